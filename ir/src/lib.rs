@@ -1,0 +1,28 @@
+//! laneproof's one IR: straight-line functions over scalars, fixed vectors and pointers, and the text formats
+//! that read into it.
+
+mod bits;
+mod constant;
+mod error;
+mod flags;
+mod float;
+mod function;
+mod layout;
+pub mod limits;
+mod mode;
+mod op;
+pub mod signature;
+mod target;
+mod types;
+
+pub use bits::{Bits, word_mask};
+pub use constant::{Constant, Lane};
+pub use error::{Error, ErrorKind, Position, Result};
+pub use flags::{Flags, Predicate};
+pub use float::{Format, class};
+pub use function::{Access, Attrs, Definition, Dialect, Function, Inst, Module, Operand, Output, Param};
+pub use layout::Layout;
+pub use mode::{DenormalMode, Denormals, FpMode, ModeBit};
+pub use op::{Op, Spelling};
+pub use target::{MinMaxFlush, NanRule, Target, Tininess};
+pub use types::{Scalar, Type};

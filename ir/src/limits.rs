@@ -1,0 +1,12 @@
+//! The sizes past which input is refused.
+
+/// Bytes in one file.
+pub const FILE_BYTES: usize = 64 << 20;
+/// Depth of nested types, constants and expressions.
+pub const NESTING: usize = 64;
+/// Lanes in one value, counting every field of an aggregate.
+pub const LANES: usize = 4096;
+/// Bits in one integer.
+pub const INTEGER_BITS: u32 = 4096;
+/// Instances (types and `For:` values) of one rule.
+pub const RULE_INSTANCES: usize = 10_000;

@@ -1,0 +1,397 @@
+//! The typing rules of the operations, as patterns that both checking and inference can use.
+
+use crate::{Format, Function, Inst, Op, Scalar, Type};
+
+/// What the lanes of an operand or result may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Int,
+    Float,
+    /// Integer or float.
+    Number,
+    Pointer,
+    IntOrPointer,
+    /// Any scalar or vector.
+    Lanes,
+    /// Any value, aggregates included.
+    Any,
+    Exactly(Scalar),
+}
+
+/// Slots with the same number have the same shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Scalar,
+    Vector(u8),
+    ScalarOrVector(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub kind: Kind,
+    /// Slots with the same number have the same lane type.
+    pub element: u8,
+    pub shape: Shape,
+    /// The operand must be a literal.
+    pub immediate: bool,
+}
+
+pub struct Signature {
+    pub args: &'static [Slot],
+    /// The argument slot that stands for any number of operands.
+    pub repeated: Option<usize>,
+    /// None for `void`; two for a struct of both.
+    pub results: &'static [Slot],
+    /// What the slots cannot say.
+    condition: fn(&Use) -> bool,
+}
+
+/// An instruction with its operands' types.
+struct Use<'a> {
+    inst: &'a Inst,
+    args: Vec<&'a Type>,
+    result: &'a Type,
+}
+
+impl Use<'_> {
+    fn immediate(&self, index: usize) -> u64 {
+        self.inst.immediate(index).unwrap_or(u64::MAX)
+    }
+}
+
+const fn slot(kind: Kind, element: u8, shape: Shape) -> Slot {
+    Slot { kind, element, shape, immediate: false }
+}
+
+const fn exactly(width: u32, shape: Shape) -> Slot {
+    slot(Kind::Exactly(Scalar::Int(width)), 100 + width as u8, shape)
+}
+
+const SAME: Shape = Shape::ScalarOrVector(0);
+const OTHER: Shape = Shape::ScalarOrVector(1);
+const VECTOR: Shape = Shape::Vector(0);
+const OTHER_VECTOR: Shape = Shape::Vector(1);
+
+const INT: Slot = slot(Kind::Int, 0, SAME);
+const OTHER_INT: Slot = slot(Kind::Int, 1, SAME);
+const FLOAT: Slot = slot(Kind::Float, 0, SAME);
+const OTHER_FLOAT: Slot = slot(Kind::Float, 1, SAME);
+const SINGLE: Slot = slot(Kind::Exactly(Scalar::Float(Format::Single)), 0, SAME);
+const NUMBER: Slot = slot(Kind::Number, 0, SAME);
+const ANY: Slot = slot(Kind::Any, 0, SAME);
+const OTHER_ANY: Slot = slot(Kind::Any, 1, OTHER);
+const BOOLS: Slot = exactly(1, SAME);
+const BOOL: Slot = exactly(1, Shape::Scalar);
+const WORD: Slot = exactly(32, Shape::Scalar);
+const LANES: Slot = slot(Kind::Lanes, 0, VECTOR);
+const OTHER_LANES: Slot = slot(Kind::Lanes, 0, OTHER_VECTOR);
+const LANE: Slot = slot(Kind::Lanes, 0, Shape::Scalar);
+const NUMBERS: Slot = slot(Kind::Number, 0, VECTOR);
+const INTS: Slot = slot(Kind::Int, 0, VECTOR);
+const FLOATS: Slot = slot(Kind::Float, 0, VECTOR);
+const ONE_FLOAT: Slot = slot(Kind::Float, 0, Shape::Scalar);
+const BYTES: Slot = exactly(8, VECTOR);
+const TABLE: Slot = exactly(8, OTHER_VECTOR);
+const INDEX: Slot = slot(Kind::Int, 1, Shape::Scalar);
+const MASK: Slot = exactly(1, VECTOR);
+const SIGN_MASK: Slot = slot(Kind::Int, 1, VECTOR);
+const POINTER: Slot = slot(Kind::Pointer, 2, Shape::Scalar);
+const POINTERS: Slot = slot(Kind::Pointer, 2, VECTOR);
+const SWITCH: Slot = Slot { immediate: true, ..BOOL };
+const COUNT: Slot = Slot { immediate: true, ..WORD };
+const OFFSET: Slot = Slot { immediate: true, ..exactly(64, Shape::Scalar) };
+
+macro_rules! signatures {
+    (@or $default:expr) => { $default };
+    (@or $default:expr, $given:expr) => { $given };
+    ($($name:ident: [$($arg:expr),*] $(repeat $at:literal)? -> [$($result:expr),*] $(if $condition:expr)?;)*) => {
+        $(pub(crate) static $name: Signature = Signature {
+            args: &[$($arg),*],
+            repeated: signatures!(@or None $(, Some($at))?),
+            results: &[$($result),*],
+            condition: signatures!(@or |_| true $(, $condition)?),
+        };)*
+    };
+}
+
+signatures! {
+    INT_1: [INT] -> [INT];
+    INT_2: [INT, INT] -> [INT];
+    INT_3: [INT, INT, INT] -> [INT];
+    INT_AND_SWITCH: [INT, SWITCH] -> [INT];
+    THREE_WAY: [INT, INT] -> [OTHER_INT] if |u| lane_bits(u.result) >= 2;
+    OVERFLOW: [INT, INT] -> [INT, BOOLS];
+    BYTE_SWAP: [INT] -> [INT] if |u| lane_bits(u.result).is_multiple_of(16);
+    INT_COMPARE: [slot(Kind::IntOrPointer, 0, SAME), slot(Kind::IntOrPointer, 0, SAME)] -> [BOOLS] if predicate_fits;
+    FLOAT_COMPARE: [FLOAT, FLOAT] -> [BOOLS] if |u| predicate_fits(u) && !u.inst.predicate.ignores_nan();
+    SETCC: [NUMBER, NUMBER] -> [OTHER_INT] if predicate_fits;
+    SELECT: [exactly(1, OTHER), ANY, ANY] -> [ANY] if |u| [None, u.result.shape()].contains(&u.args[0].shape());
+    VSELECT: [OTHER_INT, NUMBER, NUMBER] -> [NUMBER];
+    ANY_1: [ANY] -> [ANY];
+    ASSUME: [BOOL] -> [];
+    KNOWN: [BOOLS] -> [BOOL];
+    TEST_ANY: [ANY] -> [BOOL];
+
+    INT_NARROW: [INT] -> [OTHER_INT] if |u| lane_bits(u.args[0]) > lane_bits(u.result);
+    INT_WIDEN: [INT] -> [OTHER_INT] if widens;
+    FLOAT_NARROW: [FLOAT] -> [OTHER_FLOAT] if |u| lane_bits(u.args[0]) > lane_bits(u.result);
+    FLOAT_WIDEN: [FLOAT] -> [OTHER_FLOAT] if widens;
+    FLOAT_TO_INT: [FLOAT] -> [OTHER_INT];
+    INT_TO_FLOAT: [INT] -> [OTHER_FLOAT];
+    POINTER_TO_INT: [slot(Kind::Pointer, 0, SAME)] -> [OTHER_INT];
+    BITCAST: [slot(Kind::Lanes, 0, SAME)] -> [slot(Kind::Lanes, 1, OTHER)] if |u| {
+        let pointers = u.args[0].is_pointer() || u.result.is_pointer();
+        u.args[0].width() == u.result.width() && (!pointers || u.args[0].element() == u.result.element())
+    };
+
+    FLOAT_1: [FLOAT] -> [FLOAT];
+    FLOAT_2: [FLOAT, FLOAT] -> [FLOAT];
+    FLOAT_3: [FLOAT, FLOAT, FLOAT] -> [FLOAT];
+    FREXP: [FLOAT] -> [FLOAT, OTHER_INT];
+    LDEXP: [FLOAT, OTHER_INT] -> [FLOAT];
+    FLOAT_CLASS: [FLOAT, COUNT] -> [BOOLS] if |u| u.immediate(1) < 1024;
+
+    VECTOR_1: [LANES] -> [LANES];
+    EXTRACT_ELEMENT: [LANES, INDEX] -> [LANE];
+    INSERT_ELEMENT: [LANES, LANE, INDEX] -> [LANES];
+    SHUFFLE: [LANES, LANES, exactly(32, OTHER_VECTOR)] -> [OTHER_LANES];
+    EXTRACT_SUBVECTOR: [LANES, OFFSET] -> [OTHER_LANES] if |u| is_part(u.result, u.args[0], u.immediate(1));
+    INSERT_SUBVECTOR: [LANES, OTHER_LANES, OFFSET] -> [LANES] if |u| is_part(u.args[1], u.result, u.immediate(2));
+    BUILD_VECTOR: [slot(Kind::Lanes, 1, Shape::Scalar)] repeat 0 -> [LANES] if |u| {
+        let truncates = is_int(u.args[0]) && is_int(u.result) && !widens(u);
+        u.args.len() == u.result.lane_count() && (truncates || u.args[0].element() == u.result.element())
+    };
+    CONCAT: [LANES] repeat 0 -> [OTHER_LANES] if |u| u.args.len() * u.args[0].lane_count() == u.result.lane_count();
+    EXTEND_IN_REGISTER: [INTS] -> [slot(Kind::Int, 1, OTHER_VECTOR)] if |u| {
+        widens(u) && u.result.lane_count() < u.args[0].lane_count() && u.args[0].width() <= u.result.width()
+    };
+    EXTRACT_VALUE: [ANY] -> [OTHER_ANY] if |u| member_is(u, u.result);
+    INSERT_VALUE: [ANY, OTHER_ANY] -> [ANY] if |u| member_is(u, u.args[1]);
+    INT_REDUCE: [INTS] -> [slot(Kind::Int, 0, Shape::Scalar)];
+    FLOAT_REDUCE: [FLOATS] -> [ONE_FLOAT];
+    FLOAT_FOLD: [ONE_FLOAT, FLOATS] -> [ONE_FLOAT];
+
+    LOAD: [POINTER] -> [ANY];
+    STORE: [ANY, POINTER] -> [];
+    ADDRESS: [slot(Kind::Pointer, 0, SAME)] repeat 1 -> [slot(Kind::Pointer, 0, OTHER)] if indices_fit;
+    MASKED_LOAD: [POINTER, MASK, LANES] -> [LANES];
+    MASKED_STORE: [LANES, POINTER, MASK] -> [];
+    GATHER: [POINTERS, MASK, LANES] -> [LANES];
+    SCATTER: [LANES, POINTERS, MASK] -> [];
+    EXTENDING_LOAD: [POINTER, MASK, NUMBERS, COUNT] -> [NUMBERS] if |u| narrows_to(u.result, u.immediate(3));
+    INT_EXTENDING_LOAD: [POINTER, MASK, INTS, COUNT] -> [INTS] if |u| narrows_to(u.result, u.immediate(3));
+    TRUNCATING_STORE: [NUMBERS, POINTER, MASK, COUNT] -> [] if |u| narrows_to(u.args[0], u.immediate(3));
+    INT_TRUNCATING_STORE: [INTS, POINTER, MASK, COUNT] -> [] if |u| narrows_to(u.args[0], u.immediate(3));
+
+    SINGLE_2: [SINGLE, SINGLE] -> [SINGLE];
+    IEEE_1: [FLOAT] -> [FLOAT] if is_ieee;
+    IEEE_2: [FLOAT, FLOAT] -> [FLOAT] if is_ieee;
+    MEDIAN: [FLOAT, FLOAT, FLOAT] -> [FLOAT] if |u| is_ieee(u) && lane_bits(u.result) <= 32;
+    WORD_3: [WORD, WORD, WORD] -> [WORD];
+
+    X86_FLOAT_2: [FLOAT, FLOAT] -> [FLOAT] if is_ieee;
+    X86_SCALAR_2: [FLOATS, FLOATS] -> [FLOATS] if |u| is_ieee(u) && u.result.width() == 128;
+    X86_BYTES_2: [BYTES, BYTES] -> [BYTES] if |u| is_x86(u.result, &[8]);
+    X86_BLEND: [NUMBERS, NUMBERS, NUMBERS] -> [NUMBERS] if |u| is_x86(u.result, &[8, 32, 64]);
+    X86_PACK: [INTS, INTS] -> [slot(Kind::Int, 1, OTHER_VECTOR)] if |u| {
+        let halves = lane_bits(u.args[0]) == 2 * lane_bits(u.result) && u.args[0].width() == u.result.width();
+        halves && is_x86(u.result, &[8, 16])
+    };
+    X86_AVERAGE: [INTS, INTS] -> [INTS] if |u| is_x86(u.result, &[8, 16]);
+    X86_SIGN: [INTS, INTS] -> [INTS] if |u| is_x86(u.result, &[8, 16, 32]);
+    X86_SHIFT: [INTS, slot(Kind::Int, 0, OTHER_VECTOR)] -> [INTS] if |u| x86_shifts(u) && u.args[1].width() == 128;
+    X86_SHIFT_BY_SCALAR: [INTS, WORD] -> [INTS] if x86_shifts;
+    X86_SHIFT_BY_LANE: [INTS, INTS] -> [INTS] if x86_shifts;
+    X86_MASK_LOAD: [POINTER, SIGN_MASK] -> [NUMBERS] if |u| x86_masks(u.args[1], u.result);
+    X86_MASK_STORE: [POINTER, SIGN_MASK, NUMBERS] -> [] if |u| x86_masks(u.args[1], u.args[2]);
+    X86_NARROW_STORE: [POINTER, INTS, INDEX, COUNT] -> [] if |u| {
+        let narrows = [8, 16, 32].contains(&u.immediate(3)) && narrows_to(u.args[1], u.immediate(3));
+        narrows && is_x86(u.args[1], &[16, 32, 64]) && u.args[2].width() as usize == u.args[1].lane_count().max(8)
+    };
+
+    NEON_PERMUTE: [NUMBERS, NUMBERS] -> [NUMBERS] if |u| is_neon(u.result) && u.result.lane_count() >= 2;
+    NEON_EXTRACT: [NUMBERS, NUMBERS, COUNT] -> [NUMBERS] if |u| {
+        is_neon(u.result) && u.immediate(2) < u64::from(u.result.width() / 8)
+    };
+    NEON_TABLE: [TABLE, BYTES] repeat 0 -> [BYTES] if |u| are_tables(&u.args[..u.args.len() - 1], u.result);
+    NEON_TABLE_OR_KEEP: [BYTES, TABLE, BYTES] repeat 1 -> [BYTES] if |u| {
+        are_tables(&u.args[1..u.args.len() - 1], u.result)
+    };
+}
+
+fn lane_bits(ty: &Type) -> u32 {
+    ty.element().map_or(0, Scalar::width)
+}
+
+fn is_int(ty: &Type) -> bool {
+    ty.element().is_some_and(Scalar::is_int)
+}
+
+fn widens(u: &Use) -> bool {
+    lane_bits(u.args[0]) < lane_bits(u.result)
+}
+
+fn predicate_fits(u: &Use) -> bool {
+    !u.inst.predicate.name(u.args[0].format().is_some()).is_empty()
+}
+
+fn is_part(part: &Type, whole: &Type, first: u64) -> bool {
+    let lanes = part.lane_count() as u64;
+    first.is_multiple_of(lanes) && first.saturating_add(lanes) <= whole.lane_count() as u64
+}
+
+fn member_is(u: &Use, ty: &Type) -> bool {
+    !u.inst.path.is_empty() && u.args[0].member(&u.inst.path).is_some_and(|(member, _)| member == ty)
+}
+
+fn narrows_to(ty: &Type, bits: u64) -> bool {
+    let exists = is_int(ty) || Format::of_width(bits as u32).is_some();
+    exists && bits > 0 && bits < lane_bits(ty).into()
+}
+
+fn indices_fit(u: &Use) -> bool {
+    let shapes_agree = u.args.iter().all(|arg| arg.shape().is_none() || arg.shape() == u.result.shape());
+    let shape_has_source = u.args.iter().any(|arg| arg.shape() == u.result.shape());
+    let path_exists = (2..u.args.len()).try_fold(u.inst.pointee.clone(), |ty, index| match ty {
+        Type::Array(_, element) => Some((*element).clone()),
+        Type::Vector(_, element) => Some(element.into()),
+        Type::Struct { fields, .. } => fields.get(u.immediate(index) as usize).cloned(),
+        _ => None,
+    });
+    shapes_agree && shape_has_source && u.args[1..].iter().all(|arg| is_int(arg)) && path_exists.is_some()
+}
+
+fn is_ieee(u: &Use) -> bool {
+    u.result.format() != Some(Format::BFloat)
+}
+
+fn is_x86(ty: &Type, lanes: &[u32]) -> bool {
+    [128, 256, 512].contains(&ty.width()) && lanes.contains(&lane_bits(ty))
+}
+
+fn x86_shifts(u: &Use) -> bool {
+    is_x86(u.result, &[16, 32, 64])
+}
+
+fn x86_masks(mask: &Type, value: &Type) -> bool {
+    is_x86(value, &[32, 64]) && value.width() <= 256 && mask.width() == value.width()
+}
+
+fn is_neon(ty: &Type) -> bool {
+    [64, 128].contains(&ty.width()) && [8, 16, 32, 64].contains(&lane_bits(ty))
+}
+
+fn are_tables(tables: &[&Type], result: &Type) -> bool {
+    (1..=4).contains(&tables.len()) && tables[0].width() == 128 && is_neon(result)
+}
+
+impl Kind {
+    pub fn admits(self, element: Scalar) -> bool {
+        match self {
+            Kind::Int => element.is_int(),
+            Kind::Float => element.format().is_some(),
+            Kind::Number => !element.is_pointer(),
+            Kind::Pointer => element.is_pointer(),
+            Kind::IntOrPointer => element.format().is_none(),
+            Kind::Lanes | Kind::Any => true,
+            Kind::Exactly(scalar) => element == scalar,
+        }
+    }
+}
+
+impl Slot {
+    fn admits(&self, ty: &Type) -> bool {
+        let Some(element) = ty.element() else { return self.kind == Kind::Any && *ty != Type::Void };
+        let shape_fits = match self.shape {
+            Shape::Scalar => ty.shape().is_none(),
+            Shape::Vector(_) => ty.shape().is_some(),
+            Shape::ScalarOrVector(_) => true,
+        };
+        shape_fits && self.kind.admits(element)
+    }
+
+    /// Whether two slots may hold these two types together.
+    fn agrees(&self, ty: &Type, other: &Slot, other_ty: &Type) -> bool {
+        let same_element = ty.element().map_or(ty == other_ty, |element| Some(element) == other_ty.element());
+        let tied_shape = self.shape == other.shape;
+        (self.element != other.element || same_element) && (!tied_shape || ty.shape() == other_ty.shape())
+    }
+}
+
+impl Signature {
+    /// The slot of each of `count` operands, or `None` if the operation does not take that many.
+    /// The indices of `getelementptr` have no slots, so there the list is shorter.
+    pub fn slots(&self, count: usize) -> Option<Vec<Slot>> {
+        let extra = count.checked_sub(self.args.len())?;
+        let mut slots = self.args.to_vec();
+        match self.repeated {
+            Some(at) if at < slots.len() => drop(slots.splice(at..at, vec![self.args[at]; extra])),
+            None if extra > 0 => return None,
+            _ => {}
+        }
+        Some(slots)
+    }
+
+    /// The result type, where the operands' types decide it.
+    pub fn infer(&self, args: &[&Type]) -> Option<Type> {
+        let slots = self.slots(args.len())?;
+        let source = |tied: &dyn Fn(&Slot) -> bool| slots.iter().position(tied).map(|index| args[index]);
+        let infer = |slot: &Slot| {
+            let element = match slot.kind {
+                Kind::Exactly(element) => element,
+                Kind::Any => return source(&|arg| arg.element == slot.element).cloned(),
+                _ => source(&|arg| arg.element == slot.element)?.element()?,
+            };
+            let shape =
+                if slot.shape == Shape::Scalar { None } else { source(&|arg| arg.shape == slot.shape)?.shape() };
+            Some(Type::shaped(shape, element))
+        };
+        match self.results {
+            [] => Some(Type::Void),
+            [slot] => infer(slot),
+            slots => slots.iter().map(infer).collect::<Option<Vec<_>>>().map(Type::structure),
+        }
+    }
+
+    fn admits(&self, used: &Use) -> bool {
+        let Some(slots) = self.slots(used.args.len()) else { return false };
+        let results: Vec<&Type> = match (self.results.len(), used.result) {
+            (0, Type::Void) => Vec::new(),
+            (1, ty) => vec![ty],
+            (2, Type::Struct { fields, packed: false }) if fields.len() == 2 => fields.iter().collect(),
+            _ => return false,
+        };
+        let filled: Vec<_> =
+            self.results.iter().zip(results).chain(slots.iter().zip(used.args.iter().copied())).collect();
+        // A repeated slot ties to its first operand, so a short prefix holds every tie.
+        let leaders = &filled[..filled.len().min(8)];
+        let fits = |(slot, ty): &(&Slot, &Type)| {
+            slot.admits(ty) && leaders.iter().all(|(other, other_ty)| slot.agrees(ty, other, other_ty))
+        };
+        filled.iter().all(fits) && (self.condition)(used)
+    }
+}
+
+impl Function {
+    /// Checks the types and flags of an instruction whose operands are values of this function.
+    pub fn check(&self, inst: &Inst) -> Result<(), String> {
+        let (name, signature) = (inst.op.name(), inst.op.signature());
+        let args: Vec<&Type> = inst.args.iter().map(|arg| self.type_of(arg)).collect();
+        let stray = inst.flags.without(inst.op.flags());
+        if !stray.is_empty() {
+            return Err(format!("{name} does not take `{stray}`"));
+        }
+        let mut slots = signature.slots(args.len()).unwrap_or_default().into_iter().enumerate();
+        if let Some((index, _)) = slots.find(|(index, slot)| slot.immediate && inst.immediate(*index).is_none()) {
+            return Err(format!("operand {} of {name} must be a literal", index + 1));
+        }
+        let used = Use { inst, args, result: &inst.ty };
+        if signature.admits(&used) {
+            return Ok(());
+        }
+        let args: Vec<_> = used.args.iter().map(|ty| ty.to_string()).collect();
+        let indexed = matches!(inst.op, Op::Gep | Op::ExtractValue | Op::InsertValue);
+        let detail = if indexed { " with these indices" } else { "" };
+        Err(format!("{name} cannot make {} from ({}){detail}", inst.ty, args.join(", ")))
+    }
+}

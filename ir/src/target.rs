@@ -1,0 +1,249 @@
+//! The targets. Each is one description in [`Target::ALL`]; `laneproof-interp` gives the fields their meaning.
+
+use crate::mode::Effect;
+use crate::{Format, FpMode, Function, ModeBit, Op};
+
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Target {
+    /// `ARCH` or `ARCH:CPU`.
+    pub name: &'static str,
+    /// Other CPU names that mean the same.
+    pub cpus: &'static [&'static str],
+    /// The AMDGPU generation; `None` elsewhere, and for bare `amdgcn`.
+    pub generation: Option<u32>,
+    pub big_endian: bool,
+    pub nans: NanRule,
+    pub tininess: Tininess,
+    pub min_max_flush: MinMaxFlush,
+    /// A true vector compare sets every bit of its lane; otherwise only bit 0, as a scalar compare does.
+    /// `None` if that is unconfirmed.
+    pub vector_true_is_all_ones: Option<bool>,
+    pub modes: &'static [ModeBit],
+    operations: &'static [&'static [Op]],
+}
+
+/// Which NaN an arithmetic operation returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NanRule {
+    /// The first NaN operand, quieted; else the negative default NaN.
+    FirstOperand,
+    /// The first signaling NaN, else the first NaN, quieted; else the positive default NaN.
+    SignalingFirst,
+    /// Quiet in IEEE mode; the rest is unconfirmed.
+    QuietInIeeeMode,
+    Unconfirmed,
+}
+
+/// When a result counts as too small to keep in a flushing mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tininess {
+    BeforeRounding,
+    AfterRounding,
+    Unconfirmed,
+}
+
+/// Which denormals the min and max instructions flush in a flushing mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MinMaxFlush {
+    Never,
+    Inputs,
+    InputsAndOutputs,
+    Unconfirmed,
+}
+
+const fn flush(name: &'static str, meaning: &'static str, formats: &'static [Format], sides: [bool; 2]) -> ModeBit {
+    ModeBit { name, meaning, effect: Effect::Flush { formats, inputs: sides[0], outputs: sides[1] } }
+}
+
+const INPUTS: [bool; 2] = [true, false];
+const OUTPUTS: [bool; 2] = [false, true];
+const BOTH: [bool; 2] = [true, true];
+const F32_F64: &[Format] = &[Format::Single, Format::Double];
+const F64_F16: &[Format] = &[Format::Double, Format::Half];
+
+const X86_64: Target = Target {
+    name: "x86_64",
+    cpus: &[],
+    generation: None,
+    big_endian: false,
+    nans: NanRule::FirstOperand,
+    tininess: Tininess::AfterRounding,
+    min_max_flush: MinMaxFlush::Inputs,
+    vector_true_is_all_ones: Some(true),
+    modes: &[
+        flush("ftz", "flush tiny f32 and f64 results", F32_F64, OUTPUTS),
+        flush("daz", "read f32 and f64 denormals as zero", F32_F64, INPUTS),
+    ],
+    operations: {
+        use Op::*;
+        &[
+            &[X86Min, X86Max, X86MinScalar, X86MaxScalar, PShufB, BlendV, PackSS, PackUS, PAvg, PSign],
+            &[PSll, PSrl, PSra, PSllI, PSrlI, PSraI, PSllV, PSrlV, PSraV],
+            &[X86MaskLoad, X86MaskStore, PMovStore, PMovSStore, PMovUSStore],
+        ]
+    },
+};
+
+const AARCH64: Target = Target {
+    name: "aarch64",
+    nans: NanRule::SignalingFirst,
+    tininess: Tininess::BeforeRounding,
+    min_max_flush: MinMaxFlush::InputsAndOutputs,
+    modes: &[
+        flush("fz", "flush f32 and f64 denormals", F32_F64, BOTH),
+        flush("fz16", "flush f16 denormals", &[Format::Half], BOTH),
+        ModeBit { name: "dn", meaning: "return the default NaN", effect: Effect::DefaultNan },
+    ],
+    operations: {
+        use Op::*;
+        &[&[Zip1, Zip2, Uzp1, Uzp2, Trn1, Trn2, Ext, Tbl, Tbx], &[A64Min, A64Max, A64MinNm, A64MaxNm], MIN_MAX_IEEE]
+    },
+    ..X86_64
+};
+
+const MIN_MAX_IEEE: &[Op] = &[Op::FMinNumIeee, Op::FMaxNumIeee];
+const GCN: &[Op] = &[Op::FMulLegacy, Op::FMed3, Op::Clamp];
+const LEGACY_MIN_MAX: &[Op] = &[Op::FMinLegacy, Op::FMaxLegacy];
+
+const AMDGPU_MODES: &[ModeBit] = &[
+    flush("flush-f32-inputs", "read f32 denormals as zero", &[Format::Single], INPUTS),
+    flush("flush-f32-outputs", "flush tiny f32 results", &[Format::Single], OUTPUTS),
+    flush("flush-f64-f16-inputs", "read f64 and f16 denormals as zero", F64_F16, INPUTS),
+    flush("flush-f64-f16-outputs", "flush tiny f64 and f16 results", F64_F16, OUTPUTS),
+    ModeBit { name: "ieee", meaning: "quiet signaling NaNs", effect: Effect::Ieee },
+    ModeBit { name: "dx10-clamp", meaning: "clamp NaN to zero", effect: Effect::Dx10Clamp },
+];
+
+const AMDGCN: Target = Target {
+    name: "amdgcn",
+    nans: NanRule::QuietInIeeeMode,
+    tininess: Tininess::Unconfirmed,
+    min_max_flush: MinMaxFlush::InputsAndOutputs,
+    vector_true_is_all_ones: None,
+    modes: AMDGPU_MODES,
+    operations: &[GCN, MIN_MAX_IEEE, LEGACY_MIN_MAX, &[Op::BytePermute]],
+    ..X86_64
+};
+
+const fn gfx(name: &'static str, generation: u32, cpus: &'static [&'static str]) -> Target {
+    Target {
+        name,
+        cpus,
+        generation: Some(generation),
+        min_max_flush: if generation < 9 { MinMaxFlush::Never } else { MinMaxFlush::InputsAndOutputs },
+        modes: if generation < 12 { AMDGPU_MODES } else { AMDGPU_MODES.split_at(4).0 },
+        operations: if generation < 8 {
+            &[GCN, MIN_MAX_IEEE, LEGACY_MIN_MAX]
+        } else {
+            &[GCN, MIN_MAX_IEEE, &[Op::BytePermute]]
+        },
+        ..AMDGCN
+    }
+}
+
+const INTEL_GPU: Target = Target {
+    name: "intel-gpu",
+    nans: NanRule::Unconfirmed,
+    tininess: Tininess::Unconfirmed,
+    min_max_flush: MinMaxFlush::Unconfirmed,
+    modes: &[
+        flush("flush-f16", "flush f16 denormals", &[Format::Half], BOTH),
+        flush("flush-f32", "flush f32 denormals", &[Format::Single], BOTH),
+        flush("flush-f64", "flush f64 denormals", &[Format::Double], BOTH),
+    ],
+    operations: &[],
+    ..X86_64
+};
+
+impl Target {
+    /// What `--target all` means.
+    pub const ALL: &[Target] = &[
+        X86_64,
+        AARCH64,
+        Target { name: "aarch64_be", big_endian: true, ..AARCH64 },
+        gfx("amdgcn:gfx6", 6, &["tahiti", "pitcairn", "verde", "oland", "hainan"]),
+        gfx("amdgcn:gfx7", 7, &["hawaii", "kaveri", "kabini", "mullins", "bonaire"]),
+        gfx("amdgcn:gfx8", 8, &["fiji", "tonga", "iceland", "carrizo", "polaris10", "polaris11", "tongapro", "stoney"]),
+        gfx("amdgcn:gfx9", 9, &[]),
+        gfx("amdgcn:gfx10", 10, &[]),
+        gfx("amdgcn:gfx11", 11, &[]),
+        gfx("amdgcn:gfx12", 12, &[]),
+        INTEL_GPU,
+    ];
+
+    /// Reads `ARCH` or `ARCH:CPU`. A bare `amdgcn` has every generation's operations, and behaves as gfx9.
+    pub fn parse(text: &str) -> std::result::Result<&'static Target, String> {
+        let (arch, cpu) = text.split_once(':').unwrap_or((text, ""));
+        let mut candidates = Self::ALL.iter().chain([&AMDGCN]).filter(|target| target.arch() == arch).peekable();
+        candidates.peek().ok_or_else(|| format!("unknown target `{arch}`; `laneproof targets` lists them"))?;
+        let names_it = |target: &&Target| match target.generation {
+            Some(generation) => target.cpus.contains(&cpu) || generation_of(cpu) == Some(generation),
+            None => cpu.is_empty() || arch != AMDGCN.name,
+        };
+        candidates.find(names_it).ok_or_else(|| format!("unknown {arch} CPU `{cpu}`; `laneproof targets` lists them"))
+    }
+
+    pub fn arch(&self) -> &'static str {
+        self.name.split(':').next().unwrap_or(self.name)
+    }
+
+    pub fn is_amdgpu(&self) -> bool {
+        self.arch() == AMDGCN.name
+    }
+
+    /// Its own operations.
+    pub fn operations(&self) -> impl Iterator<Item = Op> {
+        self.operations.iter().flat_map(|group| group.iter().copied())
+    }
+
+    /// Whether `op` is generic or one of its own.
+    pub fn has(&self, op: Op) -> bool {
+        !op.is_target_specific() || self.operations().any(|own| own == op)
+    }
+
+    /// The target that the operations of these functions imply, if they use any target's.
+    pub fn implied_by(functions: &[&Function]) -> Option<&'static Target> {
+        let ops = || functions.iter().flat_map(|function| &function.body).map(|inst| inst.op);
+        let first = ops().find(|op| op.is_target_specific())?;
+        let bare = [&AMDGCN, &X86_64, &AARCH64];
+        let has_all = bare.into_iter().find(|target| ops().all(|op| target.has(op)));
+        has_all.or(bare.into_iter().find(|target| target.has(first)))
+    }
+
+    pub fn mode_bit(&self, name: &str) -> Option<&'static ModeBit> {
+        self.modes.iter().find(|bit| bit.name == name)
+    }
+
+    /// The names of the bits that are on in `mode`.
+    pub fn bits_on(&self, mode: &FpMode) -> Vec<&'static str> {
+        self.modes.iter().filter(|bit| bit.is_on(mode)).map(|bit| bit.name).collect()
+    }
+
+    /// Every setting of the bits that concern `formats`, the default first.
+    pub fn modes_for(&self, formats: &[Format]) -> Vec<FpMode> {
+        let mut modes = vec![FpMode::default()];
+        for bit in self.modes.iter().filter(|bit| formats.iter().any(|format| bit.concerns(*format))) {
+            for mut mode in modes.clone() {
+                let was_on = bit.is_on(&mode);
+                bit.set(&mut mode, !was_on);
+                modes.push(mode);
+            }
+        }
+        modes
+    }
+}
+
+/// The generation in `gfx9`, `gfx90a`, `gfx1030` or `gfx10-3-generic`.
+fn generation_of(cpu: &str) -> Option<u32> {
+    let number = cpu.strip_prefix("gfx")?.split('-').next()?;
+    number.get(..if number.len() > 2 { number.len() - 2 } else { number.len() })?.parse().ok()
+}
+
+impl Op {
+    /// Whether only some targets have it. Those are the last rows of the table.
+    pub fn is_target_specific(self) -> bool {
+        self >= Op::FMinLegacy
+    }
+}
