@@ -1,0 +1,79 @@
+//! What a function runs on.
+
+use laneproof_ir::{Denormals, Lane};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    /// The lanes of each argument.
+    pub args: Vec<Vec<Value>>,
+    /// What the pointers point into. No two overlap.
+    pub objects: Vec<Object>,
+    /// What a `dynamic` denormal mode turns out to be.
+    pub denormals: Denormals,
+}
+
+/// One lane of an argument.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// For a pointer: null, undef or poison.
+    Lane(Lane),
+    /// A pointer to `offset` bytes past the start of one of [`Input::objects`].
+    Pointer { object: usize, offset: u64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Byte {
+    Value(u8),
+    Undef,
+    Poison,
+}
+
+/// One contiguous piece of memory. Bytes that were never set are zero, so a huge object costs nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub address: u64,
+    pub size: u64,
+    runs: Vec<(u64, Vec<Byte>)>,
+}
+
+impl Input {
+    pub fn new(args: Vec<Vec<Value>>, objects: Vec<Object>) -> Input {
+        Input { args, objects, denormals: Denormals::Kept }
+    }
+}
+
+impl From<Lane> for Value {
+    fn from(lane: Lane) -> Value {
+        Value::Lane(lane)
+    }
+}
+
+impl Object {
+    pub fn new(address: u64, bytes: Vec<Byte>) -> Object {
+        Object { address, size: bytes.len() as u64, runs: vec![(0, bytes)] }
+    }
+
+    pub fn zeroed(address: u64, size: u64) -> Object {
+        Object { address, size, runs: Vec::new() }
+    }
+
+    pub fn byte(&self, offset: u64) -> Byte {
+        let within = |(start, bytes): &(u64, Vec<Byte>)| bytes.get(offset.checked_sub(*start)? as usize).copied();
+        self.runs.iter().find_map(within).unwrap_or(Byte::Value(0))
+    }
+
+    pub fn set(&mut self, offset: u64, byte: Byte) {
+        let place = self.runs.partition_point(|(start, _)| *start <= offset);
+        match self.runs[..place].last_mut().map(|(start, bytes)| ((offset - *start) as usize, bytes)) {
+            Some((index, bytes)) if index < bytes.len() => bytes[index] = byte,
+            Some((index, bytes)) if index == bytes.len() => bytes.push(byte),
+            _ => self.runs.insert(place, (offset, vec![byte])),
+        }
+    }
+
+    /// The bytes that were set, as offsets with the bytes from there on, in order.
+    pub fn runs(&self) -> impl Iterator<Item = (u64, &[Byte])> {
+        self.runs.iter().map(|(start, bytes)| (*start, &bytes[..]))
+    }
+}
