@@ -34,6 +34,26 @@ impl Layout {
         Ok(layout)
     }
 
+    /// What LLVM assumes for a target triple, as far as byte order, pointer sizes and alignments go.
+    pub fn of_triple(triple: &str) -> Layout {
+        let arch = triple.split('-').next().unwrap_or_default();
+        let is = |names: &[&str]| names.iter().any(|name| arch.starts_with(name));
+        let little = arch.ends_with("el") || arch.ends_with("le");
+        let big =
+            !little && (arch.ends_with("eb") || is(&["aarch64_be", "powerpc", "ppc", "mips", "s390", "sparc", "m68k"]));
+        let narrow = !arch.contains("64")
+            && is(&["i386", "i486", "i586", "i686", "arm", "thumb", "riscv32", "wasm32", "mips", "powerpc", "ppc"]);
+        let text = match (big, narrow) {
+            _ if arch.is_empty() => "",
+            _ if arch == "amdgcn" => "e-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128-i64:64",
+            (false, false) => "e-i64:64-i128:128",
+            (true, false) => "E-i64:64-i128:128",
+            (false, true) => "e-p:32:32",
+            (true, true) => "E-p:32:32",
+        };
+        Layout::parse(text).expect("the layouts above are well formed")
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -1,0 +1,121 @@
+//! The top level of a file: finds the functions, and what they refer to.
+
+use super::Parser;
+use crate::lexer::{self, Cursor, Kind, Token};
+use crate::{Definition, Layout, Module, Result, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+/// What a function may refer to. The maps lead to the index of the first token of a definition.
+#[derive(Default)]
+pub(super) struct Scope<'t> {
+    pub layout: Arc<Layout>,
+    pub types: FxHashMap<&'t str, usize>,
+    /// Named types that were read, each with its number of parts.
+    pub known_types: RefCell<FxHashMap<&'t str, (Type, usize)>>,
+    pub groups: FxHashMap<&'t str, usize>,
+    pub metadata: FxHashMap<&'t str, usize>,
+}
+
+/// Reads a file. An error in one function is kept with that function.
+pub fn read(text: &str) -> Result<Module> {
+    read_from_line(text, 1)
+}
+
+pub(crate) fn read_from_line(text: &str, first_line: u32) -> Result<Module> {
+    let tokens = lexer::tokens(text, first_line)?;
+    let mut cursor = Cursor::new(&tokens);
+    let (mut scope, mut module, mut layout) = (Scope::default(), Module::default(), None);
+    let mut functions = Vec::new();
+    while !cursor.at_end() {
+        let start = cursor;
+        let first = cursor.take();
+        match (first.kind, first.text) {
+            (Kind::Word, "define") => {
+                let name = skip_definition(&mut cursor)?;
+                functions.push((start, name, first.offset..cursor.previous().offset + cursor.previous().text.len()));
+                continue;
+            }
+            (Kind::Word, "target") => {
+                let key = cursor.take();
+                cursor.expect("=")?;
+                let value = cursor.expect_kind(Kind::Quoted, "a string")?;
+                match key.text {
+                    "triple" => module.triple = Some(value.text.into()),
+                    "datalayout" => layout = Some(value),
+                    _ => return Err(key.instead_of("`triple` or `datalayout`")),
+                }
+                continue;
+            }
+            (Kind::Word, "attributes") => {
+                let group = cursor.expect_kind(Kind::Group, "`#` and a number")?;
+                cursor.expect("=")?;
+                scope.groups.insert(group.text, cursor.index);
+            }
+            (Kind::Local, name) => {
+                cursor.expect("=").and(cursor.expect("type")).map_err(|_| first.instead_of(TOP_LEVEL))?;
+                scope.types.insert(name, cursor.index);
+            }
+            (Kind::Metadata, name) => drop(scope.metadata.insert(name, cursor.index + 1)),
+            (Kind::Global, _) | (Kind::Mark, "^") => {}
+            (Kind::Word, "declare" | "source_filename" | "module" | "uselistorder" | "uselistorder_bb") => {}
+            (Kind::Word, comdat) if comdat.starts_with('$') => {}
+            _ => return Err(first.instead_of(TOP_LEVEL)),
+        }
+        skip_item(&mut cursor)?;
+    }
+    scope.layout = Arc::new(match layout.filter(|layout| !layout.text.is_empty()) {
+        Some(text) => {
+            Layout::parse(text.text).map_err(|item| text.invalid(format!("bad data layout item `{item}`")))?
+        }
+        None => Layout::of_triple(module.triple.as_deref().unwrap_or_default()),
+    });
+    let mut names = FxHashSet::default();
+    for (start, name, span) in functions {
+        let function = if names.insert(name.text) {
+            Parser::new(start, &scope).definition()
+        } else {
+            Err(name.invalid(format!("@{} is defined twice", name.text)))
+        };
+        module.definitions.push(Definition { name: name.text.into(), at: start.peek().at, span, function });
+    }
+    Ok(module)
+}
+
+const TOP_LEVEL: &str = "`define`, `declare` or another top-level item of LLVM IR";
+
+fn starts_item(cursor: &Cursor) -> bool {
+    let token = cursor.peek();
+    let is_keyword = ["define", "declare", "attributes", "target", "source_filename"].iter().any(|word| token.is(word));
+    is_keyword || cursor.at_line_start() && token.kind != Kind::Quoted && cursor.ahead(1).is("=")
+}
+
+fn skip_item(cursor: &mut Cursor) -> Result<()> {
+    while !cursor.at_end() && !starts_item(cursor) {
+        cursor.skip_group()?;
+    }
+    Ok(())
+}
+
+/// Moves past a function, or up to the next one if its braces do not match. Returns its name.
+fn skip_definition<'t>(cursor: &mut Cursor<'t>) -> Result<Token<'t>> {
+    let ends = |cursor: &Cursor| cursor.at_end() || cursor.peek().is("define") && !cursor.ahead(1).is(":");
+    while cursor.peek().kind != Kind::Global {
+        if ends(cursor) {
+            return Err(cursor.peek().instead_of("the function's name"));
+        }
+        cursor.take();
+    }
+    let name = cursor.take();
+    let (mut braces, mut parentheses) = (0, 0);
+    while !ends(cursor) {
+        let token = cursor.take();
+        braces += i64::from(token.is("{")) - i64::from(token.is("}"));
+        parentheses += i64::from(token.is("(")) - i64::from(token.is(")"));
+        if token.is("}") && braces <= 0 && (parentheses == 0 || token.at.column == 1) {
+            break;
+        }
+    }
+    Ok(name)
+}

@@ -1,0 +1,57 @@
+//! LLVM IR as text, as releases 13 and later print it and as tests write it.
+
+mod attributes;
+mod body;
+mod call;
+mod file;
+mod print;
+mod types;
+mod value;
+mod x86;
+
+pub use file::read;
+pub use print::{print, print_instructions};
+pub use value::{read_constant, read_type};
+
+use crate::lexer::Cursor;
+use crate::{Function, Operand};
+use file::Scope;
+use rustc_hash::FxHashMap;
+
+/// The newest release whose text and semantics laneproof knows.
+pub const NEWEST_RELEASE: u32 = 22;
+
+/// Reads one function.
+struct Parser<'t, 's> {
+    cursor: Cursor<'t>,
+    scope: &'s Scope<'t>,
+    function: Function,
+    values: FxHashMap<String, Operand>,
+    promises: attributes::Promises,
+}
+
+impl<'t, 's> Parser<'t, 's> {
+    fn new(cursor: Cursor<'t>, scope: &'s Scope<'t>) -> Self {
+        let function = Function { layout: scope.layout.clone(), ..Function::default() };
+        Parser { cursor, scope, function, values: FxHashMap::default(), promises: attributes::Promises::default() }
+    }
+
+    /// Reads from another place in the file, and comes back.
+    fn elsewhere<T>(&mut self, index: usize, read: impl FnOnce(&mut Self) -> crate::Result<T>) -> crate::Result<T> {
+        self.cursor.enter()?;
+        let resume = std::mem::replace(&mut self.cursor.index, index);
+        let found = read(self)?;
+        self.cursor.index = resume;
+        self.cursor.leave();
+        Ok(found)
+    }
+
+    /// Reads items separated by commas, and the bracket `close`.
+    fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> crate::Result<T>) -> crate::Result<Vec<T>> {
+        let mut items = Vec::new();
+        while self.cursor.more_before(close, items.is_empty())? {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+}
