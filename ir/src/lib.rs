@@ -14,6 +14,7 @@ pub mod ll;
 mod mode;
 mod names;
 mod op;
+pub mod rule;
 pub mod signature;
 mod target;
 mod types;

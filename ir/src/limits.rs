@@ -10,3 +10,5 @@ pub const LANES: usize = 4096;
 pub const INTEGER_BITS: u32 = 4096;
 /// Instances (types and `For:` values) of one rule.
 pub const RULE_INSTANCES: usize = 10_000;
+/// Tokens and expressions in all instances of one rule together.
+pub const RULE_SIZE: usize = 4_000_000;
