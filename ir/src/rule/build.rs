@@ -88,11 +88,11 @@ fn needed_from_before<'a>(before: &'a [Statement], after: &'a [Statement]) -> Fx
     let mut needed = FxHashSet::default();
     for statement in after.iter().rev() {
         needed.remove(statement.name.as_str());
-        needed.extend(statement.args.iter().filter_map(Expr::name));
+        needed.extend(statement.uses());
     }
     for statement in before.iter().rev() {
         if needed.contains(statement.name.as_str()) {
-            needed.extend(statement.args.iter().filter_map(Expr::name));
+            needed.extend(statement.uses());
         }
     }
     needed
@@ -181,7 +181,8 @@ impl<'a> Builder<'a> {
     fn operand(&mut self, expr: &Expr) -> Result<Operand> {
         let operand = self.value(expr)?;
         // `<C, undef>` binds C, as a statement would.
-        let lists_lanes = expr.kind == ExprKind::Vector && expr.args.iter().all(|lane| lane.args.is_empty());
+        let lists_lanes =
+            expr.kind == ExprKind::Vector && (expr.varies || expr.args.iter().all(|lane| lane.args.is_empty()));
         if let (true, Operand::Inst(index)) = (lists_lanes, &operand) {
             self.written.insert(*index);
         }

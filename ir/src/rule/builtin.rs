@@ -1,7 +1,7 @@
 //! The table of the functions and predicates that expressions may call.
 
 use super::unify::Kinds;
-use crate::{Op, class};
+use crate::{DenormalMode, Op, class};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Builtin {
@@ -31,7 +31,7 @@ pub(super) enum Builtin {
     NotUndefOrPoison,
     OneUse,
     LittleEndian,
-    DenormalsKept,
+    Denormals(DenormalMode),
 }
 
 /// An analysis that answers with a number.
@@ -124,7 +124,8 @@ builtins! {
     "isGuaranteedNotToBeUndefOrPoison" NotUndefOrPoison, 1 ANY -> Truth;
     "hasOneUse" OneUse, 1 ANY -> Truth;
     "littleEndian" LittleEndian, 0 ANY -> Truth;
-    "denormalsKept" DenormalsKept, 1 FLOAT -> Truth;
+    "denormalsKept" Denormals(DenormalMode::KEPT), 1 FLOAT -> Truth;
+    "denormalsFlushed" Denormals(DenormalMode::FLUSHED), 1 FLOAT -> Truth;
 }
 
 impl Builtin {
@@ -142,6 +143,6 @@ impl Builtin {
 
     /// Whether the answer is fixed at compile time even if the argument is not.
     pub fn is_static(self) -> bool {
-        matches!(self, Builtin::Width | Builtin::Analysis(_) | Builtin::DenormalsKept)
+        matches!(self, Builtin::Width | Builtin::Analysis(_) | Builtin::Denormals(_))
     }
 }

@@ -8,7 +8,7 @@ use super::builtin::{Analysis, Builtin};
 use super::syntax::{Expr, ExprKind};
 use super::value::{int, lane_width, splat};
 use super::{Instance, build::Setting};
-use crate::{Bits, DenormalMode, Error, Inst, Op, Operand, Result, Scalar, Type, class};
+use crate::{Bits, Error, Inst, Op, Operand, Result, Scalar, Type, class};
 
 /// The value of a condition, if it needs no input. `positive` is false under an odd number of negations.
 pub(super) fn decided(instance: &Instance, setting: Option<Setting>, expr: &Expr, positive: bool) -> Option<bool> {
@@ -27,8 +27,8 @@ pub(super) fn decided(instance: &Instance, setting: Option<Setting>, expr: &Expr
             Some(target.and_then(|target| target.mode_bit(bit.name)).is_some_and(|bit| bit.is_on(&mode)))
         }
         ExprKind::Call(Builtin::LittleEndian) => Some(!setting?.target.is_some_and(|target| target.big_endian)),
-        ExprKind::Call(Builtin::DenormalsKept) => {
-            Some(setting?.mode.denormals(instance.resolve(expr.args[0].ty).format()?) == DenormalMode::KEPT)
+        ExprKind::Call(Builtin::Denormals(wanted)) => {
+            Some(setting?.mode.denormals(instance.resolve(expr.args[0].ty).format()?) == *wanted)
         }
         ExprKind::Call(Builtin::OneUse) => Some(positive),
         _ => (expr.varies && !positive).then_some(false),
@@ -59,9 +59,7 @@ impl Builder<'_> {
             }
             ExprKind::All | ExprKind::Any => return self.junction(expr, positive),
             // These are undecided only while types are being checked.
-            ExprKind::Target(_)
-            | ExprKind::Mode(_)
-            | ExprKind::Call(Builtin::LittleEndian | Builtin::DenormalsKept) => {
+            ExprKind::Target(_) | ExprKind::Mode(_) | ExprKind::Call(Builtin::LittleEndian | Builtin::Denormals(_)) => {
                 return Ok(int(&Type::BOOL, 1));
             }
             ExprKind::Compare(predicate) => {

@@ -56,7 +56,7 @@ pub(super) fn infer(name: &str, at: Position, mut body: Body) -> Result<Result<T
     for statement in &mut body.before {
         this.statement(statement)?;
         let op = if let Action::Apply(op) = statement.action { op } else { Op::Copy };
-        let uses_stale = statement.args.iter().filter_map(Expr::name).any(|name| this.stale.contains(name));
+        let uses_stale = statement.uses().any(|name| this.stale.contains(name));
         if uses_stale || has_stored && op.reads_memory() {
             this.stale.insert(statement.name.clone());
         }
@@ -233,13 +233,14 @@ impl Inference {
     /// An operand of a statement: a value, or something that is known at compile time.
     fn operand(&mut self, expr: &mut Expr) -> Result<()> {
         self.expr(expr, true)?;
-        match &expr.kind {
-            ExprKind::Value(name) if self.part == Part::After && self.stale.contains(name) => {
-                Err(Error::invalid(expr.at, format!("{name} follows a store, so the after side must compute it again")))
-            }
+        expr.pieces().iter().try_for_each(|piece| match &piece.kind {
+            ExprKind::Value(name) if self.part == Part::After && self.stale.contains(name) => Err(Error::invalid(
+                piece.at,
+                format!("{name} follows a store, so the after side must compute it again"),
+            )),
             ExprKind::Value(_) => Ok(()),
-            _ => constant(expr, "an expression in a statement"),
-        }
+            _ => constant(piece, "an expression in a statement"),
+        })
     }
 
     fn condition(&mut self, expr: &mut Expr) -> Result<()> {
@@ -343,10 +344,9 @@ impl Inference {
     fn call(&mut self, builtin: Builtin, args: &[Expr], common: Var, at: Position) -> Result<Var> {
         match (builtin, args.first().map(|arg| &arg.kind)) {
             (Builtin::Analysis(analysis), Some(ExprKind::Value(name))) if self.part == Part::Precondition => {
-                if !self.inputs.iter().any(|input| input.name == *name && input.analysis == Some(analysis)) {
-                    let input = Input { name: name.clone(), ty: args[0].ty, is_mask: false, analysis: Some(analysis) };
-                    self.inputs.push(input);
-                }
+                let is_new = !self.inputs.iter().any(|input| input.name == *name && input.analysis == Some(analysis));
+                let input = Input { name: name.clone(), ty: args[0].ty, is_mask: false, analysis: Some(analysis) };
+                self.inputs.extend(is_new.then_some(input));
             }
             (Builtin::Analysis(_), _) if args[0].varies => {
                 return Err(Error::unsupported(at, "this analysis outside `Pre:`, or on an expression"));

@@ -90,7 +90,7 @@ impl Instance {
             }
         }
         self.template.body.walk(&mut |expr| match expr.kind {
-            ExprKind::Call(Builtin::DenormalsKept) => formats.extend(self.resolve(expr.args[0].ty).format()),
+            ExprKind::Call(Builtin::Denormals(_)) => formats.extend(self.resolve(expr.args[0].ty).format()),
             ExprKind::Mode(bit) if !formats.iter().any(|format| bit.concerns(*format)) => {
                 formats.extend(Format::ALL.into_iter().find(|format| bit.concerns(*format)));
             }
@@ -192,7 +192,7 @@ pub fn coverage<'a>(instances: impl IntoIterator<Item = &'a Instance>) -> String
     let all = columns.iter().fold(1usize, |all, (_, values)| all.saturating_mul(values.len()));
     let is_grid = instances.iter().all(|instance| instance.values.len() == columns.len());
     if !is_grid || all > count + MOST_NAMED {
-        return format!("{sets}: {count} of the combinations");
+        return format!("{sets}: {count} of the {all} combinations");
     }
     let combination = |mut index: usize| {
         let pick = |(name, values): &(&str, Vec<&str>)| {

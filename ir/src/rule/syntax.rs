@@ -90,6 +90,11 @@ impl Expr {
         if let ExprKind::Value(name) | ExprKind::Constant(name) = &self.kind { Some(name) } else { None }
     }
 
+    /// The lanes of a lane list; otherwise itself.
+    pub fn pieces(&self) -> &[Expr] {
+        if self.kind == ExprKind::Vector { &self.args } else { std::slice::from_ref(self) }
+    }
+
     pub fn is_condition(&self) -> bool {
         use ExprKind::*;
         match self.kind {
@@ -132,6 +137,13 @@ pub(super) struct Statement {
     /// Set by inference.
     pub ty: Ty,
     pub pointee_ty: Ty,
+}
+
+impl Statement {
+    /// The names among its operands. They include every run-time value that it reads.
+    pub fn uses(&self) -> impl Iterator<Item = &str> {
+        self.args.iter().flat_map(Expr::pieces).filter_map(Expr::name)
+    }
 }
 
 #[derive(Clone, Debug)]

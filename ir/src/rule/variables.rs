@@ -4,6 +4,7 @@ use super::Fuel;
 use super::lexer::{Kind, Token, spell};
 use super::parser::Parser;
 use crate::{Error, Position, Result, limits};
+use rustc_hash::FxHashSet;
 
 /// `N in {2, 4}`, `I in 0..N` or `(A, B) in {(1, 2), (3, 4)}`.
 pub(super) struct Clause<'t> {
@@ -122,7 +123,7 @@ impl<'t> Binding<'t> {
     /// This binding with each row of `clause`.
     fn extended(&self, clause: &Clause<'t>, fuel: &Fuel) -> Result<Vec<Binding<'t>>> {
         let at = clause.names[0].at;
-        let rows: Vec<Vec<(Vec<Token>, String)>> = match &clause.values {
+        let mut rows: Vec<Vec<(Vec<Token>, String)>> = match &clause.values {
             Values::Rows(rows) => {
                 let values = |row: &Vec<&[Token<'t>]>| row.iter().map(|value| self.value(value, fuel)).collect();
                 rows.iter().map(values).collect::<Result<_>>()?
@@ -136,8 +137,10 @@ impl<'t> Binding<'t> {
                 (bound(first)?..bound(end)?).map(|number| row(number.to_string())).collect()
             }
         };
+        let mut seen = FxHashSet::default();
+        rows.retain(|row| seen.insert(row.iter().map(|(_, shown)| shown.clone()).collect::<Vec<_>>()));
         // Where the first member of a tuple tells the rows apart, it stands for them.
-        let firsts: rustc_hash::FxHashSet<_> = rows.iter().map(|row| &row[0].1).collect();
+        let firsts: FxHashSet<_> = rows.iter().map(|row| &row[0].1).collect();
         let shown_count = if firsts.len() == rows.len() { 1 } else { clause.names.len() };
         let tuple =
             |parts: Vec<&str>| if shown_count == 1 { parts[0].into() } else { format!("({})", parts.join(", ")) };
@@ -160,7 +163,7 @@ pub(super) fn too_many_instances(at: Position) -> Error {
 
 /// Every combination of the clauses' values, the first clause varying slowest.
 pub(super) fn bindings<'t>(clauses: &[Clause<'t>], fuel: &Fuel) -> Result<Vec<Binding<'t>>> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     if let Some(again) = clauses.iter().flat_map(|clause| &clause.names).find(|name| !seen.insert(&name.text)) {
         return Err(again.invalid(format!("{} is a variable already", again.text)));
     }
