@@ -1,0 +1,148 @@
+//! What each kind of program is made of.
+
+use crate::idioms::Idiom;
+use laneproof_ir::Op::{self, *};
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Profile {
+    Shuffles,
+    Selects,
+    /// Chains of `insertelement` and `extractelement`.
+    Chains,
+    /// Float min, max and canonicalize.
+    Floats,
+    /// Masked loads and stores.
+    Memory,
+    Mixed,
+    /// Integers of up to three bits in up to two lanes, small enough to try every input and choice.
+    Tiny,
+}
+
+/// One way to make a value.
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    OneOf(&'static [Op]),
+    Idiom(Idiom),
+    /// Any row of the table of operations.
+    Anything,
+}
+
+const PLAIN_INT: Step = Step::OneOf(&[Add, Sub, Mul, And, Or, Xor, Shl, LShr, AShr, SMin, SMax, UMin, UMax]);
+const OTHER_INT: Step = Step::OneOf(&[
+    Abs, UAddSat, SAddSat, USubSat, SSubSat, FShl, FShr, CtPop, Ctlz, Cttz, BSwap, BitReverse, UDiv, SDiv, URem, SRem,
+]);
+const RESIZE: Step = Step::OneOf(&[Trunc, ZExt, SExt, FPExt, FPTrunc]);
+const CAST: Step = Step::OneOf(&[Bitcast]);
+const COMPARE: Step = Step::OneOf(&[ICmp, FCmp, ICmp, FCmp, IsFPClass]);
+const SIGN: Step = Step::OneOf(&[FNeg, FNeg, FAbs, CopySign]);
+const ARITHMETIC: Step = Step::OneOf(&[FAdd, FSub, FMul, FMul, FDiv, Fma, FMulAdd, FMulLegacy]);
+const MIN_MAX: Step = Step::OneOf(&[MinNum, MaxNum, MinNum, MaxNum, Minimum, Maximum, MinimumNum, MaximumNum]);
+const TARGET_MIN_MAX: Step = Step::OneOf(&[
+    FMinLegacy,
+    FMaxLegacy,
+    FMinNumIeee,
+    FMaxNumIeee,
+    FMed3,
+    Clamp,
+    X86Min,
+    X86Max,
+    A64Min,
+    A64Max,
+    A64MinNm,
+    A64MaxNm,
+]);
+const SHUFFLE: Step = Step::OneOf(&[ShuffleVector]);
+const LANES: Step = Step::OneOf(&[InsertElement, ExtractElement]);
+const PARTS: Step =
+    Step::OneOf(&[ExtractSubvector, InsertSubvector, Reverse, VectorShuffle, BuildVector, ConcatVectors]);
+const REDUCE: Step = Step::OneOf(&[
+    ReduceAdd, ReduceMul, ReduceAnd, ReduceOr, ReduceXor, ReduceSMin, ReduceSMax, ReduceUMin, ReduceUMax, ReduceFAdd,
+    ReduceFMin, ReduceFMax,
+]);
+const SELECT: Step = Step::OneOf(&[Select]);
+const FREEZE: Step = Step::OneOf(&[Freeze]);
+const CANONICALIZE: Step = Step::OneOf(&[Canonicalize]);
+
+const fn idiom(weight: usize, idiom: Idiom) -> (usize, Step) {
+    (weight, Step::Idiom(idiom))
+}
+
+#[rustfmt::skip]
+const SHUFFLES: &[(usize, Step)] = &[
+    (12, SHUFFLE), (5, CAST), (3, RESIZE), (3, PLAIN_INT), (2, ARITHMETIC), (2, LANES), (2, PARTS), (1, SELECT),
+    (1, COMPARE), (1, FREEZE), (2, REDUCE), idiom(3, Idiom::Spread), idiom(2, Idiom::LaneMask),
+    idiom(1, Idiom::Splat), idiom(2, Idiom::Twins),
+];
+#[rustfmt::skip]
+const SELECTS: &[(usize, Step)] = &[
+    idiom(12, Idiom::CompareAndSelect), (6, SELECT), (4, COMPARE), (4, PLAIN_INT), (3, RESIZE), (2, SIGN),
+    (1, ARITHMETIC), (1, FREEZE), (1, SHUFFLE), (1, REDUCE), idiom(2, Idiom::LaneMask), idiom(3, Idiom::Twins),
+    idiom(2, Idiom::Bounds), idiom(2, Idiom::Negation),
+];
+#[rustfmt::skip]
+const CHAINS: &[(usize, Step)] = &[
+    idiom(12, Idiom::Chain), (6, LANES), (2, SHUFFLE), (3, CAST), (2, PLAIN_INT), (1, ARITHMETIC), (1, RESIZE),
+    (1, PARTS), (1, FREEZE), idiom(1, Idiom::Splat),
+];
+#[rustfmt::skip]
+const FLOATS: &[(usize, Step)] = &[
+    (8, CANONICALIZE), (6, MIN_MAX), (3, TARGET_MIN_MAX), idiom(6, Idiom::CompareAndSelect), (5, SIGN),
+    (5, ARITHMETIC), (3, RESIZE), (3, COMPARE), (1, SELECT), (1, LANES), (1, SHUFFLE), (1, PARTS), (1, CAST),
+    idiom(2, Idiom::Bounds), idiom(2, Idiom::Twins),
+];
+#[rustfmt::skip]
+const MEMORY: &[(usize, Step)] = &[
+    idiom(12, Idiom::Load), (4, SELECT), (5, RESIZE), (3, COMPARE), (2, SHUFFLE), (2, PLAIN_INT), (1, CAST),
+    idiom(2, Idiom::Bounds),
+];
+#[rustfmt::skip]
+const MIXED: &[(usize, Step)] = &[
+    (10, Step::Anything), (8, PLAIN_INT), (5, OTHER_INT), (7, RESIZE), (4, CAST), (4, COMPARE), (3, SIGN),
+    (5, ARITHMETIC), (2, MIN_MAX), (1, CANONICALIZE), (5, SHUFFLE), (3, LANES), (1, PARTS), (3, REDUCE), (3, SELECT),
+    (1, FREEZE), idiom(4, Idiom::CompareAndSelect), idiom(1, Idiom::Chain), idiom(2, Idiom::LaneMask),
+    idiom(1, Idiom::Splat), idiom(1, Idiom::Spread), idiom(3, Idiom::Twins), idiom(2, Idiom::Bounds),
+    idiom(1, Idiom::Negation), idiom(1, Idiom::Load),
+];
+#[rustfmt::skip]
+const TINY: &[(usize, Step)] = &[
+    (8, PLAIN_INT), (2, OTHER_INT), (5, FREEZE), (4, SELECT), (3, COMPARE), (2, RESIZE), (2, CAST), (2, SHUFFLE),
+    (2, LANES), (1, REDUCE), idiom(1, Idiom::CompareAndSelect),
+];
+
+impl Profile {
+    /// The profiles for testing compilers: all but [`Profile::Tiny`].
+    pub const ALL: &[Profile] =
+        &[Profile::Shuffles, Profile::Selects, Profile::Chains, Profile::Floats, Profile::Memory, Profile::Mixed];
+
+    pub fn name(self) -> &'static str {
+        ["shuffles", "selects", "chains", "floats", "memory", "mixed", "tiny"][self as usize]
+    }
+
+    pub(crate) fn steps(self) -> &'static [(usize, Step)] {
+        [SHUFFLES, SELECTS, CHAINS, FLOATS, MEMORY, MIXED, TINY][self as usize]
+    }
+
+    /// Of ten programs, how many start from a float and how many from a vector.
+    pub(crate) fn floats_and_vectors(self) -> (usize, usize) {
+        [(2, 9), (5, 5), (3, 9), (9, 3), (2, 10), (4, 6), (0, 4)][self as usize]
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Profile {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Profile, String> {
+        let known = || Profile::ALL.iter().copied().chain([Profile::Tiny]);
+        let names = || known().map(Profile::name).collect::<Vec<_>>().join(", ");
+        known().find(|profile| profile.name() == name).ok_or_else(|| format!("the profiles are {}", names()))
+    }
+}
