@@ -10,7 +10,7 @@ mod value;
 mod x86;
 
 pub use file::read;
-pub use print::{print, print_instructions};
+pub use print::{print, print_instructions, value_names};
 pub use value::{read_constant, read_type};
 
 use crate::lexer::Cursor;

@@ -42,6 +42,12 @@ pub fn print_instructions(function: &Function) -> Vec<String> {
     (0..function.body.len()).map(|index| printer.statement(index)).collect()
 }
 
+/// The name that printing gives to each instruction, without `%`.
+pub fn value_names(function: &Function) -> Vec<String> {
+    let names = Names::of(function);
+    (0..function.body.len()).map(|index| names.name(&Operand::Inst(index)).into()).collect()
+}
+
 fn quoted(name: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "._$-".contains(c);
     let is_bare = name.chars().all(plain) && !name.starts_with(|c: char| c.is_ascii_digit()) && !name.is_empty();

@@ -1,0 +1,187 @@
+//! An input as the words that `laneproof run` takes: one for each parameter, and settings, which contain `=`.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | `@a+4` | A pointer four bytes into the object `a` |
+//! | `a=01ffuupp`, `a+16=...` | Bytes of `a` from an offset: hexadecimal, `uu` for undef, `pp` for poison |
+//! | `a:size=64`, `a:at=0x1000` | Its size and address |
+//! | `denormals=preserve-sign` | What a `dynamic` denormal mode turns out to be |
+
+use crate::{Byte, Input, Object, Value};
+use laneproof_ir::{Bits, Constant, Denormals, Function, Lane, Scalar, Type, ll};
+
+/// The size of an object that was given neither a size nor bytes.
+const USUAL_SIZE: u64 = 4096;
+const MODES: [(&str, Denormals); 3] =
+    [("ieee", Denormals::Kept), ("preserve-sign", Denormals::PreserveSign), ("positive-zero", Denormals::PositiveZero)];
+
+pub(crate) fn object_name(index: usize) -> String {
+    if index < 26 { char::from(b'a' + index as u8).into() } else { format!("o{index}") }
+}
+
+fn number(text: &str) -> Result<u64, String> {
+    let parsed = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16));
+    parsed.map_err(|_| format!("`{text}` is no number"))
+}
+
+#[derive(Default)]
+struct Objects {
+    names: Vec<String>,
+    objects: Vec<Object>,
+    sizes: Vec<Option<u64>>,
+}
+
+impl Objects {
+    /// Reads `NAME` or `NAME+OFFSET`.
+    fn place(&mut self, text: &str) -> Result<(usize, u64), String> {
+        let (name, offset) = text.split_once('+').unwrap_or((text, "0"));
+        let index = self.names.iter().position(|known| known == name).unwrap_or(self.names.len());
+        if index == self.names.len() {
+            self.names.push(name.into());
+            self.objects.push(Object::zeroed(0x10000 * (index as u64 + 1), 0));
+            self.sizes.push(None);
+        }
+        Ok((index, number(offset)?))
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let (place, property) = key.split_once(':').unwrap_or((key, ""));
+        let (index, start) = self.place(place)?;
+        match property {
+            "size" => self.sizes[index] = Some(number(value)?),
+            "at" => self.objects[index].address = number(value)?,
+            "" => {
+                for (offset, digits) in (0..).zip(value.as_bytes().chunks(2)) {
+                    let plain = str::from_utf8(digits)
+                        .ok()
+                        .filter(|digits| digits.len() == 2)
+                        .and_then(|digits| Bits::parse(digits, 16));
+                    let byte = match digits {
+                        b"uu" => Byte::Undef,
+                        b"pp" => Byte::Poison,
+                        _ => {
+                            Byte::Value(plain.ok_or("a byte is two hexadecimal digits, `uu` or `pp`")?.low_word() as u8)
+                        }
+                    };
+                    let (object, end) =
+                        (&mut self.objects[index], start.checked_add(offset + 1).ok_or("the offset is too large")?);
+                    object.set(end - 1, byte);
+                    object.size = object.size.max(end);
+                }
+            }
+            _ => return Err("an object has only `size` and `at`".into()),
+        }
+        Ok(())
+    }
+
+    fn lanes(&mut self, text: &str, ty: &Type) -> Result<Vec<Value>, String> {
+        let plain = |text, ty: &Type| ll::read_constant(text, ty).map_err(|error| error.message);
+        if !text.contains('@') {
+            return Ok(plain(text, ty)?.lanes.iter().cloned().map(Value::from).collect());
+        }
+        let (words, types): (Vec<&str>, _) =
+            (text.trim_matches(['<', '>', '{', '}']).split(',').map(str::trim).collect(), ty.lane_types());
+        if words.len() != types.len() {
+            return Err(format!("{ty} has {} lanes", types.len()));
+        }
+        let lane = |(word, ty): (&str, Scalar)| match word.strip_prefix('@').filter(|_| ty.is_pointer()) {
+            Some(place) => self.place(place).map(|(object, offset)| Value::Pointer { object, offset }),
+            None => ll::read_constant(word, &ty.into())
+                .map(|constant| constant.lanes[0].clone().into())
+                .map_err(|error| error.message),
+        };
+        words.into_iter().zip(types).map(lane).collect()
+    }
+
+    fn finish(mut self, args: &[Vec<Value>]) -> Result<Vec<Object>, String> {
+        for ((object, size), name) in self.objects.iter_mut().zip(self.sizes).zip(&self.names) {
+            let filled = object.size;
+            object.size = size.unwrap_or(if filled == 0 { USUAL_SIZE } else { filled });
+            if filled > object.size || object.address == 0 || object.address.checked_add(object.size).is_none() {
+                return Err(format!("the bytes of `{name}` do not fit its size and address"));
+            }
+        }
+        for (index, object) in self.objects.iter().enumerate() {
+            let overlaps = |other: &Object| {
+                object.address < other.address + other.size && other.address < object.address + object.size
+            };
+            let is_past = |value: &Value| matches!(value, Value::Pointer { object: at, offset } if *at == index && *offset > object.size);
+            if self.objects[..index].iter().any(overlaps) {
+                return Err(format!("`{}` overlaps another object", self.names[index]));
+            } else if args.iter().flatten().any(is_past) {
+                return Err(format!("a pointer is past the end of `{}`", self.names[index]));
+            }
+        }
+        Ok(self.objects)
+    }
+}
+
+impl Input {
+    pub fn from_arguments(function: &Function, words: &[String]) -> Result<Input, String> {
+        let (settings, values): (Vec<&String>, Vec<&String>) = words.iter().partition(|word| word.contains('='));
+        if values.len() != function.params.len() {
+            let params: Vec<String> =
+                function.params.iter().map(|param| format!("{} %{}", param.ty, param.name)).collect();
+            return Err(format!(
+                "@{} takes {} arguments ({}), not {}",
+                function.name,
+                params.len(),
+                params.join(", "),
+                values.len()
+            ));
+        }
+        let (mut objects, mut denormals) = (Objects::default(), Denormals::Kept);
+        for (key, value) in settings.iter().filter_map(|setting| setting.split_once('=')) {
+            match MODES.iter().find(|(name, _)| *name == value) {
+                Some((_, mode)) if key == "denormals" => denormals = *mode,
+                None if key == "denormals" => return Err("`denormals` is ieee, preserve-sign or positive-zero".into()),
+                _ => objects.set(key, value).map_err(|message| format!("in `{key}=`: {message}"))?,
+            }
+        }
+        let lanes = |(param, text): (&laneproof_ir::Param, &String)| {
+            objects.lanes(text, &param.ty).map_err(|message| format!("in the argument for %{}: {message}", param.name))
+        };
+        let args = function.params.iter().zip(values).map(lanes).collect::<Result<Vec<_>, _>>()?;
+        Ok(Input { denormals, objects: objects.finish(&args)?, args })
+    }
+
+    pub fn to_arguments(&self, function: &Function) -> Vec<String> {
+        let mut words: Vec<String> =
+            function.params.iter().zip(&self.args).map(|(param, lanes)| argument(&param.ty, lanes)).collect();
+        for (index, object) in self.objects.iter().enumerate() {
+            let name = object_name(index);
+            words.extend([format!("{name}:at={:#x}", object.address), format!("{name}:size={}", object.size)]);
+            let digits = |byte: &Byte| match byte {
+                Byte::Value(value) => format!("{value:02x}"),
+                Byte::Undef => "uu".into(),
+                Byte::Poison => "pp".into(),
+            };
+            let runs = object.runs().filter(|(_, bytes)| bytes.iter().any(|byte| *byte != Byte::Value(0)));
+            words.extend(
+                runs.map(|(start, bytes)| format!("{name}+{start}={}", bytes.iter().map(digits).collect::<String>())),
+            );
+        }
+        let mode = MODES[1..].iter().find(|(_, mode)| *mode == self.denormals);
+        words.extend(mode.map(|(name, _)| format!("denormals={name}")));
+        words
+    }
+}
+
+fn argument(ty: &Type, lanes: &[Value]) -> String {
+    let plain: Option<Vec<Lane>> =
+        lanes.iter().map(|value| if let Value::Lane(lane) = value { Some(lane.clone()) } else { None }).collect();
+    let word = |(value, ty): (&Value, Scalar)| match value {
+        Value::Pointer { object, offset } => format!("@{}+{offset}", object_name(*object)),
+        Value::Lane(Lane::Bits(bits)) if ty.format().is_some() || ty.is_int() && bits.significant_bits() > 6 => {
+            bits.to_string()
+        }
+        Value::Lane(Lane::Bits(bits)) if ty.is_int() => bits.unsigned_decimal(),
+        Value::Lane(lane) => lane.literal(ty),
+    };
+    let words = lanes.iter().zip(ty.lane_types()).map(word).collect::<Vec<_>>().join(",");
+    match (ty, plain) {
+        (Type::Scalar(_), _) => words,
+        (Type::Array(..) | Type::Struct { .. }, Some(plain)) => Constant::new(ty.clone(), plain).to_string(),
+        _ => format!("<{words}>"),
+    }
+}

@@ -1,0 +1,21 @@
+//! Refinement as a formula, and the ways to settle it that need no solver. The verifier builds on this; it is no
+//! stable interface.
+//!
+//! After refines before if, for all inputs and after-side once-per-run choices, there are before-side ones such
+//! that for all after-side per-use choices there are before-side ones under which an excuse or every obligation holds.
+
+mod decide;
+mod judge;
+mod problem;
+mod sample;
+mod witness;
+
+pub use decide::{Exists, Values, choice_bits, enumerate, exists};
+pub use judge::{judge, judge_exhaustively};
+pub use problem::{Goal, Problem, REWRITE_FLAGS, Stance};
+pub use sample::Sampler;
+pub use witness::{Guess, instantiate};
+
+pub(crate) use decide::known_bits;
+pub(crate) use judge::judge_problem;
+pub(crate) use problem::{After, Obligation, Subject};

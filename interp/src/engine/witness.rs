@@ -1,0 +1,199 @@
+//! Guesses the before side's choices from the after side's terms. A wrong guess costs time, never soundness.
+
+use crate::term::{Graph, Prim, Rewrites, Role, Roles, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A term without before-side choices for each of them. That of a once-per-run choice has no per-use choices.
+pub type Guess = FxHashMap<Term, Term>;
+
+pub(super) const STYLES: usize = 3;
+/// Aiming visits pairs of terms, so it is cut off at this many per term.
+const AIMS_PER_TERM: usize = 8;
+
+/// `term` under `guess`. A choice that it does not mention takes its fallback.
+pub fn instantiate(g: &Graph, term: Term, guess: &Guess) -> Term {
+    let value = |var| guess.get(&var).copied().unwrap_or_else(|| g.var(var).expect("it is a variable").fallback);
+    g.substitute(term, Roles::BEFORE, &mut Rewrites::default(), value)
+}
+
+pub(super) fn guess(g: &Graph, pairs: &[(Term, Term)], holds: Term, style: usize) -> Guess {
+    if !g.reads(holds, Roles::BEFORE) {
+        return Guess::default();
+    }
+    let (before, after): (Vec<Term>, Vec<Term>) = pairs.iter().copied().unzip();
+    let before = g.walk(&before, |term| g.reads(term, Roles::BEFORE));
+    let after = g.walk(&after, |term| g.reads(term, Roles::AFTER));
+    let mut search = Search {
+        g,
+        pieces: FxHashMap::default(),
+        paired: FxHashSet::default(),
+        fuel: 64 + AIMS_PER_TERM * before.len(),
+    };
+    pairs.iter().filter(|(a, b)| g.node(*a).skeleton == g.node(*b).skeleton).for_each(|(a, b)| search.pair(*a, *b));
+    if style == 0 {
+        search.pair_alike(&before, &after, false);
+    }
+    pairs.iter().for_each(|(before, after)| search.aim(*before, *after, style < 2));
+    search.pair_alike(&before, &after, true);
+    search.resolve(&before)
+}
+
+struct Search<'g> {
+    g: &'g Graph,
+    /// For a choice, terms for its bits from some position upward. They may mention other choices.
+    pieces: FxHashMap<Term, Vec<(u32, Term)>>,
+    paired: FxHashSet<Term>,
+    fuel: usize,
+}
+
+impl Search<'_> {
+    fn assign(&mut self, var: Term, low: u32, value: Term) {
+        let (g, pieces) = (self.g, self.pieces.entry(var).or_default());
+        if pieces.iter().all(|(start, piece)| low >= start + g.width(*piece) || *start >= low + g.width(value)) {
+            pieces.push((low, value));
+        }
+    }
+
+    /// Gives the choices of `before` those in the same places of `after`, which has the same skeleton.
+    fn pair(&mut self, before: Term, after: Term) {
+        let mut pending = vec![(before, after)];
+        while let Some((before, after)) = pending.pop() {
+            let (ours, theirs) = (self.g.node(before), self.g.node(after));
+            if !self.g.reads(before, Roles::BEFORE) || ours.width != theirs.width || !self.paired.insert(before) {
+                continue;
+            }
+            if self.g.var(before).is_some() {
+                self.assign(before, 0, after);
+            }
+            pending.extend(ours.args().iter().copied().zip(theirs.args().iter().copied()).rev());
+        }
+    }
+
+    /// Pairs terms of one skeleton, the largest first. Unless `leaves`, a lone use of an argument is left for later.
+    fn pair_alike(&mut self, before: &[Term], after: &[Term], leaves: bool) {
+        let g = self.g;
+        let mut alike: FxHashMap<u32, (usize, Vec<Term>)> = FxHashMap::default();
+        after.iter().rev().for_each(|term| alike.entry(g.node(*term).skeleton).or_default().1.push(*term));
+        let is_leaf =
+            |term: Term| g.node(term).args().iter().all(|arg| g.var(*arg).is_some() || !g.reads(*arg, Roles::BEFORE));
+        for term in before.iter().rev().filter(|term| leaves || !is_leaf(**term)) {
+            if let Some((taken, terms)) = alike.get_mut(&g.node(*term).skeleton).filter(|_| !self.paired.contains(term))
+            {
+                self.pair(*term, terms[*taken % terms.len()]);
+                *taken += 1;
+            }
+        }
+    }
+
+    /// Whether the before side is free to make `term` anything.
+    fn is_free(&self, term: Term) -> bool {
+        let is_open = |term| {
+            self.g.var(term).is_some_and(|var| var.role.is_in(Roles::BEFORE)) && !self.pieces.contains_key(&term)
+        };
+        is_open(term) || self.g.operands(term, Prim::Ite).is_some_and(|[_, a, b]| is_open(a) && is_open(b))
+    }
+
+    /// Works down from `before`, choosing so that it comes out as `wanted`. With `by_shape`, equal operations are
+    /// matched operand by operand.
+    fn aim(&mut self, before: Term, wanted: Term, by_shape: bool) {
+        let g = self.g;
+        let (mut pending, mut seen) = (vec![(before, 0, wanted)], FxHashSet::default());
+        while let Some((term, low, wanted)) = pending.pop() {
+            let (node, other, width) = (g.node(term), g.node(wanted), g.width(wanted));
+            let is_open = g.reads(term, Roles::BEFORE) && !self.paired.contains(&term) && low + width <= node.width;
+            if !is_open || self.fuel == 0 || !seen.insert((term, low)) {
+                continue;
+            }
+            self.fuel -= 1;
+            let (part, is_whole) = (|term| g.extract(term, low, width), width == node.width);
+            let same_widths =
+                || node.args().iter().map(|arg| g.width(*arg)).eq(other.args().iter().map(|arg| g.width(*arg)));
+            let is_alike = is_whole && node.prim == other.prim && same_widths();
+            match (node.prim, node.args()) {
+                (Prim::Var(_), _) => self.assign(term, low, wanted),
+                _ if is_whole && node.skeleton == other.skeleton => self.pair(term, wanted),
+                (Prim::Ite, &[condition, a, b]) if self.is_free(condition) => {
+                    pending.extend([(b, low, wanted), (a, low, wanted), (condition, 0, g.eq(part(a), wanted))]);
+                }
+                (Prim::Ite | Prim::WithNan(_), &[condition, a, b]) => match other.args() {
+                    &[theirs, x, y] if is_alike && by_shape => {
+                        pending.extend([(condition, 0, theirs), (b, 0, y), (a, 0, x)])
+                    }
+                    _ => pending.extend([(b, low, wanted), (a, low, wanted)]),
+                },
+                (Prim::Concat, &[upper, lower]) if !(is_alike && by_shape) => {
+                    let split = g.width(lower).clamp(low, low + width);
+                    pending.extend((split > low).then(|| (lower, low, g.extract(wanted, 0, split - low))));
+                    let rest = low + width - split;
+                    pending.extend(
+                        (rest > 0).then(|| (upper, split - g.width(lower), g.extract(wanted, split - low, rest))),
+                    );
+                }
+                (_, args) if is_alike && (by_shape || matches!(node.prim, Prim::Float(..))) => {
+                    let mut theirs = other.args().to_vec();
+                    let meets =
+                        |ours: usize, other: usize| g.node(args[ours]).skeleton == g.node(theirs[other]).skeleton;
+                    if node.prim.commutes() && !meets(0, 0) && !meets(1, 1) && (meets(0, 1) || meets(1, 0)) {
+                        theirs.swap(0, 1);
+                    }
+                    pending.extend(args.iter().zip(theirs).map(|(ours, theirs)| (*ours, 0, theirs)));
+                }
+                (Prim::Extract(first), &[a]) => pending.push((a, first + low, wanted)),
+                (Prim::SignExtend, &[a]) if low < g.width(a) => {
+                    pending.push((a, low, g.extract(wanted, 0, width.min(g.width(a) - low))))
+                }
+                (Prim::Not, &[a]) => pending.push((a, low, g.not(wanted))),
+                (Prim::And | Prim::Or, &[a, b]) => pending.extend([(a, low, wanted), (b, low, wanted)]),
+                (Prim::Xor | Prim::Add | Prim::Sub, &[a, b]) if is_whole || node.prim == Prim::Xor => {
+                    let solves_first = self.is_free(a) || !g.reads(b, Roles::BEFORE);
+                    let (unknown, known) = if solves_first { (a, part(b)) } else { (b, part(a)) };
+                    let needed = match node.prim {
+                        Prim::Xor => g.xor(wanted, known),
+                        Prim::Add => g.sub(wanted, known),
+                        _ if solves_first => g.add(wanted, known),
+                        _ => g.sub(known, wanted),
+                    };
+                    pending.push((unknown, low, needed));
+                }
+                (Prim::Float(..), [a, ..]) if g.width(*a) == node.width => pending.push((*a, low, wanted)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Puts the pieces together and takes the before side's choices out of them. A cycle is cut at a fallback.
+    fn resolve(&self, before: &[Term]) -> Guess {
+        let g = self.g;
+        let fallback = |var| g.var(var).expect("it is a variable").fallback;
+        let whole = |var: Term| {
+            self.pieces.get(&var).into_iter().flatten().fold(fallback(var), |bits, (low, piece)| {
+                let (high, width) = (low + g.width(*piece), g.width(var));
+                let (under, over) = (
+                    (*low > 0).then(|| g.extract(bits, 0, *low)),
+                    (high < width).then(|| g.extract(bits, high, width - high)),
+                );
+                g.join([under, Some(*piece), over].into_iter().flatten())
+            })
+        };
+        let (mut guess, mut entered) = (Guess::default(), FxHashSet::default());
+        let (mut done, mut settled) = (Rewrites::default(), Rewrites::default());
+        let mut pending: Vec<Term> = before.iter().rev().copied().filter(|term| g.var(*term).is_some()).collect();
+        while let Some(&var) = pending.last() {
+            let value = whole(var);
+            if entered.insert(var) {
+                let inner = g.walk(&[value], |term| g.reads(term, Roles::BEFORE) && !done.contains_key(&term));
+                pending.extend(inner.into_iter().filter(|term| g.var(*term).is_some() && !entered.contains(term)));
+                continue;
+            }
+            pending.pop();
+            if !guess.contains_key(&var) {
+                let value = g.substitute(value, Roles::BEFORE, &mut done, |var| {
+                    guess.get(&var).copied().unwrap_or_else(|| fallback(var))
+                });
+                let is_once = g.var(var).is_some_and(|var| var.role == Role::BeforeOnce);
+                guess.insert(var, if is_once { g.settled(value, Roles::PER_USE, &mut settled) } else { value });
+            }
+        }
+        guess
+    }
+}

@@ -1,0 +1,131 @@
+//! Says where and how the after side departs from the before side.
+
+use crate::engine::{Exists, Goal, Obligation, Problem, Subject, Values, exists, instantiate};
+use crate::machine::Sym;
+use crate::term::{Rewrites, Role, Roles, Term};
+use laneproof_ir::{Bits, Lane, Scalar, class};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum MismatchKind {
+    Value,
+    MorePoison,
+    MoreUndefined,
+    NewUndefinedBehaviour,
+    Memory,
+}
+
+/// A finer sorting of mismatches, the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Class {
+    UndefinedBehaviour,
+    Memory,
+    WrongValue,
+    Poison,
+    Undef,
+    Denormal,
+    ZeroSign,
+    NanBits,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A lane of one of the function's results.
+    Lane {
+        output: usize,
+        lane: usize,
+    },
+    Byte {
+        object: usize,
+        offset: u64,
+    },
+    /// The line of the after side that has undefined behaviour.
+    Line(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    pub kind: MismatchKind,
+    pub class: Class,
+    pub place: Place,
+    /// What the before side can have there, and what the after side had, for people.
+    pub expected: String,
+    pub obtained: String,
+}
+
+impl MismatchKind {
+    pub fn name(self) -> &'static str {
+        ["value", "more poison", "more undefined", "new undefined behaviour", "memory"][self as usize]
+    }
+}
+
+impl Class {
+    pub const ALL: [Class; 8] = {
+        use Class::*;
+        [UndefinedBehaviour, Memory, WrongValue, Poison, Undef, Denormal, ZeroSign, NanBits]
+    };
+
+    pub fn name(self) -> &'static str {
+        ["undefined-behaviour", "memory", "wrong-value", "poison", "undef", "denormal", "zero-sign", "nan-bits"]
+            [self as usize]
+    }
+}
+
+fn class_of(ty: Scalar, expected: &Bits, obtained: &Bits) -> Class {
+    let Some(format) = ty.format() else { return Class::WrongValue };
+    let classes = format.classify(expected.low_word()) | format.classify(obtained.low_word());
+    match classes {
+        _ if classes & !class::NAN == 0 => Class::NanBits,
+        _ if classes & !class::ZERO == 0 => Class::ZeroSign,
+        _ if classes & class::ZERO != 0 && classes & !(class::ZERO | class::DENORMAL) == 0 => Class::Denormal,
+        _ => Class::WrongValue,
+    }
+}
+
+impl Problem {
+    /// Describes how a goal of a concrete problem fails under the after-side choices `values`.
+    pub fn mismatch(&self, goal: &Goal, values: &Values) -> Mismatch {
+        let g = &self.graph;
+        let value = |var| values.get(&var).map_or_else(|| g.like(var, 0), |bits| g.constant(bits));
+        let fixed = |term, roles| g.substitute(term, roles, &mut Rewrites::default(), value);
+        let guess = self.guesses(goal).next().unwrap_or_default();
+        let closed = |term| fixed(instantiate(g, term, &guess), Roles::ALL);
+        let bits = |term| g.value(closed(term)).expect("no variable is left");
+        let obligations = || goal.obligations.iter().map(|index| &self.obligations[*index]);
+        let fails_alone = |it: &&Obligation| matches!(exists(g, fixed(it.holds, Roles::AFTER)), Exists::No);
+        let culprit =
+            obligations().find(fails_alone).or_else(|| obligations().find(|it| closed(it.holds) == Term::FALSE));
+        let &Obligation { subject, before, after, .. } = culprit.unwrap_or(&self.obligations[goal.obligations[0]]);
+        let (place, ty) = match subject {
+            Subject::Hazard(hazard) => {
+                return Mismatch {
+                    kind: MismatchKind::NewUndefinedBehaviour,
+                    class: Class::UndefinedBehaviour,
+                    place: Place::Line(hazard.line),
+                    expected: "no undefined behaviour".into(),
+                    obtained: hazard.reason.into(),
+                };
+            }
+            Subject::Lane { output, lane, ty } => (Place::Lane { output, lane }, ty),
+            Subject::Byte { address } => {
+                let (object, offset) = crate::run::locate(&self.objects, bits(address).low_word()).unwrap_or_default();
+                (Place::Byte { object, offset }, Scalar::Int(8))
+            }
+        };
+        let once = after.map(|term| fixed(term, Role::AfterOnce.set()));
+        let (kind, class) = match place {
+            Place::Byte { .. } => (MismatchKind::Memory, Class::Memory),
+            _ if closed(after.poison) == Term::TRUE => (MismatchKind::MorePoison, Class::Poison),
+            _ if g.reads(once.bits, Role::AfterPerUse.set()) => (MismatchKind::MoreUndefined, Class::Undef),
+            _ => (MismatchKind::Value, class_of(ty, &bits(before.bits), &bits(after.bits))),
+        };
+        let show = |lane: Sym| crate::run::show(g, lane, ty, &self.objects).text;
+        let obtained = match kind {
+            MismatchKind::MoreUndefined => {
+                format!("{}, such as {}", show(once), Lane::Bits(bits(after.bits)).describe(ty))
+            }
+            _ => show(after.map(closed)),
+        };
+        Mismatch { kind, class, place, expected: show(before), obtained }
+    }
+}

@@ -1,0 +1,189 @@
+//! Each freedom that the language grants to floating point, and what the hardware makes of it.
+
+use crate::Contested;
+use crate::machine::{Machine, Sym};
+use crate::term::{FloatOp, Rounding, Term};
+use laneproof_ir::{Denormals, Flags, Format, FpMode, NanRule, Scalar, Target, Tininess};
+
+/// How surely an operation flushes in a flushing mode.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flush {
+    Never,
+    Must,
+    May,
+    Unconfirmed,
+}
+
+/// Whether the target has a mode that flushes the format.
+fn can_flush(target: &Target, format: Format) -> bool {
+    let mut mode = FpMode::default();
+    target.modes.iter().for_each(|bit| bit.set(&mut mode, true));
+    mode.denormals(format).input != Denormals::Kept
+}
+
+impl Machine<'_> {
+    /// Runs `operation` as the target's hardware does, whichever side this is.
+    pub(super) fn on_hardware<T>(&self, operation: impl FnOnce() -> T) -> T {
+        self.reading(self.target, operation)
+    }
+
+    /// Runs `operation` with every freedom of the language, as suits a library call or a long expansion.
+    pub(super) fn in_software<T>(&self, operation: impl FnOnce() -> T) -> T {
+        self.reading(None, operation)
+    }
+
+    fn reading<T>(&self, hardware: Option<&'static Target>, operation: impl FnOnce() -> T) -> T {
+        let outer = self.hardware.replace(hardware);
+        let result = operation();
+        self.hardware.set(outer);
+        result
+    }
+
+    /// How arithmetic flushes.
+    pub(super) fn flush(&self, format: Format) -> Flush {
+        match self.hardware.get() {
+            Some(target) if can_flush(target, format) => Flush::Must,
+            Some(_) => Flush::Unconfirmed,
+            None => Flush::May,
+        }
+    }
+
+    /// `a` as a zero if `is_tiny` and the mode flushes.
+    fn flushed(&self, mode: Denormals, flush: Flush, a: Term, is_tiny: impl FnOnce() -> Term) -> Term {
+        let g = self.g;
+        let [flushes, positive] = match mode {
+            _ if flush == Flush::Never => return a,
+            Denormals::Kept => return a,
+            Denormals::Dynamic => self.world.dynamic,
+            _ => [Term::TRUE, g.truth(mode == Denormals::PositiveZero)],
+        };
+        let zero = g.with_sign(g.and_not(g.sign(a), positive), g.like(a, 0));
+        let taken = match flush {
+            Flush::May => self.choice(),
+            Flush::Unconfirmed => self.doubt("whether this operation flushes denormals on the target"),
+            _ => Term::TRUE,
+        };
+        g.ite(g.and(flushes, is_tiny()), g.ite(taken, zero, a), a)
+    }
+
+    pub(super) fn flushed_input(&self, format: Format, flush: Flush, a: Term) -> Term {
+        let mode = self.function.mode.denormals(format).input;
+        let must = flush == Flush::May && mode != Denormals::Kept && self.reads_otherwise(Contested::InputFlush);
+        self.flushed(mode, if must { Flush::Must } else { flush }, a, || self.g.is_denormal(format, a))
+    }
+
+    /// Flushes a result that needed no rounding.
+    pub(super) fn flushed_output(&self, format: Format, flush: Flush, a: Term) -> Term {
+        self.flushed(self.function.mode.denormals(format).output, flush, a, || self.g.is_denormal(format, a))
+    }
+
+    /// An operand as arithmetic sees it.
+    pub(super) fn operand(&self, format: Format, a: Term) -> Term {
+        self.flushed_input(format, self.flush(format), self.g.numeric(format, a))
+    }
+
+    /// Rounds and flushes. A result that rounds up to the least normal may still count as tiny.
+    pub(super) fn rounded(&self, op: FloatOp, format: Format, args: &[Term]) -> Term {
+        let g = self.g;
+        let result = g.arithmetic(op, format, Rounding::NearestEven, args);
+        let is_below = |term, bound: u64| g.below(g.magnitude(term), bound);
+        let exact_is_tiny = || is_below(g.arithmetic(op, format, Rounding::TowardZero, args), format.min_normal());
+        let rounded_is_tiny = || {
+            let twice = |index: usize, a: Term| match op {
+                _ if index == 1 => a,
+                FloatOp::Convert(from) => g.arithmetic(FloatOp::Add, from, Rounding::NearestEven, &[a, a]),
+                _ => g.arithmetic(FloatOp::Add, format, Rounding::NearestEven, &[a, a]),
+            };
+            let doubled: Vec<Term> = args.iter().enumerate().map(|(index, arg)| twice(index, *arg)).collect();
+            is_below(g.arithmetic(op, format, Rounding::NearestEven, &doubled), 2 * format.min_normal())
+        };
+        let rounded_up_from_tiny = || match self.hardware.get().map(|target| target.tininess) {
+            _ if !matches!(op, FloatOp::Mul | FloatOp::Div | FloatOp::Fma | FloatOp::Scale | FloatOp::Convert(_)) => {
+                Term::FALSE
+            }
+            None | Some(Tininess::BeforeRounding) => exact_is_tiny(),
+            Some(Tininess::AfterRounding) => rounded_is_tiny(),
+            Some(Tininess::Unconfirmed) => {
+                g.and(exact_is_tiny(), self.doubt("when the target counts a result as tiny"))
+            }
+        };
+        let is_tiny = || {
+            let is_least_normal = g.equals(g.magnitude(result), format.min_normal());
+            g.or(g.is_denormal(format, result), g.and(is_least_normal, rounded_up_from_tiny()))
+        };
+        self.flushed(self.function.mode.denormals(format).output, self.flush(format), result, is_tiny)
+    }
+
+    /// Whether AMDGPU's IEEE mode is on, as it always is on gfx12.
+    pub(super) fn ieee_mode(&self) -> bool {
+        self.function.mode.ieee || self.target.is_some_and(|target| target.mode_bit("ieee").is_none())
+    }
+
+    /// The NaN that an operation on `operands` gives, if it gives one. They have the result's format.
+    pub(super) fn nan(&self, format: Format, operands: &[Term], must_quiet: bool) -> Term {
+        let g = self.g;
+        let default = g.word(format.width(), format.quiet_nan());
+        let first = |test: &dyn Fn(Term) -> Term, otherwise| {
+            operands
+                .iter()
+                .rev()
+                .fold(otherwise, |later, operand| g.ite(test(*operand), g.quieted(format, *operand), later))
+        };
+        let unconfirmed = || self.doubt("which NaN the target returns");
+        match self.hardware.get().map(|target| target.nans) {
+            None => self.any_nan(format, operands, must_quiet, &|| self.choice()),
+            Some(NanRule::FirstOperand) => first(&|a| g.is_nan(format, a), g.negated(default)),
+            Some(NanRule::SignalingFirst) if self.function.mode.default_nan => default,
+            Some(NanRule::SignalingFirst) => {
+                first(&|a| g.is_signaling(format, a), first(&|a| g.is_nan(format, a), default))
+            }
+            Some(NanRule::QuietInIeeeMode) => {
+                self.any_nan(format, operands, must_quiet || self.ieee_mode(), &unconfirmed)
+            }
+            Some(_) => self.any_nan(format, operands, must_quiet, &unconfirmed),
+        }
+    }
+
+    /// Either sign, and no payload or that of a NaN operand, quieted or not.
+    fn any_nan(&self, format: Format, operands: &[Term], must_quiet: bool, choice: &dyn Fn() -> Term) -> Term {
+        let (g, bits) = (self.g, format.fraction_bits());
+        let quiet = g.word(bits, format.quiet_bit());
+        let mut operands: Vec<Term> =
+            operands.iter().copied().filter(|a| g.is_nan(format, *a) != Term::FALSE).collect();
+        // The set is the same in any order, and one order lets commuted operations meet.
+        operands.sort_by_key(|operand| g.node(*operand).skeleton);
+        let fraction = operands.iter().fold(quiet, |other, operand| {
+            g.ite(choice(), g.ite(g.is_nan(format, *operand), g.extract(*operand, 0, bits), other), other)
+        });
+        let quieted = g.or(fraction, quiet);
+        let fraction = if must_quiet { quieted } else { g.ite(choice(), quieted, fraction) };
+        g.join([fraction, g.word(format.exponent_bits(), u64::MAX), choice()])
+    }
+
+    /// What `nsz` allows.
+    pub(super) fn any_zero_sign(&self, format: Format, a: Term) -> Term {
+        let g = self.g;
+        g.ite(g.is_float_zero(format, a), g.with_sign(self.choice(), g.like(a, 0)), a)
+    }
+
+    /// Whether `nnan` or `ninf` makes poison of `a`.
+    pub(super) fn breaks_flags(&self, flags: Flags, format: Format, a: Term) -> Term {
+        let g = self.g;
+        let nan = if flags.contains(Flags::NNAN) { g.is_nan(format, a) } else { Term::FALSE };
+        g.or(nan, if flags.contains(Flags::NINF) { g.is_infinite(format, a) } else { Term::FALSE })
+    }
+
+    /// Applies `nnan`, `ninf` and `nsz` to a result.
+    pub(super) fn with_float_flags(&self, flags: Flags, ty: Scalar, lane: Sym) -> Sym {
+        let Some(format) = ty.format().filter(|_| !flags.is_empty()) else { return lane };
+        let mut lane = self.poisoned(lane, self.breaks_flags(flags, format, lane.bits));
+        if flags.contains(Flags::NNAN) {
+            lane.bits = self.g.numeric(format, lane.bits);
+        }
+        if flags.contains(Flags::NSZ) {
+            self.taint_by(&[lane.bits]);
+            lane.bits = self.any_zero_sign(format, lane.bits);
+        }
+        lane
+    }
+}

@@ -1,0 +1,107 @@
+//! Addresses, bounds and alignment.
+
+use crate::machine::{Machine, Sym};
+use crate::term::{Prim, Term};
+use crate::world::Extent;
+use laneproof_ir::{Flags, Inst, Type};
+
+impl Machine<'_> {
+    /// What `answer` says about the argument that `pointer` came from, or `otherwise`.
+    pub(crate) fn by_origin(&self, pointer: Sym, otherwise: Term, answer: impl Fn(&Extent) -> Term) -> Term {
+        let g = self.g;
+        let same_size =
+            (1..).zip(&self.world.extents).filter(|(_, extent)| g.width(extent.address) == g.width(pointer.bits));
+        same_size.fold(otherwise, |other, (origin, extent)| match g.equals(pointer.origin, origin) {
+            Term::FALSE => other,
+            is_it => g.ite(is_it, answer(extent), other),
+        })
+    }
+
+    /// Whether the `bytes` from `pointer` on are inside its object.
+    pub(super) fn is_within(&self, pointer: Sym, bytes: u64) -> Term {
+        let (g, width) = (self.g, self.g.width(pointer.bits));
+        if bytes >> (width - 2) != 0 {
+            return Term::FALSE;
+        }
+        self.by_origin(pointer, Term::FALSE, |extent| {
+            let offset = g.sub(pointer.bits, extent.address);
+            let at_least = |room: Term, needed: i64| g.not(g.below(room, needed.max(0) as u64));
+            match g
+                .value(offset)
+                .map(|offset| offset.low_signed())
+                .filter(|offset| offset.unsigned_abs() >> (width - 2) == 0)
+            {
+                Some(offset) => g.and(at_least(extent.below, -offset), at_least(extent.above, offset + bytes as i64)),
+                None => {
+                    let last = g.sub(extent.above, g.word(width, bytes));
+                    g.not(g.or(g.slt(offset, g.neg(extent.below)), g.slt(last, offset)))
+                }
+            }
+        })
+    }
+
+    pub(super) fn is_misaligned(&self, address: Term, alignment: u64) -> Term {
+        if alignment <= 1 {
+            return Term::FALSE;
+        }
+        let (g, (base, offset)) = (self.g, self.g.offset_from_base(address));
+        let low = |term| g.extract(term, 0, alignment.ilog2().min(g.width(address)));
+        g.ne(low(base), g.neg(low(offset)))
+    }
+
+    /// One lane of `getelementptr`.
+    pub(super) fn address(&self, inst: &Inst, lanes: &[Sym]) -> Sym {
+        let (g, base, layout) = (self.g, lanes[0], &self.function.layout);
+        let (width, inbounds) = (g.width(base.bits), inst.flags.contains(Flags::INBOUNDS));
+        let checks = [(true, inbounds || inst.flags.contains(Flags::NUSW)), (false, inst.flags.contains(Flags::NUW))];
+        let (mut ty, mut total, mut address) = (inst.pointee.clone(), g.word(width, 0), base.bits);
+        let (mut wraps, mut moves, mut escapes) = (Term::FALSE, Term::FALSE, g.not(self.is_within(base, 0)));
+        for (place, lane) in lanes.iter().enumerate().skip(1) {
+            let index = g.resize(true, lane.bits, width);
+            let (count, stride) = match (place, ty.clone()) {
+                (1, _) => (index, layout.stride(&ty)),
+                (_, Type::Struct { fields, packed }) => {
+                    let field = inst.immediate(place).unwrap_or(0) as usize;
+                    ty = fields[field].clone();
+                    (g.word(width, layout.field_offset(&fields, packed, field)), 1)
+                }
+                (_, outer) => {
+                    ty = if let Type::Array(_, element) = outer {
+                        (*element).clone()
+                    } else {
+                        outer.element().map_or(Type::Void, Type::from)
+                    };
+                    (index, layout.stride(&ty))
+                }
+            };
+            let stride = g.word(width, stride);
+            let step = g.mul(count, stride);
+            for (signed, _) in checks.into_iter().filter(|(_, is_checked)| *is_checked) {
+                let truncates = g.ne(g.resize(signed, index, g.width(lane.bits)), lane.bits);
+                // An address that stays inside an object cannot wrap.
+                let address_wraps = match signed {
+                    true if inbounds => Term::FALSE,
+                    true => {
+                        g.ite(g.sign(step), g.ult(address, g.neg(step)), self.wraps(Prim::Add, false, address, step))
+                    }
+                    false => self.wraps(Prim::Add, false, address, step),
+                };
+                let scaling = self.scaling_wraps(signed, count, stride);
+                wraps = g.any([wraps, truncates, scaling, self.wraps(Prim::Add, signed, total, step), address_wraps]);
+            }
+            (total, address, moves) = (g.add(total, step), g.add(address, step), g.or(moves, g.not(g.is_zero(index))));
+            escapes = g.or(escapes, g.not(self.is_within(Sym { bits: address, ..base }, 0)));
+        }
+        let poison =
+            g.any(lanes.iter().map(|lane| lane.poison).chain([wraps, g.all([g.truth(inbounds), moves, escapes])]));
+        Sym { bits: address, poison, origin: base.origin }
+    }
+
+    fn scaling_wraps(&self, signed: bool, count: Term, stride: Term) -> Term {
+        let g = self.g;
+        match g.value(stride).and_then(|stride| stride.exact_log2()).filter(|log| log + 1 < g.width(stride)) {
+            Some(log) => self.wraps(Prim::Shl, signed, count, g.like(count, log.into())),
+            None => self.wraps(Prim::Mul, signed, count, stride),
+        }
+    }
+}
