@@ -1,4 +1,5 @@
 use crate::Site;
+use laneproof_ir::rule::Rule;
 use laneproof_ir::{Op, Operand};
 
 /// One rewrite. The [`Combiner`](crate::Combiner) offers it each instruction in turn, operands first.
@@ -16,6 +17,11 @@ pub trait Combine: Send + Sync {
     }
 
     fn family(&self) -> Option<Family> {
+        None
+    }
+
+    /// The rule that it applies, if it is one. The fuzzer builds programs around its left side.
+    fn rule(&self) -> Option<&Rule> {
         None
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::analysis::Memo;
 use crate::graph::Graph;
-use crate::{ChainToShuffle, Combine, DropCanonicalize, Family, ShuffleToExtend, Site};
-use laneproof_ir::{Function, Op, Operand, Target};
+use crate::{Combine, Family, Site};
+use laneproof_ir::{Dialect, Function, Op, Operand, Target};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// Steps allowed on one instruction of the input and on what replaces it, plus some for each instruction of the
 /// input, since one rewrite may rightly be pushed up through all of them.
@@ -67,9 +67,10 @@ impl Combiner {
         Combiner::default()
     }
 
-    /// The combines that laneproof ships.
+    /// The combines that laneproof ships: the rules of `corpus/rules`, then those in Rust.
     pub fn builtin() -> Combiner {
-        Combiner::new().with(ShuffleToExtend).with(ChainToShuffle).with(DropCanonicalize)
+        static BUILTIN: LazyLock<Combiner> = LazyLock::new(crate::builtin::all);
+        BUILTIN.clone()
     }
 
     pub fn with(self, combine: impl Combine + 'static) -> Combiner {
@@ -148,6 +149,10 @@ impl<'a> Run<'a> {
     }
 
     fn propose(&mut self, root: usize, memo: &Memo) -> Result<Option<(usize, Operand)>, Error> {
+        // Selected instructions are read as the hardware runs them, which no combine is proved for.
+        if self.graph.function.dialect == Dialect::Machine {
+            return Ok(None);
+        }
         let mut site = Site::new(&mut self.graph, memo, self.target, root);
         for &index in self.combiner.by_root.get(site.root().op as usize).into_iter().flatten() {
             let combine = &self.combiner.combines[index];

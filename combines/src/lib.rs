@@ -8,10 +8,12 @@ mod builtin;
 mod combine;
 mod driver;
 mod graph;
+mod rule;
 mod site;
 
-pub use analysis::{KnownLane, Source};
+pub use analysis::{KnownLane, Source, lane_index};
 pub use builtin::{ChainToShuffle, DropCanonicalize, ShuffleToExtend};
 pub use combine::{Combine, Family};
 pub use driver::{Combined, Combiner, Error, Step};
+pub use rule::{Constants, RuleCombine, fold, plain_mask};
 pub use site::Site;

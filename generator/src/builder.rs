@@ -32,17 +32,17 @@ pub fn generate(settings: &Settings, random: &mut Random) -> Function {
     function
 }
 
-/// A function under construction, for callers that want a part of it to have a given form.
-pub struct Builder<'b, 'r> {
+/// A function under construction.
+pub(crate) struct Builder<'b, 'r> {
     pub function: Function,
     pub random: &'b mut Random<'r>,
     /// How many more operations or idioms [`value`](Builder::value) may add.
     pub steps: usize,
-    pub(crate) settings: &'b Settings,
-    pub(crate) constants: Vec<Constant>,
-    pub(crate) max_params: usize,
+    pub settings: &'b Settings,
+    pub constants: Vec<Constant>,
+    pub max_params: usize,
     /// Whether stores may come between the other instructions.
-    pub(crate) has_effects: bool,
+    pub has_effects: bool,
     has_flags: bool,
 }
 
@@ -75,7 +75,7 @@ impl<'b, 'r> Builder<'b, 'r> {
     }
 
     /// A value that needs no new instruction.
-    pub(crate) fn leaf(&mut self, ty: &Type) -> Operand {
+    pub fn leaf(&mut self, ty: &Type) -> Operand {
         let is_full = self.function.params.len() >= self.max_params;
         match self.existing(ty) {
             Some(value) if is_full || self.random.one_in(2) => value,
@@ -84,7 +84,7 @@ impl<'b, 'r> Builder<'b, 'r> {
         }
     }
 
-    pub(crate) fn existing(&mut self, ty: &Type) -> Option<Operand> {
+    pub fn existing(&mut self, ty: &Type) -> Option<Operand> {
         let params = (0..self.function.params.len()).map(Operand::Param);
         let values = params.chain((0..self.function.body.len()).map(Operand::Inst));
         self.random.choose(values.filter(|value| self.function.type_of(value) == ty))
@@ -105,7 +105,7 @@ impl<'b, 'r> Builder<'b, 'r> {
     }
 
     /// A new instruction or idiom of type `ty`, if the profile has one.
-    pub(crate) fn computed(&mut self, ty: &Type) -> Option<Operand> {
+    pub fn computed(&mut self, ty: &Type) -> Option<Operand> {
         self.steps = self.steps.saturating_sub(1);
         (0..12).find_map(|_| match *self.random.weighted(self.settings.profile.steps()) {
             Step::Idiom(idiom) => self.idiom(idiom, ty),
@@ -116,11 +116,11 @@ impl<'b, 'r> Builder<'b, 'r> {
         })
     }
 
-    pub(crate) fn operation_of(&mut self, step: Step) -> Op {
+    pub fn operation_of(&mut self, step: Step) -> Op {
         *self.random.pick(if let Step::OneOf(ops) = step { ops } else { Op::ALL })
     }
 
-    pub(crate) fn operation(&mut self, op: Op, ty: &Type) -> Option<Operand> {
+    pub fn operation(&mut self, op: Op, ty: &Type) -> Option<Operand> {
         let inst = self.outline(op, Given::Result(ty))?;
         self.complete(inst, None)
     }
@@ -140,7 +140,7 @@ impl<'b, 'r> Builder<'b, 'r> {
     }
 
     /// Replaces the placeholders of an outline and appends it. Of a struct, one member is the value.
-    pub(crate) fn complete(&mut self, mut inst: Inst, given: Option<(usize, &Operand)>) -> Option<Operand> {
+    pub fn complete(&mut self, mut inst: Inst, given: Option<(usize, &Operand)>) -> Option<Operand> {
         let is_struct = inst.ty.element().is_none();
         if is_struct && !self.settings.allows(Op::ExtractValue) {
             return None;
@@ -162,7 +162,7 @@ impl<'b, 'r> Builder<'b, 'r> {
     }
 
     /// An operand that suits its place: shift amounts in range, divisors that are not zero, and so on.
-    pub(crate) fn operand(&mut self, inst: &Inst, index: usize) -> Operand {
+    pub fn operand(&mut self, inst: &Inst, index: usize) -> Operand {
         use Op::*;
         let ty = self.function.type_of(&inst.args[index]).clone();
         let source_lanes = self.function.type_of(&inst.args[0]).lane_count();
@@ -199,7 +199,7 @@ impl<'b, 'r> Builder<'b, 'r> {
     }
 
     /// What a vector starts from, or a shuffle's unused side: poison, undef or zeros.
-    pub(crate) fn filler(&mut self, ty: &Type) -> Operand {
+    pub fn filler(&mut self, ty: &Type) -> Operand {
         match self.undefined_lane() {
             Some(lane) if !self.random.one_in(3) => Constant::splat(ty.clone(), lane).into(),
             _ if self.settings.has_poison() && self.random.one_in(2) => {
@@ -210,18 +210,18 @@ impl<'b, 'r> Builder<'b, 'r> {
     }
 
     /// Appends `op`, whose operands decide its type, if the settings allow it.
-    pub(crate) fn apply(&mut self, op: Op, args: Vec<Operand>) -> Option<Operand> {
+    pub fn apply(&mut self, op: Op, args: Vec<Operand>) -> Option<Operand> {
         let types: Vec<&Type> = args.iter().map(|arg| self.function.type_of(arg)).collect();
         let ty = op.signature().infer(&types)?;
         self.try_push(Inst::new(op, ty, args))
     }
 
-    pub(crate) fn try_push(&mut self, inst: Inst) -> Option<Operand> {
+    pub fn try_push(&mut self, inst: Inst) -> Option<Operand> {
         let is_allowed = self.settings.allows(inst.op) && self.function.check(&inst).is_ok();
         is_allowed.then(|| self.push(inst))
     }
 
-    fn push(&mut self, mut inst: Inst) -> Operand {
+    pub fn push(&mut self, mut inst: Inst) -> Operand {
         if self.has_flags && self.random.one_in(2) {
             inst.flags |= self.some_of(self.settings.flags_for(&inst));
         }
@@ -232,7 +232,7 @@ impl<'b, 'r> Builder<'b, 'r> {
         self.function.push(inst)
     }
 
-    pub(crate) fn some_of(&mut self, flags: Flags) -> Flags {
+    pub fn some_of(&mut self, flags: Flags) -> Flags {
         flags.each().filter(|_| self.random.one_in(2)).fold(Flags::NONE, |all, flag| all | flag)
     }
 

@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
     }
 
     /// A constant whose lanes are drawn by `lane`: the same in all, mostly.
-    pub(crate) fn constant_by(&mut self, ty: &Type, mut lane: impl FnMut(&mut Self) -> Bits) -> Constant {
+    pub fn constant_by(&mut self, ty: &Type, mut lane: impl FnMut(&mut Self) -> Bits) -> Constant {
         let first = lane(self);
         let is_splat = !self.random.one_in(4);
         let lanes = (0..ty.lane_count()).map(|_| Lane::Bits(if is_splat { first.clone() } else { lane(self) }));
@@ -61,13 +61,13 @@ impl Builder<'_, '_> {
     }
 
     /// Undef or poison, if the settings allow either.
-    pub(crate) fn undefined_lane(&mut self) -> Option<Lane> {
+    pub fn undefined_lane(&mut self) -> Option<Lane> {
         let kinds = [(self.settings.undef, Lane::Undef), (self.settings.has_poison(), Lane::Poison)];
         self.random.choose(kinds.into_iter().filter(|(allowed, _)| *allowed).map(|(_, lane)| lane))
     }
 
     /// Now and then makes some lanes of a vector undef or poison.
-    pub(crate) fn with_holes(&mut self, constant: Constant) -> Constant {
+    pub fn with_holes(&mut self, constant: Constant) -> Constant {
         let count = constant.lanes.len();
         let Some(hole) = self.undefined_lane().filter(|_| count > 1 && self.random.one_in(6)) else { return constant };
         let first = self.random.below(count);

@@ -28,7 +28,7 @@ pub(crate) enum Idiom {
 
 impl Idiom {
     /// The operation that best stands for the idiom where only one is wanted.
-    pub(crate) fn last_operation(self) -> Op {
+    pub fn last_operation(self) -> Op {
         match self {
             Idiom::CompareAndSelect | Idiom::Load => Op::Select,
             Idiom::Chain => Op::ExtractElement,
@@ -41,7 +41,7 @@ impl Idiom {
 }
 
 impl Builder<'_, '_> {
-    pub(crate) fn idiom(&mut self, idiom: Idiom, ty: &Type) -> Option<Operand> {
+    pub fn idiom(&mut self, idiom: Idiom, ty: &Type) -> Option<Operand> {
         let element = ty.element().filter(|element| !element.is_pointer())?;
         match idiom {
             Idiom::CompareAndSelect => self.compare_and_select(ty),
@@ -91,7 +91,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(crate) fn compare(&mut self, left: Operand, right: Operand) -> Option<Operand> {
+    pub fn compare(&mut self, left: Operand, right: Operand) -> Option<Operand> {
         let ty = self.function.type_of(&left);
         let is_float = ty.format().is_some();
         let any = self.random.one_in(4);
@@ -102,7 +102,7 @@ impl Builder<'_, '_> {
     }
 
     /// A second operand for a compare: zero, another constant or a variable.
-    pub(crate) fn threshold(&mut self, ty: &Type) -> Operand {
+    pub fn threshold(&mut self, ty: &Type) -> Operand {
         match self.random.below(5) {
             0 => Constant::int(ty.clone(), 0).into(),
             1 | 2 => self.constant(ty).into(),

@@ -13,6 +13,7 @@
 //! assert_eq!(inputs[0].args.len(), function.params.len());
 //! ```
 
+mod around;
 mod builder;
 mod constants;
 mod edges;
@@ -25,12 +26,16 @@ mod objects;
 mod profile;
 mod random;
 mod settings;
+mod solve;
 mod types;
 mod typing;
 
-pub use builder::{Builder, generate};
+pub use around::around;
+pub use builder::generate;
 pub use inputs::{Inputs, Values};
 pub use mutate::{mutate, vary};
 pub use profile::Profile;
 pub use random::Random;
 pub use settings::{Settings, Syntax};
+
+use builder::Builder;

@@ -45,7 +45,7 @@ impl Builder<'_, '_> {
     }
 
     /// Now and then swaps the two vectors, changes one entry, or leaves some unspecified.
-    pub(crate) fn blurred(&mut self, mut entries: Vec<usize>, source: usize) -> Constant {
+    pub fn blurred(&mut self, mut entries: Vec<usize>, source: usize) -> Constant {
         if self.random.one_in(8) {
             entries.iter_mut().for_each(|entry| *entry = (*entry + source) % (2 * source));
         }
@@ -58,7 +58,7 @@ impl Builder<'_, '_> {
     }
 
     /// Which of `count` lanes are on: one, all but one, a prefix, a suffix, every other, all, none or any.
-    pub(crate) fn lanes_on(&mut self, count: usize) -> Vec<bool> {
+    pub fn lanes_on(&mut self, count: usize) -> Vec<bool> {
         let (kind, at, inverted) = (self.random.below(8), self.random.below(count), self.random.one_in(3));
         let mut is_on = |lane: usize| match kind {
             0 | 1 => lane == at,
@@ -71,12 +71,12 @@ impl Builder<'_, '_> {
         (0..count).map(|lane| is_on(lane) != inverted).collect()
     }
 
-    pub(crate) fn index_type(&mut self) -> Type {
+    pub fn index_type(&mut self) -> Type {
         Type::int(if self.random.one_in(2) { 64 } else { 32 })
     }
 
     /// An index into `count` lanes that is seldom out of range.
-    pub(crate) fn lane_index(&mut self, ty: Type, count: usize) -> Constant {
+    pub fn lane_index(&mut self, ty: Type, count: usize) -> Constant {
         match self.random.below(40) {
             39 if self.settings.has_poison() => Constant::int(ty, (count + self.random.below(2) * count) as i64),
             38 if self.settings.has_poison() => Constant::splat(ty, Lane::Poison),

@@ -25,13 +25,13 @@ const STORES: &[(usize, Op)] = &[
 ];
 
 impl Builder<'_, '_> {
-    pub(crate) fn load(&mut self, ty: &Type) -> Option<Operand> {
+    pub fn load(&mut self, ty: &Type) -> Option<Operand> {
         let op = *self.random.weighted(LOADS);
         self.access(op, ty)
     }
 
     /// Stores a value of type `ty`.
-    pub(crate) fn store(&mut self, ty: &Type) -> Option<Operand> {
+    pub fn store(&mut self, ty: &Type) -> Option<Operand> {
         (0..4).find_map(|_| {
             let op = *self.random.weighted(STORES);
             self.access(op, ty)

@@ -26,7 +26,7 @@ impl Builder<'_, '_> {
     }
 
     /// A lane type of that kind, often one that the function has already.
-    pub(crate) fn element(&mut self, kind: Kind) -> Scalar {
+    pub fn element(&mut self, kind: Kind) -> Scalar {
         if self.random.one_in(3) {
             let elements = self.function.params.iter().filter_map(|param| param.ty.element());
             let fitting = elements.filter(|element| kind.admits(*element) && !element.is_pointer());
@@ -45,7 +45,7 @@ impl Builder<'_, '_> {
     }
 
     /// A vector length: often that of `near`, its half or its double, or one that fills a register.
-    pub(crate) fn lane_count(&mut self, element: Scalar, near: Option<u32>) -> u32 {
+    pub fn lane_count(&mut self, element: Scalar, near: Option<u32>) -> u32 {
         let count = match (self.random.below(8), near) {
             _ if self.settings.profile == Profile::Tiny => 2 - u32::from(self.random.one_in(6)),
             (0..=2, Some(near)) => near,
@@ -57,12 +57,12 @@ impl Builder<'_, '_> {
         count.max(1)
     }
 
-    pub(crate) fn shape(&mut self, element: Scalar) -> Option<u32> {
+    pub fn shape(&mut self, element: Scalar) -> Option<u32> {
         let is_vector = self.random.below(10) < self.settings.profile.floats_and_vectors().1;
         is_vector.then(|| self.lane_count(element, None))
     }
 
-    pub(crate) fn any_type(&mut self) -> Type {
+    pub fn any_type(&mut self) -> Type {
         let mut draw = || {
             let element = self.element(Kind::Number);
             Some(Type::shaped(self.shape(element), element)).filter(|ty| self.settings.allows_type(ty))
@@ -71,7 +71,7 @@ impl Builder<'_, '_> {
     }
 
     /// Another type of the same size.
-    pub(crate) fn same_size(&mut self, ty: &Type) -> Type {
+    pub fn same_size(&mut self, ty: &Type) -> Type {
         let bits = ty.width();
         let element = match self.element(Kind::Number) {
             element if bits.is_multiple_of(element.width()) => element,

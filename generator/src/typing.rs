@@ -39,7 +39,7 @@ pub(crate) fn placeholder(ty: Type) -> Operand {
 
 impl Builder<'_, '_> {
     /// A well-typed instruction whose literal operands are final and whose others are placeholders.
-    pub(crate) fn outline(&mut self, op: Op, given: Given) -> Option<Inst> {
+    pub fn outline(&mut self, op: Op, given: Given) -> Option<Inst> {
         let needs_address = op.reads_memory() || op.writes_memory() || matches!(op, Op::Gep | Op::PtrToInt);
         if needs_address || !self.settings.allows(op) {
             return None;

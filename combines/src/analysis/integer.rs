@@ -36,6 +36,9 @@ pub(super) fn operation(facts: Facts, inst: &Inst, lane: usize, width: u32) -> O
         Op::Shl | Op::LShr | Op::AShr => binary(&|a, amount| shift(inst.op, a, amount)),
         Op::UMin => binary(&|a, b| below(width, significant_bits(a).min(significant_bits(b)))),
         Op::UMax | Op::SMin | Op::SMax => binary(&KnownLane::either),
+        Op::ICmp if inst.args[0] == inst.args[1] => {
+            unary(&|a| KnownLane::boolean((!a.may_be_undef).then_some(inst.predicate.on_equal())))
+        }
         Op::ICmp => binary(&|a, b| KnownLane::boolean(compare(inst.predicate, a, b))),
         _ => None,
     }

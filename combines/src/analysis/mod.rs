@@ -6,8 +6,8 @@ mod known;
 mod source;
 
 pub use known::KnownLane;
-pub use source::Source;
-pub(crate) use source::{index, source};
+pub(crate) use source::source;
+pub use source::{Source, lane_index};
 
 use laneproof_ir::{Attrs, Bits, Dialect, Flags, Function, Inst, Op, Operand, Scalar, Type, class};
 use rustc_hash::FxHashMap;
@@ -87,10 +87,6 @@ impl<'a> Facts<'a> {
         }
     }
 
-    fn all_lanes(self, value: &Operand) -> impl Iterator<Item = KnownLane> {
-        (0..self.function.type_of(value).lane_count()).map(move |lane| self.lane(value, lane))
-    }
-
     /// The same lane of a vector operand, or a scalar operand itself.
     fn operand(self, inst: &Inst, arg: usize, lane: usize) -> KnownLane {
         let is_scalar = matches!(self.function.type_of(&inst.args[arg]), Type::Scalar(_));
@@ -120,17 +116,6 @@ impl<'a> Facts<'a> {
             Op::BuildVector => {
                 let known = self.lane(&inst.args[lane], 0);
                 Some(known.rearranged(|bits| bits.resize(ty.width())).made_from([&known]))
-            }
-            Op::Known => {
-                let lanes: Vec<_> = self.all_lanes(&inst.args[0]).collect();
-                let holds = lanes.iter().all(|lane| lane.truth() == Some(true));
-                let fails = lanes.iter().any(|lane| lane.truth() == Some(false) && !lane.may_be_poison);
-                let known = KnownLane::boolean((holds || fails).then_some(holds));
-                Some(KnownLane { may_be_undef: !holds && !fails, ..known })
-            }
-            Op::NotPoison => {
-                let holds = self.all_lanes(&inst.args[0]).all(|lane| !lane.may_be_poison);
-                Some(KnownLane { may_be_undef: !holds, ..KnownLane::boolean(holds.then_some(true)) })
             }
             _ => integer::operation(self, inst, lane, ty.width()).or_else(|| float::operation(self, inst, lane)),
         }

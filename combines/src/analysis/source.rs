@@ -42,7 +42,7 @@ pub(crate) fn has_attributes(inst: &Inst) -> bool {
 }
 
 /// A constant lane index. Poison counts as out of range, which has the same effect; undef is no one index.
-pub(crate) fn index(operand: &Operand) -> Option<usize> {
+pub fn lane_index(operand: &Operand) -> Option<usize> {
     match &operand.constant()?.lanes[0] {
         Lane::Bits(bits) => Some(usize::try_from(bits.saturated()).unwrap_or(usize::MAX)),
         Lane::Poison => Some(usize::MAX),
@@ -63,11 +63,11 @@ fn moved(function: &Function, inst: &Inst, lane: usize) -> Option<Source> {
         Op::Reverse => at(&args[0], count - 1 - lane),
         Op::ConcatVectors => at(&args[lane / count], lane % count),
         Op::BuildVector if first_ty.element() == inst.ty.element() => at(&args[lane], 0),
-        Op::ExtractElement => match index(&args[1])? {
+        Op::ExtractElement => match lane_index(&args[1])? {
             index if index < count => at(&args[0], index),
             _ => POISON,
         },
-        Op::InsertElement => match index(&args[2])? {
+        Op::InsertElement => match lane_index(&args[2])? {
             index if index >= count => POISON,
             index if index == lane => at(&args[1], 0),
             _ => at(&args[0], lane),

@@ -1,5 +1,4 @@
-use crate::analysis::index;
-use crate::{Combine, Family, Site};
+use crate::{Combine, Family, Site, lane_index};
 use laneproof_ir::{Constant, Dialect, Inst, Lane, Op, Operand};
 
 /// A chain of `insertelement`s whose lanes come from at most two vectors is one shuffle.
@@ -40,12 +39,12 @@ fn link(site: &Site, insert: &Inst) -> Option<(usize, Pick)> {
     if insert.op != Op::InsertElement {
         return None;
     }
-    let (lane, scalar) = (index(&insert.args[2])?, &insert.args[1]);
+    let (lane, scalar) = (lane_index(&insert.args[2])?, &insert.args[1]);
     if let Some(constant) = scalar.constant() {
         return Some((lane, pick(&constant.clone().into(), 0)));
     }
     let extract = site.definition(scalar).filter(|inst| inst.op == Op::ExtractElement)?;
-    let (vector, from) = (&extract.args[0], index(&extract.args[1])?);
+    let (vector, from) = (&extract.args[0], lane_index(&extract.args[1])?);
     let in_range = from < site.type_of(vector).lane_count();
     Some((lane, if in_range { pick(vector, from) } else { Pick::Constant(Lane::Poison) }))
 }

@@ -1,0 +1,121 @@
+//! Finds values for the symbolic constants of a rule that meet its precondition.
+//!
+//! This is a local search: take a condition that fails, and change one constant or lane that it reads until it
+//! holds. The candidates include whatever the condition's own parts come to, which solves equalities at once.
+
+use crate::Builder;
+use crate::edges::{edge, related};
+use crate::typing::takes_indices;
+use laneproof_combines::Constants;
+use laneproof_ir::rule::{Rewrite, Role};
+use laneproof_ir::{Bits, Constant, Lane, Op, Operand};
+
+const TRIES_PER_CONDITION: usize = 48;
+const ROUNDS: usize = 4;
+
+/// A constant parameter, and the one lane of it that is read, if it is just one.
+type Unknown = (usize, Option<usize>);
+
+impl Builder<'_, '_> {
+    /// A constant for each parameter that is one. The conditions may still fail, which makes a near miss.
+    pub fn solve(&mut self, rewrite: &Rewrite) -> Vec<Option<Constant>> {
+        let mut values: Vec<Option<Constant>> = Vec::new();
+        for (index, role) in rewrite.roles.iter().enumerate() {
+            values.push((*role != Role::Value).then(|| self.first_guess(rewrite, index)));
+        }
+        let has_gaps = self.random.one_in(3);
+        for _ in 0..ROUNDS {
+            let mut all_held = true;
+            for condition in &rewrite.conditions {
+                if !Constants::new(&rewrite.before, &values).holds(condition) {
+                    self.repair(rewrite, condition, has_gaps, &mut values);
+                    all_held = false;
+                }
+            }
+            if all_held {
+                break;
+            }
+        }
+        values
+    }
+
+    fn first_guess(&mut self, rewrite: &Rewrite, param: usize) -> Constant {
+        let ty = &rewrite.before.params[param].ty;
+        let guess = match indexed_lanes(rewrite, param) {
+            Some(lanes) if rewrite.roles[param] == Role::Mask => self.shuffle_mask(ty.lane_count(), lanes),
+            Some(lanes) => self.lane_index(ty.clone(), lanes),
+            None => self.constant(ty),
+        };
+        let elements = ty.lane_types().into_iter();
+        let lanes =
+            guess.lanes.iter().zip(elements).map(|(lane, it)| lane.bits().cloned().unwrap_or(Bits::ones(it.width())));
+        Constant::new(ty.clone(), lanes.map(Lane::Bits))
+    }
+
+    fn repair(&mut self, rewrite: &Rewrite, condition: &Operand, has_gaps: bool, values: &mut [Option<Constant>]) {
+        let (unknowns, parts) = parts_of(rewrite, condition);
+        for _ in 0..TRIES_PER_CONDITION {
+            let Some((param, lane)) = self.random.choose(unknowns.iter().copied()) else { return };
+            let Some(old) = values[param].clone() else { return };
+            let Some(element) = old.ty.element() else { return };
+            let sources = indexed_lanes(rewrite, param).map(|lanes| 2 * lanes);
+            let part = parts[self.random.below(parts.len())];
+            let seen = Constants::new(&rewrite.before, values).evaluate(part);
+            let seen = seen.as_ref().and_then(|seen| seen.lanes[0].bits()).filter(|bits| bits.width() > 1);
+            let mut bits = match (self.random.below(4), seen, sources) {
+                (0, Some(seen), _) => seen.resize(element.width()),
+                (1, Some(seen), _) => related(&seen.resize(element.width()), element, self.random),
+                (_, _, Some(sources)) => Bits::new(element.width(), self.random.below(sources + 1) as u64),
+                _ => edge(element, self.random),
+            };
+            let is_mask = rewrite.roles[param] == Role::Mask;
+            if is_mask && sources.is_some_and(|sources| bits.saturated() >= sources as u64) {
+                // An unspecified entry meets most conditions, and tests the least.
+                if !has_gaps && !self.random.one_in(16) {
+                    continue;
+                }
+                bits = Bits::ones(element.width());
+            }
+            let mut lanes = old.lanes.to_vec();
+            match lane.or_else(|| (is_mask || self.random.one_in(3)).then(|| self.random.below(lanes.len()))) {
+                Some(lane) => lanes[lane] = Lane::Bits(bits),
+                None => lanes.fill(Lane::Bits(bits)),
+            }
+            values[param] = Some(Constant::new(old.ty, lanes));
+            if Constants::new(&rewrite.before, values).holds(condition) {
+                return;
+            }
+        }
+    }
+}
+
+/// The length of the vector that a parameter indexes on the left side, as a lane index or as a mask.
+fn indexed_lanes(rewrite: &Rewrite, param: usize) -> Option<usize> {
+    let mut insts = rewrite.before.body.iter().zip(&rewrite.pattern).filter(|(_, is_pattern)| **is_pattern);
+    let (inst, _) =
+        insts.find(|(inst, _)| takes_indices(inst.op) && inst.args.last() == Some(&Operand::Param(param)))?;
+    Some(rewrite.before.type_of(&inst.args[0]).lane_count())
+}
+
+/// The constants that a condition reads, and all its subexpressions.
+fn parts_of<'a>(rewrite: &'a Rewrite, condition: &'a Operand) -> (Vec<Unknown>, Vec<&'a Operand>) {
+    let (mut unknowns, mut parts, mut next) = (Vec::new(), vec![condition], 0);
+    while let Some(part) = parts.get(next).copied() {
+        next += 1;
+        match (part, rewrite.before.definition(part)) {
+            (Operand::Param(param), _) => unknowns.push((*param, None)),
+            (_, Some(inst)) => match (inst.op, &inst.args[0], inst.immediate(1)) {
+                (Op::ExtractElement, Operand::Param(param), Some(lane)) => unknowns.push((*param, Some(lane as usize))),
+                _ => {
+                    for arg in &inst.args {
+                        parts.extend((!parts.contains(&arg)).then_some(arg));
+                    }
+                }
+            },
+            _ => {}
+        }
+    }
+    let exists = |param: usize, lane: usize| lane < rewrite.before.params[param].ty.lane_count();
+    unknowns.retain(|(param, lane)| rewrite.roles[*param] != Role::Value && exists(*param, lane.unwrap_or(0)));
+    (unknowns, parts)
+}
