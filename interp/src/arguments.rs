@@ -15,10 +15,6 @@ const USUAL_SIZE: u64 = 4096;
 const MODES: [(&str, Denormals); 3] =
     [("ieee", Denormals::Kept), ("preserve-sign", Denormals::PreserveSign), ("positive-zero", Denormals::PositiveZero)];
 
-pub(crate) fn object_name(index: usize) -> String {
-    if index < 26 { char::from(b'a' + index as u8).into() } else { format!("o{index}") }
-}
-
 fn number(text: &str) -> Result<u64, String> {
     let parsed = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16));
     parsed.map_err(|_| format!("`{text}` is no number"))
@@ -142,14 +138,21 @@ impl Input {
             objects.lanes(text, &param.ty).map_err(|message| format!("in the argument for %{}: {message}", param.name))
         };
         let args = function.params.iter().zip(values).map(lanes).collect::<Result<Vec<_>, _>>()?;
-        Ok(Input { denormals, objects: objects.finish(&args)?, args })
+        let names = objects.names.clone();
+        let is_lettered = names.iter().enumerate().all(|(index, name)| *name == Input::default().object_name(index));
+        Ok(Input {
+            denormals,
+            names: if is_lettered { Vec::new() } else { names },
+            objects: objects.finish(&args)?,
+            args,
+        })
     }
 
     pub fn to_arguments(&self, function: &Function) -> Vec<String> {
         let mut words: Vec<String> =
-            function.params.iter().zip(&self.args).map(|(param, lanes)| argument(&param.ty, lanes)).collect();
+            function.params.iter().zip(&self.args).map(|(param, lanes)| argument(self, &param.ty, lanes)).collect();
         for (index, object) in self.objects.iter().enumerate() {
-            let name = object_name(index);
+            let name = self.object_name(index);
             words.extend([format!("{name}:at={:#x}", object.address), format!("{name}:size={}", object.size)]);
             let digits = |byte: &Byte| match byte {
                 Byte::Value(value) => format!("{value:02x}"),
@@ -167,11 +170,11 @@ impl Input {
     }
 }
 
-fn argument(ty: &Type, lanes: &[Value]) -> String {
+fn argument(input: &Input, ty: &Type, lanes: &[Value]) -> String {
     let plain: Option<Vec<Lane>> =
         lanes.iter().map(|value| if let Value::Lane(lane) = value { Some(lane.clone()) } else { None }).collect();
     let word = |(value, ty): (&Value, Scalar)| match value {
-        Value::Pointer { object, offset } => format!("@{}+{offset}", object_name(*object)),
+        Value::Pointer { object, offset } => format!("@{}+{offset}", input.object_name(*object)),
         Value::Lane(Lane::Bits(bits)) if ty.format().is_some() || ty.is_int() && bits.significant_bits() > 6 => {
             bits.to_string()
         }

@@ -1,6 +1,5 @@
 //! Makes a failing input as simple as it can, and shows what both sides do with it.
 
-use crate::arguments::object_name;
 use crate::engine::{Stance, judge};
 use crate::machine::Side;
 use crate::run::run_side;
@@ -194,7 +193,7 @@ impl Counterexample {
     pub fn place(&self) -> String {
         match self.mismatch.place {
             Place::Line(line) => format!("line {line}"),
-            Place::Byte { object, offset } => format!("byte {offset} of @{}", object_name(object)),
+            Place::Byte { object, offset } => format!("byte {offset} of @{}", self.input.object_name(object)),
             Place::Lane { output, lane } => {
                 let result = &self.functions[0].results[output];
                 let name = if result.name.is_empty() { "the result".into() } else { sigil(&result.name) };
@@ -242,7 +241,7 @@ impl Counterexample {
                 ));
             }
             let changes = run.memory.iter().take(32).map(|(object, offset, byte)| {
-                (format!("  @{}+{offset}", object_name(*object)), vec![byte.text.clone()])
+                (format!("  @{}+{offset}", self.input.object_name(*object)), vec![byte.text.clone()])
             });
             rows.extend(changes);
         }

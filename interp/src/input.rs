@@ -11,6 +11,8 @@ pub struct Input {
     pub objects: Vec<Object>,
     /// What a `dynamic` denormal mode turns out to be.
     pub denormals: Denormals,
+    /// What the user calls the objects, if anything.
+    pub(crate) names: Vec<String>,
 }
 
 /// One lane of an argument.
@@ -39,7 +41,13 @@ pub struct Object {
 
 impl Input {
     pub fn new(args: Vec<Vec<Value>>, objects: Vec<Object>) -> Input {
-        Input { args, objects, denormals: Denormals::Kept }
+        Input { args, objects, denormals: Denormals::Kept, names: Vec::new() }
+    }
+
+    /// The name of an object in text: the user's, or else a letter.
+    pub fn object_name(&self, index: usize) -> String {
+        let lettered = || if index < 26 { char::from(b'a' + index as u8).into() } else { format!("o{index}") };
+        self.names.get(index).cloned().unwrap_or_else(lettered)
     }
 }
 

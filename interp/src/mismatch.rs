@@ -108,7 +108,8 @@ impl Problem {
             }
             Subject::Lane { output, lane, ty } => (Place::Lane { output, lane }, ty),
             Subject::Byte { address } => {
-                let (object, offset) = crate::run::locate(&self.objects, bits(address).low_word()).unwrap_or_default();
+                let (object, offset) =
+                    crate::run::locate(&self.given.objects, bits(address).low_word()).unwrap_or_default();
                 (Place::Byte { object, offset }, Scalar::Int(8))
             }
         };
@@ -119,7 +120,7 @@ impl Problem {
             _ if g.reads(once.bits, Role::AfterPerUse.set()) => (MismatchKind::MoreUndefined, Class::Undef),
             _ => (MismatchKind::Value, class_of(ty, &bits(before.bits), &bits(after.bits))),
         };
-        let show = |lane: Sym| crate::run::show(g, lane, ty, &self.objects).text;
+        let show = |lane: Sym| crate::run::show(g, lane, ty, &self.given).text;
         let obtained = match kind {
             MismatchKind::MoreUndefined => {
                 format!("{}, such as {}", show(once), Lane::Bits(bits(after.bits)).describe(ty))

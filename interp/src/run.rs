@@ -1,6 +1,5 @@
 //! The reference interpreter: runs a function on one input, and shows what is free as free.
 
-use crate::arguments::object_name;
 use crate::engine::{Exists, Sampler, choice_bits, exists, known_bits};
 use crate::machine::{Machine, Side, Sym};
 use crate::term::{Batch, Graph, Prim, Rewrites, Roles, Term};
@@ -56,7 +55,7 @@ pub(crate) fn run_side(
     let world = World::new(g, both, options, Some(input))?;
     let machine = Machine::run(g, &world, function, both, side, options)?;
     let lanes = |lanes: &[Sym], ty: &Type| {
-        lanes.iter().zip(ty.lane_types()).map(|(lane, ty)| show(g, *lane, ty, &input.objects)).collect()
+        lanes.iter().zip(ty.lane_types()).map(|(lane, ty)| show(g, *lane, ty, input)).collect()
     };
     let hazards = machine.hazards.take();
     let hazard = hazards.iter().find(|hazard| matches!(exists(g, hazard.condition), Exists::Yes(_)));
@@ -68,7 +67,7 @@ pub(crate) fn run_side(
         let (object, offset) = locate(&input.objects, address.low_word())?;
         let now = machine.byte_at(g.constant(address), &mut Rewrites::default());
         let is_same = world.initial_byte(g, g.constant(address)) == [now.bits, Term::FALSE, now.poison];
-        (!is_same).then(|| (object, offset, show(g, now, Scalar::Int(8), &input.objects)))
+        (!is_same).then(|| (object, offset, show(g, now, Scalar::Int(8), input)))
     });
     Ok(Run {
         params: function
@@ -127,7 +126,7 @@ fn possible_values(g: &Graph, term: Term) -> Vec<Bits> {
     values
 }
 
-pub(crate) fn show(g: &Graph, lane: Sym, ty: Scalar, objects: &[Object]) -> Shown {
+pub(crate) fn show(g: &Graph, lane: Sym, ty: Scalar, input: &Input) -> Shown {
     let poison = possible_values(g, lane.poison);
     if poison.iter().all(Bits::is_ones) {
         return Shown { bits: None, text: "poison".into() };
@@ -135,9 +134,9 @@ pub(crate) fn show(g: &Graph, lane: Sym, ty: Scalar, objects: &[Object]) -> Show
     let describe = |bits: &Bits| match ty {
         Scalar::Pointer { .. } if !bits.is_zero() => {
             let within = |(_, object): &(usize, &Object)| bits.low_word().wrapping_sub(object.address) <= object.size;
-            let holder = objects.iter().enumerate().find(within);
+            let holder = input.objects.iter().enumerate().find(within);
             holder.map_or(bits.to_string(), |(index, object)| {
-                format!("@{}+{}", object_name(index), bits.low_word() - object.address)
+                format!("@{}+{}", input.object_name(index), bits.low_word() - object.address)
             })
         }
         _ => Lane::Bits(bits.clone()).describe(ty),

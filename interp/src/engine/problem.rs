@@ -59,7 +59,8 @@ pub struct Problem {
     pub(crate) obligations: Vec<Obligation>,
     /// The variables for the lanes that compiled code returned.
     pub(crate) observed: Vec<Term>,
-    pub(crate) objects: Vec<Object>,
+    /// The input of a concrete problem.
+    pub(crate) given: Input,
 }
 
 fn check_signatures(before: &Function, after: &Function) -> Result<()> {
@@ -102,20 +103,20 @@ impl Problem {
         let graph = Graph::new(options.shortcuts);
         let mut world = World::new(&graph, &both, options, input)?;
         (world.generous, world.exact_only) = (stance != Stance::Wary, stance == Stance::ExactOnly);
-        let objects = input.map_or(Vec::new(), |input| input.objects.clone());
+        let given = input.cloned().unwrap_or_default();
         let source = Machine::run(&graph, &world, before, &both, Side::Before, options)?;
         let (obligations, observed) = match after {
             After::Function(after) => {
                 (compare(&source, &Machine::run(&graph, &world, after, &both, Side::After, options)?), Vec::new())
             }
-            After::Observed(observation) => compare_observed(&source, *observation, &objects)?,
+            After::Observed(observation) => compare_observed(&source, *observation, &given.objects)?,
         };
         let mut seen = FxHashSet::default();
         let hazards = source.hazards.take().into_iter().map(|hazard| hazard.condition).chain(world.inexact.take());
         let mut excuses: Vec<Term> = hazards.filter(|excuse| seen.insert(*excuse)).collect();
         let hazard_count = excuses.len();
         excuses.extend(if input.is_none() { world.impossibilities(&graph) } else { Vec::new() });
-        Ok(Problem { graph, excuses, hazard_count, world, obligations, observed, objects })
+        Ok(Problem { graph, excuses, hazard_count, world, obligations, observed, given })
     }
 
     /// The unconfirmed points that the functions touch.
@@ -135,6 +136,13 @@ impl Problem {
             g.value(constant).expect("no variable is left")
         };
         self.world.input(&evaluate, cells)
+    }
+
+    /// The variables that describe the arguments.
+    pub fn input_variables(&self) -> Vec<Term> {
+        let arguments = self.world.args.iter().flatten().flat_map(|it| [it.bits, it.undef, it.poison]);
+        let sizes = self.world.extents.iter().flat_map(|it| [it.below, it.above]);
+        self.graph.variables(&arguments.chain(sizes).collect::<Vec<_>>(), Roles::ALL)
     }
 
     /// All obligations as one goal.

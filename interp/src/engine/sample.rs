@@ -110,6 +110,17 @@ impl Sampler {
         }
     }
 
+    /// As [`Sampler::fill_inputs`], with many lanes undef and none poison: where guesses at choices matter.
+    pub fn fill_undefined_inputs(&mut self, problem: &Problem, batch: &mut Batch) {
+        self.fill_inputs(problem, batch);
+        for argument in problem.world.args.iter().flatten() {
+            for (flag, is_set) in [(argument.undef, true), (argument.poison, false)] {
+                let column = batch.words_mut(flag).filter(|_| problem.graph.var(flag).is_some());
+                column.unwrap_or_default().fill_with(|| u64::from(is_set && self.next_word().is_multiple_of(3)));
+            }
+        }
+    }
+
     /// The cell that a sampled row has at `address`.
     pub fn cell(row: usize, address: u64) -> u64 {
         let random = mix(address ^ (row as u64) << 32);

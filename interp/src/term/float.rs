@@ -89,6 +89,10 @@ impl Graph {
     }
 
     /// Whether an operation gives a NaN, without doing the arithmetic.
+    pub fn gives_nan(&self, op: FloatOp, format: Format, args: &[Term]) -> Term {
+        self.makes_nan(op, format, args, DEPTH)
+    }
+
     fn makes_nan(&self, op: FloatOp, format: Format, args: &[Term], depth: u32) -> Term {
         let nan = |index: usize| self.is_nan_within(format, args[index], depth);
         let infinite = |index: usize| self.is_infinite(format, args[index]);

@@ -1,0 +1,156 @@
+use crate::Outcome;
+use crate::flags::{Format, Reading};
+use crate::report::{Status, inform, print};
+use crate::source::Source;
+use laneproof_interp::{Input, Options, Run, Shown};
+use laneproof_ir::{Error, ErrorKind, Function, Type, ll};
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Interpret a function
+#[derive(clap::Args)]
+#[command(after_help = "\
+Arguments:
+  1.5, -1, 0x7fc00001, poison, undef   an IR constant, or a lane's bits; one lane stands for all
+  '<1, 2, undef, 4>'                   a vector, with or without types
+  @a, @a+4, null                       a pointer into the object `a`
+  a=0102uupp, a+16=ff                  its bytes (uu undef, pp poison); the others are zero
+  a:size=64, a:at=0x1000               its size and address
+  denormals=preserve-sign              what a dynamic denormal mode turns out to be
+
+Example:
+  laneproof run examples/zero-extend.ll --function src --trace '<1, 2, 3, poison>'")]
+pub struct Args {
+    /// A .ll, .bc or .mir file, or `-` for standard input
+    file: PathBuf,
+    /// One for each parameter, and the contents of memory
+    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    arguments: Vec<String>,
+    /// The function to run [default: the first]
+    #[arg(short, long, value_name = "NAME")]
+    function: Option<String>,
+    /// Take the registers that this MIR function has as the before side of that one
+    #[arg(long, value_name = "FILE@NAME", conflicts_with = "after")]
+    before: Option<String>,
+    /// As --before, for an after side
+    #[arg(long, value_name = "FILE@NAME")]
+    after: Option<String>,
+    /// Show every value
+    #[arg(long)]
+    trace: bool,
+    /// Keep every freedom of the language, as a before side does, even with --target
+    #[arg(long)]
+    language: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let [target] = &self.reading.targets()?[..] else { return Err("`run` takes one target".into()) };
+        let source = Source::read(&self.file)?;
+        let module = source.module()?;
+        let definition = match self.function.as_deref().map(|name| name.trim_start_matches('@')) {
+            Some(name) => module.find(name).ok_or_else(|| format!("{} defines no @{name}", source.name))?,
+            None => module.definitions.first().ok_or_else(|| format!("{} defines no function", source.name))?,
+        };
+        let mut options = self.reading.options(target.as_ref());
+        options.after_is_language = self.language;
+        match definition.function.clone() {
+            Ok(function) => {
+                self.interpret(&source, &self.reading.in_mode(&self.paired(function)?, target.as_ref()), &options)
+            }
+            Err(error) => refuse(&source, &error),
+        }
+    }
+
+    fn paired(&self, mut function: Function) -> Result<Function, String> {
+        let Some(partner) = self.before.as_ref().or(self.after.as_ref()) else { return Ok(function) };
+        let (path, name) = partner.rsplit_once('@').ok_or("the other side is written FILE@NAME")?;
+        let source = Source::read(path.as_ref())?;
+        let other = source.module()?.find(name).ok_or_else(|| format!("{path} defines no @{name}"))?.function.clone();
+        let shared = other.and_then(|mut other| match self.before {
+            Some(_) => laneproof_ir::mir::share_parameters(&mut function, &mut other),
+            None => laneproof_ir::mir::share_parameters(&mut other, &mut function),
+        });
+        shared.map(|()| function).map_err(|error| source.diagnostic(&error))
+    }
+
+    fn interpret(&self, source: &Source, function: &Function, options: &Options) -> Outcome {
+        let input = Input::from_arguments(function, &self.arguments)?;
+        let run = match laneproof_interp::run(function, &input, options) {
+            Ok(run) => run,
+            Err(error) => return refuse(source, &error),
+        };
+        print(&if self.format == Format::Json { json(function, &run) } else { self.text(function, &input, &run) });
+        Ok(if run.undefined.is_some() { Status::Failure } else { Status::Success })
+    }
+
+    fn text(&self, function: &Function, input: &Input, run: &Run) -> String {
+        let mut lines = Vec::new();
+        if self.trace {
+            let params = function.params.iter().zip(&run.params);
+            lines.extend(params.map(|(param, lanes)| {
+                format!("%{} = {}", param.name.trim_start_matches('$'), value(&param.ty, lanes))
+            }));
+            let end = run.undefined.as_ref().map_or(u32::MAX, |undefined| undefined.line);
+            for ((inst, text), lanes) in function.body.iter().zip(ll::print_instructions(function)).zip(&run.values) {
+                lines.extend((inst.line <= end).then_some(text));
+                lines.extend(
+                    (inst.line < end && inst.ty != Type::Void).then(|| format!("    {}", value(&inst.ty, lanes))),
+                );
+            }
+        }
+        if let Some(undefined) = &run.undefined {
+            let kind = if undefined.is_certain { "undefined behaviour" } else { "possible undefined behaviour" };
+            lines.push(format!("{kind} at line {}: {}", undefined.line, undefined.reason));
+        } else {
+            for (output, lanes) in function.results.iter().zip(&run.results) {
+                let name = if output.name.is_empty() { String::new() } else { format!("{} = ", output.name) };
+                lines.push(name + &value(function.type_of(&output.value), lanes));
+            }
+            lines.extend(
+                run.memory
+                    .iter()
+                    .map(|(object, offset, byte)| format!("@{}+{offset} = {}", input.object_name(*object), byte.text)),
+            );
+        }
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+}
+
+fn refuse(source: &Source, error: &Error) -> Outcome {
+    if error.kind == ErrorKind::Invalid {
+        return Err(source.diagnostic(error));
+    }
+    inform(&format!("unsupported: {}", source.diagnostic(error)));
+    Ok(Status::Undecided)
+}
+
+fn value(ty: &Type, lanes: &[Shown]) -> String {
+    let lanes = lanes.iter().map(|lane| lane.text.as_str()).collect::<Vec<_>>().join(", ");
+    match ty {
+        Type::Scalar(_) => format!("{ty} {lanes}"),
+        Type::Vector(..) => format!("{ty} <{lanes}>"),
+        _ => format!("{ty} {{{lanes}}}"),
+    }
+}
+
+fn json(function: &Function, run: &Run) -> String {
+    let lane = |lane: &Shown| json!({ "text": lane.text, "bits": lane.bits.as_ref().map(ToString::to_string) });
+    let results: Vec<Vec<_>> = run.results.iter().map(|lanes| lanes.iter().map(lane).collect()).collect();
+    let memory: Vec<_> = run
+        .memory
+        .iter()
+        .map(|(object, offset, byte)| json!({ "object": object, "offset": offset, "byte": lane(byte) }))
+        .collect();
+    let object = match &run.undefined {
+        Some(it) => {
+            json!({ "name": function.name, "undefined": { "line": it.line, "reason": it.reason, "certain": it.is_certain } })
+        }
+        None => json!({ "name": function.name, "undefined": null, "results": results, "memory": memory }),
+    };
+    format!("{object}\n")
+}

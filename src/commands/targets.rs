@@ -1,0 +1,40 @@
+use crate::Outcome;
+use crate::flags::Format;
+use crate::report::{Status, print};
+use laneproof_ir::{FpMode, Op, Target};
+use serde_json::json;
+
+/// List the targets, with their modes and their own operations
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laneproof targets --format json")]
+pub struct Args {
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        for target in Target::ALL {
+            let operations: Vec<&str> = target.operations().map(Op::name).collect();
+            let modes = target.modes.iter().map(|bit| (bit.name, bit.meaning, bit.is_on(&FpMode::default())));
+            if self.format == Format::Json {
+                let modes: Vec<_> = modes
+                    .map(|(name, meaning, on)| json!({ "name": name, "meaning": meaning, "default": on }))
+                    .collect();
+                let object = json!({ "name": target.name, "cpus": target.cpus, "big_endian": target.big_endian, "modes": modes, "operations": operations });
+                print(&format!("{object}\n"));
+                continue;
+            }
+            let numbered = target.generation.map(|generation| format!("gfx{generation}XX"));
+            let cpus: Vec<&str> = target.cpus.iter().copied().chain(numbered.as_deref()).collect();
+            let mut lines = vec![format!("{}{}", target.name, if target.big_endian { " (big-endian)" } else { "" })];
+            lines.extend((!cpus.is_empty()).then(|| format!("  CPUs: {}", cpus.join(" "))));
+            lines.extend(modes.map(|(name, meaning, on)| {
+                format!("  mode {name}: {meaning}{}", if on { " (on by default)" } else { "" })
+            }));
+            lines.extend(operations.chunks(8).map(|names| format!("  operations: {}", names.join(" "))));
+            print(&(lines.join("\n") + "\n"));
+        }
+        Ok(Status::Success)
+    }
+}

@@ -1,0 +1,143 @@
+use crate::flags::{Named, Reading, Running};
+use crate::pairs::{self, File, Pair, Trouble};
+use crate::report::{Record, Reporter, Verdict};
+use crate::source::{self, Source};
+use crate::{Outcome, parallel};
+use laneproof_interp::Counterexample;
+use laneproof_ir::ErrorKind;
+use laneproof_verifier::{self as verifier, Budget};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// Prove or refute rules (.opt) and src/tgt pairs (.ll, .bc, .mir)
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laneproof verify examples/zero-extend.ll --target x86_64 --target aarch64_be")]
+pub struct Args {
+    /// Files, folders, or `-` for standard input
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Pair the functions of the one file with those of the same name in this one
+    #[arg(long, value_name = "AFTER")]
+    against: Option<PathBuf>,
+    /// How the names of before sides start
+    #[arg(long, value_name = "NAME", default_value = "src")]
+    src_fn: String,
+    /// How the names of after sides start
+    #[arg(long, value_name = "NAME", default_value = "tgt")]
+    tgt_fn: String,
+    /// Exit with 0 only if every check has this verdict
+    #[arg(long, value_enum, value_name = "VERDICT")]
+    expect: Option<Verdict>,
+    /// Turn every shortcut off: slow, and a check on the fast path
+    #[arg(long)]
+    no_shortcuts: bool,
+    /// As --timeout, in milliseconds
+    #[arg(long, value_name = "MS", conflicts_with = "timeout")]
+    smt_to: Option<u64>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    running: Running,
+}
+
+fn load(path: &Path) -> Result<File, String> {
+    Source::read(path).and_then(|source| source.module().map(|module| (source, module)))
+}
+
+impl Args {
+    pub fn execute(mut self) -> Outcome {
+        self.running.timeout = self.smt_to.map_or(self.running.timeout, Duration::from_millis);
+        let (targets, budget) = (self.reading.targets()?, self.running.budget()?);
+        let (paths, against) = (source::files(&self.paths)?, self.against.as_deref().map(load).transpose()?);
+        if against.is_some() && paths.len() > 1 {
+            return Err("--against takes one file on each side".into());
+        }
+        let mut reporter = Reporter::new(self.running.format, self.expect);
+        let mut files = Vec::new();
+        for path in &paths {
+            files.extend(load(path).inspect_err(|message| reporter.error(message)));
+        }
+        let mut checks = Vec::new();
+        for found in files.iter().flat_map(|file| self.pairs(file, against.as_ref())) {
+            match found {
+                Ok(pair) => checks.extend(targets.iter().map(|target| (pair, target.as_ref()))),
+                Err(message) => reporter.error(&message),
+            }
+        }
+        let checks = self.running.shard.share(checks);
+        reporter.await_more(checks.len());
+        let work = |(pair, target): &(Pair, Option<&Named>)| self.check(pair, *target, &budget);
+        parallel::each(self.running.jobs(), &checks, work, |checked| match checked {
+            Ok(record) => record.iter().for_each(|record| reporter.record(record)),
+            Err(message) => reporter.error(&message),
+        });
+        Ok(reporter.finish())
+    }
+
+    fn pairs<'f>(&self, file: &'f File, against: Option<&'f File>) -> Vec<Result<Pair<'f>, String>> {
+        let (src, tgt) = (&self.src_fn, &self.tgt_fn);
+        let found = match against {
+            Some(after) => pairs::find(file, after, |name| Some(name.into())),
+            None => pairs::find(file, file, |name| {
+                name.strip_prefix(src).filter(|_| name != tgt).map(|suffix| format!("{tgt}{suffix}"))
+            }),
+        };
+        if found.is_empty() {
+            let wanted = if against.is_some() { "function".into() } else { format!("pair of @{src} and @{tgt}") };
+            return vec![Err(format!("{} holds no {wanted}", file.0.name))];
+        }
+        found
+    }
+
+    /// `None` if the pair uses an operation that a target chosen by `all` lacks.
+    fn check(&self, pair: &Pair, target: Option<&Named>, budget: &Budget) -> Result<Option<Record>, String> {
+        let (start, name) = (Instant::now(), &pair.before.definition.name);
+        let mut record =
+            Record::new(&pair.before.source.name, name, target.map(|it| it.name.as_str()), Verdict::Unsupported);
+        let [before, after] = match pair.functions() {
+            Ok(functions) => functions.map(|function| self.reading.in_mode(&function, target)),
+            Err(Trouble::Unreadable(message)) => return Err(message),
+            Err(Trouble::Unsupported(error)) => {
+                record.set_unsupported(&error);
+                return Ok(Some(record));
+            }
+        };
+        let mut options = self.reading.options(target);
+        options.shortcuts = !self.no_shortcuts;
+        let report = verifier::verify(&before, &after, &options, budget);
+        record.set_report(&report);
+        match &report.verdict {
+            verifier::Verdict::Unsupported(error) if error.kind == ErrorKind::Invalid => {
+                let is_before =
+                    before.body.iter().any(|inst| inst.line == error.at.line && inst.op.is_target_specific());
+                let source = if is_before { pair.before.source } else { pair.after.source };
+                return if target.is_some_and(|it| it.from_all) { Ok(None) } else { Err(source.diagnostic(error)) };
+            }
+            verifier::Verdict::Refuted(counterexample) => record.add_replay(&self.replay(pair, target, counterexample)),
+            _ => {}
+        }
+        record.seconds = start.elapsed().as_secs_f64();
+        Ok(Some(record))
+    }
+
+    fn replay(&self, pair: &Pair, target: Option<&Named>, counterexample: &Counterexample) -> [Vec<String>; 2] {
+        let implied = laneproof_ir::Target::implied_by(&counterexample.functions.each_ref());
+        let implied = implied.map(|target| Named { name: target.name.into(), target, from_all: false });
+        let flags = self.reading.repeated(target.or(implied.as_ref()));
+        [(pair.before, true), (pair.after, false)].map(|(side, is_before)| {
+            let mut words =
+                vec!["run".into(), side.source.name.clone(), format!("--function={}", side.definition.name)];
+            words.extend(flags.iter().cloned());
+            words.extend((is_before && target.or(implied.as_ref()).is_some()).then(|| "--language".into()));
+            // MIR takes its registers from both sides.
+            let other = if is_before { pair.after } else { pair.before };
+            if side.source.language == source::Language::Mir {
+                let flag = if is_before { "before" } else { "after" };
+                words.push(format!("--{flag}={}@{}", other.source.name, other.definition.name));
+            }
+            words.push("--".into());
+            words.extend(counterexample.input.to_arguments(&counterexample.functions[0]));
+            words
+        })
+    }
+}

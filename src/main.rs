@@ -1,0 +1,47 @@
+//! The command line: arguments in, text or JSON out.
+
+mod alive;
+mod commands;
+mod flags;
+mod pairs;
+mod parallel;
+mod report;
+mod source;
+
+use clap::{Parser, Subcommand};
+use report::Status;
+use std::process::ExitCode;
+
+/// Checks vector and floating-point compiler combines: by interpreter, by proof and by fuzzing.
+#[derive(Parser)]
+#[command(name = "laneproof", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 proved or tested; 1 refuted or crashed; 2 bad usage or an unreadable file; \
+    3 unknown or unsupported.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(commands::run::Args),
+    Verify(commands::verify::Args),
+    Targets(commands::targets::Args),
+    Completions(commands::manual::Completions),
+    Manual(commands::manual::Manual),
+}
+
+/// What a command ends with. An error is bad usage or an unreadable file, in words ready to print.
+type Outcome = Result<Status, String>;
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse_from(alive::respelled(std::env::args_os())).command {
+        Command::Run(args) => args.execute(),
+        Command::Verify(args) => args.execute(),
+        Command::Targets(args) => args.execute(),
+        Command::Completions(args) => args.execute(),
+        Command::Manual(args) => args.execute(),
+    };
+    outcome.inspect_err(|message| report::complain(message)).unwrap_or(Status::BadUsage).into()
+}

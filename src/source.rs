@@ -1,0 +1,112 @@
+//! Finds and reads the user's files, and points at places in them.
+
+use laneproof_ir::{Error, Module, limits, ll};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Ll,
+    Mir,
+    Rules,
+}
+
+pub struct Source {
+    /// The path as the user wrote it.
+    pub name: String,
+    pub text: String,
+    pub language: Language,
+}
+
+const EXTENSIONS: [&str; 4] = ["ll", "bc", "mir", "opt"];
+
+/// The files that `paths` name. A folder stands for the files in and below it that have a known extension.
+pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let count = files.len();
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+            let file = entry.map_err(|error| error.to_string())?.into_path();
+            files
+                .extend((file.is_file() && EXTENSIONS.iter().any(|known| has_extension(&file, known))).then_some(file));
+        }
+        if files.len() == count {
+            return Err(format!("{} holds no .ll, .bc, .mir or .opt file", path.display()));
+        }
+    }
+    Ok(files)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The output of `$LLVM_DIS`, or else of the newest `llvm-dis` on the path.
+fn disassembled(path: &Path) -> Result<Vec<u8>, String> {
+    let usual = (13..=ll::NEWEST_RELEASE).rev().map(|release| format!("llvm-dis-{release}")).chain(["llvm-dis".into()]);
+    let programs: Vec<String> = std::env::var("LLVM_DIS").map_or_else(|_| usual.collect(), |program| vec![program]);
+    let run = |program: &String| Command::new(program).args(["-o", "-", "--"]).arg(path).output().ok();
+    let output = programs.iter().find_map(run).ok_or("bitcode needs llvm-dis, on the path or named by LLVM_DIS")?;
+    if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).trim().into()) }
+}
+
+fn contents(path: &Path) -> Result<String, String> {
+    let reader: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(std::io::stdin()),
+        _ if has_extension(path, "bc") => Box::new(std::io::Cursor::new(disassembled(path)?)),
+        _ => Box::new(std::fs::File::open(path).map_err(|error| error.to_string())?),
+    };
+    let mut bytes = Vec::new();
+    reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(format!("it is larger than the limit of {} MB", limits::FILE_BYTES >> 20));
+    }
+    String::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 text: {error}"))
+}
+
+impl Source {
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Source, String> {
+        let name = path.display().to_string();
+        let text = contents(path).map_err(|reason| format!("cannot read {name}: {reason}"))?;
+        let has_line = |wanted: fn(&str) -> bool| text.lines().any(|line| wanted(line.trim()));
+        let language = match EXTENSIONS.into_iter().find(|known| has_extension(path, known)) {
+            Some("mir") => Language::Mir,
+            Some("opt") => Language::Rules,
+            None if has_line(|line| line.starts_with("---")) => Language::Mir,
+            None if has_line(|line| line == "=>") => Language::Rules,
+            _ => Language::Ll,
+        };
+        Ok(Source { name, text, language })
+    }
+
+    /// Its functions.
+    pub fn module(&self) -> Result<Module, String> {
+        match self.language {
+            Language::Ll => ll::read(&self.text),
+            Language::Mir => laneproof_ir::mir::read(&self.text),
+            Language::Rules => return Err(format!("{} holds rules, not functions", self.name)),
+        }
+        .map_err(|error| self.diagnostic(&error))
+    }
+
+    /// The error with its place, and its line with a mark under the column.
+    pub fn diagnostic(&self, error: &Error) -> String {
+        let line = (error.at.line as usize)
+            .checked_sub(1)
+            .and_then(|index| self.text.trim_start_matches('\u{feff}').lines().nth(index));
+        let Some((line, before)) = line
+            .filter(|line| line.len() < 400)
+            .and_then(|line| Some((line, line.get(..(error.at.column as usize).saturating_sub(1))?)))
+        else {
+            return format!("{}:{error}", self.name);
+        };
+        let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+        format!("{}:{error}\n  {line}\n  {indent}^", self.name)
+    }
+}

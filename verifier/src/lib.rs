@@ -1,0 +1,17 @@
+//! Proves or refutes that one function may replace another.
+//!
+//! [`Verdict::Proved`] means: on every input on which the before side cannot have undefined behaviour, the after
+//! side has none, and its results and final memory are among the before side's. It rests on the semantics in
+//! `laneproof-interp`, on the rewrites of its term graph, and on Z3. Guesses and samples only decide how soon an
+//! answer comes. [`Verdict::Refuted`] comes with an input that was replayed with every shortcut off.
+
+mod goal;
+mod improve;
+mod prepare;
+mod prover;
+#[doc(hidden)]
+pub mod smt;
+mod verify;
+mod worker;
+
+pub use verify::{Budget, Report, Verdict, verify};

@@ -1,0 +1,103 @@
+//! Makes a formula smaller, or weaker, before the solver sees it.
+
+use laneproof_interp::term::{Graph, Node, Prim, Rewrites, Role, Roles, Term};
+use rustc_hash::FxHashMap;
+
+/// Congruence is stated for this many opaque terms of one kind; leaving it out only weakens a formula.
+const MOST_CONGRUENT: usize = 48;
+
+/// The terms that `formula` forces to be true or false by its shape alone.
+fn units(g: &Graph, formula: Term) -> Vec<(Term, bool)> {
+    let (mut units, mut pending, mut seen) = (Vec::new(), vec![(formula, true)], rustc_hash::FxHashSet::default());
+    while let Some((term, truth)) = pending.pop() {
+        let node = g.node(term);
+        match (node.prim, truth) {
+            _ if !seen.insert((term, truth)) => {}
+            (Prim::Not, _) => pending.push((node.args()[0], !truth)),
+            (Prim::And, true) | (Prim::Or, false) => pending.extend(node.args().iter().map(|arg| (*arg, truth))),
+            _ => units.push((term, truth)),
+        }
+    }
+    units
+}
+
+/// An equivalent formula in which each conjunct is simplified under the others.
+pub fn propagated(g: &Graph, mut formula: Term) -> Term {
+    for _ in 0..4 {
+        let mut units = units(g, formula);
+        units.sort_unstable();
+        // Operands come before a term, so each unit is rewritten under earlier ones only, and none under itself.
+        let mut done = Rewrites::default();
+        let mut rewritten = Vec::new();
+        for (term, truth) in units {
+            let simpler = g.rewrite(term, Roles::ALL, &mut done, |_, _, _| None);
+            done.insert(term, g.truth(truth));
+            rewritten.push(if truth { simpler } else { g.not(simpler) });
+        }
+        let simpler = g.all(rewritten);
+        if simpler == formula || g.is_constant(simpler) {
+            return simpler;
+        }
+        formula = simpler;
+    }
+    formula
+}
+
+/// Stands in new variables for the applications of functions, such that equal operands give equal results.
+#[derive(Default)]
+pub struct Applications {
+    /// For each primitive and width, the operands and the stand-in of each application.
+    pub made: FxHashMap<(Prim, u32, u32), Vec<(Vec<Term>, Term)>>,
+}
+
+impl Applications {
+    fn stand_in(&mut self, g: &Graph, node: &Node, args: &[Term], most: usize) -> Term {
+        let earlier = self.made.entry((node.prim, node.width, g.width(args[0]))).or_default();
+        let same = |theirs: &[Term]| {
+            let in_order =
+                |order: [usize; 3]| g.all(theirs.iter().zip(order).map(|(arg, index)| g.eq(*arg, args[index])));
+            if node.prim.commutes() { g.or(in_order([0, 1, 2]), in_order([1, 0, 2])) } else { in_order([0, 1, 2]) }
+        };
+        let fresh = g.fresh(Role::Input, node.width);
+        let value =
+            earlier.iter().take(most).rev().fold(fresh, |later, (theirs, value)| g.ite(same(theirs), *value, later));
+        earlier.push((args.to_vec(), fresh));
+        value
+    }
+
+    /// A formula without memory that is satisfiable exactly when `formula` is.
+    pub fn without_memory(&mut self, g: &Graph, formula: Term) -> Term {
+        g.rewrite(formula, Roles::MEMORY, &mut Rewrites::default(), |_, node, args| {
+            matches!(node.prim, Prim::Memory(_)).then(|| self.stand_in(g, node, args, usize::MAX))
+        })
+    }
+}
+
+/// A formula that is satisfiable if `formula` is, with multiplies, divides and FP arithmetic left opaque.
+pub fn opaque(g: &Graph, formula: Term) -> Term {
+    let mut applications = Applications::default();
+    g.rewrite(formula, Roles::ALL, &mut Rewrites::default(), |_, node, args| match node.prim {
+        _ if args.iter().all(|arg| g.is_constant(*arg)) => None,
+        Prim::Mul | Prim::UDiv | Prim::URem | Prim::SDiv | Prim::SRem if node.width > 8 => {
+            Some(applications.stand_in(g, node, args, MOST_CONGRUENT))
+        }
+        Prim::Float(op, format, _) => {
+            let (value, nan) =
+                (applications.stand_in(g, node, args, MOST_CONGRUENT), g.word(node.width, format.quiet_nan()));
+            Some(g.ite(g.gives_nan(op, format, args), nan, g.ite(g.is_nan(format, value), g.like(value, 0), value)))
+        }
+        _ => None,
+    })
+}
+
+/// A text that two formulas share only if they are the same up to the names of variables.
+pub fn canonical(g: &Graph, formula: Term) -> Vec<(Prim, u32, [u32; 3])> {
+    let mut places: FxHashMap<Term, u32> = FxHashMap::default();
+    let entry = |(place, term): (u32, Term)| {
+        let (node, mut args) = (g.node(term), [0; 3]);
+        node.args().iter().zip(&mut args).for_each(|(arg, slot)| *slot = places[arg]);
+        places.insert(term, place);
+        (g.var(term).map_or(node.prim, |var| Prim::Var(var.role as u32)), node.width, args)
+    };
+    (0..).zip(g.walk(&[formula], |_| true)).map(entry).collect()
+}

@@ -1,0 +1,167 @@
+//! Writes terms as SMT-LIB, and asks Z3. A term one bit wide is a `Bool`.
+
+use crate::worker::{self, Logic, Query, Reply};
+use laneproof_interp::engine::Values;
+use laneproof_interp::term::{FloatOp, Graph, Prim, Role, Roles, Rounding, Term};
+use laneproof_ir::{Bits, Format};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+pub enum Answer {
+    Unsatisfiable,
+    Satisfiable(Values),
+    Unknown(String),
+}
+
+pub struct Solver<'a> {
+    pub deadline: Instant,
+    pub dump: Option<&'a Path>,
+}
+
+impl Solver<'_> {
+    /// Whether some values make `formula` true, which reads no memory.
+    pub fn satisfy(&self, g: &Graph, formula: Term, effort: u32) -> Answer {
+        let terms = g.walk(&[formula], |term| !g.is_constant(term));
+        let has_floats = terms.iter().any(|term| matches!(g.node(*term).prim, Prim::Float(..)));
+        let defined = terms.iter().filter(|term| g.var(**term).is_none());
+        let body: String =
+            defined.map(|term| format!("(let (({} {}))\n", name(g, *term), expression(g, *term))).collect();
+        let assertion = format!("{body}{}{}", name(g, formula), ")".repeat(body.lines().count()));
+        self.ask(
+            g,
+            if has_floats { Logic::Floats } else { Logic::Bits },
+            &g.variables(&[formula], Roles::ALL),
+            &assertion,
+            effort,
+        )
+    }
+
+    /// Looks for inputs and once-per-run choices of the after side on which `holds` fails, with quantifiers.
+    pub(crate) fn refute(&self, g: &Graph, holds: Term) -> Answer {
+        let vars = |role: Role| g.variables(&[holds], role.set());
+        let mut terms = g.walk(&[holds], |term| !g.is_constant(term));
+        terms.retain(|term| g.var(*term).is_none());
+        let body: String =
+            terms.iter().map(|term| format!("(let (({} {}))\n", name(g, *term), expression(g, *term))).collect();
+        let mut text = format!("{body}(not {}){}", name(g, holds), ")".repeat(terms.len()));
+        let mut free = [vars(Role::Input), vars(Role::AfterOnce)].concat();
+        for (role, quantifier) in
+            [(Role::BeforePerUse, "forall"), (Role::AfterPerUse, "exists"), (Role::BeforeOnce, "forall")]
+        {
+            let bound: String =
+                vars(role).iter().map(|var| format!("({} {})", name(g, *var), sort(g.width(*var)))).collect();
+            if role == Role::AfterPerUse && vars(Role::BeforeOnce).is_empty() {
+                free.extend(vars(role));
+            } else if !bound.is_empty() {
+                text = format!("({quantifier} ({bound})\n{text})");
+            }
+        }
+        self.ask(g, Logic::Quantified, &free, &text, 0)
+    }
+
+    fn ask(&self, g: &Graph, logic: Logic, vars: &[Term], assertion: &str, effort: u32) -> Answer {
+        let variables: Vec<(String, u32)> = vars.iter().map(|var| (name(g, *var), g.width(*var))).collect();
+        let declarations: String =
+            variables.iter().map(|(name, width)| format!("(declare-const {name} {})\n", sort(*width))).collect();
+        let query = Query { logic, text: format!("{declarations}(assert\n{assertion})\n"), variables, effort };
+        if let Some(folder) = self.dump {
+            static WRITTEN: AtomicUsize = AtomicUsize::new(0);
+            let path = folder.join(format!("{:06}.smt2", WRITTEN.fetch_add(1, Ordering::Relaxed)));
+            if let Err(error) = std::fs::write(&path, format!("{}(check-sat)\n", query.text)) {
+                return Answer::Unknown(format!("cannot write {}: {error}", path.display()));
+            }
+        }
+        match worker::ask(&query, self.deadline) {
+            Reply::Unsatisfiable => Answer::Unsatisfiable,
+            Reply::Unknown(reason) => Answer::Unknown(reason),
+            Reply::Satisfiable(texts) => {
+                let values =
+                    vars.iter().zip(&texts).map(|(var, text)| Some((*var, value(text)?.resize(g.width(*var)))));
+                values
+                    .collect::<Option<Values>>()
+                    .map_or(Answer::Unknown("the solver's model is unreadable".into()), Answer::Satisfiable)
+            }
+        }
+    }
+}
+
+fn value(text: &str) -> Option<Bits> {
+    match (text.strip_prefix("#x"), text.strip_prefix("#b")) {
+        (Some(digits), _) => Bits::parse(digits, 16),
+        (_, Some(digits)) => Bits::parse(digits, 2),
+        _ => text.parse().ok().map(Bits::from_bool),
+    }
+}
+
+fn sort(width: u32) -> String {
+    if width == 1 { "Bool".into() } else { format!("(_ BitVec {width})") }
+}
+
+fn name(g: &Graph, term: Term) -> String {
+    match g.value(term) {
+        Some(bits) if bits.width() == 1 => bits.is_ones().to_string(),
+        Some(bits) => format!("(_ bv{} {})", bits.unsigned_decimal(), bits.width()),
+        None => format!("t{}", term.index()),
+    }
+}
+
+fn vector(g: &Graph, term: Term) -> String {
+    if g.width(term) == 1 { format!("(ite {} #b1 #b0)", name(g, term)) } else { name(g, term) }
+}
+
+fn expression(g: &Graph, term: Term) -> String {
+    let node = g.node(term);
+    let applied = |operator: &str, spell: fn(&Graph, Term) -> String| {
+        node.args().iter().fold(format!("({operator}"), |text, arg| text + " " + &spell(g, *arg)) + ")"
+    };
+    let operator = match (node.prim, node.width) {
+        (Prim::Not, 1) => return applied("not", name),
+        (Prim::And, 1) => return applied("and", name),
+        (Prim::Or, 1) => return applied("or", name),
+        (Prim::Xor, 1) => return applied("xor", name),
+        (Prim::Eq, _) => return applied("=", name),
+        (Prim::Ite | Prim::WithNan(_), _) => return applied("ite", name),
+        (Prim::Ult, _) => return applied("bvult", vector),
+        (Prim::Slt, _) => return applied("bvslt", vector),
+        (Prim::Float(op, format, rounding), _) => return float(g, op, format, rounding, node.args()),
+        (Prim::Extract(low), width) => format!("(_ extract {} {low})", low + width - 1),
+        (Prim::SignExtend, width) => format!("(_ sign_extend {})", width - g.width(node.args()[0])),
+        (Prim::Concat, _) => "concat".into(),
+        // The other primitives have SMT-LIB's names.
+        (prim, _) => format!("bv{prim:?}").to_lowercase(),
+    };
+    if node.width == 1 { format!("(= {} #b1)", applied(&operator, vector)) } else { applied(&operator, vector) }
+}
+
+fn float(g: &Graph, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> String {
+    let to = |format: Format| format!("(_ to_fp {} {})", format.exponent_bits(), format.fraction_bits() + 1);
+    let read = |format: Format, index: usize| format!("({} {})", to(format), name(g, args[index.min(args.len() - 1)]));
+    let (a, b, c) = (read(format, 0), read(format, 1), read(format, 2));
+    let mode = ["RNE", "RNA", "RTZ", "RTP", "RTN"][rounding as usize];
+    let (precision, own) = (format.fraction_bits() + 1, to(format));
+    let result = match op {
+        FloatOp::Add => format!("(fp.add {mode} {a} {b})"),
+        FloatOp::Mul => format!("(fp.mul {mode} {a} {b})"),
+        FloatOp::Div => format!("(fp.div {mode} {a} {b})"),
+        FloatOp::Fma => format!("(fp.fma {mode} {a} {b} {c})"),
+        FloatOp::Sqrt => format!("(fp.sqrt RNE {a})"),
+        FloatOp::ToIntegral => format!("(fp.roundToIntegral {mode} {a})"),
+        // IEEE's remainder rounds the quotient to nearest, and fmod toward zero.
+        FloatOp::Rem => format!(
+            "(let ((r (fp.rem (fp.abs {a}) (fp.abs {b})))) (let ((m (fp.abs (ite (fp.lt r (_ +zero {} {precision})) \
+             (fp.add RNE r (fp.abs {b})) r)))) (ite (fp.isNegative {a}) (fp.neg m) m)))",
+            format.exponent_bits()
+        ),
+        // With fifteen exponent bits the product is exact.
+        FloatOp::Scale => {
+            let exponent = format!("((_ extract 14 0) (bvadd {} (_ bv16383 16)))", name(g, args[1]));
+            let power = format!("(fp #b0 {exponent} (_ bv0 {}))", precision - 1);
+            format!("({own} {mode} (fp.mul RNE ((_ to_fp 15 {precision}) RNE {a}) {power}))")
+        }
+        FloatOp::Convert(from) => format!("({own} {mode} {})", read(from, 0)),
+        FloatOp::FromSigned => format!("({own} {mode} ((_ sign_extend 1) {}))", vector(g, args[0])),
+        FloatOp::FromUnsigned => format!("({own} {mode} ((_ zero_extend 1) {}))", vector(g, args[0])),
+    };
+    format!("(let ((f {result})) (ite (fp.isNaN f) (_ bv{} {}) (fp.to_ieee_bv f)))", format.quiet_nan(), format.width())
+}

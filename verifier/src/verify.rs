@@ -1,0 +1,205 @@
+//! From two functions to a verdict.
+
+use crate::prover::{Decision, Prover};
+use crate::smt::Solver;
+use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, judge};
+use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome};
+use laneproof_ir::{Bits, Dialect, Error, Flags, Function, Lane, Operand, Result};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Budget {
+    pub timeout: Duration,
+    /// A folder, which must exist, for the solver's queries.
+    pub dump_smt: Option<PathBuf>,
+}
+
+impl Budget {
+    pub fn new(timeout: Duration) -> Budget {
+        Budget { timeout, dump_smt: None }
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::new(Duration::from_secs(10))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Proved,
+    Refuted(Box<Counterexample>),
+    Unknown(String),
+    /// An error of the kind `Invalid` means that the target lacks one of the operations.
+    Unsupported(Error),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    pub verdict: Verdict,
+    /// What the verdict assumes.
+    pub notes: Vec<String>,
+    /// The contested points that the functions touch.
+    pub contested: Vec<Contested>,
+}
+
+/// Decides whether `after` may replace `before`. Any thread may call this.
+pub fn verify(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Report {
+    let deadline = Instant::now() + budget.timeout.min(Duration::from_secs(1 << 30));
+    let solver = Solver { deadline, dump: budget.dump_smt.as_deref() };
+    let mut contested = Vec::new();
+    let check =
+        std::panic::AssertUnwindSafe(|| Check { before, after, options, solver: &solver }.verdict(&mut contested));
+    // A fault in one check must not cost the others.
+    let checked =
+        std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown("a fault in laneproof".into())));
+    let verdict = checked.unwrap_or_else(Verdict::Unsupported);
+    let reading = |point: &Contested| {
+        format!("contested ({}): {}", point.name(), point.reading(options.other_readings.contains(point)))
+    };
+    let mut notes: Vec<String> = contested.iter().map(reading).collect();
+    if matches!(verdict, Verdict::Proved) && options.undef_input {
+        let note = |name| {
+            format!(
+                "the after side reads %{name} more often; the proof takes each of its lanes as wholly undef or not at all"
+            )
+        };
+        notes.extend(read_more_often(before, after).map(note));
+    }
+    Report { verdict, notes, contested }
+}
+
+fn read_more_often<'f>(before: &'f Function, after: &'f Function) -> impl Iterator<Item = &'f str> {
+    let [mut was, mut is] = [vec![0; before.params.len()], vec![0; before.params.len()]];
+    for (function, uses) in [(before, &mut was), (after, &mut is)] {
+        function.operands().for_each(|operand| {
+            if let Operand::Param(index) = operand {
+                uses[*index] += 1
+            }
+        });
+    }
+    let may_be_undef = move |index: &usize| {
+        !before.params[*index].attrs.noundef && [before.dialect, after.dialect] == [Dialect::Ir; 2]
+    };
+    (0..was.len())
+        .filter(move |index| is[*index] > was[*index].max(1))
+        .filter(may_be_undef)
+        .map(|index| before.params[index].name.as_str())
+}
+
+fn rewrite_flags(function: &Function) -> Flags {
+    function.body.iter().fold(Flags::NONE, |flags, inst| flags | (inst.flags & Flags::REWRITE))
+}
+
+enum Found {
+    Nothing,
+    Failure(Input, Mismatch),
+    Unknown(String),
+}
+
+struct Check<'a> {
+    before: &'a Function,
+    after: &'a Function,
+    options: &'a Options,
+    solver: &'a Solver<'a>,
+}
+
+impl Check<'_> {
+    fn verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let problem = Problem::new(self.before, self.after, self.options, Stance::Wary, None)?;
+        *contested = problem.contested();
+        let (doubts, added) = (problem.doubts(), rewrite_flags(self.after).without(rewrite_flags(self.before)));
+        let input = match self.search(&problem, Stance::Wary)? {
+            Found::Nothing if added.is_empty() => return Ok(Verdict::Proved),
+            Found::Nothing => {
+                return Ok(Verdict::Unknown(format!("the after side adds `{added}`, which no proof can justify")));
+            }
+            Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
+            Found::Failure(input, mismatch) if doubts.is_empty() => {
+                return self.refutation(input, mismatch, Stance::Wary);
+            }
+            Found::Failure(input, _) => input,
+        };
+        let mut found = self.replay(input, Stance::Generous, self.options)?;
+        if !matches!(found, Found::Failure(..)) {
+            found = self.search(
+                &Problem::new(self.before, self.after, self.options, Stance::Generous, None)?,
+                Stance::Generous,
+            )?;
+        }
+        if let Found::Failure(input, mismatch) = found {
+            return self.refutation(input, mismatch, Stance::Generous);
+        }
+        for input in self.exact_inputs().filter(|_| doubts.contains(&REWRITE_FLAGS)) {
+            if let Outcome::Fails(mismatch) = judge(self.before, self.after, &input, self.options, Stance::ExactOnly)? {
+                return self.refutation(input, mismatch, Stance::ExactOnly);
+            }
+        }
+        Ok(Verdict::Unknown(format!("the answer depends on {}", doubts.join(", and on "))))
+    }
+
+    fn search(&self, problem: &Problem, stance: Stance) -> Result<Found> {
+        let mut prover = Prover::new(problem, self.solver, self.options.shortcuts);
+        let goals = prover.open_goals();
+        for input in prover.suspects(&goals) {
+            if let Outcome::Fails(mismatch) = judge(self.before, self.after, &input, self.options, stance)? {
+                return Ok(Found::Failure(input, mismatch));
+            }
+        }
+        match prover.decide(goals) {
+            Decision::Holds => Ok(Found::Nothing),
+            Decision::Unknown(reason) => Ok(Found::Unknown(reason)),
+            Decision::Fails(_, model) => {
+                let input = problem.input(&|var| model.value(&problem.graph, var), &model.cells);
+                Ok(match self.replay(input, stance, self.options)? {
+                    Found::Nothing => Found::Unknown(NOT_REPLAYED.into()),
+                    found => found,
+                })
+            }
+        }
+    }
+
+    /// Decides one input, with the solver if need be.
+    fn replay(&self, input: Input, stance: Stance, options: &Options) -> Result<Found> {
+        if let Outcome::Fails(mismatch) = judge(self.before, self.after, &input, options, stance)? {
+            return Ok(Found::Failure(input, mismatch));
+        }
+        let problem = Problem::new(self.before, self.after, options, stance, Some(&input))?;
+        Ok(match Prover::new(&problem, self.solver, options.shortcuts).decide(problem.goals()) {
+            Decision::Holds => Found::Nothing,
+            Decision::Unknown(reason) => Found::Unknown(reason),
+            Decision::Fails(goal, model) => Found::Failure(input, problem.mismatch(&goal, &model.values)),
+        })
+    }
+
+    fn refutation(&self, input: Input, mismatch: Mismatch, stance: Stance) -> Result<Verdict> {
+        let counterexample = Counterexample::new(self.before, self.after, input, mismatch, self.options, stance)?;
+        let mut plain = self.options.clone();
+        plain.shortcuts = false;
+        Ok(match self.replay(counterexample.input.clone(), stance, &plain)? {
+            Found::Failure(..) => Verdict::Refuted(Box::new(counterexample)),
+            Found::Nothing => Verdict::Unknown(NOT_REPLAYED.into()),
+            Found::Unknown(reason) => Verdict::Unknown(reason),
+        })
+    }
+
+    /// Inputs of small powers of two, on which arithmetic is likely to be exact.
+    fn exact_inputs(&self) -> impl Iterator<Item = Input> {
+        (1..=8).map(|round: usize| {
+            let lanes = |(index, param): (usize, &laneproof_ir::Param)| {
+                let value = [8.0, 2.0, -4.0, 1.0, 0.5, -16.0, 32.0][(round * (index + 1) + index) % 7];
+                let word = |ty: laneproof_ir::Scalar| {
+                    ty.format().map_or(u64::from(ty.is_int()) * (round as u64 % 2), |format| format.round(value))
+                };
+                param.ty.lane_types().into_iter().map(|ty| Lane::Bits(Bits::new(ty.width(), word(ty))).into()).collect()
+            };
+            Input::new(self.before.params.iter().enumerate().map(lanes).collect(), Vec::new())
+        })
+    }
+}
+
+const NOT_REPLAYED: &str = "a counterexample did not replay, which is a fault in laneproof";
