@@ -19,7 +19,7 @@ Arguments:
   denormals=preserve-sign              what a dynamic denormal mode turns out to be
 
 Example:
-  laneproof run examples/zero-extend.ll --function src --trace '<1, 2, 3, poison>'")]
+  laneproof run examples/right/zero-extend.ll --function src --trace '<1, 2, 3, poison>'")]
 pub struct Args {
     /// A .ll, .bc or .mir file, or `-` for standard input
     file: PathBuf,

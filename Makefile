@@ -1,0 +1,36 @@
+PREFIX ?= /usr/local
+BIN := target/release/laneproof
+NAME := laneproof-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell uname -m)
+
+.PHONY: prove test build z3 tools lint bench install dist
+
+## Build, and prove the examples and the rule corpus.
+prove: build
+	$(BIN) verify examples/right
+	$(BIN) verify corpus/rules --target all
+
+## Install what the tests need, and run them.
+test: z3 tools
+	cargo test --locked --workspace
+
+build: z3
+	cargo build --locked --release
+
+z3:
+	tools/get-z3
+
+tools:
+	tools/get-test-tools
+
+lint: z3
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+install: build
+	tools/install "$(DESTDIR)$(PREFIX)"
+
+## An archive that runs wherever it is unpacked.
+dist: build
+	rm -rf dist/$(NAME)
+	tools/install dist/$(NAME)
+	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
