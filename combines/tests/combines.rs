@@ -58,6 +58,17 @@ fn a_freeze_with_another_use_is_not_matched() {
 }
 
 #[test]
+fn a_zero_of_free_sign_with_another_use_is_not_matched() {
+    let rule = rules("%n = fneg float %x\n%r = fneg %n\n=>\n%r = %x");
+    let with = |flags: &str| {
+        let body = format!("%n = fneg {flags} float %a|%r = fneg float %n|%s = fdiv float %r, %n|ret float %s");
+        combined(&rule, "", "float @f(float %a)", &body)
+    };
+    assert_eq!(with("").unwrap(), "%n = fneg float %a|%s = fdiv float %a, %n");
+    assert_eq!(with("nsz"), None);
+}
+
+#[test]
 fn a_load_is_not_moved_past_a_store() {
     let load = "%l = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr %p, <4 x i1> %m, <4 x i32> poison)";
     let select = "%r = select <4 x i1> %m, <4 x i32> %l, <4 x i32> %v|ret <4 x i32> %r";

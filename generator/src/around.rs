@@ -41,7 +41,9 @@ impl Builder<'_, '_> {
                 (Some(constant), _) => constant.clone().into(),
                 _ if param.ty.element().is_none_or(Scalar::is_pointer) => self.leaf(&param.ty),
                 (_, Some(other)) if self.random.one_in(2) => self.left_side(other, &[])?.pop()?,
-                _ if is_asked_about(rewrite, index) && !self.random.one_in(8) => self.known_value(&param.ty),
+                _ if is_asked_about(rewrite, index) && !self.random.one_in(8) => {
+                    self.known_value(&param.ty, &lanes_asked_about(rewrite, index, &constants))
+                }
                 _ if self.random.one_in(2) => self.parameter(&param.ty),
                 _ => self.value(&param.ty),
             });
@@ -104,21 +106,25 @@ impl Builder<'_, '_> {
         })
     }
 
-    /// A value that an analysis can say something about.
-    fn known_value(&mut self, ty: &Type) -> Operand {
+    /// A value that an analysis can say something about, above all in the lanes `asked`.
+    fn known_value(&mut self, ty: &Type, asked: &[u64]) -> Operand {
         let Some(element) = ty.element() else { return self.leaf(ty) };
-        let value = match (self.random.below(8), element.is_int()) {
+        let kind =
+            if asked.is_empty() || self.random.one_in(4) { self.random.below(8) } else { 2 + self.random.below(4) };
+        let value = match (kind, element.is_int()) {
             (0, _) => Some(self.constant(ty).into()),
             (1, _) => {
                 let value = self.variable(ty);
                 self.apply(Op::Freeze, vec![value])
             }
             (2, true) => Some(Constant::int(ty.clone(), 0).into()),
-            (3..=6, true) => {
+            (3..=5, true) => {
                 let on = if self.random.one_in(4) { edge(element, self.random) } else { Bits::ones(element.width()) };
-                let keeps_any = !self.random.one_in(3);
-                let lane = |is_on| Lane::Bits(if is_on && keeps_any { on.clone() } else { Bits::zero(on.width()) });
-                let keep = Constant::new(ty.clone(), self.lanes_on(ty.lane_count()).into_iter().map(lane));
+                let lane = |(index, is_on): (u64, bool)| match is_on && !asked.contains(&index) {
+                    true => Lane::Bits(on.clone()),
+                    false => Lane::Bits(Bits::zero(on.width())),
+                };
+                let keep = Constant::new(ty.clone(), (0..).zip(self.lanes_on(ty.lane_count())).map(lane));
                 let value = self.known_parameter(ty);
                 self.apply(Op::And, vec![value, keep.into()])
             }
@@ -145,4 +151,14 @@ impl Builder<'_, '_> {
 fn is_asked_about(rewrite: &Rewrite, param: usize) -> bool {
     let mut insts = rewrite.before.body.iter().zip(&rewrite.pattern);
     insts.any(|(inst, is_pattern)| !is_pattern && inst.args.contains(&Operand::Param(param)))
+}
+
+/// The single lanes of a parameter that the precondition reads.
+fn lanes_asked_about(rewrite: &Rewrite, param: usize, constants: &[Option<Constant>]) -> Vec<u64> {
+    let mut expressions = Constants::new(&rewrite.before, constants);
+    let insts = rewrite.before.body.iter().zip(&rewrite.pattern);
+    let reads = insts.filter(|(inst, is_pattern)| {
+        !**is_pattern && inst.op == Op::ExtractElement && inst.args[0] == Operand::Param(param)
+    });
+    reads.filter_map(|(inst, _)| expressions.evaluate(&inst.args[1])?.splat_bits().map(Bits::saturated)).collect()
 }

@@ -32,7 +32,7 @@ const FAULTS: &[Faults] = &[
         &[
             ["looks at one arm of a select", "passed_on(&inst.args[1..])", "passed_on(&inst.args[1..2])"],
             ["trusts every min and max to flush", "obeys_mode && self", "self"],
-            ["ignores the IEEE mode bit", "QuietInIeeeMode => mode.ieee", "QuietInIeeeMode => true"],
+            ["follows the sign operand of copysign", "&inst.args[..1]", "&inst.args[inst.args.len() - 1..]"],
         ],
     ),
 ];

@@ -2,7 +2,7 @@
 
 use crate::Site;
 use laneproof_ir::rule::{Rewrite, Role};
-use laneproof_ir::{Bits, Constant, Inst, Lane, Op, Operand, Type};
+use laneproof_ir::{Bits, Constant, DenormalMode, Flags, Format, Inst, Lane, Op, Operand, Scalar, Type};
 
 /// What the values of a rule's left side are in the program.
 pub(super) struct Match {
@@ -19,7 +19,7 @@ impl Match {
         matcher.operand(&rewrite.root, &site.root_value())?;
         let found = matcher.found;
         let has_one_use = |value: &Operand| found.bound(value).is_some_and(|value| site.use_count(value) == 1);
-        (rewrite.one_use.iter().all(has_one_use) && found.owns_its_freezes(rewrite, site)).then_some(found)
+        (rewrite.one_use.iter().all(has_one_use) && found.owns_its_choices(rewrite, site)).then_some(found)
     }
 
     fn bound(&self, value: &Operand) -> Option<&Operand> {
@@ -30,16 +30,37 @@ impl Match {
         }
     }
 
-    /// A proof may pick the value of a freeze to suit the rule, which a use outside the rule would not agree with.
-    fn owns_its_freezes(&self, rewrite: &Rewrite, site: &Site) -> bool {
-        let matched =
-            || rewrite.before.body.iter().zip(&self.insts).filter_map(|(inst, value)| Some((inst, value.as_ref()?)));
-        matched().filter(|(inst, value)| inst.op == Op::Freeze && **value != site.root_value()).all(|(_, freeze)| {
-            let inside = matched().flat_map(|(inst, _)| &inst.args);
-            let is_it = |arg: &&Operand| matches!(arg, Operand::Inst(_)) && self.bound(arg) == Some(freeze);
-            inside.filter(is_it).count() == site.use_count(freeze)
+    /// A proof may settle the choices of the left side to suit the right side. A use outside the rule would still
+    /// see the old choice, so a value that depends on one must have no such use.
+    fn owns_its_choices(&self, rewrite: &Rewrite, site: &Site) -> bool {
+        let body = &rewrite.before.body;
+        let matched = || self.insts.iter().enumerate().filter_map(|(index, value)| Some((index, value.as_ref()?)));
+        let mut is_chosen = vec![false; body.len()];
+        matched().filter(|(_, value)| **value != site.root_value()).all(|(index, value)| {
+            let inherits = body[index].args.iter().any(|arg| matches!(arg, Operand::Inst(arg) if is_chosen[*arg]));
+            is_chosen[index] = inherits || site.definition(value).is_some_and(|inst| makes_a_choice(inst, site));
+            let inside = matched().flat_map(|(user, _)| &body[user].args).filter(|arg| **arg == Operand::Inst(index));
+            !is_chosen[index] || inside.count() == site.use_count(value)
         })
     }
+}
+
+/// Whether two runs on the same operands can differ: in a frozen value, a zero's sign, a NaN's bits or a flush.
+fn makes_a_choice(inst: &Inst, site: &Site) -> bool {
+    let format = site.type_of(&inst.args[0]).format();
+    let may_flush = format.is_some_and(|format| site.mode().denormals(format) != DenormalMode::KEPT);
+    inst.flags.contains(Flags::NSZ)
+        || match inst.op {
+            Op::Freeze => true,
+            Op::FNeg | Op::FAbs | Op::CopySign | Op::IsFPClass | Op::SIToFP | Op::UIToFP => false,
+            Op::FCmp | Op::SetCC => may_flush || format.is_some() && inst.predicate.ignores_nan(),
+            Op::MaskedExtLoad => inst.ty.format().is_some(),
+            op => op
+                .signature()
+                .args
+                .iter()
+                .any(|slot| slot.kind.admits(Scalar::Float(Format::Single)) && !slot.kind.admits(Scalar::BOOL)),
+        }
 }
 
 struct Matcher<'a> {
