@@ -11,6 +11,7 @@ mod layout;
 mod lexer;
 pub mod limits;
 pub mod ll;
+pub mod mir;
 mod mode;
 mod names;
 mod op;

@@ -33,7 +33,7 @@ pub(super) fn is_shader(convention: &str) -> bool {
 /// What the attributes say about the body, which is read after them.
 #[derive(Default)]
 pub(super) struct Promises {
-    fast_math: Flags,
+    pub fast_math: Flags,
     /// Refusals that apply only if the function writes memory, shows an address, or has pointers.
     if_writes: Option<Error>,
     pub if_escapes: Option<Error>,

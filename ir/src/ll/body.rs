@@ -23,7 +23,8 @@ const UNMODELLED: [&str; 8] =
     ["alloca", "inttoptr", "addrspacecast", "ptrtoaddr", "atomicrmw", "cmpxchg", "fence", "va_arg"];
 
 impl Parser<'_, '_> {
-    pub(super) fn definition(mut self) -> Result<Function> {
+    /// Reads up to the body. Returns the result type, and the next number of an unnamed value.
+    pub(super) fn header(&mut self) -> Result<(Type, u64)> {
         self.function.at = self.cursor.take().at;
         self.linkage();
         self.function.convention = self.convention()?;
@@ -34,7 +35,11 @@ impl Parser<'_, '_> {
         self.cursor.expect("(")?;
         let mut unnamed = 0;
         self.list(")", |parser| parser.param(&mut unnamed))?;
-        self.function_attributes()?;
+        self.function_attributes().map(|()| (result, unnamed))
+    }
+
+    pub(super) fn definition(mut self) -> Result<Function> {
+        let (result, mut unnamed) = self.header()?;
         self.cursor.expect("{")?;
         if self.cursor.ahead(1).is(":") {
             let label = self.cursor.take();

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::lexer::{self, Cursor, Kind, Token};
-use crate::{Definition, Layout, Module, Result, Type};
+use crate::{Definition, Flags, Function, Layout, Module, Result, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -20,10 +20,43 @@ pub(super) struct Scope<'t> {
 
 /// Reads a file. An error in one function is kept with that function.
 pub fn read(text: &str) -> Result<Module> {
-    read_from_line(text, 1)
+    read_with(text, 1, |parser| parser.definition()).map(|(module, _)| module)
 }
 
-pub(crate) fn read_from_line(text: &str, first_line: u32) -> Result<Module> {
+/// What a function's attributes say, for MIR that stands in for its body.
+#[derive(Clone, Default)]
+pub(crate) struct Header {
+    /// Without parameters, results or a body.
+    pub function: Function,
+    /// The flags that the attributes give to every instruction.
+    pub fast_math: Flags,
+}
+
+pub(crate) struct Headers {
+    pub triple: Option<String>,
+    pub layout: Arc<Layout>,
+    pub functions: FxHashMap<String, Result<Header>>,
+}
+
+/// Reads a file whose first line has the number `first_line`, without the bodies of its functions.
+pub(crate) fn headers(text: &str, first_line: u32) -> Result<Headers> {
+    let mut fast_math = FxHashMap::default();
+    let (module, layout) = read_with(text, first_line, |mut parser| {
+        parser.header()?;
+        let Function { name, mode, convention, inert_attrs, .. } = parser.function;
+        fast_math.insert(name.clone(), parser.promises.fast_math);
+        Ok(Function { name, mode, convention, inert_attrs, ..Function::default() })
+    })?;
+    let header = |function: Function| Header { fast_math: fast_math[&function.name], function };
+    let functions = module.definitions.into_iter().map(|found| (found.name, found.function.map(header))).collect();
+    Ok(Headers { triple: module.triple, layout, functions })
+}
+
+fn read_with(
+    text: &str,
+    first_line: u32,
+    mut read_function: impl FnMut(Parser) -> Result<Function>,
+) -> Result<(Module, Arc<Layout>)> {
     let tokens = lexer::tokens(text, first_line)?;
     let mut cursor = Cursor::new(&tokens);
     let (mut scope, mut module, mut layout) = (Scope::default(), Module::default(), None);
@@ -74,13 +107,13 @@ pub(crate) fn read_from_line(text: &str, first_line: u32) -> Result<Module> {
     let mut names = FxHashSet::default();
     for (start, name, span) in functions {
         let function = if names.insert(name.text) {
-            Parser::new(start, &scope).definition()
+            read_function(Parser::new(start, &scope))
         } else {
             Err(name.invalid(format!("@{} is defined twice", name.text)))
         };
         module.definitions.push(Definition { name: name.text.into(), at: start.peek().at, span, function });
     }
-    Ok(module)
+    Ok((module, scope.layout))
 }
 
 const TOP_LEVEL: &str = "`define`, `declare` or another top-level item of LLVM IR";

@@ -1,0 +1,94 @@
+//! What a function can reach beyond its virtual registers: physical registers and a kernel's arguments.
+
+use super::builder::{Builder, bits_of};
+use super::registers::{Registers, Span};
+use super::wiring::{Piece, window};
+use crate::{Error, Function, Operand, Output, Position, Result, Type};
+
+/// Where a kernel's arguments are put. With a known address, a load of them folds to the arguments themselves.
+pub(super) const KERNEL_ARGUMENTS: u64 = 0x7f00_0000_0000;
+
+pub(super) struct Frame {
+    pub builder: Builder,
+    pub registers: Registers,
+    /// A calling convention filled the registers, so the others are no parameters.
+    pub has_convention: bool,
+    /// The bits at [`KERNEL_ARGUMENTS`].
+    pub kernel_arguments: Vec<Piece>,
+    written: Vec<(String, Span, Type)>,
+}
+
+impl Frame {
+    pub fn new(function: Function) -> Frame {
+        let (registers, kernel_arguments, written) = Default::default();
+        Frame { builder: Builder::new(function), registers, has_convention: false, kernel_arguments, written }
+    }
+
+    /// What a register that nothing wrote holds.
+    fn on_entry(&mut self, name: &str, ty: &Type) -> Result<Operand> {
+        if self.has_convention {
+            let unknown = self.builder.garbage(ty.width())?;
+            self.builder.name(&unknown, name);
+            return Ok(unknown);
+        }
+        let function = &mut self.builder.function;
+        let known = function.params.iter().position(|param| param.name == name && param.ty == *ty);
+        Ok(known.map_or_else(|| function.add_param(name, ty.clone()), Operand::Param))
+    }
+
+    pub fn read(&mut self, span: &Span, ty: &Type) -> Result<Operand> {
+        let mut pieces = Vec::new();
+        for part in self.registers.read(span) {
+            pieces.push(match part {
+                Ok(piece) => piece,
+                Err(gap) => {
+                    let ty = if gap == *span { ty.clone() } else { Type::int(gap.width) };
+                    let value = self.on_entry(&gap.name(), &ty)?;
+                    self.builder.whole(&value)
+                }
+            });
+        }
+        self.builder.assemble(&pieces, ty)
+    }
+
+    pub fn write(&mut self, name: &str, value: &Operand) {
+        let span = self.registers.write(&self.builder, name, value);
+        self.written.retain(|(_, earlier, _)| !span.contains(earlier));
+        self.written.push((name.into(), span, self.builder.ty(value)));
+    }
+
+    /// The value at `address`, if that is among the kernel's arguments.
+    pub fn kernel_argument(&mut self, address: &Operand, ty: &Type) -> Result<Option<Operand>> {
+        let size: u32 = self.kernel_arguments.iter().map(|piece| piece.width).sum();
+        let offset = bits_of(address).and_then(|address| address.saturated().checked_sub(KERNEL_ARGUMENTS));
+        let Some(offset) = offset.filter(|offset| *offset < u64::from(size / 8)) else { return Ok(None) };
+        let mut pieces = window(&self.kernel_arguments, offset as u32 * 8, ty.width());
+        if let Some(beyond @ 1..) = (offset as u32 * 8 + ty.width()).checked_sub(size) {
+            let padding = self.builder.garbage(beyond)?;
+            pieces.push(self.builder.whole(&padding));
+        }
+        self.builder.assemble(&pieces, ty).map(Some)
+    }
+
+    /// The function, with a result for each register that it wrote.
+    pub fn finish_with_registers(mut self) -> Result<Function> {
+        for (name, span, ty) in std::mem::take(&mut self.written) {
+            let value = self.read(&span, &ty)?;
+            self.builder.function.results.push(Output { name, value });
+        }
+        Ok(self.builder.finish())
+    }
+
+    /// The function, unless it depends on a register that the calling convention does not explain.
+    pub fn finish_with_result(mut self, result: Option<Operand>) -> Result<Function> {
+        self.builder.function.results = result.map(|value| Output { name: String::new(), value }).into_iter().collect();
+        let function = self.builder.finish();
+        match function.body.iter().find(|inst| inst.name.starts_with('$')) {
+            Some(unknown) => {
+                let at = Position { line: unknown.line, column: 1 };
+                Err(Error::unsupported(at, format!("what {} holds on entry", unknown.name)))
+            }
+            None => Ok(function),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Gives functions that read and write physical registers one list of parameters and comparable results.
+
+use super::builder::{Builder, int_like, lane_width};
+use super::registers::{Registers, Span};
+use crate::{Error, Function, Operand, Output, Param, Result, Scalar, Type};
+
+fn span_of(param: &Param) -> Span {
+    Span::holding(&param.name, param.ty.width())
+}
+
+/// One parameter for each run of overlapping registers. A pointer type wins, then a float type.
+fn covering<'f>(params: impl Iterator<Item = &'f Param>) -> Vec<Param> {
+    let mut params: Vec<&Param> = params.collect();
+    params.sort_by_cached_key(|param| (span_of(param).file, span_of(param).low));
+    let mut runs: Vec<(Span, Vec<&Param>)> = Vec::new();
+    for param in params {
+        let span = span_of(param);
+        match runs.last_mut().filter(|(run, _)| run.file == span.file && span.low < run.end()) {
+            Some((run, members)) => {
+                run.width = run.width.max(span.end() - run.low);
+                members.push(param);
+            }
+            None => runs.push((span, vec![param])),
+        }
+    }
+    let cover = |(run, members): (Span, Vec<&Param>)| {
+        let whole = members.into_iter().filter(|param| span_of(param) == run);
+        let best = whole.min_by_key(|param| (!param.ty.is_pointer(), param.ty.format().is_none()));
+        best.cloned().unwrap_or_else(|| Param { name: run.name(), ty: Type::int(run.width), attrs: Default::default() })
+    };
+    runs.into_iter().map(cover).collect()
+}
+
+fn with_parameters(function: &Function, params: &[Param]) -> Result<Function> {
+    let mut builder = Builder::new(Function { params: params.to_vec(), body: Vec::new(), ..function.clone() });
+    let mut arguments = Vec::new();
+    for old in &function.params {
+        let span = span_of(old);
+        let index = params.iter().position(|new| span_of(new).contains(&span)).expect("the parameters cover it");
+        let bits = builder.slice(&Operand::Param(index), span.low - span_of(&params[index]).low, &old.ty)?;
+        let argument = builder.cast(&bits, &old.ty)?;
+        if builder.ty(&argument) != old.ty {
+            return Err(builder.unsupported(format!("a pointer in {}, which overlaps another value", old.name)));
+        }
+        arguments.push(argument);
+    }
+    let mut rebuilt = builder.function;
+    let added = rebuilt.body.len();
+    rebuilt.body.extend(function.body.iter().cloned());
+    let results = rebuilt.results.iter_mut().map(|output| &mut output.value);
+    for operand in rebuilt.body[added..].iter_mut().flat_map(|inst| &mut inst.args).chain(results) {
+        match operand {
+            Operand::Param(index) => *operand = arguments[*index].clone(),
+            Operand::Inst(index) => *index += added,
+            Operand::Const(_) => {}
+        }
+    }
+    Ok(rebuilt)
+}
+
+/// Replaces parameters that overlap by one that covers them.
+pub(super) fn merge_overlaps(function: &Function) -> Result<Function> {
+    with_parameters(function, &covering(function.params.iter()))
+}
+
+/// The type with lanes so fine that a poison lane of either side spoils no other.
+fn common_type(before: &Type, lanes: impl Iterator<Item = Type> + Clone) -> Type {
+    let gcd = |mut a: u32, mut b: u32| {
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a
+    };
+    if lanes.clone().all(|ty| ty == *before) {
+        return before.clone();
+    }
+    let width = lanes.clone().map(|ty| lane_width(&ty)).fold(lane_width(before), gcd);
+    let mut elements = std::iter::once(before.clone()).chain(lanes).filter_map(|ty| ty.element());
+    let float = elements.find(|lane| lane.format().is_some() && lane.width() == width);
+    let count = before.width() / width;
+    Type::shaped((count > 1).then_some(count), float.unwrap_or(Scalar::Int(width)))
+}
+
+/// Gives `before` and `after` the same parameters and the same result types.
+///
+/// The results are those of `before`. Where `after` does not write one, the register keeps what it held on entry.
+pub fn share_parameters(before: &mut Function, after: &mut Function) -> Result<()> {
+    if let Some(param) = before.params.iter().chain(&after.params).find(|param| !param.name.starts_with('$')) {
+        return Err(Error::invalid(before.at, format!("the parameter %{} is no physical register", param.name)));
+    }
+    let (mut old, mut new) = (Builder::new(before.clone()), Builder::new(after.clone()));
+    (old.at.line, new.at.line) = (before.return_line, after.return_line);
+    let mut written = Registers::default();
+    for output in std::mem::take(&mut new.function.results) {
+        written.write(&new, &output.name, &output.value);
+    }
+    for Output { name, value } in std::mem::take(&mut old.function.results) {
+        let mut pieces = Vec::new();
+        for part in written.read(&Span::holding(&name, old.ty(&value).width())) {
+            pieces.push(match part {
+                Ok(piece) => piece,
+                Err(gap) if name.starts_with('$') => {
+                    let entry = new.function.add_param(gap.name(), Type::int(gap.width));
+                    new.whole(&entry)
+                }
+                Err(_) => return Err(new.invalid(format!("the result `{name}` is missing or has another size"))),
+            });
+        }
+        let types: Vec<Type> = pieces.iter().map(|piece| new.ty(&piece.value)).collect();
+        let mut ty = common_type(&old.ty(&value), types.into_iter());
+        // A register holds an address, not which object it belongs to.
+        if ty.is_pointer() {
+            ty = int_like(&ty);
+        }
+        let whole = vec![old.whole(&value)];
+        for (builder, pieces) in [(&mut old, whole), (&mut new, pieces)] {
+            let bits = builder.assemble(&pieces, &ty)?;
+            let value = builder.cast(&bits, &ty)?;
+            builder.function.results.push(Output { name: name.clone(), value });
+        }
+    }
+    let params = covering(old.function.params.iter().chain(&new.function.params));
+    (*before, *after) = (with_parameters(&old.function, &params)?, with_parameters(&new.function, &params)?);
+    Ok(())
+}
