@@ -1,7 +1,7 @@
 //! Finds the before and after sides in one file or two.
 
 use crate::source::{Language, Source};
-use laneproof_ir::{Definition, Error, ErrorKind, Function, Module};
+use laneproof_ir::{Definition, Error, ErrorKind, Function, Module, mir};
 
 /// A function, with the file that it is in.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl Pair<'_> {
             (_, Err(trouble @ Trouble::Unreadable(_))) | (Err(trouble), _) | (_, Err(trouble)) => return Err(trouble),
         };
         if [self.before, self.after].iter().all(|side| side.source.language == Language::Mir) {
-            after.params = std::mem::take(&mut before.params);
+            mir::share_parameters(&mut before, &mut after).map_err(|error| self.after.trouble(&error))?;
         }
         Ok([before, after])
     }

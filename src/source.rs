@@ -89,7 +89,7 @@ impl Source {
     pub fn module(&self) -> Result<Module, String> {
         match self.language {
             Language::Ll => ll::read(&self.text),
-            Language::Mir => return Err(format!("{} is MIR, which has no reader", self.name)),
+            Language::Mir => laneproof_ir::mir::read(&self.text),
             Language::Rules => return Err(format!("{} holds rules, not functions", self.name)),
         }
         .map_err(|error| self.diagnostic(&error))

@@ -72,14 +72,8 @@ impl Args {
         let source = Source::read(path.as_ref())?;
         let other = source.module()?.find(name).ok_or_else(|| format!("{path} defines no @{name}"))?.function.clone();
         let shared = other.and_then(|mut other| match self.before {
-            Some(_) => {
-                std::mem::swap(&mut function.params, &mut other.params);
-                Ok(())
-            }
-            None => {
-                std::mem::swap(&mut other.params, &mut function.params);
-                Ok(())
-            }
+            Some(_) => laneproof_ir::mir::share_parameters(&mut function, &mut other),
+            None => laneproof_ir::mir::share_parameters(&mut other, &mut function),
         });
         shared.map(|()| function).map_err(|error| source.diagnostic(&error))
     }

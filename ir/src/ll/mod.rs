@@ -10,8 +10,8 @@ mod value;
 mod x86;
 
 pub use file::read;
-pub use print::{print, print_instructions, value_names};
 pub(crate) use file::{Header, Headers, headers};
+pub use print::{print, print_instructions, value_names};
 pub(crate) use value::integer;
 pub use value::{read_constant, read_type};
 
