@@ -6,6 +6,8 @@ mod flags;
 mod pairs;
 mod parallel;
 mod report;
+mod rules;
+mod rules_table;
 mod source;
 
 use clap::{Parser, Subcommand};

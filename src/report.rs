@@ -195,8 +195,24 @@ impl Reporter {
         self.progress.inc_length(count as u64);
     }
 
+    /// Counts a check that another's record speaks for.
+    pub fn count(&mut self, verdict: Verdict) {
+        *self.counts.entry(verdict).or_default() += 1;
+    }
+
+    /// Prints text for people that is no record.
+    pub fn show(&self, text: &str) {
+        self.progress.suspend(|| print(text));
+    }
+
+    /// Says why an announced check has no record.
+    pub fn remark(&self, line: &str) {
+        self.progress.inc(1);
+        self.progress.suspend(|| inform(line));
+    }
+
     pub fn record(&mut self, record: &Record) {
-        *self.counts.entry(record.verdict).or_default() += 1;
+        self.count(record.verdict);
         self.progress.inc(1);
         self.progress.suspend(|| match self.format {
             Format::Text => print(&record.text()),

@@ -1,13 +1,14 @@
 use crate::Outcome;
-use crate::flags::{Format, Reading};
+use crate::flags::{Format, Named, Reading};
 use crate::report::{Status, inform, print};
-use crate::source::Source;
+use crate::rules::RuleFile;
+use crate::source::{Language, Source};
 use laneproof_interp::{Input, Options, Run, Shown};
 use laneproof_ir::{Error, ErrorKind, Function, Type, ll};
 use serde_json::json;
 use std::path::PathBuf;
 
-/// Interpret a function
+/// Interpret a function, or one side of a rule
 #[derive(clap::Args)]
 #[command(after_help = "\
 Arguments:
@@ -21,7 +22,7 @@ Arguments:
 Example:
   laneproof run examples/right/zero-extend.ll --function src --trace '<1, 2, 3, poison>'")]
 pub struct Args {
-    /// A .ll, .bc or .mir file, or `-` for standard input
+    /// A .ll, .bc, .mir or .opt file, or `-` for standard input
     file: PathBuf,
     /// One for each parameter, and the contents of memory
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
@@ -35,6 +36,15 @@ pub struct Args {
     /// As --before, for an after side
     #[arg(long, value_name = "FILE@NAME")]
     after: Option<String>,
+    /// The rule to run, by its name or as `line N` [default: the first]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["function", "before", "after"])]
+    rule: Option<String>,
+    /// The rule's variables and open types, as `verify` prints them [default: the first that applies]
+    #[arg(long, value_name = "LABEL")]
+    instance: Option<String>,
+    /// The side of the rule to run [default: before]
+    #[arg(long, value_enum)]
+    side: Option<Side>,
     /// Show every value
     #[arg(long)]
     trace: bool,
@@ -47,10 +57,22 @@ pub struct Args {
     reading: Reading,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Side {
+    Before,
+    After,
+}
+
 impl Args {
     pub fn execute(self) -> Outcome {
         let [target] = &self.reading.targets()?[..] else { return Err("`run` takes one target".into()) };
         let source = Source::read(&self.file)?;
+        if source.language == Language::Rules {
+            return self.run_rule(&RuleFile::of(source)?, target.as_ref());
+        }
+        if self.rule.is_some() || self.instance.is_some() || self.side.is_some() {
+            return Err(format!("--rule, --instance and --side are for rules, and {} holds none", source.name));
+        }
         let module = source.module()?;
         let definition = match self.function.as_deref().map(|name| name.trim_start_matches('@')) {
             Some(name) => module.find(name).ok_or_else(|| format!("{} defines no @{name}", source.name))?,
@@ -64,6 +86,30 @@ impl Args {
             }
             Err(error) => refuse(&source, &error),
         }
+    }
+
+    fn run_rule(&self, file: &RuleFile, target: Option<&Named>) -> Outcome {
+        let definition = match self.rule.as_ref().or(self.function.as_ref()) {
+            Some(name) => file.find(name).ok_or_else(|| format!("{} has no rule `{name}`", file.source.name))?,
+            None => &file.definitions[0],
+        };
+        let rule = match &definition.rule {
+            Ok(rule) => rule,
+            Err(error) => return refuse(&file.source, error),
+        };
+        let mut instances: Vec<_> = rule.instances().iter().collect();
+        if let Some(label) = &self.instance {
+            instances.retain(|instance| instance.label().replace(' ', "") == label.replace(' ', ""));
+            let example = rule.instances()[0].label();
+            instances.first().ok_or_else(|| format!("the rule has no instance `{label}`; its first is `{example}`"))?;
+        }
+        let (mut options, mode) =
+            (self.reading.options(target), self.reading.in_mode(&Function::default(), target).mode);
+        let rewrite = instances.iter().find_map(|instance| instance.build(options.target, mode));
+        let rewrite = rewrite.ok_or("the rule does not apply on this target in this mode; see --target and --mode")?;
+        let is_after = self.side == Some(Side::After);
+        options.after_is_language = self.language || !is_after;
+        self.interpret(&file.source, if is_after { &rewrite.after } else { &rewrite.before }, &options)
     }
 
     fn paired(&self, mut function: Function) -> Result<Function, String> {

@@ -1,10 +1,13 @@
 use crate::flags::{Named, Reading, Running};
 use crate::pairs::{self, File, Pair, Trouble};
 use crate::report::{Record, Reporter, Verdict};
-use crate::source::{self, Source};
+use crate::rules::{Row, RuleCheck, RuleFile};
+use crate::rules_table::Table;
+use crate::source::{self, Language, Source};
 use crate::{Outcome, parallel};
 use laneproof_interp::Counterexample;
 use laneproof_ir::ErrorKind;
+use laneproof_ir::rule::RuleDefinition;
 use laneproof_verifier::{self as verifier, Budget};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -44,6 +47,22 @@ fn load(path: &Path) -> Result<File, String> {
     Source::read(path).and_then(|source| source.module().map(|module| (source, module)))
 }
 
+enum Loaded {
+    Functions(File),
+    Rules(RuleFile),
+}
+
+/// A rule's targets stay together, since they share most of their proofs.
+enum Check<'a> {
+    Pair(Pair<'a>, Option<&'a Named>),
+    Rule(&'a RuleFile, &'a RuleDefinition),
+}
+
+enum Checked {
+    Pair(Result<Option<Record>, String>),
+    Rule(Row),
+}
+
 impl Args {
     pub fn execute(mut self) -> Outcome {
         self.running.timeout = self.smt_to.map_or(self.running.timeout, Duration::from_millis);
@@ -55,22 +74,42 @@ impl Args {
         let mut reporter = Reporter::new(self.running.format, self.expect);
         let mut files = Vec::new();
         for path in &paths {
-            files.extend(load(path).inspect_err(|message| reporter.error(message)));
+            let loaded = Source::read(path).and_then(|source| match source.language {
+                Language::Rules if against.is_none() => RuleFile::of(source).map(Loaded::Rules),
+                _ => source.module().map(|module| Loaded::Functions((source, module))),
+            });
+            files.extend(loaded.inspect_err(|message| reporter.error(message)));
         }
         let mut checks = Vec::new();
-        for found in files.iter().flat_map(|file| self.pairs(file, against.as_ref())) {
-            match found {
-                Ok(pair) => checks.extend(targets.iter().map(|target| (pair, target.as_ref()))),
-                Err(message) => reporter.error(&message),
+        for file in &files {
+            match file {
+                Loaded::Rules(file) => checks.extend(file.definitions.iter().map(|rule| Check::Rule(file, rule))),
+                Loaded::Functions(file) => {
+                    for found in self.pairs(file, against.as_ref()) {
+                        match found {
+                            Ok(pair) => checks.extend(targets.iter().map(|target| Check::Pair(pair, target.as_ref()))),
+                            Err(message) => reporter.error(&message),
+                        }
+                    }
+                }
             }
         }
         let checks = self.running.shard.share(checks);
         reporter.await_more(checks.len());
-        let work = |(pair, target): &(Pair, Option<&Named>)| self.check(pair, *target, &budget);
+        let (reading, budget, shortcuts) = (&self.reading, &budget, !self.no_shortcuts);
+        let work = |check: &Check| match *check {
+            Check::Pair(pair, target) => Checked::Pair(self.check(&pair, target, budget)),
+            Check::Rule(file, definition) => {
+                Checked::Rule(RuleCheck { file, definition, reading, budget, shortcuts }.row(&targets))
+            }
+        };
+        let mut table = Table::new(self.running.format);
         parallel::each(self.running.jobs(), &checks, work, |checked| match checked {
-            Ok(record) => record.iter().for_each(|record| reporter.record(record)),
-            Err(message) => reporter.error(&message),
+            Checked::Pair(Ok(record)) => record.iter().for_each(|record| reporter.record(record)),
+            Checked::Pair(Err(message)) => reporter.error(&message),
+            Checked::Rule(row) => table.add(row, &mut reporter),
         });
+        table.finish(&reporter);
         Ok(reporter.finish())
     }
 
@@ -131,7 +170,7 @@ impl Args {
             words.extend((is_before && target.or(implied.as_ref()).is_some()).then(|| "--language".into()));
             // MIR takes its registers from both sides.
             let other = if is_before { pair.after } else { pair.before };
-            if side.source.language == source::Language::Mir {
+            if side.source.language == Language::Mir {
                 let flag = if is_before { "before" } else { "after" };
                 words.push(format!("--{flag}={}@{}", other.source.name, other.definition.name));
             }

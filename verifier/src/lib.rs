@@ -9,9 +9,13 @@ mod goal;
 mod improve;
 mod prepare;
 mod prover;
+mod rule;
+mod rule_assumption;
 #[doc(hidden)]
 pub mod smt;
 mod verify;
 mod worker;
 
+pub use rule::{Case, RuleOutcome, RuleReport, verify_rule};
+pub use rule_assumption::Assumption;
 pub use verify::{Budget, Report, Verdict, verify};
