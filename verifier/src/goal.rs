@@ -7,12 +7,13 @@ use crate::smt::{Answer, Solver};
 use laneproof_interp::engine::{
     Exists, Goal, Guess, Problem, Sampler, Values, choice_bits, enumerate, exists, instantiate,
 };
-use laneproof_interp::term::{Graph, Prim, Rewrites, Role, Roles, Term};
+use laneproof_interp::term::{Batch, Graph, Prim, Rewrites, Role, Roles, Term};
 use laneproof_ir::Bits;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
 const MOST_ENUMERATED_BITS: u32 = 16;
+const SAMPLED_BATCHES: usize = 4;
 const MOST_ROUNDS: usize = 200;
 /// Guesses that are mere numbers rarely add up to a proof, so after this many a quantifier takes over.
 const MOST_NUMERIC_GUESSES: usize = 8;
@@ -224,6 +225,9 @@ impl<'a> GoalSolver<'a> {
                 None
             });
         }
+        if let Some(values) = self.shortcuts.then(|| self.sample(formula)).flatten() {
+            return Ok(Some(self.model(values, &reads)));
+        }
         let weaker = if self.shortcuts { opaque(g, formula) } else { formula };
         if weaker != formula {
             match self.solver.satisfy(g, weaker, OPAQUE_EFFORT) {
@@ -238,6 +242,18 @@ impl<'a> GoalSolver<'a> {
             }
         }
         self.conclude(self.solver.satisfy(g, formula, 0), &reads)
+    }
+
+    /// Edge values satisfy most formulas that can be satisfied, at a fraction of the solver's cost.
+    fn sample(&self, formula: Term) -> Option<Values> {
+        let g = self.g;
+        let (mut batch, mut sampler) = (Batch::new(g, &[formula], 256), Sampler::new(g, &[formula]));
+        (0..SAMPLED_BATCHES).find_map(|_| {
+            sampler.fill_undefined_inputs(self.problem, &mut batch);
+            batch.run(batch.rows(), &|_, _, _| 0);
+            let row = batch.words(formula).iter().position(|holds| *holds == 1)?;
+            Some(batch.variables().iter().map(|var| (*var, batch.get(*var, row))).collect())
+        })
     }
 
     fn conclude(&self, answer: Answer, reads: &Applications) -> Attempt<Option<Model>> {

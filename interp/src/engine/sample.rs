@@ -2,7 +2,7 @@
 
 use super::Problem;
 use crate::Input;
-use crate::term::{Batch, Graph, Role, Roles, Term};
+use crate::term::{Batch, Graph, Roles, Term};
 use laneproof_ir::{Bits, Format, word_mask};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -64,25 +64,37 @@ impl Sampler {
         word_mask(width) & if width == 1 || dice % 3 == 0 { random } else { edges[random as usize % edges.len()] }
     }
 
-    /// Sets the variables that have one of `roles`, in every row.
+    /// Sets the variables that have one of `roles`, in every row. Some repeat the one before, since compares turn on
+    /// equal values.
     pub fn fill(&mut self, g: &Graph, batch: &mut Batch, roles: Roles) {
+        let mut earlier: FxHashMap<u32, Vec<Vec<u64>>> = FxHashMap::default();
         for var in batch.variables().to_vec().into_iter().filter(|var| g.reads(*var, roles)) {
             let width = g.width(var);
-            match batch.words_mut(var) {
-                Some(column) => column.fill_with(|| self.word(width)),
-                None => (0..batch.rows()).for_each(|row| {
+            let Some(column) = batch.words_mut(var) else {
+                for row in 0..batch.rows() {
                     let small = Bits::signed(width, self.word(64) as i64);
                     batch.set(var, row, &if row % 2 == 0 { small } else { Bits::from_words(width, || self.word(64)) });
-                }),
+                }
+                continue;
+            };
+            let others = earlier.entry(width).or_default();
+            for (row, word) in column.iter_mut().enumerate() {
+                let dice = self.next_word() as usize;
+                let repeats = width > 1 && !others.is_empty() && dice.is_multiple_of(4);
+                *word = if repeats {
+                    others[others.len() - 1 - (dice >> 8) % others.len().min(8)][row]
+                } else {
+                    self.word(width)
+                };
             }
+            others.push(column.to_vec());
         }
     }
 
     /// Sets the inputs and the after side's choices. Pointers point into objects, and few lanes are undef or poison.
     pub fn fill_inputs(&mut self, problem: &Problem, batch: &mut Batch) {
         let g = &problem.graph;
-        self.fill(g, batch, Role::Input.set());
-        self.fill(g, batch, Roles::AFTER);
+        self.fill(g, batch, Roles::ALL);
         for argument in problem.world.args.iter().flatten() {
             for (flag, rarity) in
                 [(argument.undef, 3), (argument.poison, 8)].into_iter().filter(|(flag, _)| g.var(*flag).is_some())

@@ -151,7 +151,7 @@ impl Machine<'_> {
         let mut operands: Vec<Term> =
             operands.iter().copied().filter(|a| g.is_nan(format, *a) != Term::FALSE).collect();
         // The set is the same in any order, and one order lets commuted operations meet.
-        operands.sort_by_key(|operand| g.node(*operand).skeleton);
+        operands.sort_by_key(|operand| g.node(g.extract(*operand, 0, bits)).skeleton);
         let fraction = operands.iter().fold(quiet, |other, operand| {
             g.ite(choice(), g.ite(g.is_nan(format, *operand), g.extract(*operand, 0, bits), other), other)
         });
