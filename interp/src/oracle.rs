@@ -93,6 +93,16 @@ impl Oracle {
         Ok(Oracle { before, after, options, problem, batch, sampler, excused, holds, addresses, sizes })
     }
 
+    /// Makes it try other choices of the after side from now on.
+    pub fn reseed(&mut self, seed: u64) {
+        self.sampler.state = seed;
+    }
+
+    /// The contested points that the functions touch.
+    pub fn contested(&self) -> Vec<crate::Contested> {
+        self.problem.contested()
+    }
+
     /// An input that does not have the parameters' types is undecided.
     pub fn check(&mut self, inputs: &[Input]) -> Vec<Outcome> {
         inputs.chunks(ROWS).flat_map(|inputs| self.check_rows(inputs, &[])).collect()

@@ -1,5 +1,6 @@
 //! Writes terms as SMT-LIB, and asks Z3. A term one bit wide is a `Bool`.
 
+pub use crate::prepare::opaque;
 use crate::worker::{self, Logic, Query, Reply};
 use laneproof_interp::engine::Values;
 use laneproof_interp::term::{FloatOp, Graph, Prim, Role, Roles, Rounding, Term};

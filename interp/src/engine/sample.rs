@@ -12,7 +12,7 @@ const OBJECT_SPACING: u64 = 0x2000;
 const OBJECT_REACH: u64 = 0x800;
 
 pub struct Sampler {
-    state: u64,
+    pub(crate) state: u64,
     /// The edge values of each width, with the constants of the terms at hand.
     edges: FxHashMap<u32, Vec<u64>>,
 }

@@ -248,6 +248,11 @@ impl Graph {
         })
     }
 
+    /// `prim` of `args` just as it is written, for comparing the primitives with a solver's.
+    pub fn unfolded(&self, prim: Prim, width: u32, args: &[Term]) -> Term {
+        self.intern(prim, width, args)
+    }
+
     /// The term for `prim` of `args`.
     pub fn apply(&self, prim: Prim, width: u32, args: &[Term]) -> Term {
         if !matches!(prim, Prim::Memory(_)) && args.iter().all(|arg| self.is_constant(*arg)) {

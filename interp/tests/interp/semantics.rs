@@ -1,0 +1,45 @@
+//! Runs the lines `INSTRUCTION => LANES` in `semantics/`. `%p` points to the 16 bytes 00, 01, ... 0e, ff, and a store
+//! gives the bytes that it changed. A line `[TARGET ATTRIBUTES]` holds for the lines below it; `-` is no target.
+
+use laneproof_interp::{Input, Options, run};
+use laneproof_ir::{Op, Target, ll};
+use std::collections::BTreeSet;
+
+fn result(instructions: &str, setting: &str, covered: &mut BTreeSet<Op>) -> String {
+    let (target, attributes) = setting.split_once(' ').unwrap_or((setting, ""));
+    let text = format!("define void @f(ptr %p) {attributes} {{\n{}\nret void\n}}", instructions.replace(" | ", "\n"));
+    let function = match ll::read(&text).unwrap().definitions.remove(0).function {
+        Ok(function) => function,
+        Err(error) => return error.to_string(),
+    };
+    covered.extend(function.body.iter().map(|inst| inst.op));
+    let input = Input::from_arguments(&function, &["@a".into(), "a=000102030405060708090a0b0c0d0eff".into()]).unwrap();
+    let mut options = Options::default();
+    options.target = (target != "-").then(|| Target::parse(target).unwrap());
+    let run = run(&function, &input, &options).unwrap();
+    let lanes = run.values.last().unwrap().iter().map(|lane| lane.text.clone());
+    let stored = run.memory.iter().map(|(_, offset, byte)| format!("[{offset}] {}", byte.text));
+    run.undefined.map_or(lanes.chain(stored).collect::<Vec<_>>().join(", "), |it| format!("undefined: {}", it.reason))
+}
+
+#[test]
+fn every_operation_gives_its_stated_results() {
+    let (mut covered, mut wrong) = (BTreeSet::new(), Vec::new());
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/interp/semantics")).unwrap() {
+        let (text, mut setting) = (std::fs::read_to_string(entry.unwrap().path()).unwrap(), "-");
+        for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with(';')) {
+            let Some((instructions, expected)) = line.split_once(" =>") else {
+                setting = line.trim_matches(['[', ']']);
+                continue;
+            };
+            let obtained = result(instructions, setting, &mut covered);
+            wrong.extend((obtained != expected.trim()).then(|| format!("{line}\n    got {obtained}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert_eq!(
+        Op::ALL.iter().filter(|op| !covered.contains(op)).collect::<Vec<_>>(),
+        [] as [&Op; 0],
+        "operations with no test"
+    );
+}

@@ -1,0 +1,9 @@
+mod agreement;
+mod files;
+mod primitives;
+
+#[test]
+fn agrees_with_exhaustive_interpretation() {
+    let tally = agreement::run(0..1500, 10);
+    assert!(tally.proved > 200 && tally.refuted > 200 && tally.slow > 100, "{tally:?}");
+}

@@ -1,0 +1,159 @@
+//! The primitives exist three times: on single values, on batches, and in Z3. These tests hold them together, and
+//! check that no rewrite of the term graph changes a value.
+
+use laneproof_generator::Random;
+use laneproof_interp::engine::Sampler;
+use laneproof_interp::term::{Batch, FloatOp, Graph, Prim, Rewrites, Role, Roles, Rounding, Term};
+use laneproof_ir::{Bits, Format};
+use laneproof_verifier::smt::{Answer, Solver, opaque};
+use std::time::{Duration, Instant};
+
+const WIDTHS: [u32; 14] = [1, 2, 3, 7, 8, 16, 24, 32, 33, 63, 64, 65, 128, 1024];
+const BINARY: [Prim; 13] = {
+    use Prim::*;
+    [And, Or, Xor, Add, Sub, Mul, UDiv, URem, SDiv, SRem, Shl, LShr, AShr]
+};
+
+fn solver() -> Solver<'static> {
+    Solver { deadline: Instant::now() + Duration::from_secs(600), dump: None }
+}
+
+fn sampled(g: &Graph, roots: &[Term], rows: usize) -> Batch {
+    let mut batch = Batch::new(g, roots, rows);
+    Sampler::new(g, roots).fill(g, &mut batch, Roles::ALL);
+    batch.run(rows, &|_, _, _| 0);
+    batch
+}
+
+fn check(prim: Prim, width: u32, arg_widths: &[u32]) {
+    let g = &Graph::new(false);
+    let fresh = |width: &u32| g.fresh(Role::Input, *width);
+    let mut args: Vec<Term> = arg_widths.iter().map(fresh).collect();
+    if let Prim::Float(FloatOp::Scale, format, _) = prim {
+        args[1] = g.resize(true, g.fresh(Role::Input, format.exponent_bits() + 1), 16);
+    }
+    let result = g.apply(prim, width, &args);
+    let batch = sampled(g, &[&args[..], &[result]].concat(), 600);
+    let mut disagreements = Vec::new();
+    for row in 0..batch.rows() {
+        let values: Vec<Term> = args.iter().map(|arg| g.constant(&batch.get(*arg, row))).collect();
+        let folded = g.apply(prim, width, &values);
+        assert_eq!(
+            g.value(folded),
+            Some(batch.get(result, row)),
+            "{prim:?} of {:?}",
+            values.iter().map(|value| g.value(*value)).collect::<Vec<_>>()
+        );
+        disagreements.extend((row < 100).then(|| g.ne(g.unfolded(prim, width, &values), folded)));
+    }
+    assert!(
+        matches!(solver().satisfy(g, g.any(disagreements), 0), Answer::Unsatisfiable),
+        "Z3 differs on {prim:?} of {arg_widths:?}"
+    );
+}
+
+#[test]
+fn integer_primitives_equal_z3s() {
+    for width in WIDTHS {
+        BINARY.into_iter().for_each(|prim| check(prim, width, &[width; 2]));
+        [Prim::Eq, Prim::Ult, Prim::Slt].into_iter().for_each(|prim| check(prim, 1, &[width; 2]));
+        check(Prim::Not, width, &[width]);
+        check(Prim::Ite, width, &[1, width, width]);
+        for other in [1, 5, 32] {
+            check(Prim::Concat, width + other, &[width, other]);
+            check(Prim::SignExtend, width + other, &[width]);
+            check(Prim::Extract(other / 2), width, &[width + other]);
+        }
+    }
+}
+
+#[test]
+fn float_primitives_equal_z3s() {
+    use FloatOp::*;
+    for (format, width) in Format::ALL.map(|format| (format, format.width())) {
+        let float = |op, rounding, args: &[u32]| check(Prim::Float(op, format, rounding), width, args);
+        for rounding in [Rounding::NearestEven, Rounding::TowardZero, Rounding::Up, Rounding::Down] {
+            [Add, Mul, Div].into_iter().for_each(|op| float(op, rounding, &[width; 2]));
+            float(Fma, rounding, &[width; 3]);
+            float(Scale, rounding, &[width, 16]);
+            float(ToIntegral, rounding, &[width]);
+            Format::ALL
+                .into_iter()
+                .filter(|from| *from != format)
+                .for_each(|from| float(Convert(from), rounding, &[from.width()]));
+        }
+        float(ToIntegral, Rounding::NearestAway, &[width]);
+        float(Sqrt, Rounding::NearestEven, &[width]);
+        float(Rem, Rounding::NearestEven, &[width; 2]);
+        WIDTHS.into_iter().for_each(|from| {
+            [FromSigned, FromUnsigned].into_iter().for_each(|op| float(op, Rounding::NearestEven, &[from]))
+        });
+    }
+}
+
+/// The same random terms, whatever the graph.
+fn random_terms(g: &Graph, seed: u64) -> (Vec<Term>, Vec<Term>) {
+    let random = &mut Random::from_seed(seed);
+    let width = [1, 3, 4, 8][seed as usize % 4];
+    let vars: Vec<Term> = (0..3).map(|_| g.fresh(Role::Input, width)).collect();
+    let mut terms = vars.clone();
+    for _ in 0..24 {
+        let [a, b, c] = [0; 3].map(|_| match random.below(4) {
+            0 => g.word(width, [0, 1, u64::MAX, 1 << (width - 1), random.word()][random.below(5)]),
+            _ => terms[terms.len() - 1 - random.below(terms.len().min(6))],
+        });
+        let low = random.below(width as usize + 1) as u32;
+        terms.push(match random.below(10) {
+            0 => g.not(a),
+            1 => g.extract(g.concat(a, b), low, width),
+            2 => g.extract(g.resize(true, a, 2 * width), low, width),
+            3 => g.ite(g.bit(c, low % width), a, b),
+            4 | 5 => g.ite(g.apply([Prim::Eq, Prim::Ult, Prim::Slt][random.below(3)], 1, &[a, b]), c, g.not(c)),
+            _ => g.apply(BINARY[random.below(BINARY.len())], width, &[a, b]),
+        });
+    }
+    (vars, terms)
+}
+
+#[test]
+fn rewrites_keep_values() {
+    for seed in 0..4000 {
+        let [plain, simple] = [false, true].map(|simplifies| {
+            let g = &Graph::new(simplifies);
+            let (vars, terms) = random_terms(g, seed);
+            let (mut batch, mut random) = (Batch::new(g, &terms, 64), Random::from_seed(seed));
+            vars.iter()
+                .for_each(|var| (0..64).for_each(|row| batch.set(*var, row, &Bits::new(g.width(*var), random.word()))));
+            batch.run(64, &|_, _, _| 0);
+            terms.iter().map(|term| batch.words(*term).to_vec()).collect::<Vec<_>>()
+        });
+        assert_eq!(plain, simple, "seed {seed}");
+    }
+}
+
+/// Whatever real arithmetic does, the opaque form must be able to do too.
+#[test]
+fn opaque_arithmetic_allows_the_real_results() {
+    let format = Format::Half;
+    for (op, rounding) in [FloatOp::Add, FloatOp::Mul, FloatOp::Div]
+        .into_iter()
+        .flat_map(|op| [(op, Rounding::NearestEven), (op, Rounding::TowardZero)])
+    {
+        let g = &Graph::new(true);
+        let [a, b] = [0; 2].map(|_| g.fresh(Role::Input, 16));
+        let operands = [[a, b], [b, a], [a, a], [g.negated(a), b], [a, g.float_constant(format, 2.0)]];
+        let results = operands.map(|args| g.apply(Prim::Float(op, format, rounding), 16, &args));
+        let batch = sampled(g, &results, 150);
+        for row in 0..batch.rows() {
+            let as_it_is = |term: Term| g.constant(&batch.get(term, row));
+            let weaker = opaque(g, g.all(results.map(|result| g.eq(result, as_it_is(result)))));
+            let fixed = |var| if [a, b].contains(&var) { as_it_is(var) } else { var };
+            let weaker = g.substitute(weaker, Roles::ALL, &mut Rewrites::default(), fixed);
+            assert!(
+                matches!(solver().satisfy(g, weaker, 0), Answer::Satisfiable(_)),
+                "{op:?} of {:?}",
+                [a, b].map(|var| batch.get(var, row))
+            );
+        }
+    }
+}
