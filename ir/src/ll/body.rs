@@ -102,6 +102,14 @@ impl Parser<'_, '_> {
         };
         let Some(mut inst) = inst else { return self.trailer(None).map(|()| false) };
         self.trailer(Some(&mut inst))?;
+        if let (Op::Copy, [id @ Operand::Param(index)]) = (inst.op, &inst.args[..])
+            && self.function.params[*index].name.starts_with("$workitem.id.")
+            && inst.arg_attrs.is_empty()
+            && inst.result_attrs == crate::Attrs::default()
+            && inst.ty == self.function.params[*index].ty
+        {
+            return self.define(name, id.clone(), unnamed).map(|_| false);
+        }
         let has_value = inst.ty != Type::Void;
         let value = self.add(inst, opcode)?;
         if has_value {

@@ -2,10 +2,12 @@
 
 use super::{Parser, x86};
 use crate::lexer::{Kind, Token};
-use crate::{Attrs, Constant, Inst, Op, Operand, Predicate, Result, Spelling, Type};
+use crate::{Attrs, Bits, Constant, Inst, Op, Operand, Param, Predicate, Result, Spelling, Type};
 
 /// Intrinsics that compute nothing.
 const IGNORED: [&str; 4] = ["llvm.dbg.", "llvm.donothing", "llvm.sideeffect", "llvm.experimental.noalias.scope.decl"];
+
+const WORKITEM_IDS: [&str; 3] = ["workitem.id.x", "workitem.id.y", "workitem.id.z"];
 
 const OTHER_NAMES: [(&str, Op); 6] = [
     ("llrint", Op::LRint),
@@ -61,6 +63,10 @@ impl Parser<'_, '_> {
         let mut inst = Inst { flags, result_attrs, ..Inst::new(Op::Copy, ty, Vec::new()) };
         let x86 = callee.text.strip_prefix("llvm.x86.").and_then(x86::operation);
         let node = callee.text.strip_prefix("laneproof.");
+        if let Some(id) = callee.text.strip_prefix("llvm.amdgcn.").filter(|id| WORKITEM_IDS.contains(id)) {
+            self.cursor.expect("(").and(self.cursor.expect(")")).and(self.call_attributes(Op::Copy))?;
+            return Ok(Some(Inst { args: vec![self.workitem_id(id)], ..inst }));
+        }
         let op = match node {
             Some(name) => name.split('.').next().and_then(Op::named),
             None => x86.map(|(op, _)| op).or_else(|| intrinsic(callee.text.strip_prefix("llvm.")?)),
@@ -89,6 +95,20 @@ impl Parser<'_, '_> {
             return Err(callee.unsupported(format!("fast-math flags on @{}", callee.text)));
         }
         Ok(Some(inst))
+    }
+
+    /// A thread's index is an input like any other, so it is a parameter, below the size of the work group.
+    fn workitem_id(&mut self, id: &str) -> Operand {
+        let (function, name) = (&mut self.function, format!("${id}"));
+        if let Some(index) = function.params.iter().position(|param| param.name == name) {
+            return Operand::Param(index);
+        }
+        let mut sizes = function.inert_attrs.iter().filter(|text| text.starts_with("\"amdgpu-flat-work-group-size\""));
+        let most = sizes.find_map(|text| text.split([',', '"']).nth(4)?.trim().parse().ok()).unwrap_or(1024);
+        let ranges = vec![(Bits::zero(32), Bits::new(32, most))];
+        let attrs = Attrs { noundef: true, ranges, ..Attrs::default() };
+        function.params.push(Param { name, ty: Type::int(32), attrs });
+        Operand::Param(function.params.len() - 1)
     }
 
     fn argument(&mut self) -> Result<(Operand, Attrs)> {

@@ -148,13 +148,21 @@ impl<'f> Printer<'f> {
 
     fn definition(&mut self) -> String {
         let function = self.function;
-        let params = function.params.iter().enumerate().map(|(index, param)| {
+        let (ids, params): (Vec<_>, Vec<_>) =
+            function.params.iter().enumerate().partition(|(_, param)| param.name.starts_with("$workitem.id."));
+        let params = params.into_iter().map(|(index, param)| {
             spaced([&param.ty.to_string(), &attributes(&param.attrs), &self.value(&Operand::Param(index))])
         });
         let signature = format!("@{}({})", quoted(&function.name), params.collect::<Vec<_>>().join(", "));
         let (result, attrs) = (function.result_type().to_string(), attributes(&function.result_attrs));
         let header = spaced(["define", &function.convention, &attrs, &result, &signature, &self.function_attributes()]);
-        let mut lines: Vec<String> = (0..function.body.len()).map(|index| self.statement(index)).collect();
+        let mut lines = Vec::new();
+        for (index, id) in ids {
+            let callee = format!("i32 @llvm.amdgcn.{}()", &id.name[1..]);
+            lines.push(format!("{} = call {callee}", self.value(&Operand::Param(index))));
+            self.declarations.insert(format!("declare {callee}\n"));
+        }
+        lines.extend((0..function.body.len()).map(|index| self.statement(index)));
         let returned = match &function.results[..] {
             [] => "void".into(),
             [only] => self.typed(&only.value),

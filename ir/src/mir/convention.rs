@@ -33,7 +33,7 @@ pub(super) struct Originals<'a> {
 
 /// One function with its target.
 pub(super) struct Call<'a> {
-    ir: &'a Function,
+    pub ir: &'a Function,
     target: &'a Target,
 }
 

@@ -14,6 +14,7 @@ const HELPERS: &[(&str, &str)] = &[
     ("nonzero", "icmp.ne(a, 0)"),
     ("low_mask", "select(icmp.ult(a, w), sub(shl(1, a), 1), -1)"),
     ("sext_inreg", "n = sub(w, b); ashr(shl(a, n), n)"),
+    ("amount", "and(resize.a(b), sub(w, 1))"),
     ("u24", "and(a, 16777215)"),
     ("i24", "sext_inreg(a, 24)"),
     ("smed3", "smax(smin(a, b), smin(smax(a, b), c))"),

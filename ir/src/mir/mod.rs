@@ -1,5 +1,6 @@
 //! LLVM's machine IR as text: GlobalISel's generic opcodes, and the instructions that are selected for AMDGPU.
 
+mod amdgpu;
 mod builder;
 mod convention;
 mod document;
@@ -15,7 +16,7 @@ mod wiring;
 pub use print::{print, printable};
 pub use share::share_parameters;
 
-use crate::{Dialect, Function, Module, Result, Target};
+use crate::{Dialect, Error, Function, Module, Result, Target};
 use document::File;
 use frame::Frame;
 
@@ -41,6 +42,22 @@ pub fn read_translated(text: &str, ir: &Module, target: &Target) -> Result<Modul
         let (mut frame, call) = originals.enter(document, Function { dialect: Dialect::Mir, ..header.function })?;
         let statements = syntax::statements(document)?;
         generic::read(&mut frame, &statements, header.fast_math)?;
+        call.leave(frame, &statements)
+    }))
+}
+
+/// Reads the instructions that `llc` selected from `ir` for AMDGPU, with their meaning for one thread. Each function
+/// gets the parameters and the result type of its IR function.
+pub fn read_selected(text: &str, ir: &Module, target: &Target) -> Result<Module> {
+    let file = File::split(text)?;
+    let originals = convention::Originals::new(&file, ir, target);
+    Ok(file.module(|document, header| {
+        if !target.is_amdgpu() {
+            return Err(Error::unsupported(document.at, format!("selected instructions of {}", target.name)));
+        }
+        let (mut frame, call) = originals.enter(document, Function { dialect: Dialect::Machine, ..header.function })?;
+        let statements = syntax::statements(document)?;
+        amdgpu::read(&mut frame, &statements, call.ir, target)?;
         call.leave(frame, &statements)
     }))
 }

@@ -45,10 +45,12 @@ impl Span {
             let (_, file, width) = KINDS.iter().find(|(known, ..)| *known == prefix)?;
             Some(Span::new(file, u32::from(index.parse::<u16>().ok()?) * pitch(file)?, *width))
         };
-        match name {
-            "$vcc" => return Some(Span::new("vcc", 0, 64)),
-            "$vcc_lo" | "$vcc_hi" => return Some(Span::new("vcc", if name == "$vcc_lo" { 0 } else { 32 }, 32)),
-            _ => {}
+        if let Some(file) = ["$vcc", "$exec"].into_iter().find(|file| name.starts_with(file)) {
+            let halves = [("", 0, 64), ("_lo", 0, 32), ("_hi", 32, 32)];
+            return halves
+                .iter()
+                .find(|half| half.0 == &name[file.len()..])
+                .map(|half| Span::new(file, half.1, half.2));
         }
         let mut parts = name.strip_prefix('$')?.split('_').map(single);
         let first = parts.next()??;

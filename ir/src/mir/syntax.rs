@@ -28,6 +28,7 @@ pub(super) struct Register<'t> {
     /// With its `%` or `$`.
     pub name: &'t str,
     pub subregister: &'t str,
+    pub class: &'t str,
     pub ty: &'t str,
 }
 
@@ -43,9 +44,9 @@ impl<'t> Word<'t> {
         }
         let (rest, ty) = self.text.split_once('(').unwrap_or((self.text, ""));
         let ty = if ty.starts_with("tied-def") { "" } else { ty.split(')').next().unwrap_or_default() };
-        let (rest, _class) = rest.split_once(':').unwrap_or((rest, ""));
+        let (rest, class) = rest.split_once(':').unwrap_or((rest, ""));
         let (name, subregister) = rest.split_once('.').unwrap_or((rest, ""));
-        Some(Register { name: name.trim(), subregister: subregister.trim(), ty: ty.trim() })
+        Some(Register { name: name.trim(), subregister: subregister.trim(), class: class.trim(), ty: ty.trim() })
     }
 
     pub fn expect_register(&self) -> Result<Register<'t>> {

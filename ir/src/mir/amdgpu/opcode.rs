@@ -1,0 +1,117 @@
+//! Finds the meaning of an opcode's name.
+
+use super::table::ROWS;
+use crate::{Format, Scalar, Type};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Kind {
+    Number(Type),
+    /// This thread's bit of a lane mask.
+    Mask,
+    Scc,
+}
+
+#[derive(Clone)]
+pub(super) struct Meaning {
+    pub sources: Vec<Kind>,
+    pub results: Vec<Kind>,
+    pub formula: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Encoding {
+    /// Sources alone.
+    Short,
+    /// VOP3, with modifiers.
+    Long,
+    /// With a choice of bytes or words for each operand.
+    SubDword,
+}
+
+/// Name endings that choose an encoding for a processor and leave the meaning alone.
+const VARIANTS: [&str; 10] =
+    ["_gfx9", "_gfx10", "_gfx11", "_fake16", "_opsel", "_pseudo", "_IMM_PSEUDO", "_PSEUDO", "_ec", "_term"];
+
+/// The conditions of `V_CMP` and `S_CMP`, as predicates on floats and on integers after their `s` or `u`.
+const CONDITIONS: [(&str, &str, &str); 17] = [
+    ("F", "false", ""),
+    ("LT", "olt", "lt"),
+    ("EQ", "oeq", "eq"),
+    ("LE", "ole", "le"),
+    ("GT", "ogt", "gt"),
+    ("LG", "one", "ne"),
+    ("NE", "", "ne"),
+    ("GE", "oge", "ge"),
+    ("O", "ord", ""),
+    ("U", "uno", ""),
+    ("NGE", "ult", ""),
+    ("NLG", "ueq", ""),
+    ("NGT", "ule", ""),
+    ("NLE", "ugt", ""),
+    ("NEQ", "une", ""),
+    ("NLT", "uge", ""),
+    ("TRU", "true", ""),
+];
+
+/// The name without its encoding.
+pub(super) fn stem(opcode: &str) -> (&str, Encoding) {
+    let encodings = [("_e64", Encoding::Long), ("_sdwa", Encoding::SubDword), ("_e32", Encoding::Short)];
+    let encoded = encodings.iter().find_map(|(ending, encoding)| Some((opcode.strip_suffix(ending)?, *encoding)));
+    let (name, encoding) = encoded.unwrap_or((opcode, Encoding::Short));
+    (VARIANTS.iter().fold(name, |name, ending| name.strip_suffix(ending).unwrap_or(name)), encoding)
+}
+
+fn number(is_float: bool, width: u32) -> Kind {
+    Kind::Number(Format::of_width(width).filter(|_| is_float).map_or(Scalar::Int(width), Scalar::Float).into())
+}
+
+fn meaning(name: &str, kinds: &str, formula: &str) -> Meaning {
+    let suffix = name.trim_end_matches("+clamp").rsplit('_').next().unwrap_or_default();
+    let kind = |letter: char| match letter {
+        'x' => number(suffix.starts_with('F'), suffix[1..].parse().unwrap_or(32)),
+        'm' => Kind::Mask,
+        'z' => Kind::Scc,
+        'h' | 's' => number(letter == 'h', 16),
+        'f' | 'i' => number(letter == 'f', 32),
+        _ => number(letter == 'd', 64),
+    };
+    let (sources, results) = kinds.split_once('>').unwrap_or_default();
+    let [sources, results] = [sources, results].map(|letters| letters.chars().map(kind).collect());
+    Meaning { sources, results, formula: formula.into() }
+}
+
+pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
+    let mut meanings = FxHashMap::default();
+    let mut add = |pattern: &str, kinds: &str, formula: &str| {
+        for name in ["16", "32", "64"].map(|width| pattern.replace('*', width)) {
+            meanings.entry(name).or_insert_with_key(|name| meaning(name, kinds, formula));
+        }
+    };
+    for (names, kinds, formula) in ROWS {
+        names.split(' ').for_each(|pattern| add(pattern, kinds, formula));
+    }
+    for (unit, kinds) in [("V", "xx>m"), ("S", "xx>z")] {
+        for (condition, on_floats, on_ints) in CONDITIONS {
+            let signs = if ["eq", "ne"].contains(&on_ints) { ["", ""] } else { ["s", "u"] };
+            let compares = [("F", "fcmp.", on_floats), ("I", "icmp.", on_ints), ("U", "icmp.", on_ints)];
+            for ((letter, op, predicate), sign) in compares.into_iter().zip(["", signs[0], signs[1]]) {
+                if !predicate.is_empty() {
+                    add(&format!("{unit}_CMP_{condition}_{letter}*"), kinds, &format!("{op}{sign}{predicate}(a, b)"));
+                }
+            }
+        }
+    }
+    meanings
+});
+
+impl Kind {
+    pub fn ty(&self) -> Type {
+        if let Kind::Number(ty) = self { ty.clone() } else { Type::BOOL }
+    }
+
+    pub fn is_float(&self) -> bool {
+        self.ty().format().is_some()
+    }
+}
