@@ -6,7 +6,7 @@ use crate::source::Source;
 use laneproof_interp::{Counterexample, Options};
 use laneproof_ir::rule::{self, Instance, Rule, RuleDefinition};
 use laneproof_ir::{Error, ErrorKind, FpMode, Target};
-use laneproof_verifier::{self as verifier, Budget, Case, RuleOutcome, RuleReport};
+use laneproof_verifier::{self as verifier, Budget, Case, RuleOutcome, RuleReport, RuleVerifier};
 use serde_json::{Value, json};
 use std::time::Instant;
 
@@ -91,10 +91,10 @@ impl RuleCheck<'_> {
 
     fn fill(&self, row: &mut Row, rule: &Rule, targets: &[Option<Named>]) {
         let (source, pinned) = (&self.file.source, self.reading.bits().unwrap_or_default());
-        let mut is_contradictory = false;
+        let (prover, mut is_contradictory) = (RuleVerifier::new(rule), false);
         for target in targets.iter().map(Option::as_ref) {
             let (start, options) = (Instant::now(), self.options(target));
-            let record = match verifier::verify_rule(rule, &pinned, &options, self.budget) {
+            let record = match prover.verify(&pinned, &options, self.budget) {
                 RuleOutcome::Checked(report) => {
                     Some(Record { seconds: start.elapsed().as_secs_f64(), ..self.worded(&report, target) })
                 }

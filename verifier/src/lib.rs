@@ -11,11 +11,12 @@ mod prepare;
 mod prover;
 mod rule;
 mod rule_assumption;
+mod rule_memo;
 #[doc(hidden)]
 pub mod smt;
 mod verify;
 mod worker;
 
-pub use rule::{Case, RuleOutcome, RuleReport, verify_rule};
+pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
 pub use rule_assumption::Assumption;
 pub use verify::{Budget, Report, Verdict, verify};

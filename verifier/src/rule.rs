@@ -1,10 +1,11 @@
 //! Checks a rule on one target: every instance, in every mode that can matter to it.
 
 use crate::rule_assumption::Assumption;
-use crate::{Budget, Verdict, verify};
+use crate::rule_memo::{Memo, assume};
+use crate::{Budget, Verdict};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::rule::{self, Instance, Rewrite, Rule};
-use laneproof_ir::{Constant, FpMode, Function, Inst, ModeBit, Op, Target, Type};
+use laneproof_ir::{FpMode, Function, ModeBit, Target, Type};
 use std::time::Instant;
 
 /// One instance in one mode.
@@ -86,29 +87,42 @@ fn modes(instance: &Instance, target: Option<&Target>, pinned: &[(&str, bool)]) 
     modes
 }
 
-/// Checks `rule` on the target of `options`, in each of its modes that has the `pinned` bits on or off.
-///
-/// Each case has the whole budget. Once one is undecided the rule cannot be proved, and the others share one more
-/// budget in which to be refuted.
-pub fn verify_rule<'r>(rule: &'r Rule, pinned: &[(&str, bool)], options: &Options, budget: &Budget) -> RuleOutcome<'r> {
-    let in_each_mode =
-        |instance| modes(instance, options.target, pinned).into_iter().map(move |mode| Case { instance, mode });
-    let candidates: Vec<Case> = rule.instances().iter().flat_map(in_each_mode).collect();
-    let check = Check { options: options.clone(), budget, assumption: None };
-    let mut outcome = check.run(&candidates);
-    if let RuleOutcome::Checked(RuleReport {
-        verdict: Verdict::Refuted(_), case: Some(failed), cases, rescues, ..
-    }) = &mut outcome
-    {
-        *rescues = Assumption::ALL.iter().copied().filter(|it| check.is_rescued_by(*it, *failed, cases)).collect();
+/// Checks one rule on one target after another. What it proves on one, it does not prove again on the next.
+pub struct RuleVerifier<'r> {
+    rule: &'r Rule,
+    memo: Memo,
+}
+
+impl<'r> RuleVerifier<'r> {
+    pub fn new(rule: &'r Rule) -> Self {
+        RuleVerifier { rule, memo: Memo::default() }
     }
-    outcome
+
+    /// Checks the rule on the target of `options`, in each of its modes that has the `pinned` bits on or off.
+    ///
+    /// Each case has the whole budget. Once one is undecided the rule cannot be proved, and the others share one
+    /// more budget in which to be refuted.
+    pub fn verify(&self, pinned: &[(&str, bool)], options: &Options, budget: &Budget) -> RuleOutcome<'r> {
+        let in_each_mode =
+            |instance| modes(instance, options.target, pinned).into_iter().map(move |mode| Case { instance, mode });
+        let candidates: Vec<Case> = self.rule.instances().iter().flat_map(in_each_mode).collect();
+        let check = Check { options: options.clone(), budget, assumption: None, memo: &self.memo };
+        let mut outcome = check.run(&candidates);
+        if let RuleOutcome::Checked(report) = &mut outcome
+            && let (Verdict::Refuted(_), Some(failed)) = (&report.verdict, report.case)
+        {
+            let rescues = |assumption: &Assumption| check.is_rescued_by(*assumption, failed, &report.cases);
+            report.rescues = Assumption::ALL.iter().copied().filter(rescues).collect();
+        }
+        outcome
+    }
 }
 
 struct Check<'a> {
     options: Options,
     budget: &'a Budget,
     assumption: Option<Assumption>,
+    memo: &'a Memo,
 }
 
 impl Check<'_> {
@@ -135,7 +149,8 @@ impl Check<'_> {
                 budget.timeout.saturating_sub(undecided_since.map_or(Default::default(), |at| at.elapsed()));
             let has_given_up = undecided_since.is_some() && (budget.timeout.is_zero() || self.assumption.is_some());
             let Some(rewrite) = self.rewrite(case).filter(|_| !has_given_up) else { break };
-            let found = verify(&rewrite.before, &rewrite.after, &self.options, &budget);
+            let found =
+                self.memo.verify(case.instance.label(), &rewrite.before, &rewrite.after, &self.options, &budget);
             add_new(&mut report.notes, found.notes);
             add_new(&mut report.contested, found.contested);
             match found.verdict {
@@ -168,15 +183,8 @@ impl Check<'_> {
             if rewrite.conditions.is_empty() {
                 return Ok(true);
             }
-            // Undefined behaviour refines the precondition only if that is always broken.
-            let assumed = precondition(rewrite);
-            let mut never = assumed.clone();
-            never.body = vec![Inst::new(Op::Assume, Type::Void, vec![Constant::int(Type::BOOL, 0).into()])];
-            match verify(&assumed, &never, &options, self.budget).verdict {
-                Verdict::Proved => {}
-                Verdict::Refuted(_) => return Ok(true),
-                Verdict::Unknown(reason) => return Err(reason),
-                Verdict::Unsupported(error) => return Err(error.message),
+            if self.memo.can_be_defined(&precondition(rewrite), &options, self.budget)? {
+                return Ok(true);
             }
         }
         Ok(false)
@@ -184,7 +192,7 @@ impl Check<'_> {
 
     fn is_rescued_by(&self, assumption: Assumption, failed: Case, cases: &[Case]) -> bool {
         let Some(options) = assumption.options(&self.options) else { return false };
-        let check = Check { options, budget: self.budget, assumption: Some(assumption) };
+        let check = Check { options, assumption: Some(assumption), ..*self };
         // The case that failed is the likeliest to fail again.
         let cases = [&[failed], cases].concat();
         matches!(check.run(&cases), RuleOutcome::Checked(RuleReport { verdict: Verdict::Proved, .. }))
@@ -196,7 +204,7 @@ fn precondition(rewrite: Rewrite) -> Function {
     let mut function = rewrite.before;
     function.results.clear();
     for (inst, _) in function.body.iter_mut().zip(rewrite.pattern).filter(|(inst, is)| *is && inst.ty == Type::Void) {
-        *inst = Inst::new(Op::Assume, Type::Void, vec![Constant::int(Type::BOOL, 1).into()]);
+        *inst = assume(true);
     }
     function.remove_dead_code();
     function
