@@ -6,11 +6,14 @@ use crate::term::{Graph, Prim, Rewrites, Role, Roles, Term, Var};
 use crate::world::{Argument, ORIGIN_BITS, World};
 use crate::{Contested, Options};
 use laneproof_ir::{Dialect, Error, Function, Lane, Operand, Position, Result, Scalar, Target};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Each reuse of a value that may be undef copies its terms, which can double them again and again.
 const MOST_TERMS: usize = 4_000_000;
+pub const TOO_LARGE: &str = "more than the limit of 4,000,000 terms";
 
 /// One lane of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +81,10 @@ pub(crate) struct Machine<'a> {
     /// The target, while operations run as on its hardware.
     pub hardware: Cell<Option<&'static Target>>,
     /// When an operand of the lane at hand is undef, so that its FP choices are made per use.
-    pub taint: Cell<Term>,
+    taint: Cell<Term>,
+    taint_guards: RefCell<Rc<[Term]>>,
+    /// The guards of the per-use choices under each term, in order.
+    guards: RefCell<FxHashMap<Term, Rc<[Term]>>>,
     pub line: Cell<u32>,
     pub params: Vec<Held>,
     pub values: Vec<Held>,
@@ -122,6 +128,8 @@ impl<'a> Machine<'a> {
             big_endian: options.target.map(|target| target.big_endian).or(in_layout).unwrap_or(false),
             hardware: Cell::new(target.filter(|_| on_hardware)),
             taint: Cell::new(Term::FALSE),
+            taint_guards: RefCell::default(),
+            guards: RefCell::default(),
             line: Cell::new(function.at.line),
             params: Vec::new(),
             values: Vec::new(),
@@ -139,8 +147,7 @@ impl<'a> Machine<'a> {
             let value = machine.execute(inst)?;
             machine.values.push(value);
             if g.size() > MOST_TERMS {
-                let advice = "reusing values that may be undef multiplies them: try noundef or --disable-undef-input";
-                return Err(machine.unsupported(format!("more than the limit of {MOST_TERMS} terms; {advice}")));
+                return Err(machine.unsupported(TOO_LARGE));
             }
         }
         machine.line.set(function.return_line);
@@ -269,12 +276,25 @@ impl<'a> Machine<'a> {
 
     /// Notes the operands of the lane at hand, for [`Machine::choice`].
     pub fn taint_by(&self, operands: &[Term]) {
-        let g = self.g;
-        let mut guards: Vec<Term> =
-            g.variables(operands, Roles::PER_USE).into_iter().filter_map(|var| Some(g.var(var)?.guard)).collect();
-        guards.sort_unstable_by_key(|guard| (g.node(*guard).skeleton, *guard));
-        guards.dedup();
-        self.taint.set(g.any(guards));
+        let (g, known) = (self.g, &mut *self.guards.borrow_mut());
+        let union = |known: &FxHashMap<Term, Rc<[Term]>>, terms: &[Term]| {
+            let sets: Vec<&Rc<[Term]>> = terms.iter().filter_map(|term| known.get(term)).collect();
+            if let Some(only) = sets.first().filter(|first| sets.iter().all(|set| set == *first)) {
+                return Rc::clone(only);
+            }
+            let mut guards: Vec<Term> = sets.iter().flat_map(|set| set.iter().copied()).collect();
+            guards.sort_unstable_by_key(|guard| (g.node(*guard).skeleton, *guard));
+            guards.dedup();
+            guards.into()
+        };
+        for term in g.walk(operands, |term| g.reads(term, Roles::PER_USE) && !known.contains_key(&term)) {
+            let guards = g.var(term).map_or_else(|| union(known, g.node(term).args()), |var| Rc::from([var.guard]));
+            known.insert(term, guards);
+        }
+        let guards = union(known, operands);
+        let taint = g.any(guards.iter().copied());
+        self.taint.set(taint);
+        self.taint_guards.replace(guards);
     }
 
     /// A free truth value in an FP operation: chosen once a run, or at each use if an operand is undef.
@@ -284,7 +304,9 @@ impl<'a> Machine<'a> {
 
     fn choice_by(&self, per_use: Role, once: Role, width: u32) -> Term {
         let (g, guard) = (self.g, self.taint.get());
-        g.ite(guard, g.fresh_like(Var { role: per_use, guard, fallback: g.word(width, 0) }), g.fresh(once, width))
+        let each_use = g.fresh_like(Var { role: per_use, guard, fallback: g.word(width, 0) });
+        self.guards.borrow_mut().insert(each_use, Rc::clone(&self.taint_guards.borrow()));
+        g.ite(guard, each_use, g.fresh(once, width))
     }
 
     /// Bits that the before side picks, whichever side this is.

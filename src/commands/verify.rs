@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 
 /// Prove or refute rules (.opt) and src/tgt pairs (.ll, .bc, .mir)
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  laneproof verify examples/right/zero-extend.ll --target x86_64 --target aarch64_be")]
+#[command(
+    after_help = "Example:\n  laneproof verify examples/right/zero-extend.ll --target x86_64 --target aarch64_be"
+)]
 pub struct Args {
     /// Files, folders, or `-` for standard input
     #[arg(required = true)]

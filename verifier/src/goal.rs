@@ -2,7 +2,7 @@
 //! the guesses so far is either real or teaches a new one.
 
 use crate::improve::Candidates;
-use crate::prepare::{Applications, opaque, propagated};
+use crate::prepare::{Applications, assuming_undef, opaque, propagated};
 use crate::smt::{Answer, Solver};
 use laneproof_interp::engine::{
     Exists, Goal, Guess, Problem, Sampler, Values, choice_bits, enumerate, exists, instantiate,
@@ -212,12 +212,20 @@ impl<'a> GoalSolver<'a> {
     }
 
     fn satisfy(&self, formula: Term) -> Attempt<Option<Model>> {
+        let (formula, flags) =
+            if self.shortcuts { assuming_undef(self.g, propagated(self.g, formula)) } else { (formula, Vec::new()) };
+        let mut found = self.satisfy_as_it_is(formula)?;
+        found.iter_mut().for_each(|model| model.values.extend(flags.iter().map(|flag| (*flag, Bits::ones(1)))));
+        Ok(found)
+    }
+
+    fn satisfy_as_it_is(&self, formula: Term) -> Attempt<Option<Model>> {
         let g = self.g;
         if Instant::now() > self.solver.deadline {
             return Err("out of time".into());
         }
         let mut reads = Applications::default();
-        let formula = reads.without_memory(g, if self.shortcuts { propagated(g, formula) } else { formula });
+        let formula = reads.without_memory(g, formula);
         if g.is_constant(formula) || self.shortcuts && choice_bits(g, formula) <= MOST_ENUMERATED_BITS {
             return Ok(if let Exists::Yes(values) = exists(g, formula) {
                 Some(self.model(values, &reads))

@@ -44,11 +44,14 @@ pub fn propagated(g: &Graph, mut formula: Term) -> Term {
     formula
 }
 
+/// Operands, and the variable that stands in for the result.
+type Application = (Vec<Term>, Term);
+
 /// Stands in new variables for the applications of functions, such that equal operands give equal results.
 #[derive(Default)]
 pub struct Applications {
-    /// For each primitive and width, the operands and the stand-in of each application.
-    pub made: FxHashMap<(Prim, u32, u32), Vec<(Vec<Term>, Term)>>,
+    /// For each primitive and width, its applications so far.
+    pub made: FxHashMap<(Prim, u32, u32), Vec<Application>>,
 }
 
 impl Applications {
@@ -72,6 +75,30 @@ impl Applications {
             matches!(node.prim, Prim::Memory(_)).then(|| self.stand_in(g, node.prim, node.width, args, usize::MAX))
         })
     }
+}
+
+/// `formula` with each lane taken as undef if its uses are all that depend on that, which is satisfiable exactly when
+/// `formula` is: undef can always come out as the plain value. Also returns the flags that are thereby set.
+pub fn assuming_undef(g: &Graph, formula: Term) -> (Term, Vec<Term>) {
+    let terms = g.walk(&[formula], |_| true);
+    let mut readers: FxHashMap<Term, usize> = FxHashMap::default();
+    terms.iter().for_each(|term| g.node(*term).args().iter().for_each(|arg| *readers.entry(*arg).or_default() += 1));
+    // How many readers of a condition need only that it can be true.
+    let mut relaxed: FxHashMap<Term, usize> = FxHashMap::default();
+    let mut flags = Vec::new();
+    for term in terms.iter().rev() {
+        let (node, is_relaxed) = (g.node(*term), relaxed.get(term).is_some_and(|count| *count == readers[term]));
+        match (node.prim, node.args()) {
+            (Prim::Ite, [condition, free, _]) if g.var(*free).is_some() && readers[free] == 1 => {
+                *relaxed.entry(*condition).or_default() += 1;
+            }
+            (Prim::Or, args) if is_relaxed => args.iter().for_each(|arg| *relaxed.entry(*arg).or_default() += 1),
+            (Prim::Var(_), _) if is_relaxed => flags.push(*term),
+            _ => {}
+        }
+    }
+    let mut set: Rewrites = flags.iter().map(|flag| (*flag, Term::TRUE)).collect();
+    (g.rewrite(formula, Roles::ALL, &mut set, |_, _, _| None), flags)
 }
 
 /// A formula that is satisfiable if `formula` is, with multiplies, divides and FP arithmetic left opaque.

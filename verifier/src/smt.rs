@@ -23,29 +23,19 @@ pub struct Solver<'a> {
 impl Solver<'_> {
     /// Whether some values make `formula` true, which reads no memory.
     pub fn satisfy(&self, g: &Graph, formula: Term, effort: u32) -> Answer {
-        let terms = g.walk(&[formula], |term| !g.is_constant(term));
-        let has_floats = terms.iter().any(|term| matches!(g.node(*term).prim, Prim::Float(..)));
-        let defined = terms.iter().filter(|term| g.var(**term).is_none());
-        let body: String =
-            defined.map(|term| format!("(let (({} {}))\n", name(g, *term), expression(g, *term))).collect();
-        let assertion = format!("{body}{}{}", name(g, formula), ")".repeat(body.lines().count()));
-        self.ask(
-            g,
-            if has_floats { Logic::Floats } else { Logic::Bits },
-            &g.variables(&[formula], Roles::ALL),
-            &assertion,
-            effort,
-        )
+        let needs = |term: Term| match g.node(term).prim {
+            Prim::Float(..) => Logic::Floats,
+            Prim::Mul | Prim::UDiv | Prim::URem | Prim::SDiv | Prim::SRem => Logic::Bits,
+            _ => Logic::Linear,
+        };
+        let logic = g.walk(&[formula], |_| true).into_iter().map(needs).max().unwrap_or(Logic::Linear);
+        self.ask(g, logic, &g.variables(&[formula], Roles::ALL), &written(g, formula), effort)
     }
 
     /// Looks for inputs and once-per-run choices of the after side on which `holds` fails, with quantifiers.
     pub(crate) fn refute(&self, g: &Graph, holds: Term) -> Answer {
         let vars = |role: Role| g.variables(&[holds], role.set());
-        let mut terms = g.walk(&[holds], |term| !g.is_constant(term));
-        terms.retain(|term| g.var(*term).is_none());
-        let body: String =
-            terms.iter().map(|term| format!("(let (({} {}))\n", name(g, *term), expression(g, *term))).collect();
-        let mut text = format!("{body}(not {}){}", name(g, holds), ")".repeat(terms.len()));
+        let mut text = written(g, g.not(holds));
         let mut free = [vars(Role::Input), vars(Role::AfterOnce)].concat();
         for (role, quantifier) in
             [(Role::BeforePerUse, "forall"), (Role::AfterPerUse, "exists"), (Role::BeforeOnce, "forall")]
@@ -85,6 +75,14 @@ impl Solver<'_> {
             }
         }
     }
+}
+
+/// `root`, with a name bound to each term under it.
+fn written(g: &Graph, root: Term) -> String {
+    let terms = g.walk(&[root], |term| !g.node(term).args().is_empty());
+    let bindings: String =
+        terms.iter().map(|term| format!("(let (({} {}))\n", name(g, *term), expression(g, *term))).collect();
+    format!("{bindings}{}{}", name(g, root), ")".repeat(terms.len()))
 }
 
 fn value(text: &str) -> Option<Bits> {

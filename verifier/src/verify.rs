@@ -2,7 +2,7 @@
 
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
-use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, judge};
+use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, TOO_LARGE, judge};
 use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome};
 use laneproof_ir::{Bits, Dialect, Error, Flags, Function, Lane, Operand, Result};
 use std::path::PathBuf;
@@ -110,7 +110,12 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
-        let problem = Problem::new(self.before, self.after, self.options, Stance::Wary, None)?;
+        let problem = match Problem::new(self.before, self.after, self.options, Stance::Wary, None) {
+            Err(error) if error.message == TOO_LARGE && self.options.undef_input => {
+                return self.without_undef(contested);
+            }
+            problem => problem?,
+        };
         *contested = problem.contested();
         let (doubts, added) = (problem.doubts(), rewrite_flags(self.after).without(rewrite_flags(self.before)));
         let input = match self.search(&problem, Stance::Wary)? {
@@ -140,6 +145,19 @@ impl Check<'_> {
             }
         }
         Ok(Verdict::Unknown(format!("the answer depends on {}", doubts.join(", and on "))))
+    }
+
+    /// Each reuse of a value that may be undef copies its terms. Where that gets too much, a counterexample without
+    /// undef still counts.
+    fn without_undef(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let mut options = self.options.clone();
+        options.undef_input = false;
+        Ok(match (Check { options: &options, ..*self }).verdict(contested)? {
+            Verdict::Proved => {
+                Verdict::Unknown(format!("it holds without undef arguments; with them it takes {TOO_LARGE}"))
+            }
+            verdict => verdict,
+        })
     }
 
     fn search(&self, problem: &Problem, stance: Stance) -> Result<Found> {

@@ -11,8 +11,10 @@ use z3::{Params, SatResult, Solver, Tactic};
 
 const MEMORY_MEGABYTES: &str = "4096";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Logic {
+    /// Bit-vectors with no multiply or divide, where solving equations first does not pay.
+    Linear,
     Bits,
     Floats,
     Quantified,
@@ -124,8 +126,9 @@ fn answer(message: &str) -> Option<String> {
         steps.iter().map(|step| Tactic::new(step)).reduce(|all, step| all.and_then(&step)).map(|all| all.solver())
     };
     let solver = match words.next()? {
-        "0" => chain(&["simplify", "propagate-values", "solve-eqs", "simplify", "bit-blast", "sat"])?,
-        "1" => chain(&[
+        "0" => chain(&["simplify", "bit-blast", "sat"])?,
+        "1" => chain(&["simplify", "propagate-values", "solve-eqs", "simplify", "bit-blast", "sat"])?,
+        "2" => chain(&[
             "simplify",
             "fpa2bv",
             "simplify",

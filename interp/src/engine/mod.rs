@@ -6,12 +6,15 @@
 
 mod decide;
 mod judge;
+mod kernel;
 mod problem;
 mod sample;
 mod witness;
 
+pub use crate::machine::TOO_LARGE;
 pub use decide::{Exists, Values, choice_bits, enumerate, exists};
 pub use judge::{judge, judge_exhaustively};
+pub use kernel::Kernel;
 pub use problem::{Goal, Problem, REWRITE_FLAGS, Stance};
 pub use sample::Sampler;
 pub use witness::{Guess, instantiate};

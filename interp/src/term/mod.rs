@@ -7,6 +7,7 @@ mod float;
 mod scalar;
 mod simplify;
 mod walk;
+mod wiring;
 
 pub use batch::{Batch, Memories};
 pub use scalar::{FloatOp, Rounding};

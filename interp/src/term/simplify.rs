@@ -41,9 +41,11 @@ impl Graph {
     pub(super) fn simplified(&self, prim: Prim, width: u32, [a, b, c]: [Term; 3]) -> Option<Term> {
         match prim {
             Prim::Not => self.operands(a, Prim::Not).map(|[inner, ..]| inner),
-            Prim::And | Prim::Or => self.logic(prim, a, b),
-            Prim::Xor => self.exclusive(a, b),
-            Prim::Add | Prim::Sub => self.sum(prim, a, b),
+            Prim::And => self.logic(prim, a, b).or_else(|| self.masked(a, b)),
+            Prim::Or => self.logic(prim, a, b).or_else(|| self.interlocked(a, b)),
+            Prim::Xor => self.exclusive(a, b).or_else(|| self.interlocked(a, b)),
+            Prim::Add => self.sum(prim, a, b).or_else(|| self.interlocked(a, b)),
+            Prim::Sub => self.sum(prim, a, b),
             Prim::Mul | Prim::UDiv | Prim::URem | Prim::SDiv => self.scaled(prim, a, &self.value(b)?),
             Prim::Shl | Prim::LShr | Prim::AShr => self.shifted(prim, a, self.value(b)?.saturated()),
             Prim::Eq => self.equality(a, b),
@@ -215,56 +217,5 @@ impl Graph {
             (_, Term::FALSE, ..) => Some(self.and(condition, a)),
             _ => None,
         }
-    }
-
-    fn slice(&self, mut a: Term, mut low: u32, width: u32) -> Option<Term> {
-        // A loop, since a packed vector is a long chain.
-        let whole = a;
-        while let Some([upper, lower, _]) = self.operands(a, Prim::Concat) {
-            match self.width(lower) {
-                split if low >= split => (a, low) = (upper, low - split),
-                split if low + width <= split => a = lower,
-                split => {
-                    let upper = self.extract(upper, 0, low + width - split);
-                    return Some(self.concat(upper, self.extract(lower, low, split - low)));
-                }
-            }
-        }
-        if a != whole {
-            return Some(self.extract(a, low, width));
-        }
-        let node = self.node(a);
-        let [p, q, r] = node.operands;
-        let part = |term| self.extract(term, low, width);
-        match node.prim {
-            Prim::Extract(first) => Some(self.extract(p, first + low, width)),
-            Prim::SignExtend => {
-                let low = low.min(self.width(p) - 1);
-                Some(self.resize(true, self.extract(p, low, width.min(self.width(p) - low)), width))
-            }
-            Prim::Not => Some(self.not(part(p))),
-            Prim::And | Prim::Or | Prim::Xor if self.is_constant(q) => {
-                Some(self.apply(node.prim, width, &[part(p), part(q)]))
-            }
-            Prim::Ite if self.is_constant(q) && self.is_constant(r) => Some(self.ite(p, part(q), part(r))),
-            _ => None,
-        }
-    }
-
-    fn joined(&self, high: Term, low: Term) -> Option<Term> {
-        let merged = |high: Term, low: Term| {
-            let (upper, lower) = (self.node(high), self.node(low));
-            match (upper.prim, lower.prim) {
-                (Prim::Extract(top), Prim::Extract(bottom)) => {
-                    let adjacent = upper.operands == lower.operands && top == bottom + lower.width;
-                    adjacent.then(|| self.extract(upper.operands[0], bottom, upper.width + lower.width))
-                }
-                _ => (self.is_constant(high) && self.is_constant(low)).then(|| self.concat(high, low)),
-            }
-        };
-        merged(high, low).or_else(|| {
-            let [middle, rest, _] = self.operands(low, Prim::Concat)?;
-            Some(self.concat(merged(high, middle)?, rest))
-        })
     }
 }

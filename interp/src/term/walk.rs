@@ -43,6 +43,10 @@ impl Graph {
         }
         let mut pending = vec![root];
         while let Some(&term) = pending.last() {
+            if done.contains_key(&term) {
+                pending.pop();
+                continue;
+            }
             let (node, waiting) = (self.node(term), pending.len());
             let mut args = node.operands;
             for arg in args[..node.args().len()].iter_mut().rev().filter(|arg| self.reads(**arg, roles)) {
@@ -51,9 +55,7 @@ impl Graph {
                     None => pending.push(*arg),
                 }
             }
-            if done.contains_key(&term) {
-                pending.truncate(waiting - 1);
-            } else if pending.len() == waiting {
+            if pending.len() == waiting {
                 let args = &args[..node.args().len()];
                 let rebuilt = || if args == node.args() { term } else { self.apply(node.prim, node.width, args) };
                 done.insert(term, replace(term, &node, args).unwrap_or_else(rebuilt));

@@ -94,16 +94,22 @@ fn float_primitives_equal_z3s() {
 /// The same random terms, whatever the graph.
 fn random_terms(g: &Graph, seed: u64) -> (Vec<Term>, Vec<Term>) {
     let random = &mut Random::from_seed(seed);
-    let width = [1, 3, 4, 8][seed as usize % 4];
+    let width = [1, 3, 4, 8, 16][seed as usize % 5];
     let vars: Vec<Term> = (0..3).map(|_| g.fresh(Role::Input, width)).collect();
     let mut terms = vars.clone();
     for _ in 0..24 {
         let [a, b, c] = [0; 3].map(|_| match random.below(4) {
-            0 => g.word(width, [0, 1, u64::MAX, 1 << (width - 1), random.word()][random.below(5)]),
+            0 => g.word(width, [0, 1, 8, 0xff, u64::MAX, 1 << (width - 1), random.word()][random.below(7)]),
             _ => terms[terms.len() - 1 - random.below(terms.len().min(6))],
         });
         let low = random.below(width as usize + 1) as u32;
-        terms.push(match random.below(10) {
+        terms.push(match random.below(12) {
+            10 => g.extract(g.concat(g.like(a, 0), g.concat(a, g.like(a, 0))), low + low % 2 * width, width),
+            11 => {
+                let half =
+                    |low| g.ite(g.sign(c), g.extract(a, low, width.div_ceil(2)), g.extract(b, low, width.div_ceil(2)));
+                g.extract(g.concat(half(width / 2), half(0)), 0, width)
+            }
             0 => g.not(a),
             1 => g.extract(g.concat(a, b), low, width),
             2 => g.extract(g.resize(true, a, 2 * width), low, width),
