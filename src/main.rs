@@ -29,6 +29,8 @@ const EXIT_STATUS: &str = "Exit status: 0 proved or tested; 1 refuted or crashed
 enum Command {
     Run(commands::run::Args),
     Verify(commands::verify::Args),
+    Validate(commands::validate::Args),
+    Fuzz(commands::fuzz::Args),
     Targets(commands::targets::Args),
     Completions(commands::manual::Completions),
     Manual(commands::manual::Manual),
@@ -41,6 +43,8 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse_from(alive::respelled(std::env::args_os())).command {
         Command::Run(args) => args.execute(),
         Command::Verify(args) => args.execute(),
+        Command::Validate(args) => args.execute(),
+        Command::Fuzz(args) => args.execute(),
         Command::Targets(args) => args.execute(),
         Command::Completions(args) => args.execute(),
         Command::Manual(args) => args.execute(),

@@ -1,6 +1,8 @@
 //! One file for each command.
 
+pub mod fuzz;
 pub mod manual;
 pub mod run;
 pub mod targets;
+pub mod validate;
 pub mod verify;

@@ -1,0 +1,95 @@
+//! Measures a campaign against `llc` alone, on the same functions in the same batches.
+//!
+//! `cargo bench -p laneproof-campaign --bench throughput [-- FUNCTIONS]`
+
+use laneproof_campaign::{Campaign, Checker, Compiled, Compiler, Limits, Result, Settings, Subject, Tried};
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::time::Instant;
+
+const COMMANDS: [&str; 2] = ["llc-22 -mtriple=x86_64-linux-gnu -mcpu=haswell", "llc-22 -mtriple=amdgcn-- -mcpu=gfx900"];
+
+/// Remembers the functions that `llc` cannot compile, which would end its batches early.
+struct Watched<'c> {
+    subject: Compiled<'c>,
+    left_out: Mutex<BTreeSet<u64>>,
+}
+
+impl Subject for Watched<'_> {
+    fn identity(&self) -> BTreeMap<String, String> {
+        self.subject.identity()
+    }
+
+    fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {
+        let mut next = indices.iter();
+        self.subject.check(seed, indices, &mut |tried| {
+            let index = next.next().filter(|_| tried.verdict == "crashed");
+            self.left_out.lock().unwrap().extend(index);
+            report(tried)
+        })
+    }
+}
+
+fn cpu_seconds() -> f64 {
+    let of = |who| {
+        // SAFETY: `rusage` is plain numbers, which the call fills in.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(who, &mut usage);
+            usage
+        };
+        [usage.ru_utime, usage.ru_stime].map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).iter().sum::<f64>()
+    };
+    of(libc::RUSAGE_SELF) + of(libc::RUSAGE_CHILDREN)
+}
+
+/// Functions per CPU second, and per second.
+fn rates(functions: u64, work: impl FnOnce()) -> (f64, f64) {
+    let (cpu, start) = (cpu_seconds(), Instant::now());
+    work();
+    (functions as f64 / (cpu_seconds() - cpu), functions as f64 / start.elapsed().as_secs_f64())
+}
+
+fn measure(command: &str, count: u64) -> Result<()> {
+    let words: Vec<String> = command.split(' ').map(String::from).collect();
+    let checker = Checker::new(Compiler::new(&words, Limits::default())?, Settings::for_campaigns());
+    let watched = Watched { subject: Compiled::new(&checker, &[])?, left_out: Mutex::default() };
+    let folder = tempfile::tempdir().unwrap();
+    let [one, two] = [1, 2].map(|jobs| {
+        let mut campaign = Campaign::new(folder.path().join(jobs.to_string()));
+        (campaign.count, campaign.jobs) = (Some(count), jobs);
+        rates(count, || drop(campaign.run(&watched, &|_| {}).unwrap()))
+    });
+    let left_out = watched.left_out.lock().unwrap();
+    let functions: Vec<_> =
+        (0..count).filter(|index| !left_out.contains(index)).map(|index| watched.subject.function(0, index)).collect();
+    let mut files = Vec::new();
+    for batch in functions.chunks(Campaign::new("").batch as usize) {
+        files.push(folder.path().join(format!("{}.ll", files.len())));
+        std::fs::write(&files[files.len() - 1], checker.print(&batch.iter().collect::<Vec<_>>())?).unwrap();
+    }
+    let alone = rates(functions.len() as u64, || {
+        for file in &files {
+            let mut llc = Command::new(&words[0]);
+            assert!(
+                llc.args(&words[1..]).arg("-filetype=obj").arg(file).stderr(Stdio::null()).status().unwrap().success()
+            );
+        }
+    });
+    println!("{command}: {count} functions, of which {} crash llc", left_out.len());
+    println!("  llc alone   {:7.1} per CPU second {:7.1} per second", alone.0, alone.1);
+    println!(
+        "  one job     {:7.1} per CPU second {:7.1} per second, {:.2} of llc alone by CPU time",
+        one.0,
+        one.1,
+        one.0 / alone.0
+    );
+    println!("  two jobs    {:7.1} per CPU second {:7.1} per second, {:.2} times one job", two.0, two.1, two.1 / one.1);
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let count = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(8000);
+    COMMANDS.iter().try_for_each(|command| measure(command, count))
+}

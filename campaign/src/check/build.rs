@@ -1,0 +1,185 @@
+//! Calls the compiler on some functions of a file, and turns what it makes into work for each of them.
+
+use super::route::{End, Route, STOP_FLAGS};
+use super::{Checker, Verdict};
+use crate::compiler::{Attempt, Trouble};
+use crate::native::{self, Machine, Program, Style, Unit};
+use crate::source::Source;
+use laneproof_ir::{Function, Module, Target, ll, mir};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+const MACHINE_CODE: &str = "machine code";
+
+/// What is left to do about one stage of one function.
+pub(super) struct Task {
+    pub stage: String,
+    pub work: Work,
+}
+
+pub(super) enum Work {
+    /// Prove `after` against the function itself, or against the stage before.
+    Prove {
+        after: Box<Function>,
+        output: String,
+        against_previous: bool,
+    },
+    Run {
+        code: Arc<Code>,
+        row: usize,
+    },
+    Settled(Verdict),
+}
+
+/// The machine code of consecutive functions.
+pub(super) struct Code {
+    pub machine: Machine,
+    pub object: Vec<u8>,
+    pub program: Program,
+}
+
+/// Leaves the function with the compiler's trouble, if it had any.
+macro_rules! attempt {
+    ($call:expr) => {
+        match $call? {
+            Ok(value) => value,
+            Err(trouble) => return Ok(Err(trouble)),
+        }
+    };
+}
+
+pub(super) struct Builder<'a> {
+    pub checker: &'a Checker,
+    pub source: &'a Source,
+    pub triple: Option<&'a str>,
+    pub route: &'a Route,
+}
+
+impl Builder<'_> {
+    /// The tasks of each function of `range`.
+    pub fn build(&self, range: Range<usize>) -> Attempt<Vec<Vec<Task>>> {
+        let text = self.source.only(range.clone());
+        let call = |except: &[&str], more: &[&str]| self.call(except, more, &text, range.len());
+        let columns = match self.route {
+            Route::Passes => {
+                let output = attempt!(call(&[], &["-S"]));
+                vec![self.proofs(range.clone(), "opt", &output, false, |_| ll::read(&output))]
+            }
+            Route::MirPasses { stage } => {
+                let output = attempt!(call(&[], &["-x", "mir"]));
+                vec![self.proofs(range.clone(), stage, &output, false, |_| mir::read(&output))]
+            }
+            Route::Closed(reason) => {
+                attempt!(call(&[], &["-x", if self.source.language == crate::Language::Mir { "mir" } else { "ir" }]));
+                vec![range.clone().map(|_| settled("", Verdict::Unsupported(reason.clone()))).collect()]
+            }
+            Route::Lower { stages, end } => attempt!(self.lower(range.clone(), &text, stages, end.as_ref())),
+        };
+        let mut columns: Vec<_> = columns.into_iter().map(Vec::into_iter).collect();
+        Ok(Ok(range.map(|_| columns.iter_mut().filter_map(Iterator::next).collect()).collect()))
+    }
+
+    fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<String> {
+        let output = attempt!(self.checker.call(except, more, text, functions));
+        Ok(Ok(String::from_utf8(output).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
+    }
+
+    /// The tasks of each stage.
+    fn lower(&self, range: Range<usize>, text: &str, stages: &[String], end: Option<&End>) -> Attempt<Vec<Vec<Task>>> {
+        let ir = &self.source.module;
+        let stop = |flag: &str| self.call(&STOP_FLAGS, &[flag], text, range.len());
+        let unknown_target = || laneproof_ir::Error::unsupported(Default::default(), "this CPU");
+        // The last stage goes first, as it meets any crash that the others would.
+        let last = match end {
+            Some(End::Selected { flag, stage }) => {
+                let output = attempt!(stop(flag));
+                let read =
+                    |target: Option<&Target>| mir::read_selected(&output, ir, target.ok_or_else(unknown_target)?);
+                Some(self.proofs(range.clone(), stage, &output, false, read))
+            }
+            Some(End::Run(machine)) => Some(attempt!(self.runs(range.clone(), text, *machine))),
+            None => None,
+        };
+        let mut columns = Vec::new();
+        for stage in stages {
+            let output = attempt!(stop(&format!("-stop-after={stage}")));
+            let read = |target: Option<&Target>| mir::read_translated(&output, ir, target.ok_or_else(unknown_target)?);
+            columns.push(self.proofs(range.clone(), stage, &output, true, read));
+        }
+        columns.extend(last);
+        Ok(Ok(columns))
+    }
+
+    /// Finds each function in `output`, which is read once for each target among them.
+    fn proofs(
+        &self,
+        range: Range<usize>,
+        stage: &str,
+        output: &str,
+        against_previous: bool,
+        read: impl Fn(Option<&'static Target>) -> laneproof_ir::Result<Module>,
+    ) -> Vec<Task> {
+        let mut by_target = FxHashMap::default();
+        let unsupported = |error: &laneproof_ir::Error| {
+            Work::Settled(Verdict::Unsupported(format!(
+                "{} (line {} of the compiler's output)",
+                error.message, error.at.line
+            )))
+        };
+        let task = |index: usize| {
+            let target = self.checker.target(self.triple, self.source.function(index));
+            let definitions = by_target.entry(target.map(|target| target.name)).or_insert_with(|| {
+                let definitions = read(target)?.definitions.into_iter();
+                Ok(definitions.map(|definition| (definition.name.clone(), definition)).collect::<FxHashMap<_, _>>())
+            });
+            let work = match definitions.as_mut().map(|all| all.remove(&self.source.module.definitions[index].name)) {
+                Err(error) => unsupported(error),
+                Ok(None) => Work::Settled(Verdict::Unsupported("a function that the compiler's output lacks".into())),
+                Ok(Some(definition)) => match definition.function {
+                    Ok(after) => {
+                        Work::Prove { after: after.into(), output: output[definition.span].into(), against_previous }
+                    }
+                    Err(error) => unsupported(&error),
+                },
+            };
+            Task { stage: stage.into(), work }
+        };
+        range.map(task).collect()
+    }
+
+    fn runs(&self, range: Range<usize>, text: &str, machine: Machine) -> Attempt<Vec<Task>> {
+        let compiler = &self.checker.compiler;
+        let object = attempt!(self.checker.call(&[], &["-filetype=obj"], text, range.len()));
+        let runnable = |index| {
+            let function = self.source.function(index).ok_or_else(String::new)?;
+            native::obstacle(machine, compiler, function).map_or(Ok(function), Err)
+        };
+        let functions: Vec<Result<&Function, String>> = range.map(runnable).collect();
+        let rows: Vec<Option<&Function>> = functions.iter().map(|function| function.as_ref().ok().copied()).collect();
+        let mut code = None;
+        if rows.iter().any(Option::is_some) {
+            let unit = Unit { machine, triple: self.triple.unwrap_or_default(), object: &object, functions: &rows };
+            let program = attempt!(self.checker.linker.link(compiler, &unit, Style::Quick));
+            code = Some(Arc::new(Code { machine, object, program }));
+        }
+        let task = |(row, function): (usize, Result<_, String>)| match (function, &code) {
+            (Ok(_), Some(code)) => Task { stage: MACHINE_CODE.into(), work: Work::Run { code: code.clone(), row } },
+            (function, _) => settled(MACHINE_CODE, Verdict::Unsupported(function.err().unwrap_or_default())),
+        };
+        Ok(Ok(functions.into_iter().enumerate().map(task).collect()))
+    }
+}
+
+pub(super) fn settled(stage: &str, verdict: Verdict) -> Task {
+    Task { stage: stage.into(), work: Work::Settled(verdict) }
+}
+
+impl From<Trouble> for Verdict {
+    fn from(trouble: Trouble) -> Verdict {
+        match trouble {
+            Trouble::Crashed(crash) => Verdict::Crashed(crash),
+            Trouble::Rejected(message) => Verdict::Unsupported(message),
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! Checks what a real compiler makes of functions: by proof where its output can be read, else by running it.
+
+mod baseline;
+mod build;
+mod class;
+mod execute;
+mod prove;
+mod route;
+mod verdict;
+
+use crate::Finding;
+use crate::compiler::{Attempt, Compiler, Tool, Trouble, narrow};
+use crate::error::{Error, Result};
+use crate::native::Linker;
+use crate::source::{Language, Source};
+use build::{Builder, Task, Work, settled};
+pub(crate) use class::CRASH;
+pub use class::classes;
+use laneproof_interp::{Input, Options};
+use laneproof_ir::{ErrorKind, Function, Target, ll, mir};
+use laneproof_verifier::Budget;
+use route::Route;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+pub use verdict::{Checked, Failure, Step, Verdict};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// For the proof of one stage, or the runs of one function.
+    pub budget: Budget,
+    /// How to read functions. The compiler decides the target, the release and whether the after side is language.
+    pub options: Options,
+    /// How many inputs machine code runs on.
+    pub inputs: usize,
+    /// Once this is set, calls end with [`Error::Stopped`].
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings { budget: Budget::default(), options: Options::default(), inputs: 250_000, stop: Arc::default() }
+    }
+}
+
+impl Settings {
+    /// A campaign gains more from the next function than from another second on this one.
+    pub fn for_campaigns() -> Settings {
+        Settings { budget: Budget::new(Duration::from_secs(1)), inputs: 256, ..Settings::default() }
+    }
+}
+
+/// A compiler, and what its checks share. Any number of threads may use one.
+pub struct Checker {
+    compiler: Compiler,
+    settings: Settings,
+    baseline: Option<Box<Checker>>,
+    linker: Linker,
+    routes: Mutex<Vec<((Language, Option<String>), Route)>>,
+}
+
+/// The functions of one file, compiled and ready to be checked in any order.
+pub struct Batch<'c> {
+    checker: &'c Checker,
+    source: Arc<Source>,
+    triple: Option<String>,
+    tasks: Vec<Vec<Task>>,
+    /// Each function's share of the compiler's time.
+    seconds: f64,
+    baseline: Option<Box<Batch<'c>>>,
+    unchanged: Vec<bool>,
+}
+
+impl Checker {
+    pub fn new(compiler: Compiler, settings: Settings) -> Checker {
+        Checker { compiler, settings, baseline: None, linker: Linker::default(), routes: Mutex::default() }
+    }
+
+    /// Checks only what differs from the output of `program`, and fails only on what that gets right.
+    pub fn with_baseline(mut self, program: &str) -> Result<Checker> {
+        self.baseline = Some(Box::new(Checker::new(self.compiler.with_program(program)?, self.settings.clone())));
+        Ok(self)
+    }
+
+    pub fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+
+    pub fn baseline(&self) -> Option<&Compiler> {
+        self.baseline.as_ref().map(|baseline| &baseline.compiler)
+    }
+
+    /// What the command takes.
+    pub fn language(&self) -> Language {
+        if self.compiler.arguments.value("run-pass").is_some() { Language::Mir } else { Language::Ir }
+    }
+
+    /// The newest release whose text both the compiler and the baseline read.
+    pub(crate) fn release(&self) -> u32 {
+        self.compiler.release().min(self.baseline().map_or(u32::MAX, Compiler::release))
+    }
+
+    /// Writes functions, which need distinct names, as a file for this command.
+    pub fn print(&self, functions: &[&Function]) -> Result<String> {
+        match (self.language(), self.compiler.target()) {
+            (Language::Ir, _) => Ok(ll::print(functions, self.release())),
+            (Language::Mir, Some(target)) => Ok(mir::print(functions, target, self.release())?),
+            (Language::Mir, None) => Err(Error::Usage("MIR needs a target that laneproof knows: give -mtriple".into())),
+        }
+    }
+
+    /// Compiles a file of IR or MIR, in one call unless that fails.
+    pub fn compile(&self, text: &str) -> Result<Batch<'_>> {
+        let mut batch = self.compile_source(Arc::new(Source::read(text)?))?;
+        if let Some(baseline) = &self.baseline {
+            batch.compare_with(baseline)?;
+        }
+        Ok(batch)
+    }
+
+    fn compile_source(&self, source: Arc<Source>) -> Result<Batch<'_>> {
+        let start = Instant::now();
+        let triple = self.compiler.triple(source.module.triple.as_deref());
+        let route = self.route(source.language, &triple)?;
+        let builder = Builder { checker: self, source: &source, triple: triple.as_deref(), route: &route };
+        let is_usable = std::cell::Cell::new(false);
+        let build = |range| {
+            let built = builder.build(range)?;
+            if !is_usable.replace(true) && built.is_err() {
+                self.blame_no_function(&builder)?;
+            }
+            Ok(built)
+        };
+        let mut tasks = Vec::new();
+        for (range, built) in narrow(&source.names(), &build)? {
+            tasks.extend(
+                built.unwrap_or_else(|trouble| range.map(|_| vec![settled("", trouble.clone().into())]).collect()),
+            );
+        }
+        let seconds = start.elapsed().as_secs_f64() / tasks.len().max(1) as f64;
+        Ok(Batch { checker: self, source, triple, tasks, seconds, baseline: None, unchanged: Vec::new() })
+    }
+
+    /// An error if the compiler declines even without the functions: then its flags or the rest of the file are wrong.
+    fn blame_no_function(&self, builder: &Builder) -> Result<()> {
+        let Err(Trouble::Rejected(message)) = builder.build(0..0)? else { return Ok(()) };
+        let program = self.compiler.command().remove(0);
+        Err(Error::Usage(if message.contains("<stdin>:") {
+            format!("`{program}` rejects this file: {message}")
+        } else {
+            format!("`{program}` rejects its flags: {message}")
+        }))
+    }
+
+    fn route(&self, language: Language, triple: &Option<String>) -> Result<Route> {
+        let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (language, triple.clone());
+        if let Some((_, route)) = routes.iter().find(|(known, _)| *known == key) {
+            return Ok(route.clone());
+        }
+        let route = Route::choose(&self.compiler, language, triple.as_deref())?;
+        routes.push((key, route.clone()));
+        Ok(route)
+    }
+
+    fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<Vec<u8>> {
+        self.go_on()?;
+        let output = self.compiler.call(except, more, text, functions)?;
+        // Whatever told us to stop may have signalled the compiler too.
+        self.go_on().map(|()| output)
+    }
+
+    fn go_on(&self) -> Result<()> {
+        if self.settings.stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
+    }
+
+    fn target(&self, triple: Option<&str>, function: Option<&Function>) -> Option<&'static Target> {
+        self.compiler.target_for(triple?, function).ok()
+    }
+
+    /// How the two sides are read for this compiler.
+    pub fn options(&self, target: Option<&'static Target>) -> Options {
+        let mut options = self.settings.options.clone();
+        options.target = target;
+        options.release = self.compiler.release();
+        options.after_is_language = self.compiler.tool() == Tool::Opt;
+        options
+    }
+}
+
+impl Batch<'_> {
+    pub fn len(&self) -> usize {
+        self.tasks.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    /// Checks the function at `index` in the file. Inputs in `hints` are tried first, and the first that fails is the
+    /// failure. A function that is malformed is an [`Error::Text`].
+    pub fn check(&self, index: usize, hints: &[Input]) -> Result<Checked> {
+        let definition = &self.source.module.definitions[index];
+        let target = self.checker.target(self.triple.as_deref(), self.source.function(index));
+        let only = |verdict| vec![Step { stage: String::new(), verdict, notes: Vec::new(), seconds: self.seconds }];
+        let steps = match (&definition.function, &self.tasks[index][0].work) {
+            (_, Work::Settled(crashed @ Verdict::Crashed(_))) => only(crashed.clone()),
+            (Err(error), _) if error.kind == ErrorKind::Invalid => return Err(error.clone().into()),
+            (Err(error), _) => only(Verdict::Unsupported(format!("{} (line {})", error.message, error.at.line))),
+            _ if self.unchanged.get(index) == Some(&true) => only(Verdict::Unchanged),
+            (Ok(function), _) => self.steps(index, function, target, hints)?,
+        };
+        let mut checked = Checked { name: definition.name.clone(), line: definition.at.line, target, steps };
+        self.excuse(index, &mut checked)?;
+        Ok(checked)
+    }
+
+    fn steps(
+        &self,
+        index: usize,
+        function: &Function,
+        target: Option<&'static Target>,
+        hints: &[Input],
+    ) -> Result<Vec<Step>> {
+        let (checker, tasks) = (self.checker, &self.tasks[index]);
+        let mut function = function.clone();
+        checker.compiler.arguments.apply_to(&mut function);
+        let (options, mut previous, mut steps) = (checker.options(target), &function, Vec::new());
+        for task in tasks {
+            let (start, mut notes) = (Instant::now(), Vec::new());
+            let verdict = match &task.work {
+                Work::Settled(verdict) => verdict.clone(),
+                Work::Prove { after, output, against_previous } => {
+                    let before = if *against_previous { std::mem::replace(&mut previous, after) } else { &function };
+                    let has_registers = self.source.language == Language::Mir;
+                    prove::Proof { checker, options: &options, before, after, output, has_registers }
+                        .check(hints, &mut notes)
+                }
+                Work::Run { code, row } => {
+                    let triple = self.triple.as_deref().unwrap_or_default();
+                    execute::Execution { checker, options: &options, function: &function, code, row: *row, triple }
+                        .check(hints, &mut notes)?
+                }
+            };
+            let failed = verdict.class().is_some();
+            let seconds = start.elapsed().as_secs_f64() + self.seconds / tasks.len() as f64;
+            steps.push(Step { stage: task.stage.clone(), verdict, notes, seconds });
+            if failed {
+                break;
+            }
+        }
+        Ok(steps)
+    }
+
+    /// The finding for the function at `index`, if `checked` is a failure of it.
+    pub fn finding(&self, index: usize, checked: &Checked) -> Option<Finding> {
+        let step = checked.worst();
+        let compiler = &self.checker.compiler;
+        let mut finding = Finding {
+            class: step.verdict.class()?.into(),
+            command: compiler.command(),
+            compiler: compiler.version().into(),
+            baseline: self
+                .checker
+                .baseline()
+                .map(|old| format!("{} ({})", old.command()[0], old.version()))
+                .unwrap_or_default(),
+            target: checked.target.map(|target| target.name).unwrap_or_default().into(),
+            stage: step.stage.clone(),
+            look: class::look(step, self.source.function(index)),
+            readings: self.checker.settings.options.other_readings.iter().map(|point| point.name().into()).collect(),
+            program: self.source.alone(index),
+            ..Finding::default()
+        };
+        match &step.verdict {
+            Verdict::Refuted(failure) => {
+                finding.input = failure.input.to_arguments(&failure.before);
+                (finding.expected, finding.obtained) = (failure.expected.clone(), failure.obtained.clone());
+                finding.details =
+                    step.notes.iter().fold(failure.explanation.clone(), |text, note| format!("{text}note: {note}\n"));
+                finding.details += failure.listing();
+            }
+            Verdict::Crashed(crash) => {
+                finding.stage = crash.pass.clone().unwrap_or_default();
+                (finding.obtained, finding.details) = (crash.summary.clone(), crash.output.clone());
+            }
+            _ => {}
+        }
+        Some(finding)
+    }
+}

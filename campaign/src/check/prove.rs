@@ -1,0 +1,75 @@
+//! Proves what the compiler made against what it was given.
+
+use super::{Checker, Failure, Verdict};
+use laneproof_generator::{Inputs, Random, Values};
+use laneproof_interp::{Class, Counterexample, Input, Options, Oracle, Outcome, explain};
+use laneproof_ir::{Function, mir};
+use laneproof_verifier as verifier;
+
+/// How many inputs are tried for a graver failure, once a slight one is known.
+const GRAVER_TRIES: usize = 64;
+
+pub(super) struct Proof<'a> {
+    pub checker: &'a Checker,
+    pub options: &'a Options,
+    pub before: &'a Function,
+    pub after: &'a Function,
+    pub output: &'a str,
+    /// The sides read and write registers, not the arguments and result of an IR function.
+    pub has_registers: bool,
+}
+
+impl Proof<'_> {
+    pub fn check(&self, hints: &[Input], notes: &mut Vec<String>) -> Verdict {
+        if !self.has_registers {
+            return self.check_pair(self.before, self.after, hints, notes);
+        }
+        let (mut before, mut after) = (self.before.clone(), self.after.clone());
+        match mir::share_parameters(&mut before, &mut after) {
+            Ok(()) => self.check_pair(&before, &after, hints, notes),
+            Err(error) => Verdict::Unsupported(error.message),
+        }
+    }
+
+    fn check_pair(&self, before: &Function, after: &Function, hints: &[Input], notes: &mut Vec<String>) -> Verdict {
+        if let Some(found) = hints.iter().find_map(|hint| explain(before, after, hint, self.options).ok().flatten()) {
+            return self.refuted(found);
+        }
+        let report = verifier::verify(before, after, self.options, &self.checker.settings.budget);
+        notes.extend(report.notes);
+        match report.verdict {
+            verifier::Verdict::Proved => Verdict::Proved,
+            verifier::Verdict::Refuted(found) => {
+                self.refuted(self.graver(before, after, found.mismatch.class).unwrap_or(*found))
+            }
+            verifier::Verdict::Unknown(reason) => Verdict::Unknown(reason),
+            verifier::Verdict::Unsupported(error) => Verdict::Unsupported(error.message),
+        }
+    }
+
+    /// A wrong number must not hide behind the sign of a zero, which the user may have chosen to skip.
+    fn graver(&self, before: &Function, after: &Function, known: Class) -> Option<Counterexample> {
+        let mut oracle = (known > Class::Undef).then(|| Oracle::new(before, after, self.options).ok())??;
+        let inputs = Inputs::new(&[before, after], Values::Plain).batch(GRAVER_TRIES, &mut Random::from_seed(0));
+        let is_grave =
+            |outcome: &Outcome| matches!(outcome, Outcome::Fails(mismatch) if mismatch.class <= Class::WrongValue);
+        let index = oracle.check(&inputs).iter().position(is_grave)?;
+        explain(before, after, &inputs[index], self.options).ok()?
+    }
+
+    fn refuted(&self, found: Counterexample) -> Verdict {
+        let explanation = found.to_string();
+        let Counterexample { input, mismatch, functions: [before, after], .. } = found;
+        Verdict::Refuted(Box::new(Failure {
+            class: mismatch.class,
+            input,
+            place: Some(mismatch.place),
+            expected: mismatch.expected,
+            obtained: mismatch.obtained,
+            explanation,
+            before,
+            after: Some(after),
+            output: self.output.into(),
+        }))
+    }
+}

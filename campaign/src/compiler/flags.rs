@@ -1,0 +1,115 @@
+//! Reads a command line as LLVM's tools do, for the flags that change what is to be checked.
+
+use laneproof_ir::{DenormalMode, Denormals, Flags, Format, Function, Op};
+
+/// Flags whose value may be the next word.
+const VALUED: [&str; 16] = [
+    "o",
+    "x",
+    "filetype",
+    "mtriple",
+    "march",
+    "mcpu",
+    "mattr",
+    "data-layout",
+    "run-pass",
+    "start-after",
+    "start-before",
+    "stop-after",
+    "stop-before",
+    "fp-contract",
+    "denormal-fp-math",
+    "denormal-fp-math-f32",
+];
+
+/// Where the input and output go is ours to say, so a RUN line can be pasted.
+const OURS: [&str; 6] = ["", "o", "x", "S", "filetype", "disable-output"];
+
+/// Each of these gives every floating-point instruction some flags.
+const FAST_MATH: [(&str, &[Flags]); 5] = [
+    ("enable-no-nans-fp-math", &[Flags::NNAN]),
+    ("enable-no-infs-fp-math", &[Flags::NINF]),
+    ("enable-no-signed-zeros-fp-math", &[Flags::NSZ]),
+    ("enable-approx-func-fp-math", &[Flags::AFN]),
+    ("enable-unsafe-fp-math", &[Flags::REWRITE, Flags::NSZ]),
+];
+
+#[derive(Clone, Debug)]
+struct Argument {
+    /// Without dashes; `None` for a word that is no flag.
+    name: Option<String>,
+    value: Option<String>,
+    words: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Arguments(Vec<Argument>);
+
+impl Arguments {
+    pub fn parse(words: &[String]) -> Arguments {
+        let mut arguments = Vec::new();
+        let mut rest = words.iter();
+        while let Some(word) = rest.next() {
+            let flag = word.strip_prefix("--").or(word.strip_prefix('-')).filter(|_| word != "--");
+            let (name, attached) = flag
+                .and_then(|flag| flag.split_once('='))
+                .map_or((flag, None), |(name, value)| (Some(name), Some(value)));
+            let next = name.filter(|name| attached.is_none() && VALUED.contains(name)).and_then(|_| rest.next());
+            let value = attached.map(String::from).or(next.cloned());
+            if !name.is_some_and(|name| OURS.contains(&name)) {
+                let words = [word].into_iter().chain(next).cloned().collect();
+                arguments.push(Argument { name: name.map(String::from), value, words });
+            }
+        }
+        Arguments(arguments)
+    }
+
+    /// The words, less the flags named in `except`.
+    pub fn words<'a>(&'a self, except: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        let kept =
+            self.0.iter().filter(|argument| !argument.name.as_deref().is_some_and(|name| except.contains(&name)));
+        kept.flat_map(|argument| &argument.words).map(String::as_str)
+    }
+
+    /// The words before the first flag: the rest of a command such as `nice llc`.
+    pub fn leading_words(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().take_while(|argument| argument.name.is_none()).map(|argument| argument.words[0].as_str())
+    }
+
+    /// The value of each use of a flag; empty for a bare switch.
+    pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let uses = self.0.iter().filter(move |argument| argument.name.as_deref() == Some(name));
+        uses.map(|argument| argument.value.as_deref().unwrap_or_default())
+    }
+
+    pub fn value<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        self.values(name).last()
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.value(name).is_some_and(|value| ["", "1", "true", "True", "TRUE"].contains(&value))
+    }
+
+    /// Writes into `function` what these flags promise about it, as the compiler does.
+    pub fn apply_to(&self, function: &mut Function) {
+        let mut promised = if self.value("fp-contract") == Some("fast") { Flags::CONTRACT } else { Flags::NONE };
+        for flags in FAST_MATH.iter().filter(|(name, _)| self.is_on(name)).flat_map(|(_, flags)| *flags) {
+            promised |= *flags;
+        }
+        for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
+            inst.flags |= promised & inst.op.flags();
+        }
+        for format in Format::ALL {
+            let own = self.value("denormal-fp-math-f32").filter(|_| format == Format::Single);
+            let both = match own.or(self.value("denormal-fp-math")) {
+                Some("preserve-sign") => Denormals::PreserveSign,
+                Some("positive-zero") => Denormals::PositiveZero,
+                Some("dynamic") => Denormals::Dynamic,
+                _ => continue,
+            };
+            if function.mode.denormals(format) == DenormalMode::KEPT {
+                *function.mode.denormals_mut(format) = DenormalMode { output: both, input: both };
+            }
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! A compiler under test: an `opt` or `llc` named on the command line, run as an ordinary program.
+
+mod flags;
+mod narrow;
+
+use crate::error::{Error, Result};
+use crate::process::{self, End, Finished};
+pub(crate) use flags::Arguments;
+use laneproof_ir::{Function, Target};
+pub(crate) use narrow::narrow;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Opt,
+    Llc,
+}
+
+/// What one call of the compiler may use. Past that it has crashed or hung.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// For one function. Each further function of a batch adds a hundredth.
+    pub time: Duration,
+    pub memory_bytes: Option<u64>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { time: Duration::from_secs(10), memory_bytes: Some(4 << 30) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Compiler {
+    program: String,
+    pub(crate) arguments: Arguments,
+    tool: Tool,
+    version: String,
+    release: u32,
+    default_triple: String,
+    limits: Limits,
+}
+
+/// How a compiler crashed or hung.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Crash {
+    /// One line: its fatal error, or how it ended.
+    pub summary: String,
+    /// The pass that was running, if the compiler said.
+    pub pass: Option<String>,
+    /// What it wrote to standard error.
+    pub output: String,
+}
+
+/// Why one call gave nothing to check.
+#[derive(Clone, Debug)]
+pub(crate) enum Trouble {
+    Crashed(Crash),
+    /// It declined in good order, with this message.
+    Rejected(String),
+}
+
+/// The result of a call that the compiler may fail, inside the result of a run that we may.
+pub(crate) type Attempt<T> = Result<std::result::Result<T, Trouble>>;
+
+impl Compiler {
+    /// Asks the program of `command` what it is.
+    pub fn new(command: &[String], limits: Limits) -> Result<Compiler> {
+        let (program, words) = command.split_first().ok_or(Error::Usage("name a compiler after `--`".into()))?;
+        let arguments = Arguments::parse(words);
+        let ask = |flag| {
+            let mut command = Command::new(program);
+            let time = limits.time.max(Limits::default().time);
+            let answer = process::run(command.args(arguments.words(&[])).arg(flag), b"", time, None)?;
+            Ok::<_, Error>(String::from_utf8_lossy(&answer.output).into_owned() + &answer.diagnostics)
+        };
+        let not_llvm = |answer: &str| {
+            let said = answer.lines().next().map(|line| format!(" (it says: {line})")).unwrap_or_default();
+            Error::Usage(format!("`{program}` is not LLVM's opt or llc{said}"))
+        };
+        let about = ask("--version")?;
+        let (version, release) = about.lines().find_map(version_in).ok_or_else(|| not_llvm(&about))?;
+        let tool = match [program.as_str()].into_iter().chain(arguments.leading_words()).find_map(tool_named) {
+            Some(tool) => tool,
+            None => match ask("--help")? {
+                help if help.contains("llvm system compiler") => Tool::Llc,
+                help if help.contains("modular optimizer") => Tool::Opt,
+                help => return Err(not_llvm(&help)),
+            },
+        };
+        let default_triple = about.lines().find_map(|line| line.trim().strip_prefix("Default target: "));
+        let default_triple = default_triple.unwrap_or_default().into();
+        Ok(Compiler { program: program.clone(), arguments, tool, version, release, default_triple, limits })
+    }
+
+    /// Another build or release, with the same flags.
+    pub fn with_program(&self, program: &str) -> Result<Compiler> {
+        let flags = self.arguments.words(&[]).skip(self.arguments.leading_words().count());
+        let other =
+            Compiler::new(&[program].into_iter().chain(flags).map(String::from).collect::<Vec<_>>(), self.limits)?;
+        if other.tool != self.tool {
+            return Err(Error::Usage(format!("`{program}` and `{}` are not the same tool", self.program)));
+        }
+        Ok(other)
+    }
+
+    /// The program and its flags, less those that name input and output.
+    pub fn command(&self) -> Vec<String> {
+        [self.program.as_str()].into_iter().chain(self.arguments.words(&[])).map(String::from).collect()
+    }
+
+    pub fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    /// Such as `Debian LLVM version 22.1.8`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    pub fn release(&self) -> u32 {
+        self.release
+    }
+
+    /// The triple that it compiles for, given the file's. `opt` has none unless it is told one.
+    pub(crate) fn triple(&self, of_file: Option<&str>) -> Option<String> {
+        let stated = self.arguments.value("mtriple").or(of_file).filter(|triple| !triple.is_empty());
+        if self.tool == Tool::Opt {
+            return stated.map(String::from);
+        }
+        let triple = stated.unwrap_or(&self.default_triple);
+        let (arch, rest) = triple.split_once('-').unwrap_or((triple, "-"));
+        Some(match self.arguments.value("march").unwrap_or(arch) {
+            "x86-64" | "amd64" => format!("x86_64-{rest}"),
+            "arm64" => format!("aarch64-{rest}"),
+            "x86" => format!("i386-{rest}"),
+            arch => format!("{arch}-{rest}"),
+        })
+    }
+
+    /// The target of its flags, if laneproof knows it.
+    pub fn target(&self) -> Option<&'static Target> {
+        self.target_for(&self.triple(None)?, None).ok()
+    }
+
+    pub(crate) fn target_for(
+        &self,
+        triple: &str,
+        function: Option<&Function>,
+    ) -> std::result::Result<&'static Target, String> {
+        let arch = triple.split('-').next().unwrap_or_default();
+        if arch != "amdgcn" {
+            return Target::parse(arch).map_err(|_| format!("the target {arch}"));
+        }
+        let generic = if triple.contains("amdhsa") { "gfx7" } else { "gfx6" };
+        let cpu = self.cpu(function).filter(|cpu| !cpu.starts_with("generic")).unwrap_or(generic);
+        Target::parse(&format!("{arch}:{cpu}")).map_err(|_| format!("the {arch} CPU {cpu}"))
+    }
+
+    /// A function's own CPU wins over the flag.
+    pub(crate) fn cpu<'a>(&'a self, function: Option<&'a Function>) -> Option<&'a str> {
+        let own = function.and_then(|function| attribute(function, "target-cpu"));
+        own.or(self.arguments.value("mcpu")).filter(|cpu| !cpu.is_empty())
+    }
+
+    /// Compiles `text`, which holds this many `functions`, with the user's flags less `except`, and `more`.
+    pub(crate) fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<Vec<u8>> {
+        let mut command = Command::new(&self.program);
+        command.args(self.arguments.words(except)).args(more).args(["-o", "-"]);
+        self.finish(command, text, functions)
+    }
+
+    /// Compiles `text` with none of the user's flags.
+    pub(crate) fn call_plainly(&self, flags: &[&str], text: &str) -> Attempt<Vec<u8>> {
+        let mut command = Command::new(&self.program);
+        command.args(self.arguments.leading_words()).args(flags).args(["-o", "-"]);
+        self.finish(command, text, 100)
+    }
+
+    /// The flags of the passes that `llc` would run, in order.
+    pub(crate) fn passes(&self, triple: &str) -> Result<Vec<String>> {
+        let mut command = Command::new(&self.program);
+        command.args(self.arguments.words(&[])).args(["-debug-pass=Arguments", "-o", "-"]);
+        let text = format!("target triple = \"{triple}\"\n");
+        let listed = process::run(&mut command, text.as_bytes(), self.limits.time, self.limits.memory_bytes)?;
+        let lines = listed.diagnostics.lines().filter_map(|line| line.strip_prefix("Pass Arguments:"));
+        Ok(lines.flat_map(str::split_whitespace).map(|flag| flag.trim_start_matches('-').into()).collect())
+    }
+
+    fn finish(&self, mut command: Command, text: &str, functions: usize) -> Attempt<Vec<u8>> {
+        // Symbolizing a stack trace takes longer than a batch, and a release build has few symbols to give.
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        let time = self
+            .limits
+            .time
+            .saturating_add((self.limits.time / 100).saturating_mul(functions.saturating_sub(1) as u32));
+        let finished = process::run(&mut command, text.as_bytes(), time, self.limits.memory_bytes)?;
+        // LLVM only warns of these, and goes on to compile for some other CPU.
+        let is_mistyped = |line: &&str| {
+            let name = line.split('\'').nth(1).filter(|_| line.contains("' is not a recognized "));
+            let given =
+                self.arguments.values("mcpu").chain(self.arguments.values("mattr").flat_map(|list| list.split(',')));
+            name.is_some_and(|name| {
+                given.into_iter().any(|given| given.trim_start_matches('+') == name.trim_start_matches('+'))
+            })
+        };
+        if let Some(line) = finished.diagnostics.lines().find(is_mistyped) {
+            return Err(self.rejects_flags(line));
+        }
+        Ok(if finished.succeeded() { Ok(finished.output) } else { Err(trouble(finished)) })
+    }
+
+    pub(crate) fn rejects_flags(&self, message: &str) -> Error {
+        Error::Usage(format!("`{}` rejects its flags: {message}", self.program))
+    }
+}
+
+/// The value of a string attribute of `function`.
+pub(crate) fn attribute<'f>(function: &'f Function, key: &str) -> Option<&'f str> {
+    let prefix = format!("\"{key}\"=\"");
+    function.inert_attrs.iter().rev().find_map(|attribute| attribute.strip_prefix(&prefix)?.strip_suffix('"'))
+}
+
+fn version_in(line: &str) -> Option<(String, u32)> {
+    let (_, number) = line.split_once("LLVM version ")?;
+    Some((line.trim().into(), number.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?))
+}
+
+fn tool_named(program: &str) -> Option<Tool> {
+    match Path::new(program).file_name()?.to_str()?.trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c)) {
+        "opt" => Some(Tool::Opt),
+        "llc" => Some(Tool::Llc),
+        _ => None,
+    }
+}
+
+fn trouble(finished: Finished) -> Trouble {
+    let output = finished.diagnostics;
+    let line_with = |marks: &[&str]| output.lines().find(|line| marks.iter().any(|mark| line.contains(mark)));
+    let fatal = line_with(&["LLVM ERROR", "Assertion", "UNREACHABLE", "Sanitizer"]);
+    let summary = match (finished.end, fatal) {
+        (End::OutOfTime(time), _) => format!("the compiler hung: no answer in {:.1} s", time.as_secs_f64()),
+        (_, Some(fatal)) => fatal.trim().into(),
+        (End::Signal(signal), _) => format!("the compiler was ended by {}", process::signal_name(signal)),
+        (End::Exit(1 | 2), _) if !output.trim().is_empty() => {
+            return Trouble::Rejected(line_with(&["error"]).or(line_with(&[""])).unwrap_or_default().trim().into());
+        }
+        (End::Exit(status), _) => format!("the compiler exited with status {status}"),
+    };
+    let running = output.lines().rev().find_map(|line| line.split_once("Running pass ")).map(|(_, rest)| rest);
+    let pass = running.and_then(|rest| rest.split(['\'', '"']).nth(1)).map(String::from);
+    Trouble::Crashed(Crash { summary, pass, output })
+}

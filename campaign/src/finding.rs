@@ -1,0 +1,134 @@
+//! A failure, written as text that replays alone: the function, under comment lines that say the rest.
+
+use crate::Language;
+use crate::error::{At, Error, Result};
+use std::fmt;
+use std::path::Path;
+
+const FORMAT_KEY: &str = "laneproof-finding";
+const FORMAT: u32 = 1;
+
+/// Text fields are empty where they do not apply.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// One of [`classes`](crate::classes).
+    pub class: String,
+    /// The compiler and its flags; empty for laneproof's own combines.
+    pub command: Vec<String>,
+    /// The compiler's version.
+    pub compiler: String,
+    /// The program and version that got this function right.
+    pub baseline: String,
+    pub target: String,
+    /// The stage of the compiler whose output is wrong.
+    pub stage: String,
+    /// The contested points on which the other reading was taken.
+    pub readings: Vec<String>,
+    /// The seed and index that made the function.
+    pub origin: String,
+    /// What findings that look alike have in common.
+    pub look: String,
+    /// The failing input, as the arguments of `laneproof run`.
+    pub input: Vec<String>,
+    pub expected: String,
+    pub obtained: String,
+    /// For a reader: the lane table, or the compiler's last words.
+    pub details: String,
+    /// The rules that fired, as a rule file.
+    pub rules: String,
+    /// A file of IR or MIR with the one function; for laneproof's own combines, with `@src` and `@tgt`.
+    pub program: String,
+}
+
+impl Finding {
+    pub fn language(&self) -> Language {
+        Language::of(&self.program)
+    }
+
+    pub fn is_crash(&self) -> bool {
+        self.class == crate::check::CRASH
+    }
+
+    /// `None` if the text is no finding, as a plain `.ll` file is not.
+    pub fn parse(text: &str) -> Result<Option<Finding>> {
+        let mut lines = text.trim_start_matches('\u{feff}').lines().peekable();
+        let Some((FORMAT_KEY, format)) = lines.next().and_then(field) else { return Ok(None) };
+        if format.trim().parse() != Ok(FORMAT) {
+            return Err(Error::Usage(format!("this finding has format {format}, and this laneproof reads {FORMAT}")));
+        }
+        let fields: Vec<(&str, &str)> =
+            std::iter::from_fn(|| lines.next_if(|line| field(line).is_some()).and_then(field)).collect();
+        let values = |key: &str| {
+            fields.iter().filter(|field| field.0 == key).map(|field| field.1.to_owned()).collect::<Vec<_>>()
+        };
+        let value = |key| values(key).join("\n");
+        Ok(Some(Finding {
+            class: value("class"),
+            command: shlex::split(&value("run"))
+                .ok_or(Error::Usage("this finding's command has an open quote".into()))?,
+            compiler: value("compiler"),
+            baseline: value("baseline"),
+            target: value("target"),
+            stage: value("stage"),
+            readings: values("other-reading"),
+            origin: value("origin"),
+            look: value("look"),
+            input: values("input"),
+            expected: value("expected"),
+            obtained: value("obtained"),
+            details: value("details"),
+            rules: value("rules"),
+            program: lines.skip_while(|line| line.is_empty()).flat_map(|line| [line, "\n"]).collect(),
+        }))
+    }
+
+    pub fn read(path: &Path) -> Result<Option<Finding>> {
+        Finding::parse(&std::fs::read_to_string(path).at(path)?)
+            .map_err(|error| Error::Usage(format!("{}: {error}", path.display())))
+    }
+}
+
+fn field(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.strip_prefix([';', '#'])?.strip_prefix(' ')?.split_once(':')?;
+    Some((key, value.strip_prefix(' ').unwrap_or(value)))
+}
+
+/// `command` as a shell reads it.
+pub fn shell_words(command: &[String]) -> String {
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=+,./:@".contains(c));
+    let quoted =
+        |word: &String| if is_plain(word) { word.clone() } else { format!("'{}'", word.replace('\'', r"'\''")) };
+    command.iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let marker = self.language().comment_marker();
+        let fields = [
+            (FORMAT_KEY, &FORMAT.to_string()),
+            ("class", &self.class),
+            ("run", &shell_words(&self.command)),
+            ("compiler", &self.compiler),
+            ("baseline", &self.baseline),
+            ("target", &self.target),
+            ("stage", &self.stage),
+            ("other-reading", &self.readings.join("\n")),
+            ("origin", &self.origin),
+            ("look", &self.look),
+            ("input", &self.input.join("\n")),
+            ("expected", &self.expected),
+            ("obtained", &self.obtained),
+            ("details", &self.details),
+            ("rules", &self.rules),
+        ];
+        // A value of several lines repeats its key. A bare carriage return would end a comment too.
+        for (key, value) in fields {
+            for line in value.lines().flat_map(|line| line.split('\r')) {
+                writeln!(f, "{marker} {key}:{}{line}", if line.is_empty() { "" } else { " " })?;
+            }
+        }
+        write!(f, "\n{}", self.program)
+    }
+}

@@ -1,0 +1,169 @@
+//! A real compiler as the subject of a campaign.
+
+use super::{Subject, Tried};
+use crate::check::{Checker, Verdict};
+use crate::error::{Error, Result};
+use crate::finding::shell_words;
+use crate::native::Machine;
+use crate::source::Source;
+use crate::{Compiler, Language, Tool};
+use laneproof_generator::{Profile, Random, Settings, Syntax, generate, vary};
+use laneproof_ir::{Denormals, Format, Function, Op, Target, Type};
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+/// How often to draw again for a function that the check can take.
+const DRAWS: usize = 50;
+/// AMDGPU computes these from approximations, which have no exact meaning.
+const APPROXIMATED: [Op; 7] = [Op::FDiv, Op::FRem, Op::Sqrt, Op::UDiv, Op::SDiv, Op::URem, Op::SRem];
+/// Past this many, AMDGPU passes arguments and results on the stack.
+const AMDGPU_REGISTERS: usize = 30;
+
+pub struct Compiled<'c> {
+    checker: &'c Checker,
+    profiles: Vec<Profile>,
+    seeds: Vec<Function>,
+    /// Operations never to generate.
+    pub without: Vec<Op>,
+}
+
+impl<'c> Compiled<'c> {
+    /// Generates functions of these profiles; with none, of all but the tiny one.
+    pub fn new(checker: &'c Checker, profiles: &[Profile]) -> Result<Compiled<'c>> {
+        let compiler = checker.compiler();
+        if compiler.tool() == Tool::Llc && compiler.target().is_none() {
+            return Err(Error::Usage(
+                "laneproof cannot check this target's code; `laneproof targets` lists those it can".into(),
+            ));
+        }
+        let usual = || Profile::ALL.iter().copied().filter(|profile| *profile != Profile::Tiny).collect();
+        Ok(Compiled {
+            checker,
+            profiles: if profiles.is_empty() { usual() } else { profiles.into() },
+            seeds: Vec::new(),
+            without: Vec::new(),
+        })
+    }
+
+    /// Mutates the functions of this file, in place of generating. Returns how many of them are in scope.
+    pub fn add_seeds(&mut self, text: &str) -> Result<usize> {
+        let before = self.seeds.len();
+        let functions =
+            Source::read(text)?.module.definitions.into_iter().filter_map(|definition| definition.function.ok());
+        self.seeds.extend(functions.filter(|function| self.checker.print(&[function]).is_ok()));
+        Ok(self.seeds.len() - before)
+    }
+
+    /// The function of that number. It is named after it.
+    pub fn function(&self, seed: u64, index: u64) -> Function {
+        let mut random = Random::for_case(seed, index);
+        let settings = self.settings(*random.pick(&self.profiles), &mut random);
+        let mut draw = || match self.seeds.is_empty() {
+            true => generate(&settings, &mut random),
+            false => vary(random.pick(&self.seeds), &settings, &mut random),
+        };
+        let mut function = (1..DRAWS).map(|_| draw()).find(|function| self.can_check(function)).unwrap_or_else(draw);
+        function.name = format!("f{index}");
+        // The functions of a batch share one data layout, which the flags decide.
+        function.layout = Default::default();
+        function
+    }
+
+    fn settings(&self, profile: Profile, random: &mut Random) -> Settings {
+        let mut settings = Settings::new(profile);
+        settings.release = self.checker.release();
+        settings.target = self.checker.compiler().target();
+        // Short functions keep a fault in sight, and long ones reach the folds that need a deep pattern.
+        settings.max_operations = settings.max_operations.min(*random.pick(&[2, 4, 6, 6]));
+        if self.checker.language() == Language::Mir {
+            settings.syntax = Syntax::Mir;
+        }
+        if self.lowered_to().is_some_and(Target::is_amdgpu) {
+            (settings.memory, settings.max_bits, settings.without) = (false, 128, APPROXIMATED.into());
+        }
+        settings.without.extend(&self.without);
+        settings
+    }
+
+    /// The target whose instructions are checked, if any are.
+    fn lowered_to(&self) -> Option<&'static Target> {
+        let compiler = self.checker.compiler();
+        compiler.target().filter(|_| compiler.tool() == Tool::Llc && self.checker.language() == Language::Ir)
+    }
+
+    fn can_check(&self, function: &Function) -> bool {
+        let Some(target) = self.lowered_to() else {
+            return self.checker.language() == Language::Ir || self.checker.print(&[function]).is_ok();
+        };
+        if let Some(machine) = Machine::of(target) {
+            return machine.control_register(function, Denormals::Kept).is_some();
+        }
+        let registers =
+            |ty: &Type| ty.lane_types().iter().map(|lane| lane.width().div_ceil(32) as usize).sum::<usize>();
+        let travels_as_float = |ty: &Type| {
+            target.generation.is_some_and(|generation| generation < 8)
+                && matches!(ty.format(), Some(Format::Half | Format::BFloat))
+        };
+        let (result, params) = (function.result_type(), || function.params.iter().map(|param| &param.ty));
+        params().map(registers).sum::<usize>().max(registers(&result)) <= AMDGPU_REGISTERS
+            && !params().chain([&result]).any(travels_as_float)
+    }
+}
+
+impl Subject for Compiled<'_> {
+    fn identity(&self) -> BTreeMap<String, String> {
+        let describe = |compiler: &Compiler| format!("{} ({})", shell_words(&compiler.command()), compiler.version());
+        let mut hasher = rustc_hash::FxHasher::default();
+        self.seeds.iter().for_each(|seed| self.checker.print(&[seed]).ok().hash(&mut hasher));
+        let fields = [
+            ("compiler", Some(describe(self.checker.compiler()))),
+            ("baseline", self.checker.baseline().map(describe)),
+            ("profile", Some(self.profiles.iter().map(|profile| profile.name()).collect::<Vec<_>>().join(","))),
+            (
+                "without",
+                (!self.without.is_empty())
+                    .then(|| self.without.iter().map(|op| op.name()).collect::<Vec<_>>().join(",")),
+            ),
+            (
+                "seeds",
+                (!self.seeds.is_empty()).then(|| format!("{} functions, {:016x}", self.seeds.len(), hasher.finish())),
+            ),
+        ];
+        fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+    }
+
+    fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {
+        let functions: Vec<Function> = indices.iter().map(|index| self.function(seed, *index)).collect();
+        let unsupported = |reason| Tried { verdict: "unsupported", reason: Some(reason), ..Tried::default() };
+        let obstacle = |function| {
+            (self.checker.language() == Language::Mir).then(|| self.checker.print(&[function]).err()).flatten()
+        };
+        let obstacles: Vec<Option<Error>> = functions.iter().map(obstacle).collect();
+        let printable =
+            functions.iter().zip(&obstacles).filter(|(_, obstacle)| obstacle.is_none()).map(|(function, _)| function);
+        let batch = self.checker.compile(&self.checker.print(&printable.collect::<Vec<_>>())?)?;
+        let mut rows = 0..batch.len();
+        for obstacle in obstacles {
+            let checked = obstacle
+                .map_or_else(|| Ok(rows.next().unwrap_or_default()), Err)
+                .and_then(|row| Ok((row, batch.check(row, &[])?)));
+            report(match checked {
+                Err(Error::Text(error)) => unsupported(error.message),
+                Err(error) => return Err(error),
+                Ok((row, checked)) => {
+                    let verdict = &checked.worst().verdict;
+                    let reason = match verdict {
+                        Verdict::Unknown(reason) | Verdict::Unsupported(reason) => Some(without_place(reason).into()),
+                        _ => None,
+                    };
+                    Tried { verdict: verdict.name(), reason, finding: batch.finding(row, &checked), ..Tried::default() }
+                }
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn without_place(reason: &str) -> &str {
+    reason.split(" (line ").next().unwrap_or(reason)
+}

@@ -1,0 +1,173 @@
+//! The folder of a campaign. Every file in it appears whole or not at all, so a kill at any moment loses nothing but
+//! a few seconds of work that found nothing.
+//!
+//! - `campaign.json`: the format's version, and what is being tested.
+//! - `findings/SEED-INDEX.ll`: named by the function, so that work done twice leaves one file.
+//! - `progress-SEED-SHARD.json`: which functions are done, and the counts. Each seed and shard has its own.
+
+use super::Counts;
+use crate::Finding;
+use crate::error::{At, Error, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+
+const FORMAT: u32 = 1;
+const MANIFEST: &str = "campaign.json";
+const FINDINGS: &str = "findings";
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    /// The seed of a run that names none.
+    #[serde(default)]
+    seed: u64,
+    #[serde(default)]
+    subject: BTreeMap<String, String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Progress {
+    /// Positions within the shard, in order and apart.
+    pub done: Vec<Range<u64>>,
+    pub counts: Counts,
+}
+
+impl Progress {
+    pub fn mark_done(&mut self, position: u64) {
+        let place = self.done.partition_point(|range| range.end < position);
+        match self.done.get_mut(place) {
+            Some(range) if range.start <= position + 1 => {
+                *range = range.start.min(position)..range.end.max(position + 1)
+            }
+            _ => self.done.insert(place, position..position + 1),
+        }
+        if self.done.get(place + 1).is_some_and(|next| next.start <= self.done[place].end) {
+            self.done[place].end = self.done.remove(place + 1).end;
+        }
+    }
+
+    /// The positions below `end` that are not done.
+    pub fn left(&self, end: u64) -> Vec<Range<u64>> {
+        let starts = [0].into_iter().chain(self.done.iter().map(|range| range.end));
+        let ends = self.done.iter().map(|range| range.start.min(end)).chain([end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
+    }
+}
+
+/// One seed and shard's hold on a folder.
+pub(super) struct Folder {
+    path: PathBuf,
+    pub seed: u64,
+    run: String,
+    _lock: File,
+}
+
+/// The files of the findings in the campaign folder at `path`, in order; `None` if it is no campaign folder.
+pub fn finding_files(path: &Path) -> Result<Option<Vec<PathBuf>>> {
+    if manifest(path)?.is_none() {
+        return Ok(None);
+    }
+    let folder = path.join(FINDINGS);
+    let entries = fs::read_dir(&folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    let mut files = match entries {
+        // Archives and version control drop empty folders.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        entries => entries.at(&folder)?,
+    };
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "ll" || extension == "mir"));
+    files.sort();
+    Ok(Some(files))
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    match fs::read(path) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        bytes => serde_json::from_slice(&bytes.at(path)?).map(Some).map_err(io::Error::other).at(path),
+    }
+}
+
+fn manifest(folder: &Path) -> Result<Option<Manifest>> {
+    let path = folder.join(MANIFEST);
+    let Some(fields) = read_json::<serde_json::Value>(&path)? else { return Ok(None) };
+    if fields["format"] != FORMAT {
+        let format = &fields["format"];
+        return Err(Error::Usage(format!("{} has format {format}, and this laneproof reads {FORMAT}", path.display())));
+    }
+    serde_json::from_value(fields).map(Some).map_err(io::Error::other).at(path)
+}
+
+impl Folder {
+    /// Makes the folder, or checks that it holds a campaign against the same `subject`.
+    pub fn open(
+        path: &Path,
+        subject: BTreeMap<String, String>,
+        seed: Option<u64>,
+        shard: (u64, u64),
+    ) -> Result<Folder> {
+        let stored = manifest(path)?;
+        let seed = seed.or(stored.as_ref().map(|manifest| manifest.seed)).unwrap_or(0);
+        if let Some(Manifest { subject: old, .. }) = &stored
+            && let Some(key) = subject.keys().chain(old.keys()).find(|key| subject.get(*key) != old.get(*key))
+        {
+            let [was, is] = [old, &subject].map(|subject| subject.get(key).map_or("none", String::as_str));
+            let path = path.display();
+            return Err(Error::Usage(format!("{path} holds another campaign: its {key} is `{was}`, not `{is}`")));
+        }
+        fs::create_dir_all(path.join(FINDINGS)).at(path)?;
+        let run = format!("{seed}-{}of{}", shard.0 + 1, shard.1);
+        let lock_path = path.join(format!(".lock-{run}"));
+        let lock = File::create(&lock_path).at(&lock_path)?;
+        // SAFETY: a plain system call on an open file. A file system with no locks fails in another way, and is let be.
+        let refused = unsafe { libc::flock(lock.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) } != 0;
+        if refused && io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock {
+            return Err(Error::Usage(format!(
+                "another campaign with this seed and shard is running in {}",
+                path.display()
+            )));
+        }
+        let folder = Folder { path: path.into(), seed, run, _lock: lock };
+        if stored.is_none() {
+            folder.write_json(&path.join(MANIFEST), &Manifest { format: FORMAT, seed, subject })?;
+        }
+        Ok(folder)
+    }
+
+    fn progress_path(&self) -> PathBuf {
+        self.path.join(format!("progress-{}.json", self.run))
+    }
+
+    pub fn progress(&self) -> Result<Progress> {
+        Ok(read_json(&self.progress_path())?.unwrap_or_default())
+    }
+
+    pub fn save(&self, progress: &Progress) -> Result<()> {
+        self.write_json(&self.progress_path(), progress)
+    }
+
+    pub fn findings(&self) -> Result<Vec<Finding>> {
+        let files = finding_files(&self.path)?.unwrap_or_default();
+        files.iter().filter_map(|file| Finding::read(file).transpose()).collect()
+    }
+
+    pub fn path_of(&self, index: u64, finding: &Finding) -> PathBuf {
+        self.path.join(FINDINGS).join(format!("{}-{index:09}.{}", self.seed, finding.language().extension()))
+    }
+
+    fn write_json(&self, path: &Path, value: &impl Serialize) -> Result<()> {
+        self.write(path, &(serde_json::to_string_pretty(value).map_err(io::Error::other).at(path)? + "\n"))
+    }
+
+    /// One thread at a time: the draft has one name, so that kills leave no heap of them.
+    pub fn write(&self, path: &Path, text: &str) -> Result<()> {
+        let draft = self.path.join(format!(".draft-{}", self.run));
+        let written = File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_data()));
+        written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft)).at(path)
+    }
+}

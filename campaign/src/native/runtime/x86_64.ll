@@ -1,0 +1,28 @@
+; What the driver needs of x86_64 Linux.
+
+module asm ".text"
+module asm ".globl _start"
+module asm "_start: and $-64, %rsp; call laneproof.main"
+
+@call.read = internal constant i64 0
+@call.write = internal constant i64 1
+@call.mmap = internal constant i64 9
+@call.sigaction = internal constant i64 13
+@call.setitimer = internal constant i64 38
+@call.sigaltstack = internal constant i64 131
+@call.exit = internal constant i64 231
+
+define internal i64 @system(i64* %call, i64 %a, i64 %b, i64 %c, i64 %d) {
+  %number = load i64, i64* %call
+  %result = call i64 asm sideeffect "syscall",
+      "={rax},{rax},{rdi},{rsi},{rdx},{r10},{r8},{r9},~{rcx},~{r11},~{memory}"
+      (i64 %number, i64 %a, i64 %b, i64 %c, i64 %d, i64 -1, i64 0)
+  ret i64 %result
+}
+
+define internal void @set_mode(i64 %mode) {
+  %slot = alloca i64
+  store i64 %mode, i64* %slot
+  call void asm sideeffect "ldmxcsr ($0)", "r,~{memory}"(i64* %slot)
+  ret void
+}

@@ -1,0 +1,135 @@
+//! The command, batches, crashes and baselines.
+
+use crate::{Faulty, TAHITI, X86, check_all, checker, checker_with, verdicts, words};
+use laneproof_campaign::{Checker, Compiler, Error, Limits, Settings, Tool, Verdict};
+use std::time::Duration;
+
+const LIT: &str = include_str!("lit.ll");
+const MISSING_FNEG: &str = include_str!("../../../corpus/miscompiles/amdgpu-legacy-min-missing-fneg.ll");
+
+fn functions(count: usize) -> String {
+    (0..count)
+        .map(|n| format!("define i32 @f{n}(i32 %x) {{\n  %r = add i32 %x, {}\n  ret i32 %r\n}}\n", 1000 + n))
+        .collect()
+}
+
+#[test]
+fn reads_kind_release_and_target_from_the_command() {
+    let compiler =
+        Compiler::new(&words("env A=1 llc-16 -march amdgcn --mcpu=fiji -o /dev/null"), Limits::default()).unwrap();
+    assert_eq!((compiler.tool(), compiler.release()), (Tool::Llc, 16));
+    assert_eq!(compiler.target().unwrap().name, "amdgcn:gfx8");
+    assert_eq!(compiler.command(), words("env A=1 llc-16 -march amdgcn --mcpu=fiji"));
+    assert_eq!(checker(&Faulty::new("opt-19", "").path()).compiler().tool(), Tool::Opt);
+}
+
+#[test]
+fn a_command_that_cannot_work_is_a_usage_error() {
+    let cases = [
+        ("no-such-compiler", "cannot start"),
+        ("true", "not LLVM's opt or llc"),
+        ("opt-22 -passes=no-such-pass", "rejects its flags"),
+        ("llc-22 -no-such-flag", "rejects its flags"),
+        ("llc-22 -mtriple=x86_64 -mcpu=hasswell", "rejects its flags"),
+        ("llc-22 -mtriple=aarch64 -mattr=+neno", "rejects its flags"),
+        ("llc-22 -mtriple=nonsense", "rejects its flags"),
+        ("llc-22 -mtriple=amdgcn -stop-after=no-such-pass", "rejects its flags"),
+        ("llc-22 -mtriple=aarch64 -run-pass=legalizer", "needs MIR"),
+        ("llc-22 -mtriple=x86_64 -stop-after=finalize-isel", "must not stop early"),
+    ];
+    for (command, wanted) in cases {
+        let compile = |compiler| Checker::new(compiler, Settings::default()).compile(&functions(3)).map(drop);
+        let outcome = Compiler::new(&words(command), Limits::default()).and_then(compile);
+        assert!(matches!(&outcome, Err(Error::Usage(message)) if message.contains(wanted)), "{command}: {outcome:?}");
+    }
+}
+
+#[test]
+fn takes_a_lit_test_as_it_is() {
+    for text in [LIT.to_owned(), format!("\u{feff}{}", LIT.replace('\n', "\r\n"))] {
+        assert_eq!(verdicts(&checker("opt-22 -O2 -S"), &text), ["proved", "unsupported", "proved", "proved"]);
+        assert_eq!(verdicts(&checker(X86), &text), ["tested", "unsupported", "tested", "tested"]);
+    }
+}
+
+#[test]
+fn narrows_a_crash_to_its_function() {
+    let faulty = Faulty::new("opt-22", "case $text in *1002*|*1005*) echo 'last words' >&2; kill -SEGV $$;; esac");
+    let checked = check_all(&checker(&faulty.path()), &functions(7));
+    for (index, checked) in checked.iter().enumerate() {
+        match &checked.worst().verdict {
+            Verdict::Crashed(crash) if [2, 5].contains(&index) => {
+                assert!(crash.summary.contains("SIGSEGV") && crash.output == "last words\n", "{crash:?}");
+            }
+            verdict => assert!(matches!(verdict, Verdict::Proved) && ![2, 5].contains(&index), "{index}: {verdict:?}"),
+        }
+    }
+}
+
+#[test]
+fn narrows_a_crash_among_functions_that_refer_to_each_other() {
+    let faulty = Faulty::new("opt-22", "case $text in *'phi i32'*) kill -ABRT $$;; esac");
+    assert_eq!(verdicts(&checker(&faulty.path()), LIT), ["proved", "crashed", "proved", "proved"]);
+}
+
+#[test]
+fn keeps_a_crash_that_needs_two_functions() {
+    let faulty = Faulty::new("opt-22", "case $text in *1000*1001*) kill -ABRT $$;; esac");
+    assert_eq!(verdicts(&checker(&faulty.path()), &functions(4)), ["proved", "crashed", "proved", "proved"]);
+}
+
+#[test]
+fn narrows_a_hang_to_its_function() {
+    let faulty = Faulty::new("opt-22", "case $text in *1001*) sleep 1000;; esac");
+    let mut limits = Limits::default();
+    limits.time = Duration::from_secs(2);
+    let checked = check_all(&checker_with(&faulty.path(), limits, 1), &functions(2));
+    assert!(matches!(checked[0].worst().verdict, Verdict::Proved));
+    assert!(matches!(&checked[1].worst().verdict, Verdict::Crashed(crash) if crash.summary.contains("hung")));
+}
+
+#[test]
+fn a_function_that_a_release_cannot_read_stops_no_other() {
+    let text = functions(2).replacen("add", "or disjoint", 1);
+    assert_eq!(verdicts(&checker("opt-16 -passes=instcombine"), &text), ["unsupported", "proved"]);
+}
+
+#[test]
+fn flags_that_promise_no_nans_are_believed() {
+    let text = "define i1 @f(float %x) {\n %r = fcmp uno float %x, 0.0\n ret i1 %r\n}";
+    let folding = Faulty::editing("llc-16", "s/fcmp uno/fcmp false/");
+    assert_eq!(verdicts(&checker(&format!("{} -mtriple=x86_64", folding.path())), text), ["refuted"]);
+    assert_eq!(
+        verdicts(&checker(&format!("{} -mtriple=x86_64 -enable-no-nans-fp-math", folding.path())), text),
+        ["tested"]
+    );
+}
+
+#[test]
+fn globalisel_is_proved_stage_by_stage() {
+    let checked = check_all(&checker("llc-22 -mtriple=aarch64 -global-isel"), &functions(1)).remove(0);
+    let steps: Vec<_> = checked.steps.iter().map(|step| (step.stage.as_str(), step.verdict.name())).collect();
+    assert_eq!(
+        steps[..3],
+        [("irtranslator", "proved"), ("aarch64-prelegalizer-combiner", "proved"), ("legalizer", "proved")]
+    );
+    assert_eq!(steps.last(), Some(&("machine code", "tested")));
+    let checked = check_all(&checker(&format!("{TAHITI} -global-isel -stop-after=legalizer")), &functions(1)).remove(0);
+    assert_eq!(checked.steps.last().map(|step| step.stage.as_str()), Some("legalizer"));
+}
+
+#[test]
+fn a_baseline_excuses_what_it_gets_wrong_too() {
+    let tie = "define float @tie(float %x, float %y) {\n %c = fcmp ole float %x, %y\n %r = select i1 %c, float %x, float %y\n ret float %r\n}\n";
+    let checker = checker("llc-19 -mtriple=amdgcn-- -mcpu=tahiti").with_baseline("llc-16").unwrap();
+    let got = verdicts(&checker, &format!("{MISSING_FNEG}{tie}{}", functions(1)));
+    assert!(matches!(got[..], ["refuted", "unchanged" | "already-wrong", "unchanged"]), "{got:?}");
+}
+
+#[test]
+fn a_baseline_sees_changes_to_machine_code_and_its_constants() {
+    let text = functions(3) + "define float @g(float %x) {\n %r = fadd float %x, 3.0\n ret float %r\n}\n";
+    let (old, new) = (Faulty::editing("llc-22", "s/1001/7/"), Faulty::editing("llc-22", "s/100[12]/8/; s/3\\.0/5.0/"));
+    let checker = checker(&format!("{} -mtriple=x86_64", new.path())).with_baseline(&old.path()).unwrap();
+    assert_eq!(verdicts(&checker, &text), ["unchanged", "already-wrong", "refuted", "refuted"]);
+}

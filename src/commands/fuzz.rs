@@ -1,0 +1,195 @@
+use super::validate::Compiling;
+use crate::Outcome;
+use crate::flags::{Format, Reading, Running, seconds};
+use crate::report::{self, Status};
+use crate::source::{self, Language, Source};
+use clap::builder::PossibleValuesParser;
+use indicatif::{ProgressBar, ProgressStyle};
+use laneproof_campaign::{Campaign, Checker, Combined, Compiled, Counts, Event, Finding, Settings, Subject, classes};
+use laneproof_generator::Profile;
+use laneproof_ir::Op;
+use laneproof_search::Search;
+use serde_json::json;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::collections::BTreeMap;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+/// Without a terminal, progress is a line this often.
+const LOG_SECONDS: u64 = 10;
+const REASONS_SHOWN: usize = 10;
+
+/// Run a campaign against a real compiler, the built-in combines or your rules
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laneproof fuzz --out found --time 600 -- llc-22 -mtriple=aarch64")]
+#[command(mut_arg("timeout", |arg| arg.default_value("1")))]
+#[command(mut_arg("mode", |arg| arg.hide(true)), mut_arg("release", |arg| arg.hide(true)))]
+#[command(mut_arg("target", |arg| arg.help("With no compiler: combine for this target; repeatable [default: all]")))]
+pub struct Args {
+    /// The folder for findings. A campaign that is already there is resumed
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Stop after this long [default: at Ctrl-C]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Stop when the first N functions are done, counting all shards and earlier runs
+    #[arg(long, value_name = "N")]
+    count: Option<u64>,
+    /// The same seed gives the same functions [default: the folder's, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Mutate the functions of these files or folders, in place of generating
+    #[arg(long, value_name = "PATH", requires = "compiler")]
+    seeds: Vec<PathBuf>,
+    /// Generate only this kind of function: shuffles, selects, chains, floats, memory, mixed or tiny
+    #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "compiler")]
+    profile: Vec<Profile>,
+    /// Never generate these operations, named as in rules
+    #[arg(long, value_name = "OP", value_delimiter = ',', value_parser = operation, requires = "compiler")]
+    without: Vec<Op>,
+    /// Apply the rules of these files or folders, in place of the built-in combines
+    #[arg(long, value_name = "PATH", conflicts_with = "compiler")]
+    rules: Vec<PathBuf>,
+    /// Count findings of these classes, but neither keep them nor fail on them
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(classes()))]
+    skip: Vec<String>,
+    /// Keep at most this many findings that look alike
+    #[arg(long, value_name = "N", default_value = "10")]
+    cap: NonZeroU64,
+    /// Functions in one call of the compiler
+    #[arg(long, value_name = "N", default_value = "400")]
+    batch: NonZeroU64,
+    #[command(flatten)]
+    compiling: Compiling,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    running: Running,
+}
+
+fn operation(name: &str) -> Result<Op, String> {
+    Op::named(name).ok_or_else(|| "no operation has this name".into())
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        if self.running.format == Format::Alive {
+            return Err("a campaign has the formats text and json".into());
+        }
+        let mut campaign = Campaign::new(&self.out);
+        (campaign.time, campaign.count, campaign.seed) = (self.time, self.count, self.seed);
+        (campaign.jobs, campaign.batch, campaign.cap) = (self.running.jobs(), self.batch.get(), self.cap.get());
+        campaign.shard = (self.running.shard.index as u64 - 1, self.running.shard.count as u64);
+        campaign.skip = self.skip.clone();
+        let counts = if self.compiling.compiler.is_empty() {
+            let subject = self.combined()?;
+            let counts = self.run(&campaign, &subject)?;
+            let combines = subject.search.combiner().combines();
+            let silent: Vec<&str> =
+                combines.map(|it| it.name()).filter(|name| !counts.fired.contains_key(*name)).collect();
+            let never = if silent.is_empty() { String::new() } else { format!("; never: {}", silent.join(", ")) };
+            report::inform(&format!("{} combines fired{never}", counts.fired.len()));
+            counts
+        } else {
+            let mut settings = Settings::for_campaigns();
+            settings.stop = campaign.stop.clone();
+            self.run(&campaign, &self.compiled(&self.compiling.checker(settings, &self.reading, &self.running)?)?)?
+        };
+        Ok(if counts.findings > 0 { Status::Failure } else { Status::Success })
+    }
+
+    fn combined(&self) -> Result<Combined, String> {
+        let Reading { mode, release, other_reading, disable_undef_input, disable_poison_input, .. } = &self.reading;
+        if !mode.is_empty()
+            || release.is_some()
+            || !other_reading.is_empty()
+            || *disable_undef_input
+            || *disable_poison_input
+        {
+            return Err("with no compiler, --target is the only flag on semantics".into());
+        }
+        let targets: Vec<_> = self.reading.targets()?.into_iter().flatten().map(|named| named.target).collect();
+        let search =
+            if self.rules.is_empty() { Search::builtin(&targets) } else { Search::of_rules(&self.rules, &targets)? };
+        Ok(Combined { search, targets: self.reading.target.clone() })
+    }
+
+    fn compiled<'c>(&self, checker: &'c Checker) -> Result<Compiled<'c>, String> {
+        let mut subject = Compiled::new(checker, &self.profile).map_err(|error| error.to_string())?;
+        subject.without = self.without.clone();
+        let mut seeds = 0;
+        for path in source::files(&self.seeds)? {
+            let added = Source::read(&path).and_then(|source| match source.language {
+                Language::Rules => Ok(0),
+                _ => subject.add_seeds(&source.text).map_err(|error| format!("{}:{error}", source.name)),
+            });
+            seeds += added.inspect_err(|message| report::inform(&format!("no seeds from {message}"))).unwrap_or(0);
+        }
+        if seeds == 0 && !self.seeds.is_empty() {
+            return Err("--seeds holds no function that laneproof supports".into());
+        }
+        Ok(subject)
+    }
+
+    fn run(&self, campaign: &Campaign, subject: &dyn Subject) -> Result<Counts, String> {
+        for signal in [SIGINT, SIGTERM] {
+            // The first signal ends the run in good order, and a second at once.
+            signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, campaign.stop.clone())
+                .and_then(|_| signal_hook::flag::register(signal, campaign.stop.clone()))
+                .map_err(|error| error.to_string())?;
+        }
+        let style = ProgressStyle::with_template("{wide_msg}").expect("the template is well formed");
+        let (bar, logged) = (ProgressBar::no_length().with_style(style), AtomicU64::new(0));
+        let start = Instant::now();
+        let show = |event: Event| match event {
+            Event::Found(path, finding) => bar.suspend(|| report::print(&self.line(path, finding, start.elapsed()))),
+            Event::Progress(counts) if bar.is_hidden() => {
+                let period = start.elapsed().as_secs() / LOG_SECONDS;
+                if logged.swap(period, Ordering::Relaxed) != period {
+                    report::inform(&progress(counts));
+                }
+            }
+            Event::Progress(counts) => bar.set_message(progress(counts)),
+        };
+        let counts = campaign.run(subject, &show);
+        bar.finish_and_clear();
+        let counts = counts.map_err(|error| error.to_string())?;
+        report::inform(&progress(&counts));
+        table(&counts.classes).chain(table(&counts.reasons).take(REASONS_SHOWN)).for_each(|row| report::inform(&row));
+        Ok(counts)
+    }
+
+    fn line(&self, path: &Path, finding: &Finding, elapsed: Duration) -> String {
+        let Finding { class, target, stage, input, expected, obtained, look, .. } = finding;
+        if self.running.format == Format::Text {
+            return format!("{}: {class} after {:.0} s: {look}\n", path.display(), elapsed.as_secs_f64());
+        }
+        let line = json!({
+            "file": path.to_string_lossy(),
+            "name": path.file_stem().map(|stem| stem.to_string_lossy()),
+            "target": Some(target).filter(|target| !target.is_empty()),
+            "verdict": if finding.is_crash() { "crashed" } else { "refuted" },
+            "seconds": elapsed.as_secs_f64(),
+            "stage": stage,
+            "look": look,
+            "counterexample": { "class": class, "input": input, "expected": expected, "obtained": obtained },
+        });
+        format!("{line}\n")
+    }
+}
+
+fn progress(counts: &Counts) -> String {
+    let (functions, seconds) = (counts.functions(), counts.seconds);
+    let verdicts: String = counts.verdicts.iter().map(|(verdict, count)| format!(", {count} {verdict}")).collect();
+    let rate = functions as f64 / seconds.max(0.001);
+    format!("{seconds:.0} s: {functions} functions ({rate:.0}/s){verdicts}; {} findings kept", counts.findings)
+}
+
+/// A row for each key, the most frequent first.
+fn table(counts: &BTreeMap<String, u64>) -> impl Iterator<Item = String> {
+    let mut rows: Vec<_> = counts.iter().collect();
+    rows.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    rows.into_iter().map(|(key, count)| format!("{count:>9}  {key}"))
+}
