@@ -50,6 +50,14 @@ pub enum Error {
     Malformed { combine: String, line: u32, reason: String },
 }
 
+impl Error {
+    pub fn line(&self) -> u32 {
+        match self {
+            Error::Loop { line, .. } | Error::Malformed { line, .. } => *line,
+        }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

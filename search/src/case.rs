@@ -81,6 +81,7 @@ impl Case {
         let Ok(mut oracle) = Oracle::new(&self.before, &self.after, &self.options()) else {
             return Verdict::Discarded("the interpreter does not support it");
         };
+        oracle.reseed(self.input_seed);
         let inputs = Inputs::new(&[&self.before, &self.after], Values::All);
         let inputs = inputs.batch(INPUTS, &mut Random::from_seed(self.input_seed));
         let outcomes = oracle.check(&inputs);
@@ -131,16 +132,17 @@ impl Case {
 
     /// A file that `laneproof verify` takes: the program as `@src`, and what was made of it as `@tgt`.
     pub fn to_text(&self) -> String {
-        let target = self.target.map(|target| format!(" --target {}", target.name)).unwrap_or_default();
         let fired: String = self.fired().iter().map(|name| comment(';', &format!("fired: {name}"))).collect();
-        format!("; laneproof verify FILE{target}\n{fired}\n{}", pair_text(&self.before, &self.after))
+        fired + &pair_text(&self.before, &self.after, self.target)
     }
 }
 
-pub(crate) fn pair_text(before: &Function, after: &Function) -> String {
+/// Two functions as the `@src` and `@tgt` of one file, under the command that checks it.
+pub fn pair_text(before: &Function, after: &Function, target: Option<&Target>) -> String {
+    let flags = target.map(|target| format!(" --target {}", target.name)).unwrap_or_default();
     let (mut before, mut after) = (before.clone(), after.clone());
     (before.name, after.name) = ("src".into(), "tgt".into());
-    ll::print(&[&before, &after], ll::NEWEST_RELEASE)
+    format!("; laneproof verify FILE{flags}\n\n{}", ll::print(&[&before, &after], ll::NEWEST_RELEASE))
 }
 
 pub(crate) fn comment(mark: char, text: &str) -> String {

@@ -12,7 +12,7 @@ pub mod readers;
 mod search;
 pub mod targets;
 
-pub use case::{Case, Failure, Verdict};
+pub use case::{Case, Failure, Verdict, pair_text};
 pub use counts::Counts;
 pub use finding::Finding;
 pub use search::{Search, read_rules};

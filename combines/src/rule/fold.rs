@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 /// The one value of `inst` on these operands. `None` if it has several, may be poison or undefined, or is not an
 /// operation that constant expressions use.
 pub fn fold(inst: &Inst, args: &[Constant]) -> Option<Constant> {
-    if !inst.flags.is_empty() {
+    if !inst.flags.is_empty() || inst.has_effect() {
         return None;
     }
     let lanes: Option<Vec<Lane>> = match inst.op {
