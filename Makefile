@@ -2,7 +2,7 @@ PREFIX ?= /usr/local
 BIN := target/release/laneproof
 NAME := laneproof-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell uname -m)
 
-.PHONY: prove test build z3 tools lint bench install dist
+.PHONY: prove test fuzz build z3 tools lint bench install dist
 
 ## Build, and prove the examples and the rule corpus.
 prove: build
@@ -12,6 +12,11 @@ prove: build
 ## Install what the tests need, and run them.
 test: z3 tools
 	cargo test --locked --workspace
+
+## Run each cargo-fuzz target for FUZZ_SECONDS.
+FUZZ_SECONDS ?= 60
+fuzz: z3
+	tools/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 build: z3
 	cargo build --locked --release
@@ -24,6 +29,7 @@ tools:
 
 lint: z3
 	cargo fmt --all --check
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 install: build

@@ -1,7 +1,7 @@
 //! One file for each command.
 
-pub mod fuzz;
 pub mod combine;
+pub mod fuzz;
 pub mod manual;
 pub mod run;
 pub mod targets;

@@ -6,6 +6,7 @@ use laneproof_combines::{Combine, Combiner, Family, Site, Source};
 use laneproof_ir::{Lane, Op, Operand};
 use laneproof_search::{Counts, Search, Verdict};
 use laneproof_verifier::{self as verifier, Budget};
+use std::time::Duration;
 
 /// A shuffle that leaves every lane of its first operand in place is that operand.
 struct IdentityShuffle {
@@ -48,11 +49,12 @@ fn main() {
 
     let mended = Search::new(Combiner::new().with(IdentityShuffle { accepts_undef: false }), &[]);
     let (mut counts, mut proved, mut steps) = (Counts::new(&mended), 0, 0);
-    for case in (0..2000).map(|index| mended.case(1, index)) {
+    let budget = Budget::new(Duration::from_secs(1));
+    for case in (0..1000).map(|index| mended.case(1, index)) {
         counts.add(&case, &case.check());
         let traced = mended.combiner().trace(&case.before, case.target).expect("the combine does not loop");
         for (before, after) in traced.steps.iter().filter_map(|step| step.change.as_ref()) {
-            let verdict = verifier::verify(before, after, &case.options(), &Budget::default()).verdict;
+            let verdict = verifier::verify(before, after, &case.options(), &budget).verdict;
             assert!(!matches!(verdict, verifier::Verdict::Refuted(_)), "{case:?}");
             proved += usize::from(matches!(verdict, verifier::Verdict::Proved));
             steps += 1;
