@@ -64,6 +64,7 @@ pub struct Record {
     pub details: String,
     /// More fields for programs.
     pub fields: Map<String, Value>,
+    pub counterexample: Option<Box<Counterexample>>,
 }
 
 impl Record {
@@ -79,6 +80,7 @@ impl Record {
             notes,
             details,
             fields,
+            counterexample: None,
         }
     }
 
@@ -100,6 +102,7 @@ impl Record {
             "obtained": mismatch.obtained,
         });
         self.fields.insert("counterexample".into(), fields);
+        self.counterexample = Some(counterexample.clone().into());
     }
 
     pub fn set_report(&mut self, report: &laneproof_verifier::Report) {

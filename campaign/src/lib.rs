@@ -20,7 +20,9 @@ mod finding;
 mod fuzz;
 mod native;
 mod process;
+mod reduce;
 mod source;
+mod triage;
 
 pub use check::{Batch, Checked, Checker, Failure, Settings, Step, Verdict, classes};
 pub use compiler::{Compiler, Crash, Limits, Tool};
@@ -28,3 +30,4 @@ pub use error::{Error, Result};
 pub use finding::{Finding, shell_words};
 pub use fuzz::{Campaign, Combined, Compiled, Counts, Event, Subject, Tried, finding_files};
 pub use source::Language;
+pub use triage::{Failing, Group, Known, Release, Report, Reports, Skipped, Traced, Triage, VerifyPage, triage_files};

@@ -56,17 +56,26 @@ pub struct Compiling {
 }
 
 impl Compiling {
-    /// A checker with `settings`, as the flags change them.
-    pub fn checker(&self, mut settings: Settings, reading: &Reading, running: &Running) -> Result<Checker, String> {
-        if !reading.target.is_empty() || reading.release.is_some() {
-            return Err("the compiler decides the target and the release: give it -mtriple and -mcpu".into());
-        }
+    pub fn settings(&self, mut settings: Settings, reading: &Reading, running: &Running) -> Result<Settings, String> {
         settings.budget = running.budget()?;
         settings.options = reading.options(None);
         settings.inputs = self.inputs.map_or(settings.inputs, NonZeroUsize::get);
+        Ok(settings)
+    }
+
+    pub fn limits(&self, running: &Running) -> Limits {
         let mut limits = Limits::default();
         limits.time = self.compiler_timeout.unwrap_or(running.timeout.max(Duration::from_secs(5)));
         limits.memory_bytes = (self.compiler_memory > 0).then(|| self.compiler_memory.saturating_mul(1 << 20));
+        limits
+    }
+
+    /// A checker with `settings`, as the flags change them.
+    pub fn checker(&self, settings: Settings, reading: &Reading, running: &Running) -> Result<Checker, String> {
+        if !reading.target.is_empty() || reading.release.is_some() {
+            return Err("the compiler decides the target and the release: give it -mtriple and -mcpu".into());
+        }
+        let (settings, limits) = (self.settings(settings, reading, running)?, self.limits(running));
         let checker = Compiler::new(&self.compiler, limits).map(|compiler| Checker::new(compiler, settings));
         match &self.baseline {
             Some(program) => checker.and_then(|checker| checker.with_baseline(program)),

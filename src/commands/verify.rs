@@ -5,6 +5,7 @@ use crate::rules::{Row, RuleCheck, RuleFile};
 use crate::rules_table::Table;
 use crate::source::{self, Language, Source};
 use crate::{Outcome, parallel};
+use laneproof_campaign::VerifyPage;
 use laneproof_interp::Counterexample;
 use laneproof_ir::ErrorKind;
 use laneproof_ir::rule::RuleDefinition;
@@ -33,6 +34,9 @@ pub struct Args {
     /// Exit with 0 only if every check has this verdict
     #[arg(long, value_enum, value_name = "VERDICT")]
     expect: Option<Verdict>,
+    /// Also write a page with the table of verdicts and each counterexample
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Turn every shortcut off: slow, and a check on the fast path
     #[arg(long)]
     no_shortcuts: bool,
@@ -63,6 +67,27 @@ enum Check<'a> {
 enum Checked {
     Pair(Result<Option<Record>, String>),
     Rule(Row),
+}
+
+impl Checked {
+    fn add_to(&self, page: &mut VerifyPage) {
+        let add = |page: &mut VerifyPage, it: &Record| {
+            page.add(
+                [&it.file, &it.name],
+                it.target.as_deref(),
+                it.verdict.name(),
+                &it.reason,
+                it.counterexample.as_deref(),
+            );
+        };
+        match self {
+            Checked::Pair(checked) => checked.iter().flatten().for_each(|record| add(page, record)),
+            Checked::Rule(row) => row.cells.iter().for_each(|(target, record)| match record {
+                Some(record) => add(page, record),
+                None => page.add([&row.file, &row.name], target.as_deref(), "n/a", "", None),
+            }),
+        }
+    }
 }
 
 impl Args {
@@ -106,11 +131,18 @@ impl Args {
             }
         };
         let mut table = Table::new(self.running.format);
-        parallel::each(self.running.jobs(), &checks, work, |checked| match checked {
-            Checked::Pair(Ok(record)) => record.iter().for_each(|record| reporter.record(record)),
-            Checked::Pair(Err(message)) => reporter.error(&message),
-            Checked::Rule(row) => table.add(row, &mut reporter),
+        let mut page = self.html.as_ref().map(|path| (path, VerifyPage::default()));
+        parallel::each(self.running.jobs(), &checks, work, |checked| {
+            page.iter_mut().for_each(|(_, page)| checked.add_to(page));
+            match checked {
+                Checked::Pair(Ok(record)) => record.iter().for_each(|record| reporter.record(record)),
+                Checked::Pair(Err(message)) => reporter.error(&message),
+                Checked::Rule(row) => table.add(row, &mut reporter),
+            }
         });
+        if let Some(Err(error)) = page.map(|(path, page)| page.write(path)) {
+            reporter.error(&error.to_string());
+        }
         table.finish(&reporter);
         Ok(reporter.finish())
     }

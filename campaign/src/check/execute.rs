@@ -29,9 +29,9 @@ pub(super) struct Execution<'a> {
 
 /// An input on which the code went wrong.
 #[derive(Clone)]
-struct Miss {
+pub(super) struct Miss {
     input: Input,
-    class: Class,
+    pub class: Class,
     place: Option<Place>,
     expected: String,
     obtained: String,
@@ -39,10 +39,10 @@ struct Miss {
 }
 
 #[derive(Default)]
-struct Tally {
+pub(super) struct Tally {
     agreed: usize,
     undecided: usize,
-    misses: Vec<Miss>,
+    pub misses: Vec<Miss>,
     /// What the code needs and this machine lacks.
     lacking: Option<Fault>,
 }
@@ -127,7 +127,13 @@ impl Execution<'_> {
     }
 
     /// Runs the inputs that the function is defined on, up to the first fault.
-    fn round(&self, program: &Program, oracle: &mut Oracle, mut inputs: Vec<Input>, tally: &mut Tally) -> Result<()> {
+    pub fn round(
+        &self,
+        program: &Program,
+        oracle: &mut Oracle,
+        mut inputs: Vec<Input>,
+        tally: &mut Tally,
+    ) -> Result<()> {
         if self.may_be_undefined() {
             let mut is_defined = oracle.is_defined(&inputs).into_iter();
             inputs.retain(|_| is_defined.next() == Some(true));

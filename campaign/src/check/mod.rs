@@ -4,6 +4,7 @@ mod baseline;
 mod build;
 mod class;
 mod execute;
+mod probe;
 mod prove;
 mod route;
 mod verdict;

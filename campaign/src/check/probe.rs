@@ -1,0 +1,132 @@
+//! The quick question that a reducer asks: does a function still fail on just these inputs? No solver is asked and
+//! nothing is confirmed, so what comes of it must go through [`Batch::check`] before it is shown.
+
+use super::build::Work;
+use super::execute::{Execution, Tally};
+use super::{Batch, Step, class};
+use crate::error::Result;
+use crate::native::{self, Edge};
+use crate::reduce::{Symptom, is_plain, transfer};
+use laneproof_interp::{Class, Input, Options, Oracle, Outcome};
+use laneproof_ir::{Dialect, Function, mir};
+use laneproof_verifier as verifier;
+
+impl Batch<'_> {
+    /// The function at `index`, as the compiler's flags make it.
+    pub(crate) fn function(&self, index: usize) -> Option<Function> {
+        let mut function = self.source.function(index)?.clone();
+        self.checker.compiler.arguments.apply_to(&mut function);
+        Some(function)
+    }
+
+    pub(crate) fn file_triple(&self) -> Option<String> {
+        self.source.module.triple.clone()
+    }
+
+    fn options(&self, function: &Function) -> Options {
+        self.checker.options(self.checker.target(self.triple.as_deref(), Some(function)))
+    }
+
+    /// The first of `inputs` on which the function at `index` shows `symptom`. They are inputs of `written`, which
+    /// is what the function was printed from.
+    pub(crate) fn probe(
+        &self,
+        index: usize,
+        written: &Function,
+        inputs: &[Input],
+        symptom: &Symptom,
+    ) -> Result<Option<usize>> {
+        let (stage, class) = match (symptom, &self.tasks[index][0].work) {
+            (Symptom::Crash(look), Work::Settled(verdict)) => {
+                let step = Step { stage: String::new(), verdict: verdict.clone(), notes: Vec::new(), seconds: 0.0 };
+                return Ok((class::look(&step, None) == *look).then_some(0));
+            }
+            (Symptom::Crash(_), _) => return Ok(None),
+            (Symptom::Wrong { stage, class }, _) => (stage, class),
+        };
+        let Some(function) = self.function(index) else { return Ok(None) };
+        let (options, mut previous) = (self.options(&function), &function);
+        for task in &self.tasks[index] {
+            let classes = match &task.work {
+                Work::Settled(_) => continue,
+                Work::Prove { after, against_previous, .. } => {
+                    let before = if *against_previous { std::mem::replace(&mut previous, after) } else { &function };
+                    compare(before, after, written, inputs, &options).unwrap_or_default()
+                }
+                Work::Run { code, row } => {
+                    let triple = self.triple.as_deref().unwrap_or_default();
+                    let execution = Execution {
+                        checker: self.checker,
+                        options: &options,
+                        function: &function,
+                        code,
+                        row: *row,
+                        triple,
+                    };
+                    execution.classes(inputs)?
+                }
+            };
+            if task.stage == *stage {
+                return Ok(classes
+                    .iter()
+                    .position(|found| found.is_some_and(|found| class.is_none_or(|class| class == found))));
+            }
+            if classes.iter().any(Option::is_some) {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the selected instructions are proved against the last generic stage. [`Batch::check`] compares them
+    /// with the IR.
+    pub(crate) fn last_step_refines(&self, index: usize) -> bool {
+        let [.., generic, selected] = &self.tasks[index][..] else { return false };
+        let (Work::Prove { after: before, .. }, Work::Prove { after, against_previous: false, .. }) =
+            (&generic.work, &selected.work)
+        else {
+            return false;
+        };
+        let report = verifier::verify(before, after, &self.options(before), &self.checker.settings.budget);
+        matches!(report.verdict, verifier::Verdict::Proved)
+    }
+}
+
+/// How `after` fails on each input.
+fn compare(
+    before: &Function,
+    after: &Function,
+    written: &Function,
+    inputs: &[Input],
+    options: &Options,
+) -> Option<Vec<Option<Class>>> {
+    let (read, mut before, mut after) = (before, before.clone(), after.clone());
+    if before.dialect != Dialect::Ir && before.params != after.params {
+        mir::share_parameters(&mut before, &mut after).ok()?;
+    }
+    let mut oracle = Oracle::new(&before, &after, options).ok()?;
+    let class = |input: &Input| {
+        let input = transfer(&transfer(input, written, read)?, read, &before)?;
+        match oracle.check(&[(after.dialect == Dialect::Ir || is_plain(&input)).then_some(input)?]).pop()? {
+            Outcome::Fails(mismatch) => Some(mismatch.class),
+            _ => None,
+        }
+    };
+    Some(inputs.iter().map(class).collect())
+}
+
+impl Execution<'_> {
+    /// How the machine code fails on each input.
+    fn classes(&self, inputs: &[Input]) -> Result<Vec<Option<Class>>> {
+        let Ok(mut oracle) = Oracle::for_observations(self.function, self.options) else { return Ok(Vec::new()) };
+        let alignment = native::alignment(self.function);
+        let class = |input: &Input| {
+            let edges = [Edge::Upper, Edge::Lower].into_iter().filter(|_| is_plain(input));
+            let (placed, mut tally) =
+                (edges.filter_map(|edge| native::place(input.clone(), alignment, edge)), Tally::default());
+            self.round(&self.code.program, &mut oracle, placed.collect(), &mut tally)?;
+            Ok(tally.misses.first().map(|miss| miss.class))
+        };
+        inputs.iter().map(class).collect()
+    }
+}

@@ -1,0 +1,203 @@
+//! A function with its failing input, and the steps that edits are made of.
+
+use laneproof_interp::{Input, Shown, Value};
+use laneproof_ir::{Attrs, Bits, Dialect, FpMode, Function, Lane, Op, Operand, Scalar, Type, ll};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub function: Function,
+    pub input: Input,
+}
+
+/// What is made smaller, the most important first. Every edit that is kept lowers it, so reducing ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Size {
+    instructions: usize,
+    results: usize,
+    lanes: usize,
+    bits: usize,
+    decorations: usize,
+    /// An argument is simpler than a constant: it shows that the value does not matter.
+    constants: usize,
+    parameters: usize,
+}
+
+impl Case {
+    pub fn size(&self) -> Size {
+        let function = &self.function;
+        let types = || function.operands().map(|operand| function.type_of(operand));
+        let param_attrs = function.params.iter().map(|param| &param.attrs);
+        let inst_attrs = function.body.iter().flat_map(|inst| inst.arg_attrs.iter().chain([&inst.result_attrs]));
+        let attrs =
+            param_attrs.chain(inst_attrs).chain([&function.result_attrs]).filter(|attrs| **attrs != Attrs::default());
+        let flags: usize = function.body.iter().map(|inst| inst.flags.each().count()).sum();
+        let settings = [
+            function.mode != FpMode::default(),
+            function.access != Default::default(),
+            !function.convention.is_empty(),
+        ];
+        let constants = function.operands().filter_map(Operand::constant);
+        let lanes = constants.flat_map(|constant| constant.ty.lane_types().into_iter().zip(constant.lanes.iter()));
+        // MIR has no float types, so its reader adds casts that the text does not have.
+        let is_written = |op: Op| function.dialect == Dialect::Ir || op != Op::Bitcast;
+        Size {
+            instructions: function.body.iter().filter(|inst| is_written(inst.op)).count(),
+            results: function.results.len(),
+            lanes: types().map(|ty| ty.lane_count() + usize::from(ty.shape().is_some())).sum(),
+            bits: types().map(|ty| ty.width() as usize).sum(),
+            decorations: attrs.count()
+                + flags
+                + function.inert_attrs.len()
+                + settings.iter().filter(|is_set| **is_set).count(),
+            constants: lanes.map(|(ty, lane)| intricacy(ty, lane)).sum(),
+            parameters: function.params.len(),
+        }
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (ll::print(&[&self.function], ll::NEWEST_RELEASE), self.input.to_arguments(&self.function)).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// The input with a value in every lane, as it is, and with undef for poison. An edit writes poison where it
+    /// does not know a value.
+    pub fn inputs(&self) -> Vec<Input> {
+        let filled = |fill: &dyn Fn(Scalar, &Lane) -> Lane| {
+            let mut input = self.input.clone();
+            for (param, values) in self.function.params.iter().zip(&mut input.args) {
+                for (ty, value) in param.ty.lane_types().into_iter().zip(values) {
+                    if let Value::Lane(hole @ (Lane::Undef | Lane::Poison)) = value {
+                        *hole = fill(ty, hole);
+                    }
+                }
+            }
+            input
+        };
+        let plain = |ty: Scalar, _: &Lane| {
+            Lane::Bits(Bits::new(ty.width(), ty.format().map_or(0, |format| format.quiet_nan())))
+        };
+        let mut inputs = vec![filled(&plain), self.input.clone(), filled(&|_, _| Lane::Undef)];
+        inputs.dedup();
+        inputs
+    }
+
+    /// A copy after `edit`, without what is then unused; `None` if it is ill typed or does nothing at all.
+    pub(super) fn edited(&self, edit: impl FnOnce(&mut Case) -> Option<()>) -> Option<Case> {
+        let mut case = self.clone();
+        edit(&mut case)?;
+        case.function.remove_dead_code();
+        case.remove_unused_parameters();
+        let function = &mut case.function;
+        if function.result_type() != self.function.result_type() {
+            function.result_attrs = Attrs::default();
+        }
+        function.params.iter_mut().for_each(|param| param.attrs.returned = false);
+        let has_outcome = !function.results.is_empty() || !function.body.is_empty();
+        (has_outcome && function.body.iter().all(|inst| function.check(inst).is_ok())).then_some(case)
+    }
+
+    pub(super) fn replace(&mut self, old: &Operand, new: &Operand) {
+        self.function.operands_mut().filter(|operand| *operand == old).for_each(|operand| *operand = new.clone());
+    }
+
+    pub(super) fn add_argument(&mut self, name: &str, ty: Type, values: Vec<Value>) -> Operand {
+        self.input.args.push(values);
+        self.function.add_param(name, ty)
+    }
+
+    /// Makes an argument of the instruction at `index`, which had these `lanes`.
+    pub(super) fn cut(&mut self, index: usize, lanes: Option<&[Shown]>) {
+        let inst = &mut self.function.body[index];
+        inst.arg_attrs.clear();
+        let (name, ty) = (inst.name.clone(), inst.ty.clone());
+        let value = |(lane, ty): (usize, Scalar)| match lanes.and_then(|lanes| lanes[lane].bits.as_ref()) {
+            Some(address) if ty.is_pointer() && !address.is_zero() => self.pointer(address.low_word()),
+            Some(bits) => Lane::Bits(bits.clone()).into(),
+            None => Lane::Poison.into(),
+        };
+        let values = ty.lane_types().into_iter().enumerate().map(value).collect();
+        let argument = self.add_argument(&name, ty, values);
+        self.replace(&Operand::Inst(index), &argument);
+    }
+
+    /// Leaves the store or assumption at `index` as dead code.
+    pub(super) fn drop_effect(&mut self, index: usize) {
+        let inst = &mut self.function.body[index];
+        inst.arg_attrs.clear();
+        if inst.ty == Type::Void {
+            inst.ty = Type::BOOL;
+        }
+    }
+
+    fn pointer(&self, address: u64) -> Value {
+        let mut offsets =
+            self.input.objects.iter().map(|object| (address.wrapping_sub(object.address), object.size)).enumerate();
+        let inside = offsets.find(|(_, (offset, size))| offset <= size);
+        inside.map_or(Lane::Poison.into(), |(object, (offset, _))| Value::Pointer { object, offset })
+    }
+
+    fn remove_unused_parameters(&mut self) {
+        let mut places = vec![None; self.function.params.len()];
+        for operand in self.function.operands() {
+            if let Operand::Param(index) = operand {
+                places[*index] = Some(0);
+            }
+        }
+        places.iter_mut().flatten().enumerate().for_each(|(new, place)| *place = new);
+        for operand in self.function.operands_mut() {
+            if let Operand::Param(index) = operand {
+                *index = places[*index].unwrap_or_default();
+            }
+        }
+        let (mut params, mut args) = (places.iter(), places.iter());
+        self.function.params.retain(|_| params.next().is_some_and(Option::is_some));
+        self.input.args.retain(|_| args.next().is_some_and(Option::is_some));
+        if !self.input.args.iter().flatten().any(|value| matches!(value, Value::Pointer { .. })) {
+            self.input.objects.clear();
+        }
+    }
+}
+
+fn intricacy(ty: Scalar, lane: &Lane) -> usize {
+    match lane.bits() {
+        Some(bits) if bits.is_zero() => 1,
+        Some(bits) if *bits == one(ty) => 2,
+        Some(_) => 3,
+        None => 4,
+    }
+}
+
+pub(super) fn one(ty: Scalar) -> Bits {
+    Bits::new(ty.width(), ty.format().map_or(1, |format| format.round(1.0)))
+}
+
+/// Whether real code can be handed the input.
+pub(crate) fn is_plain(input: &Input) -> bool {
+    !input.args.iter().flatten().any(|value| matches!(value, Value::Lane(Lane::Undef | Lane::Poison)))
+}
+
+/// An input of `from` as one of `to`. In MIR the same registers can come in another order, and with other types.
+pub(crate) fn transfer(input: &Input, from: &Function, to: &Function) -> Option<Input> {
+    let named = |name: &str| from.params.iter().position(|param| param.name == name && name.starts_with('$'));
+    let are_named = from.params.iter().all(|param| param.name.starts_with('$'));
+    let argument = |(index, param): (usize, &laneproof_ir::Param)| {
+        let index = if are_named { named(&param.name)? } else { index };
+        let values = input.args.get(index)?;
+        if from.params[index].ty == param.ty {
+            return Some(values.clone());
+        }
+        let lanes = values.iter().map(|value| if let Value::Lane(lane) = value { lane.bits().cloned() } else { None });
+        let bits = lanes.collect::<Option<Vec<Bits>>>()?.into_iter().reduce(|low, high| high.concat(&low))?;
+        let (bits, width) = (bits.resize(param.ty.width()), param.ty.element().filter(|ty| !ty.is_pointer())?.width());
+        Some(
+            (0..param.ty.lane_count() as u32)
+                .map(|lane| Lane::Bits(bits.extract(lane * width, width)).into())
+                .collect(),
+        )
+    };
+    let mut moved = input.clone();
+    moved.args = to.params.iter().enumerate().map(argument).collect::<Option<_>>()?;
+    Some(moved)
+}

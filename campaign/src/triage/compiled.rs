@@ -1,0 +1,144 @@
+//! A real compiler as what makes the wrong code.
+
+use super::{Failing, Maker, Triage, Witness};
+use crate::error::{Error, Result};
+use crate::reduce::{Case, Judge, Symptom, transfer};
+use crate::{Batch, Checked, Checker, Language, Verdict};
+use laneproof_generator::{Inputs, Random, Values};
+use laneproof_interp::{Input, Options, run};
+use laneproof_ir::Function;
+use std::sync::Arc;
+
+/// How many inputs are drawn to find one without undefined behaviour.
+const DRAWS: usize = 16;
+
+#[derive(Clone)]
+pub(super) struct Compilation {
+    pub checker: Arc<Checker>,
+    /// The triple that the file states.
+    pub triple: Option<String>,
+}
+
+/// An input for a function that has no failing one: a defined one, if that is soon found.
+pub(super) fn defined_input(function: &Function) -> Input {
+    let mut inputs = Inputs::new(&[function], Values::Plain).batch(DRAWS, &mut Random::from_seed(0));
+    let is_defined = |input: &Input| run(function, input, &Options::default()).is_ok_and(|run| run.undefined.is_none());
+    inputs.swap_remove(inputs.iter().position(is_defined).unwrap_or(0))
+}
+
+/// The failure in `checked`, which is about the function at `index`.
+pub(super) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, checked: &Checked) -> Option<Failing> {
+    let (finding, function, step) = (batch.finding(index, checked)?, batch.function(index), checked.worst());
+    let (symptom, witness) = match &step.verdict {
+        Verdict::Refuted(failure) => {
+            let witness = Witness {
+                before: failure.before.clone(),
+                after: failure.after.clone(),
+                output: failure.output.clone(),
+                input: failure.input.clone(),
+                place: failure.place.clone(),
+                options: checker.options(checked.target),
+            };
+            (Symptom::Wrong { stage: step.stage.clone(), class: Some(failure.class) }, Some(witness))
+        }
+        _ => (Symptom::Crash(finding.look.clone()), None),
+    };
+    let case = function.map(|function| {
+        let failing = witness.as_ref().and_then(|witness| transfer(&witness.input, &witness.before, &function));
+        Case { input: failing.unwrap_or_else(|| defined_input(&function)), function }
+    });
+    let maker = Maker::Compiler(Compilation { checker: checker.clone(), triple: batch.file_triple() });
+    Some(Failing {
+        finding,
+        name: checked.name.clone(),
+        origin: String::new(),
+        notes: Vec::new(),
+        culprit: None,
+        maker,
+        symptom,
+        case,
+        witness,
+    })
+}
+
+impl Compilation {
+    pub fn print(&self, functions: &[&Function]) -> Result<String> {
+        let triple = self.triple.as_ref().filter(|_| self.checker.language() == Language::Ir);
+        Ok(triple.map(|triple| format!("target triple = \"{triple}\"\n")).unwrap_or_default()
+            + &self.checker.print(functions)?)
+    }
+
+    /// The full check of the first function in `text`, which was printed from `case` or has its parameters.
+    pub fn check(&self, text: &str, case: &Case) -> Result<(Batch<'_>, Checked)> {
+        let batch = self.checker.compile(text)?;
+        if batch.is_empty() {
+            return Err(Error::Usage("the compiler left no function".into()));
+        }
+        let hint = batch.function(0).and_then(|read| transfer(&case.input, &case.function, &read));
+        let checked = batch.check(0, hint.as_slice())?;
+        Ok((batch, checked))
+    }
+
+    /// How the first function in `text` fails, if the compiler takes it and it does.
+    pub fn examine(&self, text: &str, case: &Case) -> Result<Option<Failing>> {
+        Ok(unless_refused(self.check(text, case))?
+            .and_then(|(batch, checked)| failure_in(&self.checker, &batch, 0, &checked)))
+    }
+
+    pub fn confirm(&self, case: &Case) -> Result<Option<Failing>> {
+        unless_refused(self.print(&[&case.function]))?.map_or(Ok(None), |text| self.examine(&text, case))
+    }
+}
+
+/// `None` where laneproof or the compiler declined a text or a flag that laneproof made up.
+pub(super) fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Text(_) | Error::Usage(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Judge for Compilation {
+    fn first_failing(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
+        let is_printable =
+            |case: &Case| self.checker.language() == Language::Ir || self.print(&[&case.function]).is_ok();
+        let named = |(index, case): (usize, &Case)| {
+            let mut function = case.function.clone();
+            function.name = format!("f{index}");
+            (index, function)
+        };
+        let functions: Vec<_> = cases.iter().enumerate().filter(|(_, case)| is_printable(case)).map(named).collect();
+        let text = self.print(&functions.iter().map(|(_, function)| function).collect::<Vec<_>>());
+        let Some(batch) = unless_refused(text.and_then(|text| self.checker.compile(&text)))? else { return Ok(None) };
+        for (row, (index, function)) in functions.iter().enumerate().take(batch.len()) {
+            let mut inputs = cases[*index].inputs();
+            if let Some(failing) = batch.probe(row, function, &inputs, symptom)? {
+                return Ok(Some((*index, inputs.swap_remove(failing))));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Triage {
+    /// The same file under another command.
+    pub(super) fn under(&self, failing: &Failing, like: &Compilation, command: &[String]) -> Result<Compilation> {
+        Ok(Compilation { checker: self.checker(command, &failing.finding.readings)?, triple: like.triple.clone() })
+    }
+
+    /// laneproof prints `ptr`, which the oldest releases read only when told to.
+    pub(super) fn able_to_read_pointers(&self, failing: &Failing) -> Result<Failing> {
+        let (Maker::Compiler(compilation), Some(case)) = (&failing.maker, &failing.case) else {
+            return Ok(failing.clone());
+        };
+        let (compiler, function) = (compilation.checker.compiler(), &case.function);
+        let flag = if compiler.release() < 14 { "-force-opaque-pointers" } else { "-opaque-pointers" };
+        let mut command = compiler.command();
+        let has_pointers = function.operands().any(|operand| function.type_of(operand).is_pointer());
+        if compiler.release() >= 15 || !has_pointers || command.iter().any(|word| word.ends_with("opaque-pointers")) {
+            return Ok(failing.clone());
+        }
+        command.push(flag.into());
+        Ok(Failing { maker: Maker::Compiler(self.under(failing, compilation, &command)?), ..failing.clone() })
+    }
+}

@@ -1,0 +1,104 @@
+//! Regression tests for lit. Each fails while the bug is there.
+
+use super::{Failing, Maker};
+use crate::error::Result;
+use crate::{Language, Tool, shell_words};
+
+/// The lines of the first machine function's body.
+pub(super) fn mir_body(text: &str) -> Option<Vec<&str>> {
+    let lines = text.split_once("\nbody:")?.1.lines().skip(1);
+    Some(
+        lines
+            .take_while(|line| line.is_empty() || line.starts_with(' '))
+            .filter(|line| !line.trim().is_empty())
+            .collect(),
+    )
+}
+
+/// The lines of the function in what the finding's command prints; none if it crashes.
+pub(super) fn made_of(failing: &Failing) -> Result<Vec<String>> {
+    let (Maker::Compiler(compilation), Some(case), Some(_)) = (&failing.maker, &failing.case, &failing.witness) else {
+        return Ok(Vec::new());
+    };
+    let compiler = compilation.checker.compiler();
+    let flags: &[&str] = match (compiler.tool(), failing.finding.language()) {
+        (Tool::Opt, _) => &["-S"],
+        (_, Language::Mir) => &["-x", "mir"],
+        _ => &[],
+    };
+    let output = compiler.call(&[], flags, &failing.finding.program, 1)?.unwrap_or_default();
+    let text = String::from_utf8_lossy(&output);
+    let is_label = |line: &str| {
+        line.trim_start_matches('"')
+            .strip_prefix(&case.function.name)
+            .is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
+    };
+    let lines = mir_body(&text).unwrap_or_else(|| {
+        let lines = text.lines().skip_while(|line| !line.starts_with("define ") && !is_label(line));
+        lines
+            .take_while(|line| {
+                !line.starts_with(".Lfunc_end") && !line.starts_with("; Function Attrs") && !line.is_empty()
+            })
+            .collect()
+    });
+    Ok(lines.into_iter().map(String::from).collect())
+}
+
+/// A test of `function`, of which the compiler has `made` these lines.
+pub(super) fn test(failing: &Failing, function: &str, made: &[String]) -> String {
+    let finding = &failing.finding;
+    let mut lines = Vec::new();
+    match &failing.maker {
+        Maker::Combines(_) => {
+            let rules = if finding.rules.is_empty() { "" } else { " --rules %S/rule.opt" };
+            let target =
+                if finding.target.is_empty() { String::new() } else { format!(" --target {}", finding.target) };
+            lines.push(format!("RUN: laneproof triage %s{rules}{target} --out %t"));
+        }
+        Maker::Compiler(compilation) => {
+            let compiler = compilation.checker.compiler();
+            // lit finds the tool of the build under test by its bare name, and reads `%` itself.
+            let flags = shell_words(&finding.command[1 + compiler.arguments.leading_words().count()..])
+                .replace('%', "%%")
+                .replace('\n', " ");
+            let run = match compiler.tool() {
+                Tool::Opt => format!("RUN: opt {flags} -S %s"),
+                Tool::Llc => format!("RUN: llc {flags} %s"),
+            };
+            if finding.is_crash() {
+                lines.push(format!("{run} -o /dev/null"));
+            } else {
+                lines.push(format!("{run} -o - | not FileCheck %s --check-prefix=WRONG"));
+                lines.extend(
+                    ["", "This is the wrong code. After the fix, pipe to plain FileCheck and generate the checks."]
+                        .map(String::from),
+                );
+                lines.extend(made.iter().enumerate().map(|(index, line)| check(index, line, made)));
+            }
+        }
+    }
+    if !finding.is_crash() {
+        let outcome = format!(
+            "On {}: expected {}, obtained {}.",
+            shell_words(&finding.input),
+            finding.expected,
+            finding.obtained
+        );
+        lines.extend([String::new(), outcome.replace(['\n', '\r'], " ")]);
+    }
+    let marker = finding.language().comment_marker();
+    lines.iter().map(|line| format!("{marker} {line}").trim_end().to_owned() + "\n").collect::<String>()
+        + "\n"
+        + function
+}
+
+fn check(index: usize, line: &str, made: &[String]) -> String {
+    // MIR has an empty line after the live registers.
+    let follows = index > 0 && !made[index - 1].trim().starts_with("liveins:");
+    let literal = if line.contains("[[") || line.contains("{{") { "{LITERAL}" } else { "" };
+    format!(
+        "WRONG{}{literal}: {}",
+        if follows { "-NEXT" } else { "" },
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    )
+}

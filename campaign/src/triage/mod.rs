@@ -1,0 +1,218 @@
+//! From a heap of failing files to a few reports.
+//!
+//! The steps take one item each, so that a caller can spread them over threads: [`Triage::replay`] for each of the
+//! [`triage_files`], [`Triage::trace`] for each failure, [`Group::collect`], [`Triage::report`] for each group, and
+//! [`Reports::write`].
+
+mod blame;
+mod cause;
+mod combines;
+mod compiled;
+mod folder;
+mod inputs;
+mod lanes;
+mod lit;
+mod markdown;
+mod page;
+mod report;
+
+use crate::error::Result;
+use crate::reduce::{Case, Judge, Reducer, Symptom};
+use crate::{Checker, Compiler, Finding, Limits, Settings};
+pub use cause::{Group, Traced};
+use combines::Combines;
+use compiled::Compilation;
+pub use folder::{Known, Reports};
+pub use inputs::{Skipped, triage_files};
+use laneproof_interp::{Input, Options, Place};
+use laneproof_ir::{Function, Target};
+use laneproof_search::Search;
+pub use page::VerifyPage;
+pub use report::{Release, Report};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// How files are replayed and reduced. Any number of threads may use one.
+#[non_exhaustive]
+pub struct Triage {
+    /// The compiler for plain files, and in place of the one that a finding names. Empty for none.
+    pub compiler: Vec<String>,
+    /// In place of the built-in combines, and of the rules that a finding carries.
+    pub rules: Option<Search>,
+    /// Where combines are tried on a plain file that names no target.
+    pub targets: Vec<&'static Target>,
+    /// The cargo-fuzz target of raw bytes, in place of their folder's name.
+    pub fuzz_target: Option<String>,
+    /// Other compilers to try each group on: programs, or numbers for `opt-N` and `llc-N`.
+    pub releases: Vec<String>,
+    pub settings: Settings,
+    pub limits: Limits,
+    /// How long one function is reduced for.
+    pub time: Duration,
+    checkers: Mutex<BTreeMap<(Vec<String>, Vec<String>), Arc<Checker>>>,
+}
+
+/// A function that was just seen to fail.
+#[derive(Clone)]
+pub struct Failing {
+    pub finding: Finding,
+    /// The function's name in the file that it came from.
+    pub name: String,
+    /// That file, and the name too if several of its functions fail.
+    origin: String,
+    /// What to know about this result, such as why it is not smaller.
+    pub notes: Vec<String>,
+    /// The pass or rule at fault, if one is.
+    culprit: Option<String>,
+    maker: Maker,
+    symptom: Symptom,
+    /// `None` if laneproof cannot read the function, which crashed the compiler.
+    case: Option<Case>,
+    witness: Option<Witness>,
+}
+
+/// The two sides of the wrong step, and the input that tells them apart.
+#[derive(Clone)]
+struct Witness {
+    before: Function,
+    /// `None` for machine code that was run.
+    after: Option<Function>,
+    /// `after` as the compiler wrote it.
+    output: String,
+    input: Input,
+    place: Option<Place>,
+    options: Options,
+}
+
+#[derive(Clone)]
+enum Maker {
+    Combines(Combines),
+    Compiler(Compilation),
+}
+
+impl Default for Triage {
+    fn default() -> Triage {
+        let (compiler, rules, targets, fuzz_target, releases, settings, limits, checkers) = Default::default();
+        Triage {
+            compiler,
+            rules,
+            targets,
+            fuzz_target,
+            releases,
+            settings,
+            limits,
+            time: Duration::from_secs(60),
+            checkers,
+        }
+    }
+}
+
+impl Failing {
+    /// How many instructions the function has, if laneproof can read it.
+    pub fn instructions(&self) -> Option<usize> {
+        self.case.as_ref().map(|case| case.function.body.len())
+    }
+
+    /// `next`, as a later form of this failure.
+    fn becomes(&self, next: Failing) -> Failing {
+        let finding = Finding { origin: self.finding.origin.clone(), ..next.finding };
+        let culprit = next.culprit.or(self.culprit.clone());
+        Failing {
+            finding,
+            name: self.name.clone(),
+            origin: self.origin.clone(),
+            notes: self.notes.clone(),
+            culprit,
+            ..next
+        }
+    }
+
+    fn noting(mut self, note: &str) -> Failing {
+        if !self.notes.iter().any(|old| old == note) {
+            self.notes.push(note.into());
+        }
+        self
+    }
+}
+
+impl Maker {
+    fn judge(&self) -> &dyn Judge {
+        match self {
+            Maker::Combines(combines) => combines,
+            Maker::Compiler(compilation) => compilation,
+        }
+    }
+
+    /// The full check of a case, from its text.
+    fn confirm(&self, case: &Case) -> Result<Option<Failing>> {
+        match self {
+            Maker::Combines(combines) => Ok(combines.confirm(case)),
+            Maker::Compiler(compilation) => compilation.confirm(case),
+        }
+    }
+}
+
+impl Triage {
+    /// Asks the compilers what they are, so that a mistyped one fails before any file is read.
+    pub fn check_compilers(&self) -> Result<()> {
+        if !self.compiler.is_empty() {
+            let checker = self.checker(&self.compiler, &[])?;
+            checker.compile(&checker.print(&[]).unwrap_or_default())?;
+        }
+        self.releases.iter().try_for_each(|name| self.checker(&[report::program(name, "llc")], &[]).map(drop))
+    }
+
+    /// `readings` names contested points on which to take the other reading, besides those of the settings.
+    fn checker(&self, command: &[String], readings: &[String]) -> Result<Arc<Checker>> {
+        let mut checkers = self.checkers.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (command.to_vec(), readings.to_vec());
+        if let Some(checker) = checkers.get(&key) {
+            return Ok(checker.clone());
+        }
+        let mut settings = self.settings.clone();
+        let named =
+            laneproof_interp::Contested::ALL.iter().filter(|point| readings.iter().any(|name| name == point.name()));
+        settings
+            .options
+            .other_readings
+            .extend(named.filter(|point| !self.settings.options.other_readings.contains(point)));
+        let checker = Arc::new(Checker::new(Compiler::new(command, self.limits)?, settings));
+        Ok(checkers.entry(key).or_insert(checker).clone())
+    }
+
+    /// The smallest function that is found to fail in the same way, under the one pass or rule at fault if there is one.
+    pub fn reduce(&self, failing: &Failing) -> Result<Failing> {
+        let reduced = self.shrink(&self.narrow(failing)?)?;
+        match reduced.culprit {
+            Some(_) => Ok(reduced),
+            // The steps on a small function are easier to decide.
+            None => self
+                .narrow(&reduced)
+                .and_then(|narrow| if narrow.culprit.is_some() { self.shrink(&narrow) } else { Ok(narrow) }),
+        }
+    }
+
+    fn reducer<'a>(&self, failing: &'a Failing) -> Reducer<'a> {
+        let options =
+            failing.witness.as_ref().map_or_else(|| self.settings.options.clone(), |witness| witness.options.clone());
+        let now = Instant::now();
+        let deadline = now.checked_add(self.time).unwrap_or(now + Duration::from_secs(1 << 30));
+        Reducer { judge: failing.maker.judge(), options, deadline }
+    }
+
+    fn shrink(&self, failing: &Failing) -> Result<Failing> {
+        let Some(case) = &failing.case else {
+            return Ok(failing.clone().noting("not reduced: laneproof cannot read this function; try llvm-reduce"));
+        };
+        let failing = &self.able_to_read_pointers(failing)?;
+        let trail = self.reducer(failing).reduce(case.clone(), &failing.symptom)?;
+        for case in trail.cases[1..].iter().rev() {
+            if let Some(smaller) = failing.maker.confirm(case)?.filter(|smaller| smaller.symptom == failing.symptom) {
+                let smaller = failing.becomes(smaller);
+                return Ok(if trail.is_finished { smaller } else { smaller.noting("time ran out while reducing") });
+            }
+        }
+        Ok(if trail.is_finished { failing.clone() } else { failing.clone().noting("time ran out while reducing") })
+    }
+}

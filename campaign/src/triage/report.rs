@@ -1,0 +1,270 @@
+//! What is said of one group.
+
+use super::cause::gravity;
+use super::compiled::unless_refused;
+use super::{Failing, Group, Known, Maker, Triage, blame, lit};
+use crate::error::Result;
+use crate::{Language, Tool, Verdict, shell_words};
+use laneproof_ir::ll;
+use serde::Serialize;
+
+const FORMAT: u32 = 1;
+/// How many members of a group are reduced, where grouping did not need it.
+const REDUCED_MEMBERS: usize = 4;
+
+/// A line of `findings.jsonl`.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    format: u32,
+    /// Made of the cause alone, so the same from one night to the next.
+    pub id: String,
+    pub known: bool,
+    pub title: String,
+    pub cause: String,
+    pub class: String,
+    /// The rule or pass at fault; empty if no single one is.
+    pub blame: String,
+    /// The selected instruction at which the wrong lane arises.
+    pub instruction: Option<String>,
+    pub count: usize,
+    pub target: String,
+    pub command: Vec<String>,
+    pub compiler: String,
+    pub releases: Vec<Release>,
+    pub instructions: Option<usize>,
+    pub instructions_before: Option<usize>,
+    pub function: String,
+    pub input: Vec<String>,
+    pub expected: String,
+    pub obtained: String,
+    pub notes: Vec<String>,
+    /// Files in the output folder.
+    pub reduced: String,
+    pub report: String,
+    pub test: String,
+    pub files: Vec<String>,
+    #[serde(skip)]
+    pub(super) failing: Failing,
+    /// The wrong code as the compiler wrote it, or its last words.
+    #[serde(skip)]
+    pub(super) output: String,
+    /// What the command prints, where `output` is from the middle of its work; else empty.
+    #[serde(skip)]
+    pub(super) assembly: String,
+    #[serde(skip)]
+    pub(super) test_text: String,
+}
+
+/// What another compiler makes of the reduced function.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Release {
+    pub program: String,
+    pub version: String,
+    /// A verdict of `validate`.
+    pub verdict: &'static str,
+    pub class: Option<&'static str>,
+}
+
+/// FNV-1a, since an id must outlast any library's choice of hash.
+fn id_of(cause: &str) -> String {
+    let hash = cause
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{:012x}", (hash ^ hash >> 48) & 0xffff_ffff_ffff)
+}
+
+/// The program of a release that is given by its number, or else by that program.
+pub(super) fn program(release: &str, tool: &str) -> String {
+    if release.parse::<u32>().is_ok() { format!("{tool}-{release}") } else { release.into() }
+}
+
+impl Triage {
+    /// Picks the group's best case, and finds out the rest of what a report needs.
+    pub fn report(&self, group: &Group, known: &Known) -> Result<Report> {
+        let (mut failing, instructions_before) = self.best(group)?;
+        failing.notes.extend(blame::note_on_stages(&failing)?.map(String::from));
+        let (finding, id) = (failing.finding.clone(), id_of(&group.cause));
+        let (function, made) = (function_text(&failing), lit::made_of(&failing)?);
+        let output = match &failing.witness {
+            None => finding.details.clone(),
+            Some(witness) if witness.output.is_empty() => made.join("\n"),
+            Some(witness) => {
+                lit::mir_body(&witness.output).map_or_else(|| witness.output.clone(), |body| body.join("\n"))
+            }
+        };
+        let blame = failing.culprit.clone().or(finding.is_crash().then(|| finding.stage.clone())).unwrap_or_default();
+        let is_lowered = finding.language() == Language::Ir
+            && failing.witness.as_ref().is_some_and(|it| lit::mir_body(&it.output).is_some());
+        let path = |name: &str| format!("groups/{id}/{name}");
+        let extension = finding.language().extension();
+        Ok(Report {
+            format: FORMAT,
+            known: known.contains(&id),
+            title: title(&failing, &group.cause),
+            cause: group.cause.clone(),
+            blame,
+            instruction: failing.witness.as_ref().and_then(|witness| witness.wrong_instruction()),
+            count: group.members.len(),
+            releases: self.on_releases(&failing)?,
+            instructions: failing.instructions(),
+            instructions_before,
+            notes: failing.notes.clone(),
+            reduced: path(&format!("reduced.{extension}")),
+            report: path("report.md"),
+            test: path(&format!("test.{extension}")),
+            files: group.origins.clone(),
+            assembly: if is_lowered { made.join("\n") } else { String::new() },
+            test_text: lit::test(&failing, &function, &made),
+            class: finding.class,
+            target: finding.target,
+            command: finding.command,
+            compiler: finding.compiler,
+            input: finding.input,
+            expected: finding.expected,
+            obtained: finding.obtained,
+            id,
+            function,
+            failing,
+            output,
+        })
+    }
+
+    fn best(&self, group: &Group) -> Result<(Failing, Option<usize>)> {
+        let (first, instructions) = &group.members[0];
+        if let Maker::Compiler(_) = first.maker {
+            return Ok((if first.finding.is_crash() { self.reduce(first)? } else { first.clone() }, *instructions));
+        }
+        // What follows a wrong rule only changes how its fault shows, so here the class need not stay.
+        let size = |(member, _): &(Failing, _)| member.case.as_ref().map(|case| case.size());
+        let mut members: Vec<_> = group.members.iter().collect();
+        members.sort_by_cached_key(|member| size(member));
+        let tried = [&group.members[0]].into_iter().chain(members).take(REDUCED_MEMBERS);
+        let reduced = tried
+            .map(|(member, before)| Ok((self.root(&self.reduce(member)?)?, *before)))
+            .collect::<Result<Vec<_>>>()?;
+        let best = reduced.into_iter().min_by_key(|member| (member.0.instructions(), gravity(&member.0), size(member)));
+        Ok(best.unwrap_or_else(|| group.members[0].clone()))
+    }
+
+    fn on_releases(&self, failing: &Failing) -> Result<Vec<Release>> {
+        let Maker::Compiler(compilation) = &failing.maker else { return Ok(Vec::new()) };
+        let compiler = compilation.checker.compiler();
+        let tool = if compiler.tool() == Tool::Opt { "opt" } else { "llc" };
+        let mut releases = Vec::new();
+        for name in &self.releases {
+            let program = program(name, tool);
+            if self.checker(std::slice::from_ref(&program), &[])?.compiler().tool() != compiler.tool() {
+                continue;
+            }
+            let flags = compiler.command().into_iter().skip(1 + compiler.arguments.leading_words().count());
+            let command: Vec<String> =
+                [program.clone()].into_iter().chain(flags.filter(|flag| !flag.ends_with("opaque-pointers"))).collect();
+            let mut release = Release { program, version: String::new(), verdict: "unsupported", class: None };
+            if let Some(other) = unless_refused(self.under(failing, compilation, &command))? {
+                release.version = other.checker.compiler().version().into();
+                let verdict = self.verdict_on(&Failing { maker: Maker::Compiler(other), ..failing.clone() })?;
+                verdict.inspect(|verdict| (release.verdict, release.class) = (verdict.name(), verdict.class()));
+            }
+            releases.push(release);
+        }
+        Ok(releases)
+    }
+
+    /// The function is printed anew, since releases spell intrinsics and flags differently.
+    fn verdict_on(&self, failing: &Failing) -> Result<Option<Verdict>> {
+        let Maker::Compiler(compilation) = self.able_to_read_pointers(failing)?.maker else { return Ok(None) };
+        let checked = match &failing.case {
+            Some(case) => compilation.print(&[&case.function]).and_then(|text| Ok(compilation.check(&text, case)?.1)),
+            None => compilation.checker.compile(&failing.finding.program).and_then(|batch| batch.check(0, &[])),
+        };
+        Ok(unless_refused(checked)?.map(|checked| checked.worst().verdict.clone()))
+    }
+}
+
+/// The text that the compiler or the combines are given.
+fn function_text(failing: &Failing) -> String {
+    match (&failing.maker, &failing.case) {
+        (Maker::Combines(_), Some(case)) => ll::print(&[&case.function], ll::NEWEST_RELEASE),
+        _ => failing.finding.program.clone(),
+    }
+}
+
+fn title(failing: &Failing, cause: &str) -> String {
+    let (finding, culprit) = (&failing.finding, failing.culprit.as_deref());
+    let harm = match finding.class.as_str() {
+        "crash" => "Crash",
+        "undefined-behaviour" => "New undefined behaviour",
+        "memory" => "Wrong memory access",
+        "poison" => "New poison",
+        "undef" => "New undef",
+        "denormal" => "Wrong denormal flushing",
+        "zero-sign" => "Wrong sign of zero",
+        "nan-bits" => "Wrong NaN bits",
+        _ => "Wrong value",
+    };
+    let Maker::Compiler(compilation) = &failing.maker else {
+        return culprit
+            .map_or_else(|| format!("{harm} from the {cause}"), |rule| format!("{harm} from the rule “{rule}”"));
+    };
+    let area = match (compilation.checker.compiler().tool(), finding.target.split([':', '_']).next()) {
+        (Tool::Opt, _) => culprit.unwrap_or("opt"),
+        (_, Some("amdgcn")) => "AMDGPU",
+        (_, Some("aarch64")) => "AArch64",
+        (_, Some("x86")) => "X86",
+        _ => "llc",
+    };
+    match &failing.case {
+        _ if finding.is_crash() => format!("[{area}] {}", finding.obtained),
+        Some(case) => format!("[{area}] {harm} for {}", super::cause::shape(&case.function)),
+        None => format!("[{area}] {harm}"),
+    }
+}
+
+impl Report {
+    /// The command that shows the wrong code, in the group's folder.
+    pub(super) fn command_line(&self) -> String {
+        let file = format!("reduced.{}", self.failing.finding.language().extension());
+        match &self.failing.maker {
+            Maker::Combines(_) => format!("laneproof reduce {file}"),
+            Maker::Compiler(it) if it.checker.compiler().tool() == Tool::Opt => {
+                format!("{} -S {file}", shell_words(&self.command))
+            }
+            Maker::Compiler(_) => format!("{} {file} -o -", shell_words(&self.command)),
+        }
+    }
+
+    /// Such as `affected: llc-19, llc-22; proved: llc-16`.
+    pub(super) fn releases_line(&self) -> String {
+        let word = |release: &Release| match release.class {
+            Some(class) if class == self.class => "affected".into(),
+            Some(class) => format!("fails otherwise ({class})"),
+            None => release.verdict.to_owned(),
+        };
+        let mut words: Vec<(String, Vec<&str>)> = Vec::new();
+        for release in &self.releases {
+            match words.iter_mut().find(|(known, _)| *known == word(release)) {
+                Some((_, programs)) => programs.push(&release.program),
+                None => words.push((word(release), vec![&release.program])),
+            }
+        }
+        words.sort();
+        words.iter().map(|(word, programs)| format!("{word}: {}", programs.join(", "))).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The arguments, each with its name.
+    pub(super) fn input_lines(&self) -> String {
+        let Some(witness) = &self.failing.witness else { return String::new() };
+        let lanes = laneproof_interp::run(&witness.before, &witness.input, &witness.options)
+            .map(|run| run.params)
+            .unwrap_or_default();
+        let line = |(param, lanes): (&laneproof_ir::Param, &Vec<laneproof_interp::Shown>)| {
+            let lanes = lanes.iter().map(|lane| lane.text.as_str()).collect::<Vec<_>>().join(", ");
+            let name = super::lanes::sigil(&param.name);
+            if param.ty.shape().is_some() { format!("{name} = <{lanes}>") } else { format!("{name} = {lanes}") }
+        };
+        let words = witness.input.to_arguments(&witness.before).into_iter().skip(witness.before.params.len());
+        witness.before.params.iter().zip(&lanes).map(line).chain(words).collect::<Vec<_>>().join("\n")
+    }
+}
