@@ -6,7 +6,7 @@ use crate::source::Source;
 use laneproof_interp::{Counterexample, Options};
 use laneproof_ir::rule::{self, Instance, Rule, RuleDefinition};
 use laneproof_ir::{Error, ErrorKind, FpMode, Target};
-use laneproof_verifier::{self as verifier, Budget, Case, RuleOutcome, RuleReport, RuleVerifier};
+use laneproof_verifier::{self as verifier, Assumption, Budget, Case, RuleOutcome, RuleReport, RuleVerifier};
 use serde_json::{Value, json};
 use std::time::Instant;
 
@@ -96,7 +96,8 @@ impl RuleCheck<'_> {
             let (start, options) = (Instant::now(), self.options(target));
             let record = match prover.verify(&pinned, &options, self.budget) {
                 RuleOutcome::Checked(report) => {
-                    Some(Record { seconds: start.elapsed().as_secs_f64(), ..self.worded(&report, target) })
+                    let record = self.worded(&report, &prover.rescues(&report, &options, self.budget), target);
+                    Some(Record { seconds: start.elapsed().as_secs_f64(), ..record })
                 }
                 RuleOutcome::NeverHolds => {
                     is_contradictory = true;
@@ -124,7 +125,7 @@ impl RuleCheck<'_> {
         options
     }
 
-    fn worded(&self, report: &RuleReport, target: Option<&Named>) -> Record {
+    fn worded(&self, report: &RuleReport, rescues: &[Assumption], target: Option<&Named>) -> Record {
         let mut record = self.record(target);
         record.notes.clone_from(&report.notes);
         match &report.verdict {
@@ -143,7 +144,7 @@ impl RuleCheck<'_> {
             record.fields.insert("mode".into(), bits_on(case.mode, target));
         }
         if let (verifier::Verdict::Refuted(counterexample), Some(case)) = (&report.verdict, report.case) {
-            let rescues: Vec<_> = report.rescues.iter().map(|assumption| assumption.name()).collect();
+            let rescues: Vec<_> = rescues.iter().map(|assumption| assumption.name()).collect();
             record.notes.extend(rescues.iter().map(|name| format!("it holds if this alone is assumed: {name}")));
             record.fields.insert("rescued_by".into(), rescues.into());
             record.add_replay(&self.replay(case, target, counterexample));

@@ -35,8 +35,6 @@ pub struct RuleReport<'r> {
     pub cases: Vec<Case<'r>>,
     /// Those that were proved. Checking stops at a refutation.
     pub proved: Vec<Case<'r>>,
-    /// For a refuted rule, each assumption under which alone every case is proved.
-    pub rescues: Vec<Assumption>,
     pub notes: Vec<String>,
     pub contested: Vec<Contested>,
     target: Option<&'static Target>,
@@ -106,15 +104,20 @@ impl<'r> RuleVerifier<'r> {
         let in_each_mode =
             |instance| modes(instance, options.target, pinned).into_iter().map(move |mode| Case { instance, mode });
         let candidates: Vec<Case> = self.rule.instances().iter().flat_map(in_each_mode).collect();
-        let check = Check { options: options.clone(), budget, assumption: None, memo: &self.memo };
-        let mut outcome = check.run(&candidates);
-        if let RuleOutcome::Checked(report) = &mut outcome
-            && let (Verdict::Refuted(_), Some(failed)) = (&report.verdict, report.case)
-        {
-            let rescues = |assumption: &Assumption| check.is_rescued_by(*assumption, failed, &report.cases);
-            report.rescues = Assumption::ALL.iter().copied().filter(rescues).collect();
-        }
-        outcome
+        Check { options: options.clone(), budget, assumption: None, memo: &self.memo }.run(&candidates)
+    }
+
+    /// For a refutation that was found with these options, each assumption under which alone every case is proved.
+    pub fn rescues(&self, report: &RuleReport, options: &Options, budget: &Budget) -> Vec<Assumption> {
+        let (Verdict::Refuted(_), Some(failed)) = (&report.verdict, report.case) else { return Vec::new() };
+        // The case that failed is the likeliest to fail again.
+        let cases = [&[failed], &report.cases[..]].concat();
+        let rescues = |assumption: &Assumption| {
+            let Some(options) = assumption.options(options) else { return false };
+            let check = Check { options, budget, assumption: Some(*assumption), memo: &self.memo };
+            matches!(check.run(&cases), RuleOutcome::Checked(RuleReport { verdict: Verdict::Proved, .. }))
+        };
+        Assumption::ALL.iter().copied().filter(rescues).collect()
     }
 }
 
@@ -139,9 +142,9 @@ impl Check<'_> {
         if cases.is_empty() {
             return RuleOutcome::NotApplicable;
         }
-        let (proved, rescues, notes, contested) = Default::default();
+        let (proved, notes, contested) = Default::default();
         let (verdict, target) = (Verdict::Proved, self.options.target);
-        let mut report = RuleReport { verdict, case: None, cases, proved, rescues, notes, contested, target };
+        let mut report = RuleReport { verdict, case: None, cases, proved, notes, contested, target };
         let mut undecided_since: Option<Instant> = None;
         for case in report.cases.clone() {
             let mut budget = self.budget.clone();
@@ -188,14 +191,6 @@ impl Check<'_> {
             }
         }
         Ok(false)
-    }
-
-    fn is_rescued_by(&self, assumption: Assumption, failed: Case, cases: &[Case]) -> bool {
-        let Some(options) = assumption.options(&self.options) else { return false };
-        let check = Check { options, assumption: Some(assumption), ..*self };
-        // The case that failed is the likeliest to fail again.
-        let cases = [&[failed], cases].concat();
-        matches!(check.run(&cases), RuleOutcome::Checked(RuleReport { verdict: Verdict::Proved, .. }))
     }
 }
 

@@ -70,8 +70,12 @@ pub(super) fn build<'a>(instance: &'a Instance, setting: Option<Setting<'a>>) ->
     kept.resize(after.function.body.len(), None);
 
     let redefined: FxHashSet<&str> = body.after.iter().map(|statement| statement.name.as_str()).collect();
-    let results = body.before.iter().rev().map(|statement| statement.name.as_str());
-    for name in results.filter(|name| !name.is_empty() && redefined.contains(name)) {
+    // Nothing sees a value whose only use is replaced as well.
+    let replaced = || body.before.iter().filter(|it| it.name.is_empty() || redefined.contains(it.name.as_str()));
+    let instructions = replaced().filter(|statement| statement.action != Action::Alias);
+    let unseen: FxHashSet<&str> =
+        instructions.flat_map(Statement::uses).filter(|name| one_use.contains(&before.values[name])).collect();
+    for name in replaced().rev().map(|it| it.name.as_str()).filter(|name| !name.is_empty() && !unseen.contains(name)) {
         for side in [&mut before, &mut after] {
             side.function.results.push(Output { name: name[1..].into(), value: side.values[name].clone() });
         }

@@ -72,7 +72,8 @@ impl fmt::Display for Rule {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Rewrite {
-    /// The results are the root, unless that has no value, and then the other values that `after` defines again.
+    /// The results are the root, unless that has no value, and then the other values that `after` defines again
+    /// and that may have other uses.
     pub before: Function,
     pub after: Function,
     /// Of each parameter. Both sides have the same parameters.

@@ -1,6 +1,7 @@
 mod agreement;
 mod files;
 mod primitives;
+mod rules;
 
 #[test]
 fn agrees_with_exhaustive_interpretation() {

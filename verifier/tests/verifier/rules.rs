@@ -1,0 +1,198 @@
+use laneproof_interp::{MismatchKind, Options};
+use laneproof_ir::Target;
+use laneproof_ir::rule::{self, Rule};
+use laneproof_verifier::{Budget, RuleOutcome, RuleReport, RuleVerifier, Verdict};
+use std::path::Path;
+use std::time::Duration;
+
+/// Reads one rule, in which ` ; ` and `=>` break the line.
+fn read(text: &str) -> Rule {
+    let text = text.replace(" ; ", "\n").replace(" => ", "\n=>\n");
+    rule::read(&text).unwrap().remove(0).rule.unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+fn on(target: Option<&'static Target>) -> Options {
+    let mut options = Options::default();
+    options.target = target;
+    options
+}
+
+fn budget() -> Budget {
+    Budget::new(Duration::from_secs(120))
+}
+
+fn outcome<'r>(verifier: &RuleVerifier<'r>, target: Option<&'static Target>) -> RuleOutcome<'r> {
+    verifier.verify(&[], &on(target), &budget())
+}
+
+fn report<'r>(rule: &'r Rule, target: &str) -> RuleReport<'r> {
+    match outcome(&RuleVerifier::new(rule), Target::parse(target).ok()) {
+        RuleOutcome::Checked(report) => report,
+        other => panic!("{rule}: {other:?}"),
+    }
+}
+
+fn holds(text: &str) -> bool {
+    match report(&read(text), "").verdict {
+        Verdict::Proved => true,
+        Verdict::Refuted(_) => false,
+        other => panic!("{text}: {other:?}"),
+    }
+}
+
+#[test]
+fn every_wrong_rule_is_refuted() {
+    let (mut count, mut change_a_value) = (0, 0);
+    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus/wrong").read_dir().unwrap() {
+        for definition in rule::read(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap() {
+            let rule = definition.rule.unwrap();
+            let verifier = RuleVerifier::new(&rule);
+            let refutation = |target| match outcome(&verifier, Some(target)) {
+                RuleOutcome::Checked(RuleReport { verdict: Verdict::Refuted(found), .. }) => Some(found.mismatch.kind),
+                _ => None,
+            };
+            let targets = ["aarch64_be", "x86_64", "amdgcn:gfx6"].map(|name| Target::parse(name).unwrap());
+            let kind = targets.into_iter().find_map(refutation).unwrap_or_else(|| panic!("not refuted:\n{rule}"));
+            count += 1;
+            change_a_value += usize::from(matches!(kind, MismatchKind::Value | MismatchKind::Memory));
+        }
+    }
+    assert!(count >= 35 && change_a_value >= 28, "{count} rules, {change_a_value} of which change a value");
+}
+
+#[test]
+fn expressions_are_total_and_have_these_values() {
+    for (ty, constant, expression, value) in [
+        ("i8", "3", "C << 8", "0"),
+        ("i8", "-3", "C u>> 9", "0"),
+        ("i8", "-3", "C >> 9", "-1"),
+        ("i8", "0", "5 /u C", "-1"),
+        ("i8", "0", "-5 / C", "1"),
+        ("i8", "0", "5 % C + 5 %u C", "10"),
+        ("i8", "-1", "-128 / C", "-128"),
+        ("i8", "-1", "-128 % C", "0"),
+        ("i8", "-7", "C / 2 * 10 + C % 2", "-31"),
+        ("i8", "12", "C & 6 | 1 ^ 3", "6"),
+        ("i8", "-128", "abs(C)", "-128"),
+        ("i8", "40", "log2(C) * 16 + countTrailingZeros(C)", "83"),
+        ("i8", "0", "log2(C) + countLeadingZeros(C)", "8"),
+        ("i8", "-4", "ComputeNumSignBits(C) * 10 + computeKnownZeroBits(C)", "63"),
+        ("i8", "-4", "max(C, 1) + umax(C, 1) + countPopulation(C)", "3"),
+        ("i8", "2", "<i8 5, 6>[C] + <i8 5, 6>[C - 1]", "6"),
+        ("i8", "2", "C u< 3 ? 7 : 9", "7"),
+        ("half", "0xH7C01", "quiet(-C)", "0xHFE01"),
+        ("half", "-2.0", "copysign(1.5, abs(C))", "1.5"),
+    ] {
+        let rule = |result: &str| format!("Pre: C == {constant} ; %c = {ty} C ; %r = {ty} {value} => %r = {result}");
+        assert!(holds(&rule(expression)), "{expression}");
+        assert!(!holds(&rule("C")) || constant == value, "{expression}");
+    }
+}
+
+#[test]
+fn predicates_on_constants_are_exact() {
+    for (ty, predicate, meaning) in [
+        ("i4", "isPowerOf2(C)", "any(i<4: C == (i4 1) << i)"),
+        ("i4", "isPowerOf2OrZero(C)", "C == 0 || isPowerOf2(C)"),
+        ("i4", "isSignBit(C)", "C == 8"),
+        ("i4", "isShiftedMask(C)", "any(i<4: any(j<4-i: C == (2 << j) - 1 << i))"),
+        ("i4", "MaskedValueIsZero(C, 12)", "C u< 4"),
+        ("i4", "WillNotOverflowSignedAdd(C, 3)", "C < 5"),
+        ("i4", "WillNotOverflowUnsignedSub(C, 3)", "C u>= 3"),
+        ("i4", "WillNotOverflowSignedMul(C, 3)", "C >= -2 && C <= 2"),
+        ("i4", "WillNotOverflowUnsignedShl(3, C)", "C u< 3"),
+        ("<2 x i4>", "C != 0", "C[0] != 0 && C[1] != 0"),
+        ("half", "C <= 0.0 && C >= -0.0", "isZero(C)"),
+        ("half", "C < 0.0", "isNegative(C) && !isZero(C)"),
+        ("half", "isNaN(C)", "!(C <= inf)"),
+    ] {
+        for (a, b) in [(predicate, meaning), (meaning, predicate)] {
+            assert!(holds(&format!("Pre: {a} ; %c = {ty} C ; %r = true => %r = {b}")), "{a} without {b}");
+        }
+    }
+}
+
+#[test]
+fn an_analysis_says_no_more_than_a_compiler_knows() {
+    for (text, is_right) in [
+        ("Pre: MaskedValueIsZero(%x, C) ; %r = add i8 %x, C => %r = or %x, C", true),
+        // The analysis may just have failed.
+        ("Pre: !MaskedValueIsZero(%x, -1) ; %r = icmp eq i8 %x, 0 => %r = false", false),
+        ("Pre: %x != 0 ; %r = icmp eq i8 %x, 0 => %r = false", true),
+        // What is known not to be zero may still be poison.
+        ("Pre: %x == 1 ; %r = i8 C ; %s = freeze i8 %x => %s = %x", false),
+        ("Pre: isGuaranteedNotToBePoison(%x) ; %r = freeze i8 %x => %r = %x", false),
+        ("Pre: isGuaranteedNotToBeUndefOrPoison(%x) ; %r = freeze half %x => %r = %x", true),
+        ("Pre: computeKnownZeroBits(%x) | computeKnownZeroBits(%y) == -1 ; %r = add i8 %x, %y => %r = or %x, %y", true),
+        ("Pre: computeKnownOneBits(%x) == 0 ; %r = i8 %x => %r = 0", false),
+        ("Pre: ComputeNumSignBits(%x) u> C ; %r = shl i8 %x, C => %r = shl nsw %x, C", true),
+        ("Pre: ComputeNumSignBits(%x) u>= C ; %r = shl i8 %x, C => %r = shl nsw %x, C", false),
+        // A value that is defined again counts, as the root does.
+        ("%a = add i8 %x, 1 ; %r = and %a, 0 => %a = %x ; %r = 0", false),
+        ("Pre: hasOneUse(%a) ; %a = add i8 %x, 1 ; %r = and %a, 0 => %a = %x ; %r = 0", true),
+        ("Pre: hasOneUse(%r) ; %a = add i8 %x, 1 ; %r = and %a, 1 => %r = 0", false),
+    ] {
+        assert_eq!(holds(text), is_right, "{text}");
+    }
+}
+
+#[test]
+fn a_precondition_that_never_holds_proves_nothing() {
+    for text in [
+        "Pre: C u< 0 ; %r = add %x, C => %r = 0",
+        "Pre: isNaN(%x) && isKnownNeverNaN(%x) ; %r = fneg %x => %r = %x",
+        "Pre: isPowerOf2(C) && C == 3 ; store i8 C, %p => skip",
+    ] {
+        assert!(matches!(outcome(&RuleVerifier::new(&read(text)), None), RuleOutcome::NeverHolds), "{text}");
+    }
+    assert!(holds("Pre: C == 0 ; %r = udiv %x, C => %r = poison"));
+}
+
+#[test]
+fn a_refuted_rule_names_what_would_rescue_it() {
+    for (text, target, rescues) in [
+        ("%r = fadd half %x, 0.0 => %r = fadd %x, -0.0", "", &["nsz"][..]),
+        ("%r = fcmp oeq half %x, %x => %r = true", "", &["nnan"]),
+        ("%r = fcanonicalize half %x => %r = %x", "", &["nnan", "no signaling NaNs"]),
+        ("%r = select %a, %b, false => %r = and %a, %b", "", &["no poison"]),
+        ("%r = mul i8 %x, 2 => %r = add %x, %x", "", &["no undef"]),
+        (
+            "%v = bitcast i16 %x to <2 x i8> ; %r = extractelement %v, 0 => %r = trunc %x",
+            "aarch64_be",
+            &["little-endian"],
+        ),
+        ("Pre: isDenormal(K) ; %r = fcanonicalize float K => %r = K", "x86_64", &["denormals on"]),
+        ("%r = add i8 %x, 1 => %r = %x", "aarch64_be", &[]),
+        // The first instance needs only nsz, but the second is wrong for good.
+        ("For: K in {-0.0, 1.0} ; %r = fadd half %x, 0.0 => %r = fadd %x, K", "", &[]),
+    ] {
+        let rule = read(text);
+        let report = report(&rule, target);
+        assert!(matches!(report.verdict, Verdict::Refuted(_)), "{text}");
+        let found = RuleVerifier::new(&rule).rescues(&report, &on(Target::parse(target).ok()), &budget());
+        assert_eq!(found.iter().map(|it| it.name()).collect::<Vec<_>>(), rescues, "{text}");
+    }
+}
+
+#[test]
+fn coverage_names_the_modes() {
+    for (condition, modes) in [
+        ("true", "every mode"),
+        ("!mode(daz)", "every mode with daz=off"),
+        ("denormalsKept(%x)", "every mode with ftz=off, daz=off"),
+        ("mode(ftz) || mode(daz)", "6 of the 8 pairs of instance and mode"),
+    ] {
+        let rule = read(&format!("For: T in {{float, double}} ; Pre: {condition} ; %r = x86_fmin T %x, %y => %r = %r"));
+        assert_eq!(report(&rule, "x86_64").coverage(), format!("T in {{float, double}}; {modes}"));
+    }
+}
+
+#[test]
+fn a_proof_on_one_target_does_not_carry_to_a_different_one() {
+    let rule = read("%v = bitcast i16 %x to <2 x i8> ; %r = extractelement %v, 0 => %r = trunc %x");
+    let verifier = RuleVerifier::new(&rule);
+    for target in Target::ALL {
+        let RuleOutcome::Checked(report) = outcome(&verifier, Some(target)) else { panic!("{}", target.name) };
+        assert_eq!(matches!(report.verdict, Verdict::Proved), !target.big_endian, "{}", target.name);
+    }
+}
