@@ -14,6 +14,8 @@ pub struct Side<'f> {
 pub struct Pair<'f> {
     pub before: Side<'f>,
     pub after: Side<'f>,
+    /// If not, `after` repeats `before`.
+    pub has_partner: bool,
 }
 
 /// Why a pair cannot be checked.
@@ -28,13 +30,8 @@ fn sides((source, module): &File) -> impl Iterator<Item = Side<'_>> {
     module.definitions.iter().map(move |definition| Side { source, definition })
 }
 
-/// Pairs each function of `before` with the one of `after` that `partner` names. One that has no partner there is
-/// an error; `partner` passes over a function by returning `None`.
-pub fn find<'f>(
-    before: &'f File,
-    after: &'f File,
-    partner: impl Fn(&str) -> Option<String>,
-) -> Vec<Result<Pair<'f>, String>> {
+/// Pairs each function of `before` with the one of `after` that `partner` names, or passes over it if that is `None`.
+pub fn find<'f>(before: &'f File, after: &'f File, partner: impl Fn(&str) -> Option<String>) -> Vec<Pair<'f>> {
     let mut by_name = std::collections::HashMap::new();
     for side in sides(after) {
         let known = by_name.entry(side.definition.name.as_str()).or_insert(side);
@@ -42,19 +39,8 @@ pub fn find<'f>(
         *known = if side.definition.function.is_err() { side } else { *known };
     }
     let pair = |side: Side<'f>| {
-        let wanted = partner(&side.definition.name)?;
-        let lonely = || {
-            Error::invalid(
-                side.definition.at,
-                format!("@{} has no partner: {} defines no @{wanted}", side.definition.name, after.0.name),
-            )
-        };
-        Some(
-            by_name
-                .get(wanted.as_str())
-                .map(|after| Pair { before: side, after: *after })
-                .ok_or_else(|| side.source.diagnostic(&lonely())),
-        )
+        let found = by_name.get(partner(&side.definition.name)?.as_str()).copied();
+        Some(Pair { before: side, after: found.unwrap_or(side), has_partner: found.is_some() })
     };
     sides(before).filter_map(pair).collect()
 }
@@ -71,6 +57,12 @@ impl Side<'_> {
 impl Pair<'_> {
     /// Both functions, with the same parameters.
     pub fn functions(&self) -> Result<[Function; 2], Trouble> {
+        if !self.has_partner {
+            return Err(Trouble::Unsupported(Error::unsupported(
+                self.before.definition.at,
+                "a function with no after side",
+            )));
+        }
         let read = |side: Side| side.definition.function.clone().map_err(|error| side.trouble(&error));
         let [mut before, mut after] = match (read(self.before), read(self.after)) {
             (Ok(before), Ok(after)) => [before, after],

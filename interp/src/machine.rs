@@ -117,7 +117,8 @@ impl<'a> Machine<'a> {
     ) -> Result<Machine<'a>> {
         let target = target_of(both, options)?;
         let in_layout = both.iter().find_map(|function| function.layout.big_endian());
-        let on_hardware = function.dialect == Dialect::Machine || side == Side::After && !options.after_is_language;
+        let is_lowered = (side == Side::After || world.narrowed) && !options.after_is_language;
+        let on_hardware = function.dialect == Dialect::Machine || is_lowered;
         let mut machine = Machine {
             g,
             world,
@@ -297,15 +298,18 @@ impl<'a> Machine<'a> {
         self.taint_guards.replace(guards);
     }
 
-    /// A free truth value in an FP operation: chosen once a run, or at each use if an operand is undef.
+    /// A free truth value in an FP operation: chosen once a run. If an operand is undef the before side chooses at
+    /// each use, or not even `x * 1.0` could become `x`.
     pub fn choice(&self) -> Term {
-        self.choice_by(self.role(true), self.role(false), 1)
+        self.choice_by(self.role(self.side == Side::Before), self.role(false), 1)
     }
 
     fn choice_by(&self, per_use: Role, once: Role, width: u32) -> Term {
         let (g, guard) = (self.g, self.taint.get());
         let each_use = g.fresh_like(Var { role: per_use, guard, fallback: g.word(width, 0) });
-        self.guards.borrow_mut().insert(each_use, Rc::clone(&self.taint_guards.borrow()));
+        if per_use.is_in(Roles::PER_USE) {
+            self.guards.borrow_mut().insert(each_use, Rc::clone(&self.taint_guards.borrow()));
+        }
         g.ite(guard, each_use, g.fresh(once, width))
     }
 

@@ -40,6 +40,8 @@ pub(crate) struct World {
     poison_input: bool,
     /// Whether the before side picks what is unconfirmed, so that no refutation rests on it.
     pub generous: bool,
+    /// Whether the before side runs as on the target.
+    pub narrowed: bool,
     /// Whether runs in which arithmetic rounds are left out, and the conditions under which it does.
     pub exact_only: bool,
     pub inexact: RefCell<Vec<Term>>,
@@ -108,6 +110,7 @@ impl World {
             undef_input: options.undef_input && !in_registers,
             poison_input: options.poison_input && !in_registers,
             generous: false,
+            narrowed: false,
             exact_only: false,
             inexact: RefCell::default(),
             facts: RefCell::default(),

@@ -112,11 +112,12 @@ impl Args {
             match file {
                 Loaded::Rules(file) => checks.extend(file.definitions.iter().map(|rule| Check::Rule(file, rule))),
                 Loaded::Functions(file) => {
-                    for found in self.pairs(file, against.as_ref()) {
-                        match found {
-                            Ok(pair) => checks.extend(targets.iter().map(|target| Check::Pair(pair, target.as_ref()))),
-                            Err(message) => reporter.error(&message),
-                        }
+                    for pair in self
+                        .pairs(file, against.as_ref())
+                        .inspect_err(|message| reporter.error(message))
+                        .unwrap_or_default()
+                    {
+                        checks.extend(targets.iter().map(|target| Check::Pair(pair, target.as_ref())));
                     }
                 }
             }
@@ -147,7 +148,7 @@ impl Args {
         Ok(reporter.finish())
     }
 
-    fn pairs<'f>(&self, file: &'f File, against: Option<&'f File>) -> Vec<Result<Pair<'f>, String>> {
+    fn pairs<'f>(&self, file: &'f File, against: Option<&'f File>) -> Result<Vec<Pair<'f>>, String> {
         let (src, tgt) = (&self.src_fn, &self.tgt_fn);
         let found = match against {
             Some(after) => pairs::find(file, after, |name| Some(name.into())),
@@ -155,11 +156,15 @@ impl Args {
                 name.strip_prefix(src).filter(|_| name != tgt).map(|suffix| format!("{tgt}{suffix}"))
             }),
         };
-        if found.is_empty() {
-            let wanted = if against.is_some() { "function".into() } else { format!("pair of @{src} and @{tgt}") };
-            return vec![Err(format!("{} holds no {wanted}", file.0.name))];
+        if !found.iter().any(|pair| pair.has_partner) {
+            let wanted = if against.is_some() {
+                "function that the other file has".into()
+            } else {
+                format!("pair of @{src} and @{tgt}")
+            };
+            return Err(format!("{} holds no {wanted}", file.0.name));
         }
-        found
+        Ok(found)
     }
 
     /// `None` if the pair uses an operation that a target chosen by `all` lacks.

@@ -4,7 +4,7 @@ use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
 use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, TOO_LARGE, judge};
 use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome};
-use laneproof_ir::{Bits, Dialect, Error, Flags, Function, Lane, Operand, Result};
+use laneproof_ir::{Bits, Dialect, Error, Flags, Function, Lane, Operand, Result, Target};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -168,6 +168,9 @@ impl Check<'_> {
                 return Ok(Found::Failure(input, mismatch));
             }
         }
+        if stance == Stance::Wary && !goals.is_empty() && self.holds_as_the_target_runs_both() {
+            return Ok(Found::Nothing);
+        }
         match prover.decide(goals) {
             Decision::Holds => Ok(Found::Nothing),
             Decision::Unknown(reason) => Ok(Found::Unknown(reason)),
@@ -179,6 +182,22 @@ impl Check<'_> {
                 })
             }
         }
+    }
+
+    /// Where both sides do the same arithmetic, this leaves no FP choice to guess.
+    fn holds_as_the_target_runs_both(&self) -> bool {
+        let has_floats = self.before.operands().any(|operand| self.before.type_of(operand).format().is_some());
+        let has_target = self.options.target.or(Target::implied_by(&[self.before, self.after])).is_some();
+        if !has_floats || !has_target || !self.options.shortcuts || self.options.after_is_language {
+            return false;
+        }
+        let left = self.solver.deadline.saturating_duration_since(Instant::now());
+        let solver = Solver { deadline: Instant::now() + left / 3, ..*self.solver };
+        Problem::new(self.before, self.after, self.options, Stance::Narrowed, None).is_ok_and(|problem| {
+            let mut prover = Prover::new(&problem, &solver, true);
+            let goals = prover.open_goals();
+            matches!(prover.decide(goals), Decision::Holds)
+        })
     }
 
     /// Decides one input, with the solver if need be.

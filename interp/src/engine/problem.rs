@@ -16,6 +16,9 @@ pub const REWRITE_FLAGS: &str = "what reassoc, arcp, contract and afn allow, whi
 pub enum Stance {
     /// Against the rewrite, so that a proof holds whatever is true.
     Wary,
+    /// As `Wary`, with the before side too as the target runs it. That is one of the ways that the language allows,
+    /// so a proof carries over; a failure means nothing.
+    Narrowed,
     /// In its favour, so that a refutation does.
     Generous,
     /// As `Generous`, but only runs in which no arithmetic rounds count. On those, a rewrite that is an identity on
@@ -102,7 +105,8 @@ impl Problem {
         };
         let graph = Graph::new(options.shortcuts);
         let mut world = World::new(&graph, &both, options, input)?;
-        (world.generous, world.exact_only) = (stance != Stance::Wary, stance == Stance::ExactOnly);
+        world.generous = matches!(stance, Stance::Generous | Stance::ExactOnly);
+        (world.narrowed, world.exact_only) = (stance == Stance::Narrowed, stance == Stance::ExactOnly);
         let given = input.cloned().unwrap_or_default();
         let source = Machine::run(&graph, &world, before, &both, Side::Before, options)?;
         let (obligations, observed) = match after {

@@ -153,10 +153,10 @@ impl Machine<'_> {
         // The set is the same in any order, and one order lets commuted operations meet.
         operands.sort_by_key(|operand| g.node(g.extract(*operand, 0, bits)).skeleton);
         let fraction = operands.iter().fold(quiet, |other, operand| {
-            g.ite(choice(), g.ite(g.is_nan(format, *operand), g.extract(*operand, 0, bits), other), other)
+            let (is_nan, own) = (g.is_nan(format, *operand), g.extract(*operand, 0, bits));
+            let or_else = |fraction, other| g.ite(choice(), g.ite(is_nan, fraction, quiet), other);
+            or_else(g.or(own, quiet), if must_quiet { other } else { or_else(own, other) })
         });
-        let quieted = g.or(fraction, quiet);
-        let fraction = if must_quiet { quieted } else { g.ite(choice(), quieted, fraction) };
         g.join([fraction, g.word(format.exponent_bits(), u64::MAX), choice()])
     }
 

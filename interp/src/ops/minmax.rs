@@ -1,8 +1,9 @@
 //! The three min and max families of the language.
 
+use super::At;
 use super::freedom::Flush;
 use crate::Contested;
-use crate::machine::Machine;
+use crate::machine::{Machine, Sym};
 use crate::term::Term;
 use laneproof_ir::{Dialect, Flags, Format, MinMaxFlush, NanRule, Op};
 
@@ -63,6 +64,21 @@ impl Machine<'_> {
             result = g.ite(signals, g.ite(gives_nan, some_nan, result), result);
         }
         g.with_nan(format, self.flushed_output(format, outputs, result), self.nan(format, &[a, b], must_quiet))
+    }
+
+    /// A reduction by minnum or maxnum has no fixed order. A signaling NaN can turn any partial result into a quiet
+    /// NaN, which the next step drops, so any lane can come out.
+    pub(super) fn in_any_order(&self, at: &At, lanes: &[Sym], folded: Sym) -> Sym {
+        let Some(format) = at.to.format().filter(|_| !at.inst.flags.contains(Flags::NNAN)) else { return folded };
+        let (g, lanes): (_, Vec<Term>) = (self.g, lanes.iter().map(|lane| lane.bits).collect());
+        self.taint_by(&lanes);
+        let nan = self.in_software(|| self.nan(format, &lanes, false));
+        let any = lanes.iter().fold(g.ite(self.choice(), nan, folded.bits), |other, lane| {
+            let number = self.flushed_output(format, Flush::May, self.flushed_input(format, Flush::May, *lane));
+            g.ite(self.choice(), g.ite(g.is_nan(format, *lane), nan, number), other)
+        });
+        let any = self.with_float_flags(at.inst.flags, at.to, Sym::plain(any)).bits;
+        Sym { bits: g.ite(g.any(lanes.iter().map(|lane| g.is_signaling(format, *lane))), any, folded.bits), ..folded }
     }
 
     /// The hardware's min or max that prefers numbers. With `quiets`, a signaling NaN gives a NaN.

@@ -3,8 +3,9 @@
 use super::At;
 use crate::Contested;
 use crate::machine::{Machine, Sym};
-use crate::term::{Rewrites, Term};
+use crate::term::{Prim, Rewrites, Roles, Term};
 use laneproof_ir::{Dialect, Inst, Lane, Op, Scalar};
+use rustc_hash::FxHashMap;
 
 impl Machine<'_> {
     /// The lanes of an operation with constant indices, which reads only the lanes that it keeps, and whether they
@@ -48,6 +49,31 @@ impl Machine<'_> {
         (0..).zip(lanes).fold(outside, |other, (place, lane)| self.pick(self.g.equals(index, place), *lane, other))
     }
 
+    /// A lane that is one of several, each wholly undef or not at all, needs only one choice. Nothing else may share
+    /// the choices that it has.
+    fn with_one_choice(&self, lane: Sym) -> Sym {
+        let g = self.g;
+        if !self.options.shortcuts || [lane.poison, lane.origin].iter().any(|term| g.reads(*term, Roles::PER_USE)) {
+            return lane;
+        }
+        // For each term: when it is undef, and what it is otherwise.
+        let mut parts: FxHashMap<Term, (Term, Term)> = FxHashMap::default();
+        for term in g.walk(&[lane.bits], |term| g.reads(term, Roles::PER_USE)) {
+            let part = |term| parts.get(&term).copied().unwrap_or((Term::FALSE, term));
+            let split = match g.operands(term, Prim::Ite) {
+                _ if g.var(term).is_some() => (Term::TRUE, g.like(term, 0)),
+                Some([condition, a, b]) if !g.reads(condition, Roles::PER_USE) => match (part(a), part(b)) {
+                    ((Term::TRUE, _), (guard, value)) => (g.or(condition, guard), value),
+                    ((guard, value), (Term::TRUE, _)) => (g.or(g.not(condition), guard), value),
+                    (a, b) => (g.ite(condition, a.0, b.0), g.ite(condition, a.1, b.1)),
+                },
+                _ => return lane,
+            };
+            parts.insert(term, split);
+        }
+        parts.get(&lane.bits).map_or(lane, |(guard, value)| Sym { bits: self.undef_if(*guard, *value), ..lane })
+    }
+
     /// The same bits in lanes of `width`. A lane is poison if any of its bits was.
     pub(crate) fn repacked(&self, lanes: &[Sym], width: u32, big_endian: bool) -> Vec<Sym> {
         let (g, from) = (self.g, self.g.width(lanes[0].bits));
@@ -86,7 +112,8 @@ impl Machine<'_> {
             Bitcast => self.repacked(first, width, self.big_endian),
             ExtractElement => {
                 let index = args[1][0];
-                vec![self.poisoned(self.indexed(first, index.bits, self.lane(at.to, &Lane::Poison)), index.poison)]
+                let lane = self.indexed(first, index.bits, self.lane(at.to, &Lane::Poison));
+                vec![self.poisoned(self.with_one_choice(lane), index.poison)]
             }
             InsertElement => {
                 let index = args[2][0];
@@ -102,7 +129,11 @@ impl Machine<'_> {
                     let both: Vec<Sym> =
                         first.iter().chain(&args[1]).map(|lane| self.reused(*lane, &mut copies)).collect();
                     let unspecified = self.unspecified_lane(inst.op, at.to);
-                    self.pick(entry.poison, unspecified, self.indexed(&both, entry.bits, unspecified))
+                    self.with_one_choice(self.pick(
+                        entry.poison,
+                        unspecified,
+                        self.indexed(&both, entry.bits, unspecified),
+                    ))
                 };
                 args[2].iter().map(entry).collect()
             }
@@ -130,7 +161,10 @@ impl Machine<'_> {
         let lanes = args.concat();
         match lanes[..] {
             [only] => self.with_float_flags(at.inst.flags, at.to, only),
-            _ => lanes.into_iter().reduce(step).expect("a vector has lanes"),
+            _ => {
+                let folded = lanes.iter().copied().reduce(step).expect("a vector has lanes");
+                if matches!(op, MinNum | MaxNum) { self.in_any_order(at, &lanes, folded) } else { folded }
+            }
         }
     }
 }

@@ -231,7 +231,11 @@ impl Graph {
             let (roles, shape, skeleton) = match prim {
                 Prim::Var(index) => {
                     let role = vars[index as usize].role;
-                    let identity = if role == Role::Input { index + 2 } else { role.is_in(Roles::PER_USE).into() };
+                    let identity = if role == Role::Input {
+                        index + 2
+                    } else {
+                        u32::from(role.is_in(Roles::PER_USE) && width > 1)
+                    };
                     (role.set(), hash(width), hash((width, identity)))
                 }
                 _ => {

@@ -140,3 +140,28 @@ define float @tgt_flag_appears(float %x, float %y) {
   %r = fdiv arcp float %x, %y
   ret float %r
 }
+
+; The NaN is chosen once, though the operand may be undef.
+; expect: proved
+define half @src_hoist(i1 %c, half noundef %x) {
+  %a = fmul half %x, 3.0
+  %b = fmul half %x, 5.0
+  %r = select i1 %c, half %a, half %b
+  ret half %r
+}
+define half @tgt_hoist(i1 %c, half noundef %x) {
+  %k = select i1 %c, half 3.0, half 5.0
+  %r = fmul half %x, %k
+  ret half %r
+}
+
+; expect: proved --target x86_64
+define float @src_flushing(float %x, float %y) "denormal-fp-math"="preserve-sign" {
+  %t = fmul float %x, %y
+  %r = call float @llvm.canonicalize(float %t)
+  ret float %r
+}
+define float @tgt_flushing(float %x, float %y) "denormal-fp-math"="preserve-sign" {
+  %r = fmul float %x, %y
+  ret float %r
+}

@@ -1,0 +1,78 @@
+use crate::{expect, pair, shell};
+
+#[test]
+fn the_worst_verdict_sets_the_exit_status() {
+    let looping = "define void @src() {\nbr label %a\na:\nbr label %a\n}\ndefine void @tgt() {\nret void\n}";
+    expect("laneproof verify examples/right", "", 0, "2 proved");
+    expect("laneproof verify examples/right -", looping, 3, "unsupported: line 2: control flow (br)");
+    expect("laneproof verify examples/wrong -", looping, 1, "1 refuted, 1 unsupported");
+    expect("laneproof verify examples/wrong absent.ll", "", 2, "1 refuted, 1 unreadable");
+    expect("laneproof verify examples/wrong --expect refuted", "", 0, "refuted");
+    expect("laneproof verify examples/right --expect refuted", "", 1, "proved");
+    expect(
+        "laneproof verify -",
+        &pair("i8", "%r = add i8 %x, 0", "%r = or i8 %x, 0").replace("tgt", "tgt2"),
+        2,
+        "holds no pair",
+    );
+    expect(
+        "laneproof verify -",
+        &format!("{looping}\ndefine void @src2() {{ ret void }}"),
+        3,
+        "a function with no after side",
+    );
+}
+
+#[test]
+fn a_refutation_replays() {
+    let output = shell("laneproof verify examples/wrong/minnum.ll --format json", b"");
+    let record: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
+    assert!(record["target"].is_null() && record["seconds"].is_number() && record["name"] == "src", "{record}");
+    for (command, side) in record["replay"].as_array().unwrap().iter().zip(["expected", "obtained"]) {
+        expect(command.as_str().unwrap(), "", 0, record["counterexample"][side].as_str().unwrap());
+    }
+}
+
+#[test]
+fn flags_change_the_reading() {
+    let doubled = pair("i8", "%r = shl i8 %x, 1", "%r = add i8 %x, %x");
+    expect("laneproof verify -", &doubled, 1, "more undefined");
+    expect("laneproof verify - --disable-undef-input", &doubled, 0, "proved");
+    let canonical = pair("float", "%r = call float @llvm.canonicalize(float %x)", "%r = fmul float %x, 1.0");
+    expect("laneproof verify -", &canonical, 1, "sNaN");
+    expect("laneproof verify - --other-reading canonicalize", &canonical, 0, "may keep an sNaN");
+    expect("laneproof verify - --target x86_64 --mode ftz,daz", &canonical, 0, "proved");
+    let legacy =
+        pair("float", "%r = fadd float %x, %y", "%r = call float @llvm.amdgcn.fmin.legacy(float %x, float %y)");
+    expect("laneproof verify - --target amdgcn:fiji", &legacy, 2, "has no operation fmin_legacy");
+}
+
+/// Finding the one input takes factoring a product of two 64-bit primes.
+fn too_hard() -> String {
+    let product =
+        "%a = and i128 %x, 18446744073709551615\n%b = and i128 %y, 18446744073709551615\n%p = mul i128 %a, %b";
+    let test = "%c = icmp eq i128 %p, 340282366920938460843936948965011886881\n%r = zext i1 %c to i128";
+    pair("i128", &format!("{product}\n{test}"), "%r = add i128 0, 0")
+}
+
+#[test]
+fn a_timeout_is_unknown() {
+    expect("laneproof verify - --timeout 0.5", &too_hard(), 3, "unknown: out of time");
+}
+
+#[test]
+fn a_solver_that_dies_costs_one_answer() {
+    expect(
+        "ulimit -t 2; laneproof verify - examples/right --timeout 600 --jobs 1",
+        &too_hard(),
+        3,
+        "2 proved, 1 unknown",
+    );
+}
+
+#[test]
+fn queries_can_be_dumped() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = format!("laneproof verify - --dump-smt {0} && cat {0}/*.smt2", folder.path().display());
+    expect(&line, &pair("i32", "%n = xor i32 %x, -1\n%r = add i32 %n, 1", "%r = sub i32 0, %x"), 0, "(check-sat)");
+}
