@@ -30,14 +30,14 @@ struct Objects {
 impl Objects {
     /// Reads `NAME` or `NAME+OFFSET`.
     fn place(&mut self, text: &str) -> Result<(usize, u64), String> {
-        let (name, offset) = text.split_once('+').unwrap_or((text, "0"));
+        let (name, offset) = text.split_once(['+', '-']).unwrap_or((text, "0"));
         let index = self.names.iter().position(|known| known == name).unwrap_or(self.names.len());
         if index == self.names.len() {
             self.names.push(name.into());
             self.objects.push(Object::zeroed(0x10000 * (index as u64 + 1), 0));
             self.sizes.push(None);
         }
-        Ok((index, number(offset)?))
+        Ok((index, if text.contains('-') { number(offset)?.wrapping_neg() } else { number(offset)? }))
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -89,11 +89,11 @@ impl Objects {
         words.into_iter().zip(types).map(lane).collect()
     }
 
-    fn finish(mut self, args: &[Vec<Value>]) -> Result<Vec<Object>, String> {
+    fn finish(mut self) -> Result<Vec<Object>, String> {
         for ((object, size), name) in self.objects.iter_mut().zip(self.sizes).zip(&self.names) {
             let filled = object.size;
             object.size = size.unwrap_or(if filled == 0 { USUAL_SIZE } else { filled });
-            if filled > object.size || object.address == 0 || object.address.checked_add(object.size).is_none() {
+            if filled > object.size || object.address.checked_add(object.size).is_none() {
                 return Err(format!("the bytes of `{name}` do not fit its size and address"));
             }
         }
@@ -101,11 +101,8 @@ impl Objects {
             let overlaps = |other: &Object| {
                 object.address < other.address + other.size && other.address < object.address + object.size
             };
-            let is_past = |value: &Value| matches!(value, Value::Pointer { object: at, offset } if *at == index && *offset > object.size);
             if self.objects[..index].iter().any(overlaps) {
                 return Err(format!("`{}` overlaps another object", self.names[index]));
-            } else if args.iter().flatten().any(is_past) {
-                return Err(format!("a pointer is past the end of `{}`", self.names[index]));
             }
         }
         Ok(self.objects)
@@ -140,12 +137,7 @@ impl Input {
         let args = function.params.iter().zip(values).map(lanes).collect::<Result<Vec<_>, _>>()?;
         let names = objects.names.clone();
         let is_lettered = names.iter().enumerate().all(|(index, name)| *name == Input::default().object_name(index));
-        Ok(Input {
-            denormals,
-            names: if is_lettered { Vec::new() } else { names },
-            objects: objects.finish(&args)?,
-            args,
-        })
+        Ok(Input { denormals, names: if is_lettered { Vec::new() } else { names }, objects: objects.finish()?, args })
     }
 
     pub fn to_arguments(&self, function: &Function) -> Vec<String> {
@@ -174,7 +166,7 @@ fn argument(input: &Input, ty: &Type, lanes: &[Value]) -> String {
     let plain: Option<Vec<Lane>> =
         lanes.iter().map(|value| if let Value::Lane(lane) = value { Some(lane.clone()) } else { None }).collect();
     let word = |(value, ty): (&Value, Scalar)| match value {
-        Value::Pointer { object, offset } => format!("@{}+{offset}", input.object_name(*object)),
+        Value::Pointer { object, offset } => format!("@{}{:+}", input.object_name(*object), *offset as i64),
         Value::Lane(Lane::Bits(bits)) if ty.format().is_some() || ty.is_int() && bits.significant_bits() > 6 => {
             bits.to_string()
         }

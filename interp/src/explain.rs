@@ -143,6 +143,9 @@ fn crop(input: &mut Input, index: usize, size: u64) {
     let offsets: Vec<u64> = offsets_into(input, index).map(|offset| *offset).collect();
     let (Some(first), Some(last)) = (offsets.iter().min(), offsets.iter().max()) else { return };
     let old = &input.objects[index];
+    if *last > old.size {
+        return;
+    }
     let mut object = Object::zeroed(old.address + first, last.saturating_add(size).min(old.size) - first);
     for (offset, byte) in old.runs().flat_map(|(start, bytes)| (start..).zip(bytes)) {
         offset.checked_sub(*first).filter(|offset| *offset < object.size).inspect(|offset| object.set(*offset, *byte));

@@ -20,7 +20,7 @@ pub struct Input {
 pub enum Value {
     /// For a pointer: null, undef or poison.
     Lane(Lane),
-    /// A pointer to `offset` bytes past the start of one of [`Input::objects`].
+    /// A pointer to `offset` bytes past the start of one of [`Input::objects`]. It wraps, and may lie outside.
     Pointer { object: usize, offset: u64 },
 }
 

@@ -289,7 +289,24 @@ impl<'a> Machine<'a> {
             guards.into()
         };
         for term in g.walk(operands, |term| g.reads(term, Roles::PER_USE) && !known.contains_key(&term)) {
-            let guards = g.var(term).map_or_else(|| union(known, g.node(term).args()), |var| Rc::from([var.guard]));
+            let any = |term: Term| g.any(known.get(&term).into_iter().flat_map(|guards| guards.iter().copied()));
+            let guards = match (g.var(term), g.operands(term, Prim::Ite)) {
+                (Some(var), _) => Rc::from([var.guard]),
+                // Undef in the arm that is not taken makes nothing undef.
+                (_, Some([condition, a, b])) if (any(a) == Term::TRUE) != (any(b) == Term::TRUE) => {
+                    let taken = g.settled(condition, Roles::PER_USE, &mut Rewrites::default());
+                    Rc::from([g.or(any(condition), g.ite(taken, any(a), any(b)))])
+                }
+                (_, Some([condition, a, b]))
+                    if g.width(term) > 1
+                        && g.var(a).is_none()
+                        && !g.reads(condition, Roles::CHOICES)
+                        && any(a) != any(b) =>
+                {
+                    Rc::from([g.ite(condition, any(a), any(b))])
+                }
+                _ => union(known, g.node(term).args()),
+            };
             known.insert(term, guards);
         }
         let guards = union(known, operands);

@@ -196,7 +196,7 @@ impl Oracle {
                         sizes
                             .iter()
                             .zip([below, above])
-                            .for_each(|(var, size)| batch.set(*var, row, &Bits::new(width - 2, size)));
+                            .for_each(|(var, size)| batch.set(*var, row, &Bits::new(width - 1, size)));
                     }
                     None => {}
                 }

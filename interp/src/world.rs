@@ -21,12 +21,14 @@ pub(crate) struct Argument {
     pub pointer: Option<usize>,
 }
 
-/// How many bytes of its object lie below and above a pointer argument.
+/// How many bytes of its object lie below and above a pointer argument. One is negative if it points outside.
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
     pub address: Term,
     pub below: Term,
     pub above: Term,
+    /// Outside address space 0, an object may lie at address 0.
+    pub null_is_valid: bool,
 }
 
 pub(crate) struct World {
@@ -34,6 +36,8 @@ pub(crate) struct World {
     pub extents: Vec<Extent>,
     /// Whether a dynamic denormal mode flushes, and whether to +0.
     pub dynamic: [Term; 2],
+    /// Whether a mode that is dynamic both ways flushes one way only, and whether that is its inputs.
+    pub one_way: [Term; 2],
     /// The objects of a concrete input.
     objects: Option<Vec<Object>>,
     undef_input: bool,
@@ -72,7 +76,7 @@ pub(crate) fn parts(value: &Value, objects: &[Object], width: u32) -> (Bits, [u6
         Value::Lane(Lane::Poison) => (Bits::zero(width), [0, 1, 0, 0]),
         Value::Pointer { object, offset } => {
             let Object { address, size, .. } = objects[*object];
-            (Bits::new(width, address.wrapping_add(*offset)), [0, 0, *offset, size.saturating_sub(*offset)])
+            (Bits::new(width, address.wrapping_add(*offset)), [0, 0, *offset, size.wrapping_sub(*offset)])
         }
     }
 }
@@ -106,6 +110,7 @@ impl World {
             args: Vec::new(),
             extents: Vec::new(),
             dynamic,
+            one_way: [(); 2].map(|()| g.fresh(Role::AfterOnce, 1)),
             objects: input.map(|input| input.objects.clone()),
             undef_input: options.undef_input && !in_registers,
             poison_input: options.poison_input && !in_registers,
@@ -141,8 +146,7 @@ impl World {
     fn given(&mut self, g: &Graph, ty: Scalar, value: &Value, objects: &[Object]) -> Argument {
         let (bits, [undef, poison, below, above]) = parts(value, objects, ty.width());
         let (bits, size) = (g.constant(&bits), |bytes| g.word(ty.width(), bytes));
-        let pointer =
-            ty.is_pointer().then(|| self.add(Extent { address: bits, below: size(below), above: size(above) }));
+        let pointer = ty.is_pointer().then(|| self.add(ty, bits, size(below), size(above)));
         Argument { bits, undef: g.word(1, undef), poison: g.word(1, poison), pointer }
     }
 
@@ -150,13 +154,18 @@ impl World {
         let flag = |allowed: bool| if allowed && !noundef { g.fresh(Role::Input, 1) } else { Term::FALSE };
         let (bits, undef, poison) = (g.fresh(Role::Input, ty.width()), flag(self.undef_input), flag(self.poison_input));
         // No object is as large as half of the address space.
-        let size = || g.resize(false, g.fresh(Role::Input, ty.width() - 2), ty.width());
-        let pointer = ty.is_pointer().then(|| self.add(Extent { address: bits, below: size(), above: size() }));
+        let size = || g.resize(true, g.fresh(Role::Input, ty.width() - 1), ty.width());
+        let pointer = ty.is_pointer().then(|| self.add(ty, bits, size(), size()));
         Argument { bits, undef, poison, pointer }
     }
 
-    fn add(&mut self, extent: Extent) -> usize {
-        self.extents.push(extent);
+    fn add(&mut self, ty: Scalar, address: Term, below: Term, above: Term) -> usize {
+        self.extents.push(Extent {
+            address,
+            below,
+            above,
+            null_is_valid: !matches!(ty, Scalar::Pointer { space: 0, .. }),
+        });
         self.extents.len() - 1
     }
 
@@ -167,8 +176,9 @@ impl World {
         for (index, extent) in self.extents.iter().enumerate() {
             let (start, end) = ends(extent);
             let is_empty = g.and(g.is_zero(extent.below), g.is_zero(extent.above));
-            let fits = g.and(g.ult(extent.below, extent.address), g.ule(extent.address, end));
-            conditions.push(g.not(g.ite(g.is_zero(extent.address), is_empty, fits)));
+            let fits = g.and_not(g.ule(start, end), g.sign(g.add(extent.below, extent.above)));
+            let spares_null = g.ite(g.is_zero(extent.address), is_empty, g.not(g.is_zero(start)));
+            conditions.push(g.not(g.and(fits, g.or(g.truth(extent.null_is_valid), spares_null))));
             for (other_start, other_end) in self.extents[..index].iter().map(ends) {
                 let same = g.and(g.eq(start, other_start), g.eq(end, other_end));
                 conditions.push(g.not(g.any([same, g.ule(end, other_start), g.ule(other_end, start)])));
@@ -201,9 +211,10 @@ impl World {
         let mut lane = |argument: &Argument| match argument.pointer.map(|index| self.extents[index]) {
             _ if word(argument.poison) == 1 => Lane::Poison.into(),
             _ if word(argument.undef) == 1 => Lane::Undef.into(),
-            Some(extent) if word(extent.address) != 0 => {
-                let offset = word(extent.below);
-                let object = Object::zeroed(word(extent.address).wrapping_sub(offset), offset + word(extent.above));
+            Some(extent) if [extent.address, extent.below, extent.above].map(word) != [0; 3] => {
+                let (address, below) = (value(extent.address), value(extent.below));
+                let offset = below.low_signed() as u64;
+                let object = Object::zeroed(address.sub(&below).low_word(), below.add(&value(extent.above)).low_word());
                 let known = objects.iter().position(|other| *other == object);
                 objects.extend(known.is_none().then_some(object));
                 Value::Pointer { object: known.unwrap_or(objects.len() - 1), offset }

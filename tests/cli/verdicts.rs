@@ -51,7 +51,7 @@ fn flags_change_the_reading() {
 fn too_hard() -> String {
     let product =
         "%a = and i128 %x, 18446744073709551615\n%b = and i128 %y, 18446744073709551615\n%p = mul i128 %a, %b";
-    let test = "%c = icmp eq i128 %p, 340282366920938460843936948965011886881\n%r = zext i1 %c to i128";
+    let test = "%c = icmp eq i128 %p, 276028547407528500944244193511643060947\n%r = zext i1 %c to i128";
     pair("i128", &format!("{product}\n{test}"), "%r = add i128 0, 0")
 }
 

@@ -9,6 +9,7 @@ mod goal;
 mod improve;
 mod prepare;
 mod prover;
+mod rewrite_flags;
 mod rule;
 mod rule_assumption;
 mod rule_memo;

@@ -4,7 +4,7 @@ use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
 use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, TOO_LARGE, judge};
 use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome};
-use laneproof_ir::{Bits, Dialect, Error, Flags, Function, Lane, Operand, Result, Target};
+use laneproof_ir::{Bits, Dialect, Error, Function, Lane, Operand, Result, Target};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -91,10 +91,6 @@ fn read_more_often<'f>(before: &'f Function, after: &'f Function) -> impl Iterat
         .map(|index| before.params[index].name.as_str())
 }
 
-fn rewrite_flags(function: &Function) -> Flags {
-    function.body.iter().fold(Flags::NONE, |flags, inst| flags | (inst.flags & Flags::REWRITE))
-}
-
 enum Found {
     Nothing,
     Failure(Input, Mismatch),
@@ -117,7 +113,7 @@ impl Check<'_> {
             problem => problem?,
         };
         *contested = problem.contested();
-        let (doubts, added) = (problem.doubts(), rewrite_flags(self.after).without(rewrite_flags(self.before)));
+        let (doubts, added) = (problem.doubts(), crate::rewrite_flags::added(self.before, self.after));
         let input = match self.search(&problem, Stance::Wary)? {
             Found::Nothing if added.is_empty() => return Ok(Verdict::Proved),
             Found::Nothing => {

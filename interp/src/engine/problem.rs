@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 
 pub const REWRITE_FLAGS: &str = "what reassoc, arcp, contract and afn allow, which is no set of results";
 
+/// Past this many, a byte may be asked for twice, which can only cost a proof.
+const MOST_ALIASED_BYTES: usize = 256;
+
 /// How to take what is unconfirmed or has no defined set of results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -70,6 +73,16 @@ fn check_signatures(before: &Function, after: &Function) -> Result<()> {
     let types = |function: &Function| function.params.iter().map(|param| param.ty.clone()).collect::<Vec<_>>();
     if types(before) != types(after) {
         return Err(Error::unsupported(after.at, "the two sides have different parameters"));
+    }
+    let ids = |function: &Function| {
+        function
+            .params
+            .iter()
+            .filter_map(|param| param.name.strip_prefix("$workitem").map(String::from))
+            .collect::<Vec<_>>()
+    };
+    if ids(before) != ids(after) && after.dialect == laneproof_ir::Dialect::Ir {
+        return Err(Error::unsupported(after.at, "the two sides read different work-item ids, or in another order"));
     }
     if before.result_type() != after.result_type() {
         return Err(Error::unsupported(after.at, "the two sides have different result types"));
@@ -249,7 +262,18 @@ fn compare_memory(source: &Machine, also: Vec<Term>, mut after: impl FnMut(Term)
     let addresses = written.into_iter().chain(also).filter(|address| seen.insert(*address));
     let byte =
         |address| obligation(source, Subject::Byte { address }, source.byte_at(address, &mut copies), after(address));
-    addresses.map(byte).collect()
+    let (g, mut obligations): (_, Vec<Obligation>) = (source.g, addresses.map(byte).collect());
+    // A byte that is met under two addresses is still one use of what it holds.
+    let mut earlier: Vec<Term> = Vec::new();
+    for obligation in
+        obligations.iter_mut().filter(|it| g.reads(it.after.bits, Roles::PER_USE)).take(MOST_ALIASED_BYTES)
+    {
+        let Subject::Byte { address } = obligation.subject else { continue };
+        let others = earlier.iter().filter(|other| g.width(**other) == g.width(address));
+        obligation.holds = g.or(obligation.holds, g.any(others.map(|other| g.eq(*other, address))));
+        earlier.extend((!g.reads(address, Roles::BEFORE)).then_some(address));
+    }
+    obligations
 }
 
 fn compare(source: &Machine, target: &Machine) -> Vec<Obligation> {

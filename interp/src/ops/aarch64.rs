@@ -34,7 +34,7 @@ impl Machine<'_> {
                 let table = tables[usize::from(op == Tbx)..].concat();
                 let byte = |(lane, index): (usize, &Sym)| {
                     let outside = if op == Tbx { args[0][lane] } else { Sym::plain(self.g.word(8, 0)) };
-                    self.poisoned(self.indexed(&table, index.bits, outside), index.poison)
+                    self.poisoned(self.looked_up(&table, index.bits, outside), index.poison)
                 };
                 indices.iter().enumerate().map(byte).collect()
             }

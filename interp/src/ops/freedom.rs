@@ -49,11 +49,16 @@ impl Machine<'_> {
     }
 
     /// `a` as a zero if `is_tiny` and the mode flushes.
-    fn flushed(&self, mode: Denormals, flush: Flush, a: Term, is_tiny: impl FnOnce() -> Term) -> Term {
-        let g = self.g;
+    fn flushed(&self, format: Format, is_input: bool, flush: Flush, a: Term, is_tiny: impl FnOnce() -> Term) -> Term {
+        let (g, modes) = (self.g, self.function.mode.denormals(format));
+        let mode = if is_input { modes.input } else { modes.output };
         let [flushes, positive] = match mode {
             _ if flush == Flush::Never => return a,
             Denormals::Kept => return a,
+            Denormals::Dynamic if modes.input == modes.output && flush == Flush::Must => {
+                let ([flushes, positive], [one_way, inputs_only]) = (self.world.dynamic, self.world.one_way);
+                [g.and_not(flushes, g.and(one_way, g.xor(inputs_only, g.truth(is_input)))), positive]
+            }
             Denormals::Dynamic => self.world.dynamic,
             _ => [Term::TRUE, g.truth(mode == Denormals::PositiveZero)],
         };
@@ -69,12 +74,12 @@ impl Machine<'_> {
     pub(super) fn flushed_input(&self, format: Format, flush: Flush, a: Term) -> Term {
         let mode = self.function.mode.denormals(format).input;
         let must = flush == Flush::May && mode != Denormals::Kept && self.reads_otherwise(Contested::InputFlush);
-        self.flushed(mode, if must { Flush::Must } else { flush }, a, || self.g.is_denormal(format, a))
+        self.flushed(format, true, if must { Flush::Must } else { flush }, a, || self.g.is_denormal(format, a))
     }
 
     /// Flushes a result that needed no rounding.
     pub(super) fn flushed_output(&self, format: Format, flush: Flush, a: Term) -> Term {
-        self.flushed(self.function.mode.denormals(format).output, flush, a, || self.g.is_denormal(format, a))
+        self.flushed(format, false, flush, a, || self.g.is_denormal(format, a))
     }
 
     /// An operand as arithmetic sees it.
@@ -111,7 +116,7 @@ impl Machine<'_> {
             let is_least_normal = g.equals(g.magnitude(result), format.min_normal());
             g.or(g.is_denormal(format, result), g.and(is_least_normal, rounded_up_from_tiny()))
         };
-        self.flushed(self.function.mode.denormals(format).output, self.flush(format), result, is_tiny)
+        self.flushed(format, false, self.flush(format), result, is_tiny)
     }
 
     /// Whether AMDGPU's IEEE mode is on, as it always is on gfx12.

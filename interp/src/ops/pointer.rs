@@ -25,7 +25,7 @@ impl Machine<'_> {
         }
         self.by_origin(pointer, Term::FALSE, |extent| {
             let offset = g.sub(pointer.bits, extent.address);
-            let at_least = |room: Term, needed: i64| g.not(g.below(room, needed.max(0) as u64));
+            let at_least = |room: Term, needed: i64| g.not(g.slt(room, g.like(room, needed)));
             match g
                 .value(offset)
                 .map(|offset| offset.low_signed())

@@ -49,9 +49,16 @@ impl Machine<'_> {
         (0..).zip(lanes).fold(outside, |other, (place, lane)| self.pick(self.g.equals(index, place), *lane, other))
     }
 
+    /// As `indexed`, and a new use of the lanes, like each entry of a shuffle.
+    pub(super) fn looked_up(&self, lanes: &[Sym], index: Term, outside: Sym) -> Sym {
+        let mut copies = Rewrites::default();
+        let lanes: Vec<Sym> = lanes.iter().map(|lane| self.reused(*lane, &mut copies)).collect();
+        self.indexed(&lanes, index, outside)
+    }
+
     /// A lane that is one of several, each wholly undef or not at all, needs only one choice. Nothing else may share
     /// the choices that it has.
-    fn with_one_choice(&self, lane: Sym) -> Sym {
+    pub(super) fn with_one_choice(&self, lane: Sym) -> Sym {
         let g = self.g;
         if !self.options.shortcuts || [lane.poison, lane.origin].iter().any(|term| g.reads(*term, Roles::PER_USE)) {
             return lane;

@@ -3,7 +3,7 @@
 use super::At;
 use super::freedom::Flush;
 use crate::machine::{Machine, Sym};
-use crate::term::Term;
+use crate::term::{Rewrites, Term};
 use laneproof_ir::{Format, Op};
 
 impl Machine<'_> {
@@ -20,6 +20,14 @@ impl Machine<'_> {
         let pairwise = |compute: &dyn Fn(Term, Term) -> Term| {
             self.each_lane(args, |lanes| self.made_from(compute(lanes[0].bits, lanes[1].bits), lanes))
         };
+        // Each lane is a use of the count, as it would be of a splat.
+        let shifted_by = |count: Sym| {
+            let lane = |lane: &Sym| {
+                let count = self.reused(count, &mut Rewrites::default());
+                self.made_from(self.x86_shift(op, lane.bits, count.bits), &[*lane, count])
+            };
+            args[0].iter().map(lane).collect()
+        };
         match op {
             X86MinScalar | X86MaxScalar => {
                 let first =
@@ -28,8 +36,11 @@ impl Machine<'_> {
             }
             PShufB => {
                 let byte = |(index, control): (usize, &Sym)| {
-                    let picked =
-                        self.indexed(&args[0][index / 16 * 16..][..16], g.extract(control.bits, 0, 4), args[0][index]);
+                    let picked = self.looked_up(
+                        &args[0][index / 16 * 16..][..16],
+                        g.extract(control.bits, 0, 4),
+                        Sym::plain(g.word(8, 0)),
+                    );
                     self.poisoned(self.pick(g.sign(control.bits), Sym::plain(g.word(8, 0)), picked), control.poison)
                 };
                 args[1].iter().enumerate().map(byte).collect()
@@ -53,11 +64,9 @@ impl Machine<'_> {
             PSll | PSrl | PSra => {
                 let low_half = &args[1][..args[1].len() / 2];
                 let count = self.made_from(g.join(low_half.iter().map(|lane| lane.bits)), low_half);
-                args[0]
-                    .iter()
-                    .map(|lane| self.made_from(self.x86_shift(op, lane.bits, count.bits), &[*lane, count]))
-                    .collect()
+                shifted_by(count)
             }
+            PSllI | PSrlI | PSraI => shifted_by(args[1][0]),
             _ => pairwise(&|a, count| self.x86_shift(op, a, count)),
         }
     }

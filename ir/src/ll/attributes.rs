@@ -15,7 +15,8 @@ const INERT_ON_FUNCTIONS: &str = "alwaysinline builtin cold convergent disable_s
     nodivergencesource noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone \
     nosanitize_bounds nosanitize_coverage nosync nounwind optdebug optforfuzzing optnone optsize safestack \
     sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread shadowcallstack skipprofile \
-    speculatable speculative_load_hardening ssp sspreq sspstrong uwtable vscale_range willreturn alignstack argmemonly";
+    speculatable speculative_load_hardening ssp sspreq sspstrong uwtable vscale_range willreturn alignstack argmemonly \
+    sanitize_type sanitize_numerical_stability sanitize_realtime sanitize_alloc_token hybrid_patchable returns_twice";
 /// The attributes that every release from 13 on reads, and that steer a compiler.
 const WORTH_KEEPING: &str = "minsize optsize nounwind noimplicitfloat";
 
@@ -174,6 +175,7 @@ impl Parser<'_, '_> {
             match (token.kind, token.text) {
                 (Kind::Word, "unnamed_addr" | "local_unnamed_addr" | "comdat" | "addrspace") => drop(self.arguments()?),
                 (Kind::Word, "section" | "partition" | "gc" | "align") => _ = self.cursor.take(),
+                (Kind::Word, "personality") => _ = (self.ty()?, self.cursor.expect_kind(Kind::Global, "a function")?),
                 (Kind::Metadata, _) => self.attachment(token, None)?,
                 (Kind::Group, _) => self.group(token, |parser, token| parser.function_attribute(token, &mut modes))?,
                 _ => self.function_attribute(token, &mut modes)?,

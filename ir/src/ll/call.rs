@@ -117,6 +117,9 @@ impl Parser<'_, '_> {
         let if_escapes = self.promises.if_escapes.take();
         let attrs = self.value_attributes(Some(&ty))?;
         self.promises.if_escapes = if_escapes;
+        if attrs.returned {
+            return Err(self.cursor.peek().unsupported("the attribute returned on an argument"));
+        }
         Ok((self.value(&ty)?, attrs))
     }
 
@@ -128,7 +131,9 @@ impl Parser<'_, '_> {
         let Some(pointer) = inst.args.iter().rposition(|arg| self.function.type_of(arg).is_pointer()) else {
             return Ok(());
         };
-        inst.align = std::mem::take(&mut inst.arg_attrs[pointer].align).max(1);
+        let attrs = &mut inst.arg_attrs[pointer];
+        // With noundef, a misaligned pointer is undefined behaviour even if no lane is on.
+        inst.align = if attrs.noundef { attrs.align } else { std::mem::take(&mut attrs.align) }.max(1);
         if super::print::had_alignment_argument(inst.op) && inst.args.len() == 4 {
             let stated = inst.immediate(pointer + 1).filter(|bytes| *bytes == 0 || bytes.is_power_of_two());
             let stated = stated.ok_or_else(|| callee.invalid("the alignment must be a literal power of two"))?;

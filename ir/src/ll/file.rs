@@ -90,7 +90,9 @@ fn read_with(
                 cursor.expect("=").and(cursor.expect("type")).map_err(|_| first.instead_of(TOP_LEVEL))?;
                 scope.types.insert(name, cursor.index);
             }
-            (Kind::Metadata, name) => drop(scope.metadata.insert(name, cursor.index + 1)),
+            (Kind::Metadata, name) => {
+                drop(scope.metadata.insert(name, cursor.index + 1 + usize::from(cursor.ahead(1).is("distinct"))))
+            }
             (Kind::Global, _) | (Kind::Mark, "^") => {}
             (Kind::Word, "declare" | "source_filename" | "module" | "uselistorder" | "uselistorder_bb") => {}
             (Kind::Word, comdat) if comdat.starts_with('$') => {}

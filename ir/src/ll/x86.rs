@@ -10,7 +10,7 @@ pub(super) fn operation(name: &str) -> Option<(Op, Option<u32>)> {
             let op = [Op::PMovStore, Op::PMovSStore, Op::PMovUSStore].into_iter().find(|op| stem(*op) == kind)?;
             return Some((op, Some(8 << "bwd".find(sizes.chars().nth(1)?)?)));
         }
-        ["mmx", ..] | ["avx512", "min" | "max", ..] => return None,
+        ["mmx", ..] | ["ssse3", "pshuf" | "psign", _] | ["avx512", "min" | "max", ..] => return None,
         [_, "min", "ps" | "pd", ..] => Op::X86Min,
         [_, "max", "ps" | "pd", ..] => Op::X86Max,
         [_, "min", "ss" | "sd"] => Op::X86MinScalar,

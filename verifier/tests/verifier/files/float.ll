@@ -165,3 +165,37 @@ define float @tgt_flushing(float %x, float %y) "denormal-fp-math"="preserve-sign
   %r = fmul float %x, %y
   ret float %r
 }
+
+; expect: unknown: the after side adds `contract`
+define float @src_flag_spreads(float %x, float %y) {
+  %t = fmul float %x, %y
+  %r = fadd contract float %t, %y
+  ret float %r
+}
+define float @tgt_flag_spreads(float %x, float %y) {
+  %t = fmul contract float %x, %y
+  %r = fadd contract float %t, %y
+  ret float %r
+}
+
+; expect: refuted --target x86_64
+define i1 @src_one_way(float noundef %x) "denormal-fp-math"="dynamic" {
+  %t = call float @llvm.canonicalize(float %x)
+  %r = fcmp oeq float %t, 0.0
+  ret i1 %r
+}
+define i1 @tgt_one_way(float noundef %x) "denormal-fp-math"="dynamic" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+
+; expect: refuted
+define noundef float @src_undef_not_taken(i1 noundef %c, float noundef %y) {
+  %t = select i1 %c, float undef, float %y
+  %r = fmul nsz float %t, 0.0
+  ret float %r
+}
+define noundef float @tgt_undef_not_taken(i1 noundef %c, float noundef %y) {
+  %r = fadd float 1.0, 1.0
+  ret float %r
+}

@@ -66,3 +66,23 @@ define i64 @tgt_undef_spans_all(i64 %x, i64 noundef %y) {
   %r = mul i64 %y, %y
   ret i64 %r
 }
+
+; expect: proved
+define <16 x i8> @src_lookup(<16 x i8> %x) {
+  %r = call <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8> %x, <16 x i8> zeroinitializer)
+  ret <16 x i8> %r
+}
+define <16 x i8> @tgt_lookup(<16 x i8> %x) {
+  %r = shufflevector <16 x i8> %x, <16 x i8> poison, <16 x i32> zeroinitializer
+  ret <16 x i8> %r
+}
+
+; expect: unsupported: the two sides read different
+define i32 @src_ids() {
+  %r = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %r
+}
+define i32 @tgt_ids() {
+  %r = call i32 @llvm.amdgcn.workitem.id.y()
+  ret i32 %r
+}

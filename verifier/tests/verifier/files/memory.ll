@@ -118,3 +118,46 @@ define i8 @tgt_volatile(ptr %p) {
   %r = load i8, ptr %p
   ret i8 %r
 }
+
+; expect: refuted: new undefined behaviour
+define <2 x i8> @src_below(ptr noundef %p) {
+  %r = call <2 x i8> @llvm.masked.load(ptr %p, <2 x i1> <i1 0, i1 1>, <2 x i8> poison)
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_below(ptr noundef %p) {
+  %r = load <2 x i8>, ptr %p, align 1
+  ret <2 x i8> %r
+}
+
+; expect: refuted: value
+define i1 @src_local_null(ptr addrspace(3) %p) {
+  %t = load i8, ptr addrspace(3) %p
+  %r = icmp eq ptr addrspace(3) %p, null
+  ret i1 %r
+}
+define i1 @tgt_local_null(ptr addrspace(3) %p) {
+  %r = and i1 0, 0
+  ret i1 %r
+}
+
+; expect: refuted: new undefined behaviour
+define <1 x i8> @src_aligned_noundef(ptr noundef %p) {
+  %r = freeze <1 x i8> zeroinitializer
+  ret <1 x i8> %r
+}
+define <1 x i8> @tgt_aligned_noundef(ptr noundef %p) {
+  %r = call <1 x i8> @llvm.masked.load(ptr noundef align 16 %p, <1 x i1> zeroinitializer, <1 x i8> zeroinitializer)
+  ret <1 x i8> %r
+}
+
+; expect: proved
+define void @src_stored_back(ptr %p, ptr %q) {
+  %v = load i8, ptr %p
+  store i8 %v, ptr %p
+  %w = load i8, ptr %q
+  store i8 %w, ptr %q
+  ret void
+}
+define void @tgt_stored_back(ptr %p, ptr %q) {
+  ret void
+}
