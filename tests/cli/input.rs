@@ -29,7 +29,7 @@ fn input_past_a_limit_is_refused_in_little_memory() {
     expect(capped, &with_type("i8000000"), 3, "limit of 4096 bits");
     expect(capped, &with_type(&format!("{}i8{}", "[1 x ".repeat(9000), "]".repeat(9000))), 2, "limit of 64");
     let doubling: String = (0..60).map(|level| format!("%t{level} = type {{ %t{0}, %t{0} }}\n", level + 1)).collect();
-    expect(capped, &(doubling + "%t60 = type {}\n" + &with_type("%t30")), 3, "limit of");
+    expect(capped, &(doubling + "%t60 = type {}\n" + &with_type("%t40")), 3, "limit of");
     expect("ulimit -v 1000000; laneproof verify /dev/zero", "", 2, "limit of 64 MB");
 }
 

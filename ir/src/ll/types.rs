@@ -9,7 +9,7 @@ const UNSUPPORTED: [&str; 10] =
     ["fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "token", "label", "metadata", "target", "opaque"];
 
 /// Named types can double in size with each definition, so their parts are counted.
-const MOST_PARTS: usize = 1 << 16;
+const MOST_PARTS: usize = 1 << 12;
 
 fn scalar(word: &str) -> Option<Scalar> {
     let float = Format::ALL.into_iter().find(|format| format.name() == word).map(Scalar::Float);
