@@ -1,1 +1,2 @@
+mod mir;
 mod rule;

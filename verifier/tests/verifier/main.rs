@@ -1,5 +1,6 @@
 mod agreement;
 mod files;
+mod mir;
 mod primitives;
 mod rules;
 

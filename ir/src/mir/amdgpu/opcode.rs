@@ -115,3 +115,27 @@ impl Kind {
         self.ty().format().is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Function;
+    use crate::mir::builder::Builder;
+
+    #[test]
+    fn every_row_makes_results_of_its_kinds() {
+        // The wildcard also spells a median of doubles, which no processor has.
+        for (name, meaning) in MEANINGS.iter().filter(|(name, _)| *name != "V_MED3_F64") {
+            let mut function = Function::default();
+            let sources: Vec<_> = meaning.sources.iter().map(|kind| function.add_param("", kind.ty())).collect();
+            let mut builder = Builder::new(function);
+            let results = builder.expand(&meaning.formula, &sources, &meaning.results[0].ty());
+            let results = results.unwrap_or_else(|error| panic!("{name}: {error}"));
+            let implied = usize::from(meaning.results.len() == 2 && meaning.results[1] == Kind::Scc);
+            assert!(results.len() + implied >= meaning.results.len(), "{name}");
+            for (result, kind) in results.iter().zip(&meaning.results) {
+                assert_eq!(builder.ty(result).width(), kind.ty().width(), "{name}");
+            }
+        }
+    }
+}

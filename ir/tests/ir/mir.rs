@@ -1,0 +1,126 @@
+//! The text of MIR. What its opcodes mean is tested with the verifier.
+
+use laneproof_ir::{Denormals, ErrorKind, Flags, Format, Function, Result, Target, ll, mir};
+
+const FILE: &str = r#"# RUN: llc -run-pass=none %s
+--- |
+  define amdgpu_ps float @f(float %x) #0 {
+    %slot = alloca float
+    br label %next
+  next:
+    ret float %x
+  }
+  attributes #0 = { "denormal-fp-math-f32"="positive-zero,ieee" "no-nans-fp-math"="true" }
+...
+---
+name:            f
+registers:
+  - { id: 0, class: _ }
+machineFunctionInfo:
+  mode: { ieee: false, fp64-fp16-input-denormals: false }
+body:             |
+  bb.0 (%ir-block.0):
+    successors: %bb.1
+    liveins: $vgpr0, $vgpr2_vgpr3
+    ; CHECK: G_FADD
+    %0:vgpr(s32) = COPY $vgpr0
+    %p:_(p1) = COPY killed $vgpr2_vgpr3
+
+  bb.1:
+    %k:_(s32) = G_LOAD %p(p1) :: (load (s32) from %ir.p + 2, align 2, basealign 4, addrspace 1)
+    %sum:vgpr(s32) = nsz nofpexcept G_FADD %0, %k, debug-location !7
+    %v:_(<2 x s32>) = G_BUILD_VECTOR %sum(s32), %0(s32)
+    %s:_(<2 x s32>) = G_SHUFFLE_VECTOR %v(<2 x s32>), %v, shufflemask(1, undef)
+    %a:_(s32), %b:_(s32) = G_UNMERGE_VALUES %s(<2 x s32>)
+    $vgpr0 = COPY %a(s32)
+    SI_RETURN_TO_EPILOG implicit $vgpr0
+...
+"#;
+
+fn only(text: &str) -> Result<Function> {
+    mir::read(text)?.definitions.remove(0).function
+}
+
+fn body(lines: &str) -> Result<Function> {
+    only(&format!("name: f\nbody: |\n  bb.0:\n    %x:_(s32) = COPY $w0\n    {lines}\n"))
+}
+
+#[test]
+fn modes_and_flags_come_from_the_fields_and_from_ir_that_is_out_of_scope() {
+    let function = only(FILE).unwrap();
+    let [single, half] = [Format::Single, Format::Half].map(|format| function.mode.denormals(format));
+    assert_eq!((single.output, single.input), (Denormals::PositiveZero, Denormals::Kept));
+    assert_eq!((half.output, half.input), (Denormals::Kept, Denormals::PreserveSign));
+    assert_eq!((function.mode.ieee, function.mode.dx10_clamp, &function.convention[..]), (false, true, "amdgpu_ps"));
+    assert_eq!((function.body[0].align, function.body[1].flags), (2, Flags::NNAN | Flags::NSZ));
+    let params: Vec<_> = function.params.iter().map(|param| format!("{} {}", param.ty, param.name)).collect();
+    assert_eq!(params, ["float $vgpr0", "ptr addrspace(1) $vgpr2_vgpr3"]);
+}
+
+#[test]
+fn line_ends_marks_and_tabs_change_nothing() {
+    let printed = |text: &str| ll::print(&[&only(text).unwrap()], 22);
+    for text in
+        [FILE.replace('\n', "\r\n"), format!("\u{feff}{FILE}"), FILE.replace("  ", "\t"), FILE.replace(" = ", "\t=\t")]
+    {
+        assert_eq!(printed(&text), printed(FILE));
+    }
+}
+
+#[test]
+fn what_is_read_prints_and_reads_back() {
+    let target = Target::parse("amdgcn:gfx900").unwrap();
+    let print = |text: &str| mir::print(&[&only(text).unwrap()], target, 22).unwrap();
+    assert_eq!(print(&print(FILE)), print(FILE));
+    assert_eq!(only(&print(FILE)).unwrap().mode.denormals(Format::Single).output, Denormals::PositiveZero);
+}
+
+#[test]
+fn errors_have_a_kind_and_a_place() {
+    use ErrorKind::{Invalid, Unsupported};
+    let cases = [
+        ("%y:_(s32) = G_FSIN %x", Unsupported, 17, "the opcode G_FSIN"),
+        ("%y:_(s32) = G_ADD %x, %z", Invalid, 27, "%z is not defined before this use"),
+        ("%y:_(s64) = G_ADD %x, %x", Invalid, 5, "G_ADD makes i32 here, not s64"),
+        ("%y:_(s32) = G_ADD %x", Invalid, 17, "add does not take 1 operands"),
+        ("%x:_(s32) = COPY $w1", Invalid, 5, "%x is defined twice"),
+        ("%y:_(s32) = G_EXTRACT %x, 1", Invalid, 17, "G_EXTRACT does not take these operands"),
+        ("%y:_(s9999) = G_ZEXT %x", Invalid, 5, "this type is past the limit of 4096 bits a lane or 4096 lanes"),
+        ("G_BRCOND %x, %bb.0", Unsupported, 5, "control flow (G_BRCOND)"),
+        (
+            "G_STORE %x, %x :: (store (s32))",
+            Unsupported,
+            5,
+            "an address that does not come from exactly one pointer argument",
+        ),
+    ];
+    for (line, kind, column, message) in cases {
+        let error = body(line).unwrap_err();
+        assert_eq!((error.kind, error.at.line, error.at.column, &error.message[..]), (kind, 5, column, message));
+    }
+}
+
+#[test]
+fn one_bad_function_leaves_the_others() {
+    let text = format!("{FILE}---\nname: g\nbody: |\n  bb.0:\n    ???\n...\n");
+    let module = mir::read(&text).unwrap();
+    let read: Vec<_> = module.definitions.iter().map(|found| (&found.name[..], found.function.is_ok())).collect();
+    assert_eq!(read, [("f", true), ("g", false)]);
+    assert_eq!(&text[module.definitions[1].span.clone()], &text[FILE.len()..]);
+}
+
+#[test]
+fn damaged_text_is_read_or_refused_with_a_place() {
+    let mut refused = 0;
+    for at in 0..FILE.len() {
+        for patch in ["", "(", ",", "0", "é", "\n"] {
+            if let Err(error) = mir::read(&[&FILE[..at], patch, &FILE[at + 1..]].concat())
+                .and_then(|module| module.definitions.into_iter().try_for_each(|found| found.function.map(drop)))
+            {
+                assert!(error.at.line > 0 && error.at.column > 0, "{error}");
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > FILE.len());
+}

@@ -1,0 +1,160 @@
+//! The MIR readers and the printer, against released `llc` and the verifier.
+
+use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
+use laneproof_interp::Options;
+use laneproof_ir::{Function, Module, Result, Target, ll, mir};
+use laneproof_verifier::{Budget, Verdict, verify};
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+const LOWERED: &str = include_str!("mir/lowered.ll");
+const AMDGPU: &str = include_str!("mir/amdgpu.ll");
+
+type Reader = fn(&str, &Module, &Target) -> Result<Module>;
+
+fn llc(release: u32, target: &str, flags: &str, text: &str) -> String {
+    let (arch, cpu) = target.split_once(':').unwrap_or((target, "generic"));
+    let mut command = Command::new(format!("llc-{release}"));
+    command.args(format!("-mtriple={arch} -mcpu={cpu} -o - {flags}").split(' '));
+    let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = started.unwrap_or_else(|error| panic!("this test needs llc-{release}: {error}"));
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn verdict(before: &Function, after: &Function, target: Option<&str>, release: u32) -> String {
+    let mut options = Options::default();
+    (options.target, options.release) = (target.map(|name| Target::parse(name).unwrap()), release);
+    match verify(before, after, &options, &Budget::new(Duration::from_secs(120))).verdict {
+        Verdict::Proved => "proved".into(),
+        Verdict::Refuted(_) => "refuted".into(),
+        other => format!("{other:?}"),
+    }
+}
+
+/// The functions of `source` that are not proved in `output`, each with its verdict.
+fn unproved(read: Reader, source: &str, output: &str, target: &str, release: u32) -> Vec<String> {
+    let ir = ll::read(source).unwrap();
+    let lowered = read(output, &ir, Target::parse(target).unwrap()).unwrap();
+    let judge = |before: &laneproof_ir::Definition| {
+        let found = match &lowered.find(&before.name).unwrap().function {
+            Ok(after) => verdict(before.function.as_ref().unwrap(), after, Some(target), release),
+            Err(error) => error.message.clone(),
+        };
+        (found != "proved").then(|| format!("{}: {found}", before.name))
+    };
+    ir.definitions.iter().filter_map(judge).collect()
+}
+
+fn assert_proved(read: Reader, source: &str, target: &str, release: u32, flags: &str) {
+    let output = llc(release, target, flags, source);
+    assert_eq!(unproved(read, source, &output, target, release), [""; 0], "llc-{release} {target} {flags}");
+}
+
+#[test]
+fn every_pair_gets_its_verdict() {
+    let text = include_str!("mir/pairs.mir");
+    let module = mir::read(text).unwrap();
+    assert_eq!(module.definitions.len(), 2 * text.matches("# expect: ").count());
+    for pair in module.definitions.chunks(2) {
+        let line = text[..pair[0].span.start].lines().last().unwrap().strip_prefix("# expect: ").unwrap();
+        let (expected, target) = line.split_once(" --target ").map_or((line, None), |(word, name)| (word, Some(name)));
+        let [mut before, mut after] = [0, 1].map(|side| pair[side].function.clone().unwrap());
+        mir::share_parameters(&mut before, &mut after).unwrap();
+        assert_eq!(verdict(&before, &after, target, 22), expected, "{}", pair[0].name);
+    }
+}
+
+#[test]
+fn llc_reads_what_is_printed_and_writes_the_same_functions() {
+    for (release, name) in [(13, "amdgcn:gfx900"), (16, "aarch64"), (19, "amdgcn:tahiti"), (22, "aarch64")] {
+        let target = Target::parse(name).unwrap();
+        let draw = |index| {
+            let mut random = Random::for_case(1, index);
+            let mut settings = Settings::new(*random.pick(Profile::ALL));
+            (settings.syntax, settings.release, settings.target) = (Syntax::Mir, release, Some(target));
+            let mut function = generate(&settings, &mut random);
+            function.name = format!("f{index}");
+            mir::print(&[&function], target, release).is_ok().then_some(function)
+        };
+        let functions: Vec<Function> = (0..150).filter_map(draw).collect();
+        assert!(functions.len() > 100, "only {} functions print", functions.len());
+        let text = mir::print(&functions.iter().collect::<Vec<_>>(), target, release).unwrap();
+        let output = llc(release, name, "-x mir -run-pass=none -verify-machineinstrs", &text);
+        let [ours, theirs] = [text, output].map(|text| mir::read(&text).unwrap().definitions);
+        assert_eq!((ours.len(), theirs.len()), (functions.len(), functions.len()));
+        for (ours, theirs) in ours.into_iter().zip(theirs) {
+            let [ours, theirs] = [ours, theirs].map(|definition| definition.function.unwrap());
+            assert_eq!(ll::print_instructions(&ours), ll::print_instructions(&theirs), "{}", ours.name);
+            assert_eq!((ours.mode, ours.params), (theirs.mode, theirs.params));
+        }
+    }
+}
+
+#[test]
+fn generic_stages_refine_the_ir() {
+    for stage in ["irtranslator", "legalizer"] {
+        let flags = format!("-global-isel -stop-after={stage}");
+        for (target, release) in [("aarch64", 22), ("amdgcn:gfx900", 22), ("amdgcn:tahiti", 16)] {
+            assert_proved(mir::read_translated, LOWERED, target, release, &flags);
+        }
+        assert_proved(mir::read_translated, AMDGPU, "amdgcn:gfx900", 22, &flags);
+    }
+}
+
+#[test]
+fn selected_instructions_refine_the_ir() {
+    let runs =
+        [("tahiti", 13), ("tahiti", 22), ("fiji", 14), ("fiji", 19), ("gfx900", 15), ("gfx906", 16), ("gfx1030", 22)];
+    for (cpu, release) in runs {
+        for source in [LOWERED, AMDGPU] {
+            assert_proved(mir::read_selected, source, &format!("amdgcn:{cpu}"), release, "-stop-after=finalize-isel");
+        }
+    }
+}
+
+#[test]
+fn later_stops_and_global_isel_refine_the_ir() {
+    let stops = ["si-fold-operands", "si-peephole-sdwa", "si-shrink-instructions", "finalize-isel -global-isel"];
+    for (stop, source) in stops.into_iter().flat_map(|stop| [(stop, LOWERED), (stop, AMDGPU)]) {
+        assert_proved(mir::read_selected, source, "amdgcn:gfx900", 22, &format!("-stop-after={stop}"));
+    }
+}
+
+#[test]
+fn one_wrong_operand_is_refuted() {
+    let edits = [
+        (LOWERED, "modifiers", "V_FMA_F32_e64 1,", "V_FMA_F32_e64 0,"),
+        (LOWERED, "packed", "V_PK_ADD_U16 8,", "V_PK_ADD_U16 12,"),
+        (LOWERED, "wide", "V_SUBB_U32_e64", "V_ADDC_U32_e64"),
+        (LOWERED, "extended", "V_BFE_I32_e64", "V_BFE_U32_e64"),
+        (LOWERED, "saturate", ", -1, implicit $exec", ", 0, implicit $exec"),
+        (AMDGPU, "kernel", ", 12, 0, implicit $exec", ", 8, 0, implicit $exec"),
+        (AMDGPU, "scalar_unit", "S_CMP_LT_U32", "S_CMP_LT_I32"),
+        (AMDGPU, "narrow_load", "LOAD_SBYTE", "LOAD_UBYTE"),
+        (AMDGPU, "clamp", ", 1, 0, implicit $mode", ", 0, 0, implicit $mode"),
+        (AMDGPU, "omod", ", 0, 1, implicit $mode", ", 0, 2, implicit $mode"),
+        (AMDGPU, "omod", "ieee:            false", "ieee: true"),
+    ];
+    let outputs = [LOWERED, AMDGPU].map(|source| llc(22, "amdgcn:gfx900", "-stop-after=si-fold-operands", source));
+    for (source, name, right, wrong) in edits {
+        let mut output = outputs[usize::from(source == AMDGPU)].clone();
+        let span = mir::read(&output).unwrap().find(name).unwrap().span.clone();
+        let edited = output[span.clone()].replace(right, wrong);
+        output.replace_range(span, &edited);
+        let found = unproved(mir::read_selected, source, &output, "amdgcn:gfx900", 22);
+        assert_eq!(found, [format!("{name}: refuted")], "{wrong} in {edited}");
+    }
+}
+
+#[test]
+fn what_has_no_meaning_is_named() {
+    let source = "define half @h(half %a) {\n ret half %a\n}\n\
+        define float @d(float %a) {\n %r = fdiv afn float 1.0, %a\n ret float %r\n}";
+    let output = llc(22, "amdgcn:tahiti", "-stop-after=finalize-isel", source);
+    let expected = ["h: half as an argument or result on amdgcn:gfx6", "d: the opcode V_RCP_F32_e64"];
+    assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:tahiti", 22), expected);
+}
