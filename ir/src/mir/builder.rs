@@ -256,7 +256,7 @@ impl Builder {
         while let Some(value) = pending.pop() {
             match self.function.definition(value) {
                 _ if !seen.insert(value) => {}
-                Some(inst) if inst.op == Op::Gep => pending.push(&inst.args[0]),
+                Some(inst) if matches!(inst.op, Op::Gep | Op::Copy) => pending.push(&inst.args[0]),
                 _ if self.function.type_of(value).is_pointer() && value.constant().is_none() => {
                     found.push(value.clone())
                 }

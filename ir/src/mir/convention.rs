@@ -94,7 +94,13 @@ impl<'a> Originals<'a> {
         let missing = || Error::unsupported(document.at, format!("{}, which the IR does not define", document.name));
         let ir = self.given.get(document.name).ok_or_else(missing)?.as_ref().map_err(Error::clone)?;
         let call = Call { ir, target: self.target };
-        function.params = ir.params.iter().map(|param| Param { attrs: Attrs::default(), ..param.clone() }).collect();
+        // A later stage may rely on what the IR promises. A promise that only makes poison says nothing of a register.
+        let is_generic = function.dialect == Dialect::Mir;
+        let promised = |param: &Param| match is_generic && (param.attrs.noundef || param.ty.is_pointer()) {
+            true => param.clone(),
+            false => Param { attrs: Attrs::default(), ..param.clone() },
+        };
+        function.params = ir.params.iter().map(promised).collect();
         let mut frame = Frame::new(function);
         frame.has_convention = true;
         frame.builder.without_poison = frame.builder.function.dialect == Dialect::Machine;

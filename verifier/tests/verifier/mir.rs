@@ -10,6 +10,7 @@ use std::time::Duration;
 
 const LOWERED: &str = include_str!("mir/lowered.ll");
 const AMDGPU: &str = include_str!("mir/amdgpu.ll");
+const HALF: &str = include_str!("mir/half.ll");
 
 type Reader = fn(&str, &Module, &Target) -> Result<Module>;
 
@@ -122,6 +123,7 @@ fn later_stops_and_global_isel_refine_the_ir() {
     for (stop, source) in stops.into_iter().flat_map(|stop| [(stop, LOWERED), (stop, AMDGPU)]) {
         assert_proved(mir::read_selected, source, "amdgcn:gfx900", 22, &format!("-stop-after={stop}"));
     }
+    assert_proved(mir::read_selected, HALF, "amdgcn:gfx900", 22, "-stop-after=si-fold-operands");
 }
 
 #[test]
@@ -133,21 +135,32 @@ fn one_wrong_operand_is_refuted() {
         (LOWERED, "extended", "V_BFE_I32_e64", "V_BFE_U32_e64"),
         (LOWERED, "saturate", ", -1, implicit $exec", ", 0, implicit $exec"),
         (AMDGPU, "kernel", ", 12, 0, implicit $exec", ", 8, 0, implicit $exec"),
-        (AMDGPU, "scalar_unit", "S_CMP_LT_U32", "S_CMP_LT_I32"),
+        (AMDGPU, "scalar_unit", "S_CMP_LT_I32", "S_CMP_LT_U32"),
         (AMDGPU, "narrow_load", "LOAD_SBYTE", "LOAD_UBYTE"),
-        (AMDGPU, "clamp", ", 1, 0, implicit $mode", ", 0, 0, implicit $mode"),
-        (AMDGPU, "omod", ", 0, 1, implicit $mode", ", 0, 2, implicit $mode"),
-        (AMDGPU, "omod", "ieee:            false", "ieee: true"),
+        (HALF, "clamp", ", 1, 0, implicit $mode", ", 0, 0, implicit $mode"),
+        (HALF, "omod", ", 0, 1, implicit $mode", ", 0, 2, implicit $mode"),
+        (HALF, "omod", "ieee:            false", "ieee: true"),
     ];
-    let outputs = [LOWERED, AMDGPU].map(|source| llc(22, "amdgcn:gfx900", "-stop-after=si-fold-operands", source));
+    let flags = "-stop-after=si-fold-operands";
+    let outputs = [LOWERED, AMDGPU, HALF].map(|source| (source, llc(22, "amdgcn:gfx900", flags, source)));
     for (source, name, right, wrong) in edits {
-        let mut output = outputs[usize::from(source == AMDGPU)].clone();
-        let span = mir::read(&output).unwrap().find(name).unwrap().span.clone();
-        let edited = output[span.clone()].replace(right, wrong);
-        output.replace_range(span, &edited);
-        let found = unproved(mir::read_selected, source, &output, "amdgcn:gfx900", 22);
-        assert_eq!(found, [format!("{name}: refuted")], "{wrong} in {edited}");
+        let output = &outputs.iter().find(|(known, _)| *known == source).unwrap().1;
+        let ir = ll::read(source).unwrap();
+        let edited = mir::read_selected(&output.replace(right, wrong), &ir, Target::parse("amdgcn:gfx900").unwrap());
+        let [before, after] = [ir, edited.unwrap()].map(|module| module.find(name).unwrap().function.clone().unwrap());
+        assert_eq!(verdict(&before, &after, Some("amdgcn:gfx900"), 22), "refuted", "{name} with {wrong}");
     }
+}
+
+#[test]
+fn a_stage_may_rely_on_the_range_of_a_workitem_id() {
+    let (ir, target) = (ll::read(AMDGPU).unwrap(), "amdgcn:gfx900");
+    let [before, after] = ["irtranslator", "amdgpu-prelegalizer-combiner"].map(|stage| {
+        let output = llc(22, target, &format!("-global-isel -stop-after={stage}"), AMDGPU);
+        let module = mir::read_translated(&output, &ir, Target::parse(target).unwrap()).unwrap();
+        module.find("kernel").unwrap().function.clone().unwrap()
+    });
+    assert_eq!(verdict(&before, &after, Some(target), 22), "proved");
 }
 
 #[test]

@@ -106,6 +106,9 @@ impl<'t> Reader<'_, 't> {
     /// Sets a register. The bits that `value` does not fill are `rest`, or arbitrary for `None`.
     fn define(&mut self, def: &Word<'t>, mut value: Operand, rest: Option<i64>) -> Result<()> {
         let (register, size) = (def.expect_register()?, Self::size(def)?);
+        if register.name.starts_with("$exec") {
+            return Err(Error::unsupported(def.at, "a change of EXEC"));
+        }
         if let Some(missing @ 1..) = size.checked_sub(self.width(&value)) {
             let builder = self.builder();
             let upper = rest.map_or_else(|| builder.garbage(missing), |rest| Ok(number(&Type::int(missing), rest)))?;

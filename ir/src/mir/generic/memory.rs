@@ -18,6 +18,18 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// A pointer that is poison unless it has the stated alignment.
+    pub(super) fn aligned(&mut self, statement: &Statement) -> Result<Operand> {
+        let (address, align) = (self.value(&statement.arg(0)?)?, statement.arg(1)?.number()? as u64);
+        if !align.is_power_of_two() {
+            return Err(statement.malformed());
+        }
+        let pointer = self.builder().pointer(&address)?;
+        let mut copy = Inst::new(Op::Copy, self.ty(&pointer), vec![pointer]);
+        copy.result_attrs.align = align;
+        self.builder().push(copy)
+    }
+
     /// The type in memory, for a register of type `ty`, and the alignment.
     fn access(&mut self, statement: &Statement, ty: &Type, per_lane: bool) -> Result<(Type, u64)> {
         let access = statement.access(&self.builder().function.layout)?;

@@ -186,6 +186,7 @@ impl<'t> Reader<'_, 't> {
                 let args = [self.value(&statement.arg(0)?)?, number(&Type::int(32), statement.arg(1)?.number()?)];
                 self.builder().apply(Op::IsFPClass, &[&args[0], &args[1]])
             }
+            "G_ASSERT_ALIGN" => self.aligned(statement),
             "G_PTR_ADD" => self.pointer_add(statement),
             "G_LOAD" | "G_ZEXTLOAD" | "G_SEXTLOAD" => self.load(statement),
             "G_STORE" => return self.store(statement).map(|()| Vec::new()),

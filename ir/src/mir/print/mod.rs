@@ -335,6 +335,9 @@ impl<'f> Printer<'f> {
 
     fn document(mut self) -> Result<String> {
         let function = self.function;
+        if function.name.is_empty() || !function.name.chars().all(|c| c.is_ascii_graphic() && !"\"'\\".contains(c)) {
+            return Err(self.refuse("a name that needs escapes"));
+        }
         let live_in = self.parameters()?;
         for (index, inst) in function.body.iter().enumerate() {
             self.at.line = inst.line;
@@ -343,7 +346,7 @@ impl<'f> Printer<'f> {
         }
         self.results()?;
         let is_plain = function.name.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
-        let name = if is_plain { function.name.clone() } else { format!("'{}'", function.name.replace('\'', "''")) };
+        let name = if is_plain { function.name.clone() } else { format!("'{}'", function.name) };
         let legalized =
             if function.inert_attrs.iter().any(|text| text == super::LEGALIZED) { "legalized: true\n" } else { "" };
         let live_in = (!live_in.is_empty()).then(|| format!("liveins: {}", listed(&live_in)));

@@ -12,9 +12,9 @@ define amdgpu_kernel void @kernel(float addrspace(1)* %out, float addrspace(1)* 
 }
 
 define amdgpu_kernel void @scalar_unit(i64 addrspace(1)* %out, i64 %a, i32 %b) {
-  %w = sext i32 %b to i64
+  %w = zext i32 %b to i64
   %s = add i64 %a, %w
-  %below = icmp ult i32 %b, 100
+  %below = icmp slt i32 %b, 100
   %r = select i1 %below, i64 %s, i64 %a
   store i64 %r, i64 addrspace(1)* %out, align 8
   ret void
@@ -39,20 +39,4 @@ define amdgpu_vs { i32, float } @both_files(i32 inreg %s, float %a) {
   ret { i32, float } %r
 }
 
-define float @clamp(float %a, float %b) {
-  %s = fadd float %a, %b
-  %low = call nsz float @llvm.maxnum.f32(float %s, float 0.0)
-  %r = call nsz float @llvm.minnum.f32(float %low, float 1.0)
-  ret float %r
-}
-
-define amdgpu_vs float @omod(float %a) "denormal-fp-math-f32"="preserve-sign,preserve-sign" "no-signed-zeros-fp-math"="true" {
-  %s = call float @llvm.floor.f32(float %a)
-  %r = fmul nsz float %s, 2.0
-  ret float %r
-}
-
 declare i32 @llvm.amdgcn.workitem.id.x()
-declare float @llvm.floor.f32(float)
-declare float @llvm.minnum.f32(float, float)
-declare float @llvm.maxnum.f32(float, float)

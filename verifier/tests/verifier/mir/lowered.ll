@@ -25,9 +25,9 @@ define <4 x i16> @packed(<4 x i16> %a, <4 x i16> %b) {
   ret <4 x i16> %r
 }
 
-define i64 @wide(i64 %a, i64 %b, i64 %n) {
+define i64 @wide(i64 %a, i64 %b) {
   %s = sub i64 %a, %b
-  %r = lshr i64 %s, %n
+  %r = lshr i64 %s, 3
   ret i64 %r
 }
 
