@@ -10,7 +10,7 @@ use std::time::Duration;
 
 const LOWERED: &str = include_str!("mir/lowered.ll");
 const AMDGPU: &str = include_str!("mir/amdgpu.ll");
-const HALF: &str = include_str!("mir/half.ll");
+const GFX9: &str = include_str!("mir/gfx9.ll");
 
 type Reader = fn(&str, &Module, &Target) -> Result<Module>;
 
@@ -123,7 +123,7 @@ fn later_stops_and_global_isel_refine_the_ir() {
     for (stop, source) in stops.into_iter().flat_map(|stop| [(stop, LOWERED), (stop, AMDGPU)]) {
         assert_proved(mir::read_selected, source, "amdgcn:gfx900", 22, &format!("-stop-after={stop}"));
     }
-    assert_proved(mir::read_selected, HALF, "amdgcn:gfx900", 22, "-stop-after=si-fold-operands");
+    assert_proved(mir::read_selected, GFX9, "amdgcn:gfx900", 22, "-stop-after=si-fold-operands");
 }
 
 #[test]
@@ -137,12 +137,12 @@ fn one_wrong_operand_is_refuted() {
         (AMDGPU, "kernel", ", 12, 0, implicit $exec", ", 8, 0, implicit $exec"),
         (AMDGPU, "scalar_unit", "S_CMP_LT_I32", "S_CMP_LT_U32"),
         (AMDGPU, "narrow_load", "LOAD_SBYTE", "LOAD_UBYTE"),
-        (HALF, "clamp", ", 1, 0, implicit $mode", ", 0, 0, implicit $mode"),
-        (HALF, "omod", ", 0, 1, implicit $mode", ", 0, 2, implicit $mode"),
-        (HALF, "omod", "ieee:            false", "ieee: true"),
+        (GFX9, "clamp", ", 1, 0, implicit $mode", ", 0, 0, implicit $mode"),
+        (GFX9, "omod", ", 0, 1, implicit $exec", ", 0, 2, implicit $exec"),
+        (GFX9, "omod", "ieee:            false", "ieee: true"),
     ];
     let flags = "-stop-after=si-fold-operands";
-    let outputs = [LOWERED, AMDGPU, HALF].map(|source| (source, llc(22, "amdgcn:gfx900", flags, source)));
+    let outputs = [LOWERED, AMDGPU, GFX9].map(|source| (source, llc(22, "amdgcn:gfx900", flags, source)));
     for (source, name, right, wrong) in edits {
         let output = &outputs.iter().find(|(known, _)| *known == source).unwrap().1;
         let ir = ll::read(source).unwrap();

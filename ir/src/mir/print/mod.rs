@@ -4,7 +4,7 @@ mod boundary;
 
 use super::builder::{int_like, lane_width};
 use super::generic::table::OPERATIONS;
-use crate::{Constant, Denormals, Error, Flags, Format, Function, Inst, Lane, Layout, Op, Operand, Position};
+use crate::{Constant, Denormals, Error, Flags, Format, FpMode, Function, Inst, Lane, Layout, Op, Operand, Position};
 use crate::{Result, Scalar, Target, Type, ll};
 use rustc_hash::FxHashMap;
 use std::fmt;
@@ -62,9 +62,12 @@ pub fn print(functions: &[&Function], target: &Target, release: u32) -> Result<S
     };
     let stubs: Vec<Function> = functions.iter().map(stub).collect();
     let ir = ll::print(&stubs.iter().collect::<Vec<_>>(), release);
-    let mut text =
-        ir.lines().filter(|line| !line.is_empty()).fold("--- |\n".to_owned(), |text, line| text + "  " + line + "\n");
-    text += "...\n";
+    let says_anything = |stub: &Function| stub.mode != FpMode::default() || !stub.inert_attrs.is_empty();
+    let mut text = String::new();
+    if target.big_endian || stubs.iter().any(says_anything) {
+        let lines: String = ir.lines().filter(|line| !line.is_empty()).map(|line| format!("  {line}\n")).collect();
+        text = format!("--- |\n{lines}...\n");
+    }
     for function in functions {
         text += &Printer::new(function, target, release).document()?;
     }
