@@ -164,7 +164,7 @@ impl<'f> Expansion<'_, 'f> {
             ("join", parts, _) => {
                 builder.join(parts, &Type::int(parts.iter().map(|part| builder.ty(part).width()).sum()))
             }
-            ("overflows", [pair], _) => builder.member(pair, 1),
+            ("first" | "second", [pair], _) => builder.member(pair, u32::from(name == "second")),
             _ => {
                 let op =
                     Op::named(name).ok_or_else(|| builder.invalid(format!("a table names no operation `{name}`")))?;
