@@ -111,16 +111,17 @@ impl<'t> Reader<'_, 't> {
 
     /// Removes the trailing operands of SDWA. Returns the part of the result, then that of each source.
     fn take_selectors(statement: &Statement, operands: &mut Operands) -> Result<Vec<(u32, u32)>> {
-        let first =
-            operands.trailing.len().checked_sub(operands.sources.len() + 2).ok_or_else(|| statement.unsupported())?;
+        let is_compare = statement.opcode.starts_with("V_CMP");
+        let count = operands.sources.len() + if is_compare { 0 } else { 2 };
+        let first = operands.trailing.len().checked_sub(count).ok_or_else(|| statement.unsupported())?;
         let mut words = operands.trailing.split_off(first);
         // What is left of the result's register is cleared, unless this says otherwise.
-        if words.remove(1).text != "0" {
+        if !is_compare && words.remove(1).text != "0" {
             return Err(refuse_modifiers(statement));
         }
         let selector =
             |word: &Word| SELECTORS.get(word.number()? as usize).copied().ok_or_else(|| statement.malformed());
-        words.iter().map(selector).collect()
+        is_compare.then_some(Ok((0, 32))).into_iter().chain(words.iter().map(selector)).collect()
     }
 
     fn selected(
