@@ -38,6 +38,8 @@ pub(crate) struct World {
     pub dynamic: [Term; 2],
     /// Whether a mode that is dynamic both ways flushes one way only, and whether that is its inputs.
     pub one_way: [Term; 2],
+    /// The before side is LLVM IR, so its wording of a contested point holds for both sides.
+    pub starts_as_ir: bool,
     /// The objects of a concrete input.
     objects: Option<Vec<Object>>,
     undef_input: bool,
@@ -111,6 +113,7 @@ impl World {
             extents: Vec::new(),
             dynamic,
             one_way: [(); 2].map(|()| g.fresh(Role::AfterOnce, 1)),
+            starts_as_ir: function.dialect == Dialect::Ir,
             objects: input.map(|input| input.objects.clone()),
             undef_input: options.undef_input && !in_registers,
             poison_input: options.poison_input && !in_registers,

@@ -5,7 +5,7 @@ use super::freedom::Flush;
 use crate::Contested;
 use crate::machine::{Machine, Sym};
 use crate::term::Term;
-use laneproof_ir::{Dialect, Flags, Format, MinMaxFlush, NanRule, Op};
+use laneproof_ir::{Flags, Format, MinMaxFlush, NanRule, Op};
 
 impl Machine<'_> {
     /// The lesser or greater of two numbers, with -0 below +0.
@@ -41,7 +41,7 @@ impl Machine<'_> {
             self.min_max_flush(format).map(|flush| if flush == Flush::Never { Flush::May } else { flush });
         let [x, y] = [a, b].map(|arg| self.flushed_input(format, inputs, g.numeric(format, arg)));
         let mut number = self.extreme(is_max, format, x, y);
-        let newer_wording = self.options.release >= 21 && self.function.dialect == Dialect::Ir;
+        let newer_wording = self.options.release >= 21 && self.world.starts_as_ir;
         if flags.contains(Flags::NSZ) || is_minnum && newer_wording == self.reads_otherwise(Contested::MinNumZeros) {
             let either = g.ite(self.choice(), number, self.extreme(!is_max, format, x, y));
             number = g.ite(g.are_zeros(format, x, y), either, number);

@@ -57,6 +57,12 @@ define i32 @saturate(i32 %a, i32 %b) {
   ret i32 %r
 }
 
+define float @least(float %a, float %b) {
+  %r = call nnan float @llvm.minnum.f32(float %a, float %b)
+  ret float %r
+}
+
+declare float @llvm.minnum.f32(float, float)
 declare float @llvm.fabs.f32(float)
 declare float @llvm.fma.f32(float, float, float)
 declare i8 @llvm.smax.i8(i8, i8)
