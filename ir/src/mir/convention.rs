@@ -232,7 +232,9 @@ impl Call<'_> {
         let refused = || builder.unsupported(format!("{ty} as an argument or result on {}", self.target.name));
         if self.target.is_amdgpu() {
             let has_16_bits = self.target.generation.is_none_or(|generation| generation >= 8);
-            if width == 16 && is_float && !has_16_bits {
+            // llc reserves whole registers for each such lane, but then packs 32 bits of each into the first ones.
+            let has_no_place = ty.lane_count() > 1 && width > 32 && width % 32 != 0;
+            if has_no_place || width == 16 && is_float && !has_16_bits {
                 return Err(refused());
             }
             let stride = if width == 16 && has_16_bits && lanes.is_some() { 16 } else { width.next_multiple_of(32) };
