@@ -103,6 +103,15 @@ pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new
             }
         }
     }
+    // These compare with a 16-bit constant, extended as the name's type says.
+    for (letter, extend) in [("I", "sext"), ("U", "zext")] {
+        for (condition, ..) in CONDITIONS {
+            let Some(compare) = meanings.get(&format!("S_CMP_{condition}_{letter}32")) else { continue };
+            let formula = format!("b = {extend}.i32(b); {}", compare.formula);
+            let name = format!("S_CMPK_{condition}_{letter}32");
+            meanings.insert(name.clone(), meaning(&name, "is>z", &formula));
+        }
+    }
     meanings
 });
 

@@ -91,6 +91,8 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("S_ADD_U32", "ii>iz", "add(a, b); carry(a, b)"),
     ("S_SUB_U32", "ii>iz", "sub(a, b); icmp.ult(a, b)"),
     ("S_ADD_I32", "ii>iz", "add(a, b); second(sadd_overflow(a, b))"),
+    ("S_ADDK_I32", "is>iz", "k = sext.i32(b); add(a, k); second(sadd_overflow(a, k))"),
+    ("S_MULK_I32", "is>i", "mul(a, sext.i32(b))"),
     ("S_SUB_I32", "ii>iz", "sub(a, b); second(ssub_overflow(a, b))"),
     ("S_ADDC_U32", "iiz>iz", "add_carry(a, b, c); carry_out(a, b, c)"),
     ("S_SUBB_U32", "iiz>iz", "sub_borrow(a, b, c); borrow_out(a, b, c)"),
