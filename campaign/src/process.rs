@@ -6,8 +6,12 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
+/// How often a wait looks at the clock.
+const GLANCE: Duration = Duration::from_millis(200);
+const LAST_WORDS: Duration = Duration::from_secs(2);
 /// The most that a program may write to one file.
 const OUTPUT_BYTES: u64 = 1 << 30;
 /// How much of a program's diagnostics is kept.
@@ -73,6 +77,17 @@ pub(crate) fn start(command: &mut Command, memory_bytes: Option<u64>) -> Result<
 
 /// Runs `command` on `input`. Its streams are files, which a stray grandchild cannot hold open against us.
 pub(crate) fn run(command: &mut Command, input: &[u8], time: Duration, memory_bytes: Option<u64>) -> Result<Finished> {
+    run_until(command, input, time, memory_bytes, &AtomicBool::new(false))
+}
+
+/// As [`run`], but gives up with [`Error::Stopped`] soon after `stop` is set.
+pub(crate) fn run_until(
+    command: &mut Command,
+    input: &[u8],
+    time: Duration,
+    memory_bytes: Option<u64>,
+    stop: &AtomicBool,
+) -> Result<Finished> {
     let mut connect = || -> io::Result<(File, File)> {
         let (mut source, output, diagnostics) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
         source.write_all(input)?;
@@ -82,20 +97,34 @@ pub(crate) fn run(command: &mut Command, input: &[u8], time: Duration, memory_by
     };
     let (output, diagnostics) = connect().in_temporary_folder()?;
     let mut child = start(command, memory_bytes)?;
-    let end = match child.controlled().time_limit(time).wait().at(command.get_program())? {
-        Some(status) => status.signal().map_or(End::Exit(status.code().unwrap_or(-1)), End::Signal),
-        None => {
-            // SAFETY: a plain system call. The child is not yet reaped, so the group is still its own.
-            unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
-            child.wait().at(command.get_program())?;
-            End::OutOfTime(time)
-        }
-    };
+    let end = wait(&mut child, time, stop).at(command.get_program())?.ok_or(Error::Stopped)?;
     let diagnostics = String::from_utf8_lossy(&contents(diagnostics, DIAGNOSTIC_BYTES)?).into_owned();
     if end != End::Exit(0) && diagnostics.contains("No space left on device") {
         return Err(io::Error::from_raw_os_error(libc::ENOSPC)).in_temporary_folder();
     }
     Ok(Finished { end, output: contents(output, if end == End::Exit(0) { OUTPUT_BYTES } else { 0 })?, diagnostics })
+}
+
+/// `None` if it was ended because of `stop`.
+fn wait(child: &mut Child, time: Duration, stop: &AtomicBool) -> io::Result<Option<End>> {
+    let start = Instant::now();
+    while start.elapsed() < time && !stop.load(Ordering::Relaxed) {
+        if let Some(status) = child.controlled().time_limit(GLANCE).wait()? {
+            return Ok(Some(status.signal().map_or(End::Exit(status.code().unwrap_or(-1)), End::Signal)));
+        }
+    }
+    let is_late = start.elapsed() >= time;
+    let signal_group = |child: &Child, signal| {
+        // SAFETY: a plain system call. A group's number is not reused while it has a member.
+        unsafe { libc::killpg(child.id() as libc::pid_t, signal) };
+    };
+    if is_late {
+        // On this signal LLVM says which pass and function it is in, which saves a bisection of timeouts.
+        signal_group(child, libc::SIGABRT);
+        child.controlled().time_limit(LAST_WORDS).wait()?;
+    }
+    signal_group(child, libc::SIGKILL);
+    child.wait().map(|_| is_late.then_some(End::OutOfTime(time)))
 }
 
 fn contents(mut file: File, most: u64) -> Result<Vec<u8>> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// A function with one of these may be dropped, or changed to suit its callers.
 const LOCAL_LINKAGE: [&str; 5] = ["internal", "private", "available_externally", "linkonce", "linkonce_odr"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
     Ir,
     Mir,

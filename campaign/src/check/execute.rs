@@ -56,6 +56,10 @@ impl Execution<'_> {
         notes.extend(oracle.contested().iter().map(|point| self.reading(*point)));
         let verdict = self.search(&self.code.program, &mut oracle, hints, notes)?;
         let Verdict::Refuted(failure) = &verdict else { return Ok(verdict) };
+        // A caller only moves bits, so its mistakes do not look like these.
+        if matches!(failure.class, Class::ZeroSign | Class::Denormal) {
+            return Ok(verdict);
+        }
         // The compiler built the caller too. A failure is the function's only if it shows with another caller.
         let mut functions = vec![None; self.row];
         functions.push(Some(self.function));

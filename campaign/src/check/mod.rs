@@ -10,7 +10,7 @@ mod route;
 mod verdict;
 
 use crate::Finding;
-use crate::compiler::{Attempt, Compiler, Tool, Trouble, narrow};
+use crate::compiler::{Attempt, Compiler, Crash, Tool, Trouble, narrow};
 use crate::error::{Error, Result};
 use crate::native::Linker;
 use crate::source::{Language, Source};
@@ -21,6 +21,7 @@ use laneproof_interp::{Input, Options};
 use laneproof_ir::{ErrorKind, Function, Target, ll, mir};
 use laneproof_verifier::Budget;
 use route::Route;
+use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -58,7 +59,7 @@ pub struct Checker {
     settings: Settings,
     baseline: Option<Box<Checker>>,
     linker: Linker,
-    routes: Mutex<Vec<((Language, Option<String>), Route)>>,
+    routes: Mutex<FxHashMap<(Language, Option<String>), Route>>,
 }
 
 /// The functions of one file, compiled and ready to be checked in any order.
@@ -74,7 +75,8 @@ pub struct Batch<'c> {
 }
 
 impl Checker {
-    pub fn new(compiler: Compiler, settings: Settings) -> Checker {
+    pub fn new(mut compiler: Compiler, settings: Settings) -> Checker {
+        compiler.stop = settings.stop.clone();
         Checker { compiler, settings, baseline: None, linker: Linker::default(), routes: Mutex::default() }
     }
 
@@ -128,7 +130,8 @@ impl Checker {
         let is_usable = std::cell::Cell::new(false);
         let build = |range| {
             let built = builder.build(range)?;
-            if !is_usable.replace(true) && built.is_err() {
+            let reached_a_pass = matches!(&built, Ok(_) | Err(Trouble::Crashed(Crash { pass: Some(_), .. })));
+            if !is_usable.replace(true) && !reached_a_pass {
                 self.blame_no_function(&builder)?;
             }
             Ok(built)
@@ -145,7 +148,12 @@ impl Checker {
 
     /// An error if the compiler declines even without the functions: then its flags or the rest of the file are wrong.
     fn blame_no_function(&self, builder: &Builder) -> Result<()> {
-        let Err(Trouble::Rejected(message)) = builder.build(0..0)? else { return Ok(()) };
+        let message = match builder.build(0..0)? {
+            Err(Trouble::Rejected(message)) => message,
+            // Some flags, such as the name of a pass, are refused with a fatal error.
+            Err(Trouble::Crashed(Crash { summary, pass: None, .. })) if summary.starts_with("LLVM ERROR") => summary,
+            _ => return Ok(()),
+        };
         let program = self.compiler.command().remove(0);
         Err(Error::Usage(if message.contains("<stdin>:") {
             format!("`{program}` rejects this file: {message}")
@@ -157,11 +165,11 @@ impl Checker {
     fn route(&self, language: Language, triple: &Option<String>) -> Result<Route> {
         let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (language, triple.clone());
-        if let Some((_, route)) = routes.iter().find(|(known, _)| *known == key) {
+        if let Some(route) = routes.get(&key) {
             return Ok(route.clone());
         }
         let route = Route::choose(&self.compiler, language, triple.as_deref())?;
-        routes.push((key, route.clone()));
+        routes.insert(key, route.clone());
         Ok(route)
     }
 

@@ -10,6 +10,8 @@ use laneproof_ir::{Function, Target};
 pub(crate) use narrow::narrow;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +24,7 @@ pub enum Tool {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Limits {
-    /// For one function. Each further function of a batch adds a hundredth.
+    /// For one function. Each further function of a batch adds a four-hundredth.
     pub time: Duration,
     pub memory_bytes: Option<u64>,
 }
@@ -42,6 +44,8 @@ pub struct Compiler {
     release: u32,
     default_triple: String,
     limits: Limits,
+    /// Abandons a call once it is set.
+    pub(crate) stop: Arc<AtomicBool>,
 }
 
 /// How a compiler crashed or hung.
@@ -52,6 +56,7 @@ pub struct Crash {
     pub summary: String,
     /// The pass that was running, if the compiler said.
     pub pass: Option<String>,
+    pub is_hang: bool,
     /// What it wrote to standard error.
     pub output: String,
 }
@@ -83,8 +88,11 @@ impl Compiler {
             Error::Usage(format!("`{program}` is not LLVM's opt or llc{said}"))
         };
         let about = ask("--version")?;
-        let (version, release) = about.lines().find_map(version_in).ok_or_else(|| not_llvm(&about))?;
-        let tool = match [program.as_str()].into_iter().chain(arguments.leading_words()).find_map(tool_named) {
+        let named = [program.as_str()].into_iter().chain(arguments.leading_words()).find_map(tool_named);
+        // A build that is too broken to give its version should still have its crashes reported.
+        let assumed = named.map(|_| ("an unknown version".into(), laneproof_ir::ll::NEWEST_RELEASE));
+        let (version, release) = about.lines().find_map(version_in).or(assumed).ok_or_else(|| not_llvm(&about))?;
+        let tool = match named {
             Some(tool) => tool,
             None => match ask("--help")? {
                 help if help.contains("llvm system compiler") => Tool::Llc,
@@ -94,7 +102,16 @@ impl Compiler {
         };
         let default_triple = about.lines().find_map(|line| line.trim().strip_prefix("Default target: "));
         let default_triple = default_triple.unwrap_or_default().into();
-        Ok(Compiler { program: program.clone(), arguments, tool, version, release, default_triple, limits })
+        Ok(Compiler {
+            program: program.clone(),
+            arguments,
+            tool,
+            version,
+            release,
+            default_triple,
+            limits,
+            stop: Arc::default(),
+        })
     }
 
     /// Another build or release, with the same flags.
@@ -178,7 +195,7 @@ impl Compiler {
     pub(crate) fn call_plainly(&self, flags: &[&str], text: &str) -> Attempt<Vec<u8>> {
         let mut command = Command::new(&self.program);
         command.args(self.arguments.leading_words()).args(flags).args(["-o", "-"]);
-        self.finish(command, text, 100)
+        self.finish(command, text, 4000)
     }
 
     /// The flags of the passes that `llc` would run, in order.
@@ -197,8 +214,8 @@ impl Compiler {
         let time = self
             .limits
             .time
-            .saturating_add((self.limits.time / 100).saturating_mul(functions.saturating_sub(1) as u32));
-        let finished = process::run(&mut command, text.as_bytes(), time, self.limits.memory_bytes)?;
+            .saturating_add((self.limits.time / 400).saturating_mul(functions.saturating_sub(1) as u32));
+        let finished = process::run_until(&mut command, text.as_bytes(), time, self.limits.memory_bytes, &self.stop)?;
         // LLVM only warns of these, and goes on to compile for some other CPU.
         let is_mistyped = |line: &&str| {
             let name = line.split('\'').nth(1).filter(|_| line.contains("' is not a recognized "));
@@ -231,9 +248,10 @@ fn version_in(line: &str) -> Option<(String, u32)> {
 }
 
 fn tool_named(program: &str) -> Option<Tool> {
-    match Path::new(program).file_name()?.to_str()?.trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c)) {
-        "opt" => Some(Tool::Opt),
-        "llc" => Some(Tool::Llc),
+    let name = Path::new(program).file_name()?.to_str()?;
+    match ["opt", "llc"].map(|tool| name.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == tool)) {
+        [true, false] => Some(Tool::Opt),
+        [false, true] => Some(Tool::Llc),
         _ => None,
     }
 }
@@ -253,5 +271,5 @@ fn trouble(finished: Finished) -> Trouble {
     };
     let running = output.lines().rev().find_map(|line| line.split_once("Running pass ")).map(|(_, rest)| rest);
     let pass = running.and_then(|rest| rest.split(['\'', '"']).nth(1)).map(String::from);
-    Trouble::Crashed(Crash { summary, pass, output })
+    Trouble::Crashed(Crash { summary, pass, is_hang: matches!(finished.end, End::OutOfTime(_)), output })
 }

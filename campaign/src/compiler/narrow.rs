@@ -36,8 +36,8 @@ fn narrow_into<T>(
             narrow_into(parts, names, part, build)?;
         }
     }
-    // A crash that needs several functions must not be lost. It is tried again, since a busy machine looks like one.
-    if matches!(trouble, Trouble::Crashed(_))
+    // A crash that needs several functions must not be lost. A batch that is merely slow is no finding.
+    if matches!(&trouble, Trouble::Crashed(crash) if !crash.is_hang)
         && parts[first_new..].iter().all(|(_, built)| built.is_ok())
         && let Err(Trouble::Crashed(mut crash)) = build(range.clone())?
     {

@@ -4,11 +4,11 @@ use super::{Subject, Tried};
 use crate::check::{Checker, Verdict};
 use crate::error::{Error, Result};
 use crate::finding::shell_words;
-use crate::native::Machine;
+use crate::native::{self, Machine};
 use crate::source::Source;
 use crate::{Compiler, Language, Tool};
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate, vary};
-use laneproof_ir::{Denormals, Format, Function, Op, Target, Type};
+use laneproof_ir::{Format, Function, Op, Target, Type};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
@@ -36,6 +36,8 @@ impl<'c> Compiled<'c> {
                 "laneproof cannot check this target's code; `laneproof targets` lists those it can".into(),
             ));
         }
+        // Mistyped flags must show before a folder is tied to them.
+        checker.compile(&checker.print(&[])?)?;
         let usual = || Profile::ALL.iter().copied().filter(|profile| *profile != Profile::Tiny).collect();
         Ok(Compiled {
             checker,
@@ -96,7 +98,7 @@ impl<'c> Compiled<'c> {
             return self.checker.language() == Language::Ir || self.checker.print(&[function]).is_ok();
         };
         if let Some(machine) = Machine::of(target) {
-            return machine.control_register(function, Denormals::Kept).is_some();
+            return native::obstacle(machine, self.checker.compiler(), function).is_none();
         }
         let registers =
             |ty: &Type| ty.lane_types().iter().map(|lane| lane.width().div_ceil(32) as usize).sum::<usize>();

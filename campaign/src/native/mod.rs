@@ -13,7 +13,7 @@ mod tests;
 use crate::compiler::{Compiler, attribute};
 pub(crate) use block::{Edge, alignment, place};
 pub(crate) use caller::Style;
-use laneproof_ir::{Denormals, Function, Scalar};
+use laneproof_ir::{DenormalMode, Denormals, Format, Function, Op, Scalar};
 pub(crate) use link::{Linker, Unit};
 pub(crate) use machine::Machine;
 pub(crate) use program::{Fault, Program};
@@ -38,11 +38,19 @@ pub(crate) fn obstacle(machine: Machine, compiler: &Compiler, function: &Functio
         Some(format!("the calling convention {}", function.convention))
     } else if has_odd_pointer {
         Some("a pointer outside address space 0".into())
-    } else if machine.control_register(function, Denormals::Kept).is_none() {
+    } else if machine.control_register(function, Denormals::Kept).is_none() || needs_half_flush(compiler, function) {
         Some(format!("a floating-point mode that {} cannot be set to", machine.arch()))
     } else if attribute(function, "use-soft-float") == Some("true") {
         Some("soft float".into())
     } else {
         (!block::Block::new(machine, function).fits()).then(|| "arguments too large to pass".into())
     }
+}
+
+/// Whether the function has to flush a `half` on a machine with no mode that does. Only `canonicalize` ever has to.
+fn needs_half_flush(compiler: &Compiler, function: &Function) -> bool {
+    let mut lists = compiler.arguments.values("mattr").chain(attribute(function, "target-features"));
+    function.mode.denormals(Format::Half) != DenormalMode::KEPT
+        && function.body.iter().any(|inst| inst.op == Op::Canonicalize && inst.ty.format() == Some(Format::Half))
+        && !lists.any(|list| list.contains("+fullfp16"))
 }

@@ -1,0 +1,115 @@
+//! `laneproof validate` and `laneproof fuzz`, as a user runs them.
+
+use laneproof_campaign::{Finding, finding_files};
+use serde_json::Value;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+const MISSING_FNEG: &str = "corpus/miscompiles/amdgpu-legacy-min-missing-fneg.ll";
+const ZERO_TIE: &str = "corpus/miscompiles/gisel-select-legacy-min-zero.mir";
+const TAHITI: &str = "-mtriple=amdgcn-- -mcpu=tahiti";
+const WRONG_RULE: &str = "Name: add-is-or\n%r = add %x, %y\n=>\n%r = or %x, %y\n";
+
+fn laneproof(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_laneproof"));
+    command.args(line.split_whitespace());
+    command
+}
+
+/// The exit status, the JSON lines and standard error.
+fn run(line: &str) -> (i32, Vec<Value>, String) {
+    let output = laneproof(&line.replacen(' ', " --format json ", 1)).output().unwrap();
+    let records = output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    (output.status.code().unwrap(), records, String::from_utf8(output.stderr).unwrap())
+}
+
+fn findings(folder: &Path) -> Vec<Finding> {
+    finding_files(folder).unwrap().unwrap().iter().map(|file| Finding::read(file).unwrap().unwrap()).collect()
+}
+
+#[test]
+fn validate_gives_a_record_and_a_status_for_each_verdict() {
+    let cases = [
+        (format!("llc-22 {TAHITI}"), 1, "refuted", "finalize-isel"),
+        (format!("llc-16 {TAHITI}"), 0, "proved", "finalize-isel"),
+        (format!("llc-16 {TAHITI} -stop-after=si-fold-operands"), 0, "proved", "si-fold-operands"),
+        ("opt-22 -passes=instcombine".into(), 0, "proved", "opt"),
+        ("llc-22 -mtriple=x86_64".into(), 0, "tested", "machine code"),
+    ];
+    for (compiler, status, verdict, stage) in cases {
+        let (got, records, _) = run(&format!("validate {MISSING_FNEG} --inputs 1000 -- {compiler}"));
+        let [record] = &records[..] else { panic!("{compiler}: {records:?}") };
+        assert_eq!((got, &record["verdict"], &record["stage"]), (status, &verdict.into(), &stage.into()), "{compiler}");
+        assert!(record["file"] == MISSING_FNEG && record["name"] == "f" && record["seconds"].is_f64());
+    }
+    assert_eq!(run(&format!("validate {MISSING_FNEG} -- llc-22 -mtriple=riscv64")).0, 3);
+    assert_eq!(run(&format!("validate {MISSING_FNEG} --expect refuted -- llc-22 {TAHITI}")).0, 0);
+    assert_eq!(run(&format!("validate {MISSING_FNEG} --expect refuted -- llc-16 {TAHITI}")).0, 1);
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_no_verdict() {
+    let folder = TempDir::new().unwrap();
+    let fuzz = format!("fuzz --out {} --count 5", folder.path().join("out").display());
+    for line in [
+        format!("validate {MISSING_FNEG}"),
+        format!("validate {MISSING_FNEG} -- no-such-compiler"),
+        format!("validate {MISSING_FNEG} -- opt-22 -passes=nonsense"),
+        format!("validate {MISSING_FNEG} --target aarch64 -- llc-22"),
+        format!("validate {MISSING_FNEG} --baseline opt-16 -- llc-22"),
+        "validate no-such-file.ll -- opt-22".into(),
+        format!("{fuzz} -- opt-22 -passes=nonsense"),
+        format!("{fuzz} -- llc-22 -mtriple=riscv64"),
+        format!("{fuzz} --skip nonsense"),
+    ] {
+        let (status, records, errors) = run(&line);
+        assert!(status == 2 && records.is_empty() && errors.contains("error"), "{line}: {status} {errors}");
+    }
+    assert!(!folder.path().join("out").exists(), "a mistyped flag must not claim the folder");
+}
+
+#[test]
+fn a_baseline_fails_only_on_what_it_got_right() {
+    assert_eq!(run(&format!("validate {MISSING_FNEG} --baseline llc-16 -- llc-19 {TAHITI}")).0, 1);
+    let combiner = "-run-pass=amdgpu-postlegalizer-combiner";
+    assert_eq!(run(&format!("validate {ZERO_TIE} -- llc-19 {TAHITI} {combiner}")).0, 1);
+    let (status, records, errors) =
+        run(&format!("validate {ZERO_TIE} --baseline llc-16 -- llc-19 {TAHITI} {combiner}"));
+    assert!(status == 0 && records.is_empty() && errors.contains("with llc-16"), "{errors}");
+}
+
+#[test]
+fn mutated_seeds_find_a_bug_whose_finding_replays() {
+    let folder = TempDir::new().unwrap();
+    let fuzz = format!("fuzz --out {} --count 30 --seeds {MISSING_FNEG}", folder.path().display());
+    let (status, records, _) = run(&format!("{fuzz} -- llc-22 {TAHITI}"));
+    assert_eq!((status, records.len()), (1, findings(folder.path()).len()));
+    let (status, replayed, _) = run(&format!("validate {} -- llc-22 {TAHITI}", records[0]["file"].as_str().unwrap()));
+    assert_eq!((status, &replayed[0]["verdict"]), (1, &records[0]["verdict"]));
+}
+
+#[test]
+fn signals_lose_and_repeat_no_finding() {
+    let folder = TempDir::new().unwrap();
+    let [rule, whole, broken] = ["wrong.opt", "whole", "broken"].map(|name| folder.path().join(name));
+    std::fs::write(&rule, WRONG_RULE).unwrap();
+    let fuzz = |out: &Path| format!("fuzz --out {} --rules {} --cap 1000 --batch 5", out.display(), rule.display());
+    assert_eq!(run(&format!("{} --count 200", fuzz(&whole))).0, 1);
+    for (signal, lines) in [("KILL", 1), ("INT", 2), ("KILL", 5), ("TERM", 3), ("KILL", 2)] {
+        let mut command = laneproof(&format!("{} --count 200", fuzz(&broken)));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+        let announced: Vec<String> = output.by_ref().take(lines).map(Result::unwrap).collect();
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+        output.for_each(drop);
+        let status = child.wait().unwrap();
+        assert!(signal == "KILL" || status.code() == Some(1), "{signal}: {status}");
+        assert!(announced.iter().all(|line| Path::new(line.split_once(": ").unwrap().0).exists()));
+        assert!(findings(&broken).iter().all(|finding| finding.rules.contains("add-is-or")));
+    }
+    assert_eq!(run(&format!("{} --count 200", fuzz(&broken))).0, 1);
+    assert!(findings(&whole).len() > 20);
+    assert_eq!(findings(&broken), findings(&whole));
+}
