@@ -89,8 +89,9 @@ impl Args {
             let combines = subject.search.combiner().combines();
             let silent: Vec<&str> =
                 combines.map(|it| it.name()).filter(|name| !counts.fired.contains_key(*name)).collect();
-            let never = if silent.is_empty() { String::new() } else { format!("; never: {}", silent.join(", ")) };
-            report::inform(&format!("{} combines fired{never}", counts.fired.len()));
+            if !silent.is_empty() {
+                report::inform(&format!("never fired: {}", silent.join(", ")));
+            }
             counts
         } else {
             let mut settings = Settings::for_campaigns();
@@ -157,6 +158,7 @@ impl Args {
         bar.finish_and_clear();
         let counts = counts.map_err(|error| error.to_string())?;
         report::inform(&progress(&counts));
+        table(&counts.fired).for_each(|row| report::inform(&format!("{row} fired")));
         table(&counts.classes).chain(table(&counts.reasons).take(REASONS_SHOWN)).for_each(|row| report::inform(&row));
         Ok(counts)
     }
@@ -183,8 +185,12 @@ impl Args {
 fn progress(counts: &Counts) -> String {
     let (functions, seconds) = (counts.functions(), counts.seconds);
     let verdicts: String = counts.verdicts.iter().map(|(verdict, count)| format!(", {count} {verdict}")).collect();
+    let fired = match counts.fired.len() {
+        0 => String::new(),
+        combines => format!("; {combines} combines fired, {} times", counts.fired.values().sum::<u64>()),
+    };
     let rate = functions as f64 / seconds.max(0.001);
-    format!("{seconds:.0} s: {functions} functions ({rate:.0}/s){verdicts}; {} findings kept", counts.findings)
+    format!("{seconds:.0} s: {functions} functions ({rate:.0}/s){verdicts}{fired}; {} findings kept", counts.findings)
 }
 
 /// A row for each key, the most frequent first.

@@ -145,7 +145,7 @@ impl Subject for Compiled<'_> {
             functions.iter().zip(&obstacles).filter(|(_, obstacle)| obstacle.is_none()).map(|(function, _)| function);
         let batch = self.checker.compile(&self.checker.print(&printable.collect::<Vec<_>>())?)?;
         let mut rows = 0..batch.len();
-        for obstacle in obstacles {
+        for (function, obstacle) in functions.iter().zip(obstacles) {
             let checked = obstacle
                 .map_or_else(|| Ok(rows.next().unwrap_or_default()), Err)
                 .and_then(|row| Ok((row, batch.check(row, &[])?)));
@@ -158,7 +158,12 @@ impl Subject for Compiled<'_> {
                         Verdict::Unknown(reason) | Verdict::Unsupported(reason) => Some(without_place(reason).into()),
                         _ => None,
                     };
-                    Tried { verdict: verdict.name(), reason, finding: batch.finding(row, &checked), ..Tried::default() }
+                    let mut finding = batch.finding(row, &checked);
+                    if let Some(finding) = &mut finding {
+                        // Cut out of the batch, MIR would keep the IR stubs of all the others.
+                        finding.program = self.checker.print(&[function])?;
+                    }
+                    Tried { verdict: verdict.name(), reason, finding, ..Tried::default() }
                 }
             })?;
         }
