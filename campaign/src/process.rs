@@ -132,3 +132,11 @@ fn contents(mut file: File, most: u64) -> Result<Vec<u8>> {
     file.rewind().and_then(|()| file.take(most).read_to_end(&mut bytes)).in_temporary_folder()?;
     Ok(bytes)
 }
+
+/// The CPU time of this thread, which unlike the clock does not run while others have the machine.
+pub(crate) fn thread_cpu_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: a plain system call, which fills in `time`.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}

@@ -41,7 +41,7 @@ pub struct Compiling {
     /// Check only what differs from this program's output, and fail only on what it gets right
     #[arg(long, value_name = "OLD_COMPILER", requires = "compiler")]
     pub baseline: Option<String>,
-    /// How many inputs machine code runs on [default: 250000, and 256 in a campaign]
+    /// How many inputs machine code runs on [default: 250000, and up to 256 in a campaign]
     #[arg(long, value_name = "N", requires = "compiler")]
     pub inputs: Option<NonZeroUsize>,
     /// After this long on one function the compiler has hung [default: --timeout, and at least 5]
@@ -64,6 +64,7 @@ impl Compiling {
     }
 
     pub fn limits(&self, running: &Running) -> Limits {
+        settings.patience = settings.patience.filter(|_| self.inputs.is_none());
         let mut limits = Limits::default();
         limits.time = self.compiler_timeout.unwrap_or(running.timeout.max(Duration::from_secs(5)));
         limits.memory_bytes = (self.compiler_memory > 0).then(|| self.compiler_memory.saturating_mul(1 << 20));

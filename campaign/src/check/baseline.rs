@@ -5,7 +5,7 @@ use super::{Batch, Checked, Checker, Verdict};
 use crate::compiler::narrow;
 use crate::error::Result;
 use laneproof_interp::Input;
-use laneproof_ir::ll;
+use laneproof_ir::{Function, ll};
 use rustc_hash::FxHashMap;
 
 impl<'c> Batch<'c> {
@@ -19,8 +19,7 @@ impl<'c> Batch<'c> {
             new.len() == old.len()
                 && new.iter().zip(old).all(|(new, old)| match (&new.work, &old.work) {
                     (Work::Prove { after: new, .. }, Work::Prove { after: old, .. }) => {
-                        new.mode == old.mode
-                            && ll::print(&[new], ll::NEWEST_RELEASE) == ll::print(&[old], ll::NEWEST_RELEASE)
+                        new.mode == old.mode && without_names(new) == without_names(old)
                     }
                     (Work::Run { .. }, Work::Run { .. }) => {
                         new_code.get(name).is_some_and(|new| old_code.get(name) == Some(new))
@@ -74,6 +73,14 @@ impl<'c> Batch<'c> {
         }
         Ok(())
     }
+}
+
+/// Releases number their values differently.
+fn without_names(function: &Function) -> String {
+    let mut function = function.clone();
+    function.body.iter_mut().for_each(|inst| inst.name.clear());
+    let outputs: Vec<&str> = function.results.iter().map(|output| output.name.as_str()).collect();
+    ll::print(&[&function], ll::NEWEST_RELEASE) + &outputs.join(",")
 }
 
 /// A line of assembly without its comment; empty for one that only describes the code.

@@ -5,13 +5,14 @@ use super::{Checker, Failure, Verdict};
 use crate::error::Result;
 use crate::finding::shell_words;
 use crate::native::{self, Edge, Fault, Program, Style, Unit};
+use crate::process;
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Class, Contested, Input, Observation, Options, Oracle, Outcome, Place};
 use laneproof_ir::{Attrs, Bits, Function, Lane, Op};
 use std::time::Instant;
 
 /// Rounds grow from the first size to the last, so that a plain failure costs little.
-const FIRST_ROUND: usize = 64;
+const FIRST_ROUND: usize = 16;
 const LARGEST_ROUND: usize = 2048;
 /// After this many failing inputs, the search for a graver one ends.
 const ENOUGH_FAILURES: usize = 16;
@@ -99,10 +100,15 @@ impl Execution<'_> {
         let (start, settings) = (Instant::now(), &self.checker.settings);
         let (inputs, mut random) = (Inputs::new(&[self.function], Values::Plain), Random::from_seed(0));
         let wanted = if self.function.params.is_empty() { 1 } else { settings.inputs };
-        let mut drawn = 0;
+        let (mut drawn, cpu_at_start) = (0, process::thread_cpu_time());
         while drawn < wanted && !tally.is_conclusive() {
             if drawn > 0 && start.elapsed() > settings.budget.timeout {
                 notes.push(format!("time ran out after {drawn} of {wanted} inputs"));
+                break;
+            }
+            if tally.agreed > 0
+                && settings.patience.is_some_and(|most| process::thread_cpu_time() - cpu_at_start > most)
+            {
                 break;
             }
             let size = (3 * drawn).clamp(FIRST_ROUND, LARGEST_ROUND).min(wanted - drawn);

@@ -36,20 +36,34 @@ pub struct Settings {
     pub options: Options,
     /// How many inputs machine code runs on.
     pub inputs: usize,
+    /// CPU time after which no further round of inputs starts. The interpreter is a hundred times slower on a few
+    /// functions than on the rest, and a campaign would spend most of its time on those.
+    pub patience: Option<Duration>,
     /// Once this is set, calls end with [`Error::Stopped`].
     pub stop: Arc<AtomicBool>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { budget: Budget::default(), options: Options::default(), inputs: 250_000, stop: Arc::default() }
+        Settings {
+            budget: Budget::default(),
+            options: Options::default(),
+            inputs: 250_000,
+            patience: None,
+            stop: Arc::default(),
+        }
     }
 }
 
 impl Settings {
     /// A campaign gains more from the next function than from another second on this one.
     pub fn for_campaigns() -> Settings {
-        Settings { budget: Budget::new(Duration::from_secs(1)), inputs: 256, ..Settings::default() }
+        Settings {
+            budget: Budget::new(Duration::from_secs(1)),
+            inputs: 256,
+            patience: Some(Duration::from_millis(5)),
+            ..Settings::default()
+        }
     }
 }
 

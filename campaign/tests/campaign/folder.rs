@@ -130,13 +130,13 @@ fn a_finding_keeps_any_text() {
 
 #[test]
 fn finds_the_same_whatever_the_jobs_and_each_finding_replays_alone() {
-    let faulty = Faulty::editing("opt-22", "s/ = fadd / = fsub /; s/ = xor / = or /");
+    let faulty = Faulty::editing("opt-22", "s/ = add / = sub /; s/ = xor / = or /");
     let checker = checker(&faulty.path());
     let found = [(1, 100), (3, 17)].map(|(jobs, batch)| {
         let folder = TempDir::new().unwrap();
         let mut campaign = campaign(folder.path(), 100);
         (campaign.jobs, campaign.batch, campaign.seed) = (jobs, batch, Some(5));
-        run(&campaign, &Compiled::new(&checker, &[]).unwrap());
+        run(&campaign, &Compiled::new(&checker, &[laneproof_generator::Profile::Tiny]).unwrap());
         contents(folder.path())
     });
     assert!(!found[0].is_empty());
