@@ -1,5 +1,6 @@
 //! `laneproof reduce` against `llvm-reduce` driven by `laneproof validate`, one after the other on one core.
 //!
+//! Both run without undef inputs, which would slow each test of `llvm-reduce` far more than they slow `reduce`.
 //! Arguments are parts of the names of the cases to run.
 
 #[path = "../tests/triage/buried.rs"]
@@ -32,8 +33,10 @@ fn main() {
     {
         let file = folder.path().join(&case.name);
         fs::write(&file, &case.text).unwrap();
-        let flags =
-            |inputs: &str| [&["--jobs", "1", "--inputs", inputs, "--"].map(String::from)[..], &case.command].concat();
+        let flags = |inputs: &str| {
+            [&["--jobs", "1", "--disable-undef-input", "--inputs", inputs, "--"].map(String::from)[..], &case.command]
+                .concat()
+        };
         let validate = |inputs| {
             timed(Command::new(LANEPROOF).args(["validate", "--expect", "refuted"]).arg(&file).args(flags(inputs)))
         };

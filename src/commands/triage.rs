@@ -108,7 +108,7 @@ impl Args {
         let failures: usize = reports.groups.iter().map(|group| group.count).sum();
         let new = reports.groups.iter().filter(|group| !group.known).count();
         let mut summary = format!("failures: {failures}, groups: {}, new: {new}", reports.groups.len());
-        for status in ["passes", "undecided", "unreadable"] {
+        for status in ["passes", "undecided", "unreadable", "no-compiler"] {
             let files: Vec<_> = reports.skipped.iter().filter(|file| file.status == status).collect();
             files
                 .iter()
@@ -117,6 +117,10 @@ impl Args {
             summary.extend((!files.is_empty()).then(|| format!(", {status}: {}", files.len())));
         }
         report::inform(&format!("{summary}; see {}", self.out.join("index.html").display()));
+        // A nightly job must not pass because its compiler is gone.
+        if reports.skipped.iter().any(|file| file.status == "no-compiler") {
+            return Err("some findings could not be replayed: name their compiler after `--`".into());
+        }
         Ok(if new > 0 { Status::Failure } else { Status::Success })
     }
 

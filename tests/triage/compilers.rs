@@ -16,7 +16,9 @@ fn buried_miscompiles_come_out_at_most_twice_their_size() {
     for case in cases {
         let (name, compiler) = (&case.name, case.command.join(" "));
         desk.write(name, &case.text);
-        let reduced = desk.run(&format!("reduce {name} --timeout 100 --reduce-time 600 -- {compiler}"), 0).out;
+        let reduced = desk
+            .run(&format!("reduce {name} --disable-undef-input --timeout 100 --reduce-time 600 -- {compiler}"), 0)
+            .out;
         assert!(buried::size(&reduced).unwrap() <= 2 * case.size, "{name}:\n{reduced}");
         desk.write(name, &reduced);
         // The finding names its command and its input.

@@ -60,6 +60,9 @@ fn bad_files_are_listed_and_stop_nothing() {
     let statuses: Vec<Value> = desk.lines("out/skipped.jsonl").iter().map(|line| line["status"].clone()).collect();
     assert_eq!(json!(statuses), json!(["unreadable", "unreadable", "unreadable", "unreadable", "passes"]));
     files.iter().for_each(|(name, bytes)| assert_eq!(std::fs::read(desk.path(name)).unwrap(), *bytes));
+    desk.write("more/f-elsewhere.ll", "; laneproof-finding: 1\n; run: ./gone/llc\n\ndefine void @f() {\n ret void\n}");
+    assert!(desk.run("triage more night --out out --compiler-timeout 9", 2).err.contains("no-compiler: 1"));
+    assert_eq!(desk.lines("out/findings.jsonl").len(), 5);
     desk.run("triage absent --out out", 2);
     desk.run("triage out/groups --out out", 2);
 }

@@ -7,8 +7,8 @@ use super::{Batch, Step, class};
 use crate::error::Result;
 use crate::native::{self, Edge};
 use crate::reduce::{Symptom, is_plain, transfer};
-use laneproof_interp::{Class, Input, Options, Oracle, Outcome};
-use laneproof_ir::{Dialect, Function, mir};
+use laneproof_interp::{Byte, Class, Input, Options, Oracle, Outcome};
+use laneproof_ir::{Dialect, Function, Lane, mir};
 use laneproof_verifier as verifier;
 
 impl Batch<'_> {
@@ -92,6 +92,15 @@ impl Batch<'_> {
     }
 }
 
+/// Allowing for undef costs a copy of a value's whole history at each use, so it is done only for an input that has some.
+fn options_for(input: &Input, options: &Options) -> Options {
+    let mut options = options.clone();
+    let mut bytes = input.objects.iter().flat_map(|object| object.runs()).flat_map(|(_, bytes)| bytes);
+    options.undef_input &=
+        input.args.iter().flatten().any(|value| *value == Lane::Undef.into()) || bytes.any(|byte| *byte == Byte::Undef);
+    options
+}
+
 /// How `after` fails on each input.
 fn compare(
     before: &Function,
@@ -104,9 +113,9 @@ fn compare(
     if before.dialect != Dialect::Ir && before.params != after.params {
         mir::share_parameters(&mut before, &mut after).ok()?;
     }
-    let mut oracle = Oracle::new(&before, &after, options).ok()?;
     let class = |input: &Input| {
         let input = transfer(&transfer(input, written, read)?, read, &before)?;
+        let mut oracle = Oracle::new(&before, &after, &options_for(&input, options)).ok()?;
         match oracle.check(&[(after.dialect == Dialect::Ir || is_plain(&input)).then_some(input)?]).pop()? {
             Outcome::Fails(mismatch) => Some(mismatch.class),
             _ => None,
@@ -118,7 +127,10 @@ fn compare(
 impl Execution<'_> {
     /// How the machine code fails on each input.
     fn classes(&self, inputs: &[Input]) -> Result<Vec<Option<Class>>> {
-        let Ok(mut oracle) = Oracle::for_observations(self.function, self.options) else { return Ok(Vec::new()) };
+        let Ok(mut oracle) = Oracle::for_observations(self.function, &options_for(&Input::default(), self.options))
+        else {
+            return Ok(Vec::new());
+        };
         let alignment = native::alignment(self.function);
         let class = |input: &Input| {
             let edges = [Edge::Upper, Edge::Lower].into_iter().filter(|_| is_plain(input));

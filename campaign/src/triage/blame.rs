@@ -209,6 +209,6 @@ impl Witness {
     /// The text of a line of the compiler's output, of which `output` is a part.
     fn output_line(&self, line: u32) -> Option<&str> {
         let lines = self.output.lines().skip_while(|text| !text.starts_with("name:"));
-        lines.map(str::trim).nth(line.checked_sub(self.after.as_ref()?.at.line)? as usize)
+        lines.map(str::trim).nth(line.checked_sub(self.after.as_ref()?.at.line).filter(|below| *below > 0)? as usize)
     }
 }

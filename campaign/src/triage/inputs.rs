@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 #[non_exhaustive]
 pub struct Skipped {
     pub file: String,
-    /// `unreadable`, `undecided` or `passes`.
+    /// `passes`, `undecided`, `unreadable` or `no-compiler`.
     pub status: &'static str,
     pub reason: String,
 }
@@ -102,7 +102,7 @@ struct Replayed {
 
 impl Triage {
     /// The functions of a file that fail, or why it has none. An error is trouble that is not this file's, such as a
-    /// full disk or a missing compiler.
+    /// full disk.
     pub fn replay(&self, path: &Path) -> Result<std::result::Result<Vec<Failing>, Skipped>> {
         let skip = |status, reason: &dyn std::fmt::Display| Ok(Err(Skipped::new(path, status, reason)));
         let bytes = match contents(path) {
@@ -123,7 +123,9 @@ impl Triage {
             }
             (Some(finding), ..) => {
                 let command = if self.compiler.is_empty() { &finding.command } else { &self.compiler };
-                self.checker(command, &finding.readings)?;
+                if let Err(error @ Error::Usage(_)) = self.checker(command, &finding.readings) {
+                    return skip("no-compiler", &error);
+                }
                 self.replay_compiled(command, finding)
             }
             (_, _, Some(name)) => self.replay_bytes(&name, &bytes),

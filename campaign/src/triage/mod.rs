@@ -50,7 +50,7 @@ pub struct Triage {
     pub limits: Limits,
     /// How long one function is reduced for.
     pub time: Duration,
-    checkers: Mutex<BTreeMap<(Vec<String>, Vec<String>), Arc<Checker>>>,
+    checkers: Mutex<BTreeMap<[Vec<String>; 2], Arc<Checker>>>,
 }
 
 /// A function that was just seen to fail.
@@ -166,7 +166,7 @@ impl Triage {
     /// `readings` names contested points on which to take the other reading, besides those of the settings.
     fn checker(&self, command: &[String], readings: &[String]) -> Result<Arc<Checker>> {
         let mut checkers = self.checkers.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (command.to_vec(), readings.to_vec());
+        let key = [command.to_vec(), readings.to_vec()];
         if let Some(checker) = checkers.get(&key) {
             return Ok(checker.clone());
         }

@@ -216,7 +216,7 @@ fn title(failing: &Failing, cause: &str) -> String {
         _ => "llc",
     };
     match &failing.case {
-        _ if finding.is_crash() => format!("[{area}] {}", finding.obtained),
+        _ if finding.is_crash() => format!("[{area}] Crash: {}", finding.look.trim_start_matches("no pass: ")),
         Some(case) => format!("[{area}] {harm} for {}", super::cause::shape(&case.function)),
         None => format!("[{area}] {harm}"),
     }
