@@ -73,6 +73,17 @@ impl<'a> Site<'a> {
         Facts::new(&self.graph.function, self.big_endian(), self.memo).lane(value, lane)
     }
 
+    /// Whether reading the lanes of `value` one by one, as a shuffle does, is the same as reading it once. It is
+    /// not where they share an undef, as the lanes of a select on an undef condition do.
+    pub fn has_independent_lanes(&self, value: &Operand) -> bool {
+        Facts::new(&self.graph.function, self.big_endian(), self.memo).has_independent_lanes(value)
+    }
+
+    /// Whether the lane is wholly undef or not at all.
+    pub(crate) fn is_whole(&self, value: &Operand, lane: usize) -> bool {
+        Facts::new(&self.graph.function, self.big_endian(), self.memo).is_whole(value, lane)
+    }
+
     /// Where a lane's bits come from, looking through shuffles, inserts, extracts and the like.
     pub fn source(&self, value: &Operand, lane: usize) -> Source {
         analysis::source(&self.graph.function, value, lane)

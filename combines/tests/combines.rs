@@ -69,6 +69,29 @@ fn a_zero_of_free_sign_with_another_use_is_not_matched() {
 }
 
 #[test]
+fn lanes_that_share_an_undef_are_not_read_one_by_one() {
+    // A rule takes the first type, and the combine in Rust the second.
+    for lane in ["i16", "i8"] {
+        let with = |attribute: &str| {
+            let header = format!("<4 x T> @f(i1 {attribute} %c, <4 x T> %a, <4 x T> %b)");
+            let body = "%v = select i1 %c, <4 x T> %a, <4 x T> %b|%e = extractelement <4 x T> %a, i32 1
+                %r = insertelement <4 x T> %v, T %e, i32 0|ret <4 x T> %r";
+            combined(&Combiner::builtin(), "", &header.replace('T', lane), &body.replace('T', lane))
+        };
+        assert!(with("noundef").unwrap().contains("shufflevector"));
+        assert_eq!(with(""), None);
+    }
+}
+
+#[test]
+fn a_value_with_undef_bits_is_not_read_twice() {
+    let rule = rules("%r = and i8 %x, -1\n=>\n%r = or %x, %x");
+    let header = "i8 @f(i8 %a)";
+    assert_eq!(combined(&rule, "", header, "%r = and i8 %a, -1|ret i8 %r").unwrap(), "%r = or i8 %a, %a");
+    assert_eq!(combined(&rule, "", header, "%t = mul i8 %a, 6|%r = and i8 %t, -1|ret i8 %r"), None);
+}
+
+#[test]
 fn a_load_is_not_moved_past_a_store() {
     let load = "%l = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr %p, <4 x i1> %m, <4 x i32> poison)";
     let select = "%r = select <4 x i1> %m, <4 x i32> %l, <4 x i32> %v|ret <4 x i32> %r";

@@ -44,6 +44,7 @@ impl Builder<'_, '_> {
                 _ if is_asked_about(rewrite, index) && !self.random.one_in(8) => {
                     self.known_value(&param.ty, &lanes_asked_about(rewrite, index, &constants))
                 }
+                _ if self.random.one_in(10) => self.entangled(&param.ty),
                 _ if self.random.one_in(2) => self.parameter(&param.ty),
                 _ => self.value(&param.ty),
             });
@@ -132,6 +133,12 @@ impl Builder<'_, '_> {
             _ => None,
         };
         value.unwrap_or_else(|| self.known_parameter(ty))
+    }
+
+    /// A value whose lanes all rest on one condition. With that undef, it is unlike any parameter.
+    fn entangled(&mut self, ty: &Type) -> Operand {
+        let args = vec![self.leaf(&Type::BOOL), self.leaf(ty), self.value(ty)];
+        self.apply(Op::Select, args).unwrap_or_else(|| self.leaf(ty))
     }
 
     fn known_parameter(&mut self, ty: &Type) -> Operand {

@@ -4,6 +4,7 @@ mod float;
 mod integer;
 mod known;
 mod source;
+mod undef;
 
 pub use known::KnownLane;
 pub(crate) use source::source;

@@ -73,6 +73,10 @@ fn picks(site: &Site) -> Option<Vec<Pick>> {
         slot.get_or_insert(written);
         vector = insert.args[0].clone();
     }
+    // An insert reads its vector once, and a shuffle once for each lane.
+    if picks.iter().filter(|written| written.is_none()).count() > 1 && !site.has_independent_lanes(&vector) {
+        return None;
+    }
     let or_base = |(lane, written): (usize, Option<Pick>)| written.unwrap_or_else(|| pick(&vector, lane));
     extracts.then(|| picks.into_iter().enumerate().map(or_base).collect())
 }

@@ -3,6 +3,7 @@
 
 mod fold;
 mod matcher;
+mod reads;
 mod rewriter;
 
 pub use fold::{Constants, fold};

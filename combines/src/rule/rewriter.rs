@@ -2,6 +2,7 @@
 
 use super::fold::{fold, is_true, truth};
 use super::matcher::{Match, plain_mask};
+use super::reads;
 use crate::Site;
 use laneproof_ir::rule::Rewrite;
 use laneproof_ir::{Attrs, Function, Inst, Op, Operand};
@@ -28,10 +29,11 @@ pub(super) fn apply(rewrite: &Rewrite, site: &mut Site) -> Option<Operand> {
             after.value(&Operand::Inst(index), site)?;
         }
     }
-    match rewrite.before.type_of(&rewrite.root).lane_count() {
-        0 => Some(Site::nothing()),
-        _ => after.value(&rewrite.after.results.first()?.value, site),
-    }
+    let value = match rewrite.before.type_of(&rewrite.root).lane_count() {
+        0 => Site::nothing(),
+        _ => after.value(&rewrite.after.results.first()?.value, site)?,
+    };
+    reads::are_covered(&rewrite.after, &params, &after.values, site).then_some(value)
 }
 
 /// One side of a rule, whose values are folded or added to the program as they are asked for.
