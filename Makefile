@@ -31,6 +31,13 @@ lint: z3
 	cargo fmt --all --check
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --all-targets -- -D warnings
+
+## The benchmarks of docs/performance.md. ALIVE_TV names an alive-tv to run side by side.
+bench: z3 tools
+	cargo bench --locked --bench speed --bench reduce
+	cargo bench --locked -p laneproof-campaign --bench throughput
+	cargo run --locked --release -p laneproof-time-to-find
 
 install: build
 	tools/install "$(DESTDIR)$(PREFIX)"

@@ -6,11 +6,13 @@ use crate::rules::Row;
 
 const NO_TARGET: &str = "language";
 
+/// A column and a rule's verdict there; `None` where the rule does not apply.
+type Cell = (usize, Option<Verdict>);
+
 pub struct Table {
     format: Format,
     columns: Vec<String>,
-    /// Each rule's name, and its verdict in some of the columns; `None` where it does not apply.
-    rows: Vec<(String, Vec<(usize, Option<Verdict>)>)>,
+    rows: Vec<(String, Vec<Cell>)>,
 }
 
 impl Table {

@@ -60,11 +60,11 @@ impl Compiling {
         settings.budget = running.budget()?;
         settings.options = reading.options(None);
         settings.inputs = self.inputs.map_or(settings.inputs, NonZeroUsize::get);
+        settings.patience = settings.patience.filter(|_| self.inputs.is_none());
         Ok(settings)
     }
 
     pub fn limits(&self, running: &Running) -> Limits {
-        settings.patience = settings.patience.filter(|_| self.inputs.is_none());
         let mut limits = Limits::default();
         limits.time = self.compiler_timeout.unwrap_or(running.timeout.max(Duration::from_secs(5)));
         limits.memory_bytes = (self.compiler_memory > 0).then(|| self.compiler_memory.saturating_mul(1 << 20));

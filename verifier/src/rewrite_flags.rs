@@ -3,11 +3,14 @@
 use laneproof_ir::{Flags, Function, Inst, Op, Operand, Predicate};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Whether an operand is an instruction, and its number.
+type Argument = (bool, usize);
+
 /// Gives instructions that compute the same thing from the same operands the same number.
 #[derive(Default)]
 struct Numbering {
     leaves: FxHashMap<Operand, usize>,
-    computed: FxHashMap<(Op, Predicate, Vec<(bool, usize)>), usize>,
+    computed: FxHashMap<(Op, Predicate, Vec<Argument>), usize>,
 }
 
 impl Numbering {
@@ -20,7 +23,7 @@ impl Numbering {
                 (Operand::Inst(index), _) => (true, numbers[*index]),
                 (leaf, next) => (false, *self.leaves.entry(leaf.clone()).or_insert(next)),
             };
-            let mut args: Vec<(bool, usize)> = inst.args.iter().map(number).collect();
+            let mut args: Vec<Argument> = inst.args.iter().map(number).collect();
             if matches!(inst.op, Op::FAdd | Op::FMul | Op::Fma | Op::FMulAdd) {
                 args[..2].sort_unstable();
             }

@@ -91,7 +91,7 @@ fn read_with(
                 scope.types.insert(name, cursor.index);
             }
             (Kind::Metadata, name) => {
-                drop(scope.metadata.insert(name, cursor.index + 1 + usize::from(cursor.ahead(1).is("distinct"))))
+                scope.metadata.insert(name, cursor.index + 1 + usize::from(cursor.ahead(1).is("distinct")));
             }
             (Kind::Global, _) | (Kind::Mark, "^") => {}
             (Kind::Word, "declare" | "source_filename" | "module" | "uselistorder" | "uselistorder_bb") => {}
