@@ -24,6 +24,8 @@ pub struct Function {
     pub convention: String,
     /// Function attributes that change no result but matter to a compiler, such as `"target-features"="+avx2"`.
     pub inert_attrs: Vec<String>,
+    /// The keys of the floating-point attributes that the text states. A compiler's flags yield to those.
+    pub stated_keys: Vec<String>,
 }
 
 /// The language that a function was written in, where languages differ.

@@ -19,7 +19,11 @@ pub struct Target {
     /// A true vector compare sets every bit of its lane; otherwise only bit 0, as a scalar compare does.
     /// `None` if that is unconfirmed.
     pub vector_true_is_all_ones: Option<bool>,
+    /// Conversions to and from `half` keep its denormals in every mode.
+    pub converts_half_unflushed: bool,
     pub modes: &'static [ModeBit],
+    /// Generic operations that become integer code, with the formats of operand and result.
+    expanded: &'static [(&'static [Op], Format, Format)],
     operations: &'static [&'static [Op]],
 }
 
@@ -72,6 +76,8 @@ const X86_64: Target = Target {
     tininess: Tininess::AfterRounding,
     min_max_flush: MinMaxFlush::Inputs,
     vector_true_is_all_ones: Some(true),
+    converts_half_unflushed: false,
+    expanded: &[],
     modes: &[
         flush("ftz", "flush tiny f32 and f64 results", F32_F64, OUTPUTS),
         flush("daz", "read f32 and f64 denormals as zero", F32_F64, INPUTS),
@@ -90,6 +96,7 @@ const AARCH64: Target = Target {
     name: "aarch64",
     nans: NanRule::SignalingFirst,
     tininess: Tininess::BeforeRounding,
+    converts_half_unflushed: true,
     min_max_flush: MinMaxFlush::InputsAndOutputs,
     modes: &[
         flush("fz", "flush f32 and f64 denormals", F32_F64, BOTH),
@@ -107,14 +114,25 @@ const MIN_MAX_IEEE: &[Op] = &[Op::FMinNumIeee, Op::FMaxNumIeee];
 const GCN: &[Op] = &[Op::FMulLegacy, Op::FMed3, Op::Clamp];
 const LEGACY_MIN_MAX: &[Op] = &[Op::FMinLegacy, Op::FMaxLegacy];
 
-const AMDGPU_MODES: &[ModeBit] = &[
-    flush("flush-f32-inputs", "read f32 denormals as zero", &[Format::Single], INPUTS),
-    flush("flush-f32-outputs", "flush tiny f32 results", &[Format::Single], OUTPUTS),
-    flush("flush-f64-f16-inputs", "read f64 and f16 denormals as zero", F64_F16, INPUTS),
-    flush("flush-f64-f16-outputs", "flush tiny f64 and f16 results", F64_F16, OUTPUTS),
-    ModeBit { name: "ieee", meaning: "quiet signaling NaNs", effect: Effect::Ieee },
-    ModeBit { name: "dx10-clamp", meaning: "clamp NaN to zero", effect: Effect::Dx10Clamp },
-];
+const fn amdgpu_modes(others: &'static [Format]) -> [ModeBit; 6] {
+    [
+        flush("flush-f32-inputs", "read f32 denormals as zero", &[Format::Single], INPUTS),
+        flush("flush-f32-outputs", "flush tiny f32 results", &[Format::Single], OUTPUTS),
+        flush("flush-f64-f16-inputs", "read f64 denormals as zero, and f16 from gfx8 on", others, INPUTS),
+        flush("flush-f64-f16-outputs", "flush tiny f64 results, and f16 from gfx8 on", others, OUTPUTS),
+        ModeBit { name: "ieee", meaning: "quiet signaling NaNs", effect: Effect::Ieee },
+        ModeBit { name: "dx10-clamp", meaning: "clamp NaN to zero", effect: Effect::Dx10Clamp },
+    ]
+}
+
+const AMDGPU_MODES: &[ModeBit] = &amdgpu_modes(F64_F16);
+const MODES_WITHOUT_HALF: &[ModeBit] = &amdgpu_modes(&[Format::Double]);
+
+const DOUBLE_TO_HALF: (&[Op], Format, Format) = (&[Op::FPTrunc], Format::Double, Format::Half);
+const DOUBLE_ROUNDING: (&[Op], Format, Format) = {
+    use Op::*;
+    (&[FTrunc, Floor, Ceil, Round, RoundEven, Rint, NearbyInt], Format::Double, Format::Double)
+};
 
 const AMDGCN: Target = Target {
     name: "amdgcn",
@@ -123,6 +141,7 @@ const AMDGCN: Target = Target {
     min_max_flush: MinMaxFlush::InputsAndOutputs,
     vector_true_is_all_ones: None,
     modes: AMDGPU_MODES,
+    expanded: &[DOUBLE_TO_HALF],
     operations: &[GCN, MIN_MAX_IEEE, LEGACY_MIN_MAX, &[Op::BytePermute]],
     ..X86_64
 };
@@ -133,7 +152,12 @@ const fn gfx(name: &'static str, generation: u32, cpus: &'static [&'static str])
         cpus,
         generation: Some(generation),
         min_max_flush: if generation < 9 { MinMaxFlush::Never } else { MinMaxFlush::InputsAndOutputs },
-        modes: if generation < 12 { AMDGPU_MODES } else { AMDGPU_MODES.split_at(4).0 },
+        modes: match generation {
+            ..8 => MODES_WITHOUT_HALF,
+            8..12 => AMDGPU_MODES,
+            _ => AMDGPU_MODES.split_at(4).0,
+        },
+        expanded: if generation < 7 { &[DOUBLE_TO_HALF, DOUBLE_ROUNDING] } else { &[DOUBLE_TO_HALF] },
         operations: if generation < 8 {
             &[GCN, MIN_MAX_IEEE, LEGACY_MIN_MAX]
         } else {
@@ -203,6 +227,13 @@ impl Target {
         !op.is_target_specific() || self.operations().any(|own| own == op)
     }
 
+    /// Whether a generic operation becomes integer code, which need neither quiet nor flush. Every target converts
+    /// `bfloat` with shifts.
+    pub fn expands(&self, op: Op, from: Format, to: Format) -> bool {
+        from != to && [from, to].contains(&Format::BFloat)
+            || self.expanded.iter().any(|row| row.0.contains(&op) && (row.1, row.2) == (from, to))
+    }
+
     /// The target that the operations of these functions imply, if they use any target's.
     pub fn implied_by(functions: &[&Function]) -> Option<&'static Target> {
         let ops = || functions.iter().flat_map(|function| &function.body).map(|inst| inst.op);
@@ -235,9 +266,9 @@ impl Target {
     }
 }
 
-/// The generation in `gfx9`, `gfx90a`, `gfx1030` or `gfx10-3-generic`.
+/// The generation in `gfx9`, `gfx90a`, `gfx1030` or `gfx10-3-generic`. gfx125x forms addresses otherwise than gfx12.
 fn generation_of(cpu: &str) -> Option<u32> {
-    let number = cpu.strip_prefix("gfx")?.split('-').next()?;
+    let number = cpu.strip_prefix("gfx").filter(|number| !number.starts_with("125"))?.split('-').next()?;
     number.get(..if number.len() > 2 { number.len() - 2 } else { number.len() })?.parse().ok()
 }
 

@@ -76,3 +76,34 @@ fn queries_can_be_dumped() {
     let line = format!("laneproof verify - --dump-smt {0} && cat {0}/*.smt2", folder.path().display());
     expect(&line, &pair("i32", "%n = xor i32 %x, -1\n%r = add i32 %n, 1", "%r = sub i32 0, %x"), 0, "(check-sat)");
 }
+
+#[test]
+fn a_compiler_flag_yields_to_the_attribute_that_it_would_set() {
+    let canonicalize = |attribute: &str| {
+        format!(
+            "define float @f(float %x) {attribute} {{\n%r = call float @llvm.canonicalize.f32(float %x)\nret float %r\n}}"
+        )
+    };
+    for (attribute, flag) in [
+        ("\"denormal-fp-math\"=\"ieee\"", "-denormal-fp-math=preserve-sign"),
+        ("\"denormal-fp-math\"=\"preserve-sign\"", "-denormal-fp-math-f32=ieee"),
+        ("", "-denormal-fp-math=preserve-sign"),
+    ] {
+        let line = format!("laneproof validate - -- llc-22 -mtriple=amdgcn-- -mcpu=gfx900 {flag}");
+        expect(&line, &canonicalize(attribute), 0, "proved");
+    }
+}
+
+#[test]
+fn what_a_compiler_reads_otherwise_than_we_would_is_unsupported() {
+    let copy = |ty: &str, attribute: &str| format!("define {ty} @f({ty} %x) {attribute} {{\nret {ty} %x\n}}");
+    for (text, compiler, reason) in [
+        (copy("i8", "vscale_range(2,2)"), "llc-22 -mtriple=aarch64 -mattr=+sve", "SVE"),
+        (copy("i8", ""), "llc-22 -mtriple=aarch64 -mattr=+sve -aarch64-sve-vector-bits-min=1024", "SVE"),
+        (copy("bfloat", ""), "llc-16 -mtriple=amdgcn-- -mcpu=gfx900", "bfloat"),
+        (copy("i1", "").replace("define", "define amdgpu_gfx"), "llc-22 -mtriple=amdgcn-- -mcpu=gfx900", "amdgpu_gfx"),
+        (format!("target datalayout = \"e\"\n{}", copy("i8", "")), "opt-22 -mtriple=aarch64_be -O1", "byte order"),
+    ] {
+        expect(&format!("laneproof validate - -- {compiler}"), &text, 3, reason);
+    }
+}

@@ -5,7 +5,7 @@ use crate::rule_memo::{Memo, assume};
 use crate::{Budget, Verdict};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::rule::{self, Instance, Rewrite, Rule};
-use laneproof_ir::{FpMode, Function, ModeBit, Target, Type};
+use laneproof_ir::{FpMode, Function, Inst, ModeBit, Op, Operand, Target, Type};
 use std::time::Instant;
 
 /// One instance in one mode.
@@ -157,7 +157,10 @@ impl Check<'_> {
             add_new(&mut report.notes, found.notes);
             add_new(&mut report.contested, found.contested);
             match found.verdict {
-                Verdict::Proved => report.proved.push(case),
+                Verdict::Proved => {
+                    report.proved.push(case);
+                    add_new(&mut report.notes, shared_freezes(&rewrite));
+                }
                 Verdict::Refuted(_) => {
                     (report.verdict, report.case) = (found.verdict, Some(case));
                     break;
@@ -192,6 +195,17 @@ impl Check<'_> {
         }
         Ok(false)
     }
+}
+
+/// All uses of a freeze see one value, and a proof knows only the uses in the rule.
+fn shared_freezes(rewrite: &Rewrite) -> Vec<String> {
+    let is_open = |(index, inst): &(usize, &Inst)| {
+        let value = Operand::Inst(*index);
+        inst.op == Op::Freeze && value != rewrite.root && !rewrite.one_use.contains(&value)
+    };
+    let open = rewrite.before.body.iter().enumerate().filter(is_open);
+    open.map(|(_, inst)| format!("the proof assumes that the freeze %{} has no use outside the rule", inst.name))
+        .collect()
 }
 
 /// The before side with nothing but its assumptions and what they read.

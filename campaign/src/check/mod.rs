@@ -18,7 +18,7 @@ use build::{Builder, Task, Work, settled};
 pub(crate) use class::CRASH;
 pub use class::classes;
 use laneproof_interp::{Input, Options};
-use laneproof_ir::{ErrorKind, Function, Target, ll, mir};
+use laneproof_ir::{ErrorKind, Format, Function, Scalar, Target, ll, mir};
 use laneproof_verifier::Budget;
 use route::Route;
 use rustc_hash::FxHashMap;
@@ -202,6 +202,18 @@ impl Checker {
         self.compiler.target_for(triple?, function).ok()
     }
 
+    /// What in `function` this compiler reads otherwise than the target says.
+    fn obstacle(&self, function: &Function, target: &Target) -> Option<&'static str> {
+        if self.compiler.tool() == Tool::Opt {
+            let differs = function.layout.big_endian() == Some(!target.big_endian);
+            return differs.then_some("a data layout whose byte order is not the target's");
+        }
+        let mut types = function.params.iter().map(|param| param.ty.clone()).chain([function.result_type()]);
+        let has_bfloat = types.any(|ty| ty.lane_types().contains(&Scalar::Float(Format::BFloat)));
+        let is_old = target.is_amdgpu() && self.compiler.release() < 19;
+        (has_bfloat && is_old).then_some("bfloat in AMDGPU's calling convention before LLVM 19")
+    }
+
     /// How the two sides are read for this compiler.
     pub fn options(&self, target: Option<&'static Target>) -> Options {
         let mut options = self.settings.options.clone();
@@ -232,7 +244,10 @@ impl Batch<'_> {
             (Err(error), _) if error.kind == ErrorKind::Invalid => return Err(error.clone().into()),
             (Err(error), _) => only(Verdict::Unsupported(format!("{} (line {})", error.message, error.at.line))),
             _ if self.unchanged.get(index) == Some(&true) => only(Verdict::Unchanged),
-            (Ok(function), _) => self.steps(index, function, target, hints)?,
+            (Ok(function), _) => match target.and_then(|target| self.checker.obstacle(function, target)) {
+                Some(construct) => only(Verdict::Unsupported(construct.into())),
+                None => self.steps(index, function, target, hints)?,
+            },
         };
         let mut checked = Checked { name: definition.name.clone(), line: definition.at.line, target, steps };
         self.excuse(index, &mut checked)?;

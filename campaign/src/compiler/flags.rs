@@ -1,6 +1,6 @@
 //! Reads a command line as LLVM's tools do, for the flags that change what is to be checked.
 
-use laneproof_ir::{DenormalMode, Denormals, Flags, Format, Function, Op};
+use laneproof_ir::{DenormalMode, Denormals, Dialect, Flags, Format, Function, Op};
 
 /// Flags whose value may be the next word.
 const VALUED: [&str; 16] = [
@@ -25,13 +25,13 @@ const VALUED: [&str; 16] = [
 /// Where the input and output go is ours to say, so a RUN line can be pasted.
 const OURS: [&str; 6] = ["", "o", "x", "S", "filetype", "disable-output"];
 
-/// Each of these gives every floating-point instruction some flags.
+/// Each of these attributes, or its flag `-enable-ATTRIBUTE`, gives every floating-point instruction some flags.
 const FAST_MATH: [(&str, &[Flags]); 5] = [
-    ("enable-no-nans-fp-math", &[Flags::NNAN]),
-    ("enable-no-infs-fp-math", &[Flags::NINF]),
-    ("enable-no-signed-zeros-fp-math", &[Flags::NSZ]),
-    ("enable-approx-func-fp-math", &[Flags::AFN]),
-    ("enable-unsafe-fp-math", &[Flags::REWRITE, Flags::NSZ]),
+    ("no-nans-fp-math", &[Flags::NNAN]),
+    ("no-infs-fp-math", &[Flags::NINF]),
+    ("no-signed-zeros-fp-math", &[Flags::NSZ]),
+    ("approx-func-fp-math", &[Flags::AFN]),
+    ("unsafe-fp-math", &[Flags::REWRITE, Flags::NSZ]),
 ];
 
 #[derive(Clone, Debug)]
@@ -77,12 +77,12 @@ impl Arguments {
     }
 
     /// The value of each use of a flag; empty for a bare switch.
-    pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+    pub fn values<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
         let uses = self.0.iter().filter(move |argument| argument.name.as_deref() == Some(name));
         uses.map(|argument| argument.value.as_deref().unwrap_or_default())
     }
 
-    pub fn value<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+    pub fn value(&self, name: &str) -> Option<&str> {
         self.values(name).last()
     }
 
@@ -90,24 +90,30 @@ impl Arguments {
         self.value(name).is_some_and(|value| ["", "1", "true", "True", "TRUE"].contains(&value))
     }
 
-    /// Writes into `function` what these flags promise about it, as the compiler does.
+    /// Writes into `function` what these flags promise about it, as the compiler does: where it has no
+    /// attribute that says otherwise.
     pub fn apply_to(&self, function: &mut Function) {
+        let stated = function.stated_keys.clone();
+        let is_open = |key: &str| !stated.iter().any(|own| own == key);
+        let is_on = |key: &str| is_open(key) && self.is_on(&format!("enable-{key}"));
         let mut promised = if self.value("fp-contract") == Some("fast") { Flags::CONTRACT } else { Flags::NONE };
-        for flags in FAST_MATH.iter().filter(|(name, _)| self.is_on(name)).flat_map(|(_, flags)| *flags) {
+        for flags in FAST_MATH.iter().filter(|(key, _)| is_on(key)).flat_map(|(_, flags)| *flags) {
             promised |= *flags;
         }
         for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
             inst.flags |= promised & inst.op.flags();
         }
         for format in Format::ALL {
-            let own = self.value("denormal-fp-math-f32").filter(|_| format == Format::Single);
-            let both = match own.or(self.value("denormal-fp-math")) {
+            let keys = &["denormal-fp-math-f32", "denormal-fp-math"][usize::from(format != Format::Single)..];
+            let both = match keys.iter().take_while(|key| is_open(key)).find_map(|key| self.value(key)) {
+                Some("ieee") => Denormals::Kept,
                 Some("preserve-sign") => Denormals::PreserveSign,
                 Some("positive-zero") => Denormals::PositiveZero,
                 Some("dynamic") => Denormals::Dynamic,
                 _ => continue,
             };
-            if function.mode.denormals(format) == DenormalMode::KEPT {
+            // The mode of a machine function is not the flags' to change.
+            if function.dialect == Dialect::Ir || function.mode.denormals(format) == DenormalMode::KEPT {
                 *function.mode.denormals_mut(format) = DenormalMode { output: both, input: both };
             }
         }

@@ -40,11 +40,24 @@ pub(crate) fn obstacle(machine: Machine, compiler: &Compiler, function: &Functio
         Some("a pointer outside address space 0".into())
     } else if machine.control_register(function, Denormals::Kept).is_none() || needs_half_flush(compiler, function) {
         Some(format!("a floating-point mode that {} cannot be set to", machine.arch()))
+    } else if machine != Machine::X86_64 && !allows_sve_of_512_bits(compiler, function) {
+        Some("code for an SVE vector length other than 512 bits".into())
     } else if attribute(function, "use-soft-float") == Some("true") {
         Some("soft float".into())
     } else {
         (!block::Block::new(machine, function).fits()).then(|| "arguments too large to pass".into())
     }
+}
+
+/// qemu's vectors have that length. An upper bound of 0 is none.
+fn allows_sve_of_512_bits(compiler: &Compiler, function: &Function) -> bool {
+    let range = function.inert_attrs.iter().find_map(|text| text.strip_prefix("vscale_range(")?.strip_suffix(')'));
+    let number = |text: Option<&str>| text.and_then(|text| text.trim().parse::<u64>().ok()).unwrap_or(0);
+    let [least, most] = match range {
+        Some(range) => [range.split(',').next(), range.rsplit(',').next()].map(|end| number(end).saturating_mul(128)),
+        None => ["min", "max"].map(|end| number(compiler.arguments.value(&format!("aarch64-sve-vector-bits-{end}")))),
+    };
+    least <= 512 && (most == 0 || most >= 512)
 }
 
 /// Whether the function has to flush a `half` on a machine with no mode that does. Only `canonicalize` ever has to.

@@ -85,7 +85,14 @@ impl Analysis<'_> {
         use Op::*;
         let mode = self.site.mode();
         let (quiets, flushes) = match inst.op {
-            FAdd | FSub | FMul | FDiv | Fma | FMulAdd | Sqrt | FPExt | FPTrunc | FMulLegacy => {
+            FPExt | FPTrunc => match self.site.type_of(&inst.args[0]).format() {
+                Some(from) if !target.expands(inst.op, from, self.format) => {
+                    let keeps = self.format == Format::Half && target.converts_half_unflushed;
+                    (quiets(target, &mode), !keeps && self.flushes_results(target, &mode))
+                }
+                _ => (false, false),
+            },
+            FAdd | FSub | FMul | FDiv | Fma | FMulAdd | Sqrt | FMulLegacy => {
                 (quiets(target, &mode), self.flushes_results(target, &mode))
             }
             FMinNumIeee | FMaxNumIeee => {

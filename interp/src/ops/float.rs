@@ -24,7 +24,9 @@ impl Machine<'_> {
         self.taint_by(&args);
         let mut result = match (at.from.format(), at.to.format()) {
             (Some(from), Some(to)) if from != to => Sym::plain(self.converted(from, to, args[0])),
-            (Some(format), Some(_)) => Sym::plain(self.float(op, flags, format, args)),
+            (Some(format), Some(_)) => {
+                Sym::plain(self.as_lowered(op, [format; 2], || self.float(op, flags, format, args)))
+            }
             (Some(format), None) => self.float_to_integer(at, format, args),
             (None, format) => {
                 let (format, signed) = (format.expect("one end is a float"), op == Op::SIToFP);
@@ -149,8 +151,10 @@ impl Machine<'_> {
 
     fn canonical(&self, format: Format, a: Term) -> Term {
         let g = self.g;
-        let number =
-            self.flushed_output(format, Flush::Must, self.flushed_input(format, Flush::Must, g.numeric(format, a)));
+        // It flushes in any mode, even one that the hardware lacks.
+        let number = self.in_software(|| {
+            self.flushed_output(format, Flush::Must, self.flushed_input(format, Flush::Must, g.numeric(format, a)))
+        });
         let must_quiet = !self.reads_otherwise(Contested::CanonicalizeQuiets) && self.ieee_mode();
         g.with_nan(format, number, self.nan(format, &[a], must_quiet))
     }
@@ -166,13 +170,12 @@ impl Machine<'_> {
             }
         };
         let payload = g.join([fraction, g.word(to.exponent_bits(), u64::MAX), g.sign(a)]);
-        let convert = || {
-            let operand = self.operand(from, a);
+        self.as_lowered(if want < have { Op::FPTrunc } else { Op::FPExt }, [from, to], || {
+            let operand = self.flushed_input(from, self.conversion_flush(from), g.numeric(from, a));
             self.noted_exact(FloatOp::Convert(from), to, &[a]);
-            g.with_nan(to, self.rounded(FloatOp::Convert(from), to, &[operand]), self.nan(to, &[payload], false))
-        };
-        // Targets convert bfloat with shifts.
-        if [from, to].contains(&Format::BFloat) { self.in_software(convert) } else { convert() }
+            let number = self.rounded_with(self.conversion_flush(to), FloatOp::Convert(from), to, &[operand]);
+            g.with_nan(to, number, self.nan(to, &[payload], false))
+        })
     }
 
     fn float_to_integer(&self, at: &At, format: Format, [a, b, _]: [Term; 3]) -> Sym {

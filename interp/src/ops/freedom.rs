@@ -3,7 +3,7 @@
 use crate::Contested;
 use crate::machine::{Machine, Sym};
 use crate::term::{FloatOp, Rounding, Term};
-use laneproof_ir::{Denormals, Flags, Format, FpMode, NanRule, Scalar, Target, Tininess};
+use laneproof_ir::{Denormals, Flags, Format, FpMode, NanRule, Op, Scalar, Target, Tininess};
 
 /// How surely an operation flushes in a flushing mode.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,18 @@ impl Machine<'_> {
         }
     }
 
+    /// How a conversion flushes the end that has this format.
+    pub(super) fn conversion_flush(&self, format: Format) -> Flush {
+        let keeps = format == Format::Half && self.hardware.get().is_some_and(|target| target.converts_half_unflushed);
+        if keeps { Flush::Never } else { self.flush(format) }
+    }
+
+    /// Runs a generic operation, in software if the target has no instruction for it.
+    pub(super) fn as_lowered<T>(&self, op: Op, [from, to]: [Format; 2], operation: impl FnOnce() -> T) -> T {
+        let is_expanded = self.hardware.get().is_some_and(|target| target.expands(op, from, to));
+        if is_expanded { self.in_software(operation) } else { operation() }
+    }
+
     /// `a` as a zero if `is_tiny` and the mode flushes.
     fn flushed(&self, format: Format, is_input: bool, flush: Flush, a: Term, is_tiny: impl FnOnce() -> Term) -> Term {
         let (g, modes) = (self.g, self.function.mode.denormals(format));
@@ -64,6 +76,10 @@ impl Machine<'_> {
         };
         let zero = g.with_sign(g.and_not(g.sign(a), positive), g.like(a, 0));
         let taken = match flush {
+            // No control register has this mode.
+            Flush::Must if mode == Denormals::PositiveZero && self.hardware.get().is_some() => {
+                self.doubt("what the target does in the mode positive-zero")
+            }
             Flush::May => self.choice(),
             Flush::Unconfirmed => self.doubt("whether this operation flushes denormals on the target"),
             _ => Term::TRUE,
@@ -89,6 +105,10 @@ impl Machine<'_> {
 
     /// Rounds and flushes. A result that rounds up to the least normal may still count as tiny.
     pub(super) fn rounded(&self, op: FloatOp, format: Format, args: &[Term]) -> Term {
+        self.rounded_with(self.flush(format), op, format, args)
+    }
+
+    pub(super) fn rounded_with(&self, flush: Flush, op: FloatOp, format: Format, args: &[Term]) -> Term {
         let g = self.g;
         let result = g.arithmetic(op, format, Rounding::NearestEven, args);
         let is_below = |term, bound: u64| g.below(g.magnitude(term), bound);
@@ -116,7 +136,7 @@ impl Machine<'_> {
             let is_least_normal = g.equals(g.magnitude(result), format.min_normal());
             g.or(g.is_denormal(format, result), g.and(is_least_normal, rounded_up_from_tiny()))
         };
-        self.flushed(format, false, self.flush(format), result, is_tiny)
+        self.flushed(format, false, flush, result, is_tiny)
     }
 
     /// Whether AMDGPU's IEEE mode is on, as it always is on gfx12.

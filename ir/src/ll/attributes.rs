@@ -204,6 +204,9 @@ impl Parser<'_, '_> {
     fn function_attribute(&mut self, token: Token, modes: &mut Modes) -> Result<()> {
         let value = if self.cursor.eat("=") { self.cursor.take().text.into() } else { self.arguments()? };
         let function = &mut self.function;
+        if token.kind == Kind::Quoted && token.text.contains("-fp-math") {
+            function.stated_keys.push(token.text.into());
+        }
         match (token.kind, token.text) {
             (Kind::Quoted, "denormal-fp-math") => modes[0] = Some(denormal_mode(&value, ',', token)?),
             (Kind::Quoted, "denormal-fp-math-f32") => modes[1] = Some(denormal_mode(&value, ',', token)?),
@@ -218,6 +221,7 @@ impl Parser<'_, '_> {
                 for item in value.split(',') {
                     let (index, mode) = item.strip_prefix("float:").map_or((0, item), |mode| (1, mode));
                     modes[index] = Some(denormal_mode(mode, '|', token)?);
+                    function.stated_keys.push(["denormal-fp-math", "denormal-fp-math-f32"][index].into());
                 }
             }
             (Kind::Word, _) if memory_promise(token.text, &value).is_some() => {
@@ -226,6 +230,7 @@ impl Parser<'_, '_> {
             (Kind::Word, "null_pointer_is_valid") => {
                 self.promises.if_pointers = Some(token.unsupported("the attribute null_pointer_is_valid"));
             }
+            (Kind::Word, "vscale_range") => function.inert_attrs.push(format!("vscale_range({value})")),
             (Kind::Word, word) if lists(WORTH_KEEPING, word) => function.inert_attrs.push(word.into()),
             (Kind::Word, word) if lists(INERT_ON_FUNCTIONS, word) || word == "align" => {}
             (Kind::Word, word) if !types::starts_type(token) && word != "define" && word != "ret" => {

@@ -43,9 +43,9 @@ pub(crate) fn headers(text: &str, first_line: u32) -> Result<Headers> {
     let mut fast_math = FxHashMap::default();
     let (module, layout) = read_with(text, first_line, |mut parser| {
         parser.header()?;
-        let Function { name, mode, convention, inert_attrs, .. } = parser.function;
+        let Function { name, mode, convention, inert_attrs, stated_keys, .. } = parser.function;
         fast_math.insert(name.clone(), parser.promises.fast_math);
-        Ok(Function { name, mode, convention, inert_attrs, ..Function::default() })
+        Ok(Function { name, mode, convention, inert_attrs, stated_keys, ..Function::default() })
     })?;
     let header = |function: Function| Header { fast_math: fast_math[&function.name], function };
     let functions = module.definitions.into_iter().map(|found| (found.name, found.function.map(header))).collect();

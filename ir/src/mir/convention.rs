@@ -44,9 +44,9 @@ fn has(attrs: &Attrs, word: &str) -> bool {
 /// The operation that fills the upper bits of a register with a narrow integer, and the bits that it fills.
 fn extension(attrs: &Attrs, ty: &Type, target: &Target) -> Option<(Op, u32)> {
     match ty {
-        Type::Scalar(lane) if !lane.is_int() || lane.width() >= 32 => None,
-        Type::Scalar(_) if has(attrs, "signext") => Some((Op::SExt, 32)),
-        Type::Scalar(_) if has(attrs, "zeroext") => Some((Op::ZExt, 32)),
+        Type::Scalar(lane) if !lane.is_int() || lane.width() % 32 == 0 => None,
+        Type::Scalar(lane) if has(attrs, "signext") => Some((Op::SExt, lane.width().next_multiple_of(32))),
+        Type::Scalar(lane) if has(attrs, "zeroext") => Some((Op::ZExt, lane.width().next_multiple_of(32))),
         &Type::BOOL if !target.is_amdgpu() => Some((Op::ZExt, 8)),
         _ => None,
     }
@@ -219,6 +219,15 @@ impl Call<'_> {
         if is_plain && self.ir.params.iter().any(|param| has(&param.attrs, "inreg")) {
             return Err(builder.unsupported("inreg in the C calling convention"));
         }
+        let result = (&self.ir.result_attrs, &self.ir.result_type());
+        let mut values = self.ir.params.iter().map(|param| (&param.attrs, &param.ty)).chain([result]);
+        if values.any(|(attrs, ty)| extension(attrs, ty, target).is_some_and(|(_, width)| width > 64)) {
+            return Err(builder.unsupported("signext or zeroext on more than 64 bits"));
+        }
+        let has_bool = self.ir.params.iter().any(|param| param.ty.lane_types().contains(&Scalar::BOOL));
+        if has_bool && convention == "amdgpu_gfx" {
+            return Err(builder.unsupported("an i1 argument of amdgpu_gfx, which may be on the stack"));
+        }
         let mut lanes = self.ir.params.iter().flat_map(|param| param.ty.lane_types());
         let differs = |lane: &Scalar| matches!(lane, Scalar::Pointer { space, .. } if builder.function.layout.pointer(*space) != Some(*lane));
         match lanes.find(differs) {
@@ -310,7 +319,7 @@ impl Call<'_> {
     /// One lane of the result. It is poison if the register is not extended as the function promises.
     fn returned_lane(&self, frame: &mut Frame, span: &Span, leaf: &Type) -> Result<Operand> {
         let ty: Type = leaf.element().map_or(Type::Void, Type::from);
-        let promised = extension(&self.ir.result_attrs, leaf, self.target).filter(|(_, width)| *width == 32);
+        let promised = extension(&self.ir.result_attrs, leaf, self.target).filter(|(_, width)| *width >= 32);
         if let Some((extend, width)) = promised {
             let register = frame.read(&Span { width, ..span.clone() }, &Type::int(width))?;
             let no_wrap = if extend == Op::SExt { Flags::NSW } else { Flags::NUW };

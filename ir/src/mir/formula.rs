@@ -32,6 +32,8 @@ const HELPERS: &[(&str, &str)] = &[
     ("signed_field", "select(nonzero(c), sext_inreg(ashr(a, b), umax(umin(c, w), 1)), 0)"),
     ("byte_to_float", "uitofp.f32(trunc.i8(lshr(a, b)))"),
     ("flush", "select(is_fpclass(a, 144), copysign(0.0, a), a)"),
+    ("moved_as_float", "select(is_fpclass(a, 2), a, fcanonicalize(a))"),
+    ("field_at_top", "shl(a, sub.nuw(sub.nuw(w, resize.a(b)), resize.a(c)))"),
     ("flushing_mad", "flush(fadd(flush(fmul(flush(a), flush(b))), flush(c)))"),
     ("in_classes", "n = class_bit(a); nonzero(and(n, resize.i32(b)))"),
     (
@@ -156,6 +158,7 @@ impl<'f> Expansion<'_, 'f> {
         let builder = &mut *self.builder;
         match (name, &values[..], &stated) {
             ("i32", [value], _) => Ok(value.clone()),
+            ("arbitrary", [like], _) => builder.garbage(builder.ty(like).width()),
             ("resize", [value], Some(ty)) => builder.resize(value, lane_width(ty), Op::ZExt),
             ("sresize", [value], Some(ty)) => builder.resize(value, lane_width(ty), Op::SExt),
             ("bits", [value, low], Some(ty)) => {

@@ -57,6 +57,13 @@ impl Frame {
         self.written.push((name.into(), span, self.builder.ty(value)));
     }
 
+    /// Makes a result of a physical register that nothing wrote, so that the other side may not change it.
+    pub fn keep(&mut self, name: &str) {
+        if let Some(span) = Span::of(name).filter(|span| self.registers.read(span).iter().all(|part| part.is_err())) {
+            self.written.push((name.into(), span.clone(), Type::int(span.width)));
+        }
+    }
+
     /// The value at `address`, if that is among the kernel's arguments.
     pub fn kernel_argument(&mut self, address: &Operand, ty: &Type) -> Result<Option<Operand>> {
         let size: u32 = self.kernel_arguments.iter().map(|piece| piece.width).sum();

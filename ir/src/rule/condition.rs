@@ -8,7 +8,7 @@ use super::builtin::{Analysis, Builtin};
 use super::syntax::{Expr, ExprKind};
 use super::value::{int, lane_width, splat};
 use super::{Instance, build::Setting};
-use crate::{Bits, Error, Inst, Op, Operand, Result, Scalar, Type, class};
+use crate::{Bits, Error, Flags, Inst, Op, Operand, Result, Scalar, Type, class};
 
 /// The value of a condition, if it needs no input. `positive` is false under an odd number of negations.
 pub(super) fn decided(instance: &Instance, setting: Option<Setting>, expr: &Expr, positive: bool) -> Option<bool> {
@@ -71,6 +71,10 @@ impl Builder<'_> {
                 let args = expr.args.iter().map(|arg| self.value(arg)).collect::<Result<Vec<_>>>()?;
                 self.at = expr.at;
                 match builtin {
+                    Builtin::Class(classes) if self.rests_on_a_choice(*classes, &args[0]) => {
+                        let what = "a question about signaling NaNs or denormals in what arithmetic made";
+                        return Err(Error::unsupported(expr.at, what));
+                    }
                     Builtin::NotPoison => return self.emit(Op::NotPoison, Type::BOOL, args),
                     Builtin::NotUndefOrPoison => return self.is_plain(args[0].clone()),
                     _ => self.test(*builtin, args)?,
@@ -79,6 +83,23 @@ impl Builder<'_> {
             _ => self.value(expr)?,
         };
         if expr.varies || self.type_of(&lanes).shape().is_some() { self.known(lanes) } else { Ok(lanes) }
+    }
+
+    /// Whether a free choice of the before side can decide if `value` is in `classes`. A compiler's analysis says yes
+    /// where the hardware quiets or flushes, but the proof would leave out each input on which the language need not.
+    fn rests_on_a_choice(&self, classes: u16, value: &Operand) -> bool {
+        let tells = |one: u16, other: u16| (classes & one == 0) != (classes & other == 0);
+        if !tells(class::SIGNALING_NAN, class::QUIET_NAN) && classes != class::ALL & !class::DENORMAL {
+            return false;
+        }
+        let mut is_computed = Vec::new();
+        let was = |is_computed: &[bool], value: &Operand| matches!(value, Operand::Inst(index) if is_computed[*index]);
+        for inst in &self.function.body {
+            let keeps_bits = matches!(inst.op, Op::FNeg | Op::FAbs | Op::CopySign | Op::Select | Op::VSelect);
+            let computes = inst.ty.format().is_some() && inst.op.flags().contains(Flags::NNAN) && !keeps_bits;
+            is_computed.push(computes || inst.args.iter().any(|arg| was(&is_computed, arg)));
+        }
+        was(&is_computed, value)
     }
 
     fn junction(&mut self, expr: &Expr, positive: bool) -> Result<Operand> {

@@ -333,6 +333,11 @@ impl Inference {
             (kind, args) => {
                 args.iter_mut().try_for_each(|arg| self.term(arg, common, false))?;
                 match kind {
+                    // Dividing poison may be undefined behaviour, which would take such inputs out of the proof.
+                    Binary(Op::UDiv | Op::URem) => constant(&args[1], "a divisor").map(|()| common),
+                    Binary(Op::SDiv | Op::SRem) => {
+                        args.iter().try_for_each(|arg| constant(arg, "a signed division")).map(|()| common)
+                    }
                     Compare(_) => Ok(self.truth()),
                     Call(builtin) => self.call(*builtin, args, common, expr.at),
                     _ => Ok(common),

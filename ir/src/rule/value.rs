@@ -30,6 +30,12 @@ fn integer(text: &str, width: u32, signed: bool) -> Option<Bits> {
     (bits.is_negative() == negative || !signed).then_some(bits)
 }
 
+/// A count of bits that wrapped in a narrower type would silently change a condition.
+fn holds_count(ty: &Type, most: u32, expr: &Expr) -> Result<()> {
+    let fits = lane_width(ty) >= most || integer(&most.to_string(), lane_width(ty), true).is_some();
+    if fits { Ok(()) } else { Err(Error::invalid(expr.at, format!("a count of up to {most} bits does not fit {ty}"))) }
+}
+
 fn fold(op: Op, a: &Operand, b: &Operand) -> Option<Bits> {
     let (a, b) = (a.constant()?.splat_bits()?, b.constant()?.splat_bits()?);
     let amount = b.saturated().min(a.width().into()) as u32;
@@ -52,7 +58,8 @@ impl Builder<'_> {
             _ if expr.is_condition() => return self.condition(expr, true),
             ExprKind::Value(name) | ExprKind::Constant(name) => return Ok(self.values[name.as_str()].clone()),
             ExprKind::Call(Builtin::Width) => {
-                return Ok(int(&ty, lane_width(&self.instance.resolve(expr.args[0].ty)).into()));
+                let width = lane_width(&self.instance.resolve(expr.args[0].ty));
+                return holds_count(&ty, width, expr).map(|()| int(&ty, width.into()));
             }
             _ => {}
         }
@@ -144,6 +151,7 @@ impl Builder<'_> {
             }
             _ => a,
         };
+        holds_count(&ty, lane_width(&from), written)?;
         match resizing(&from, &ty) {
             Some(op) => self.emit(op, ty, vec![number]),
             None => Ok(number),

@@ -139,6 +139,7 @@ fn one_wrong_operand_is_refuted() {
         (AMDGPU, "narrow_load", "LOAD_SBYTE", "LOAD_UBYTE"),
         (GFX9, "clamp", ", 1, 0, implicit $mode", ", 0, 0, implicit $mode"),
         (GFX9, "omod", ", 0, 1, implicit $exec", ", 0, 2, implicit $exec"),
+        (GFX9, "extended_to_64_bits", "V_ASHRREV_I64", "V_LSHRREV_B64"),
         (GFX9, "omod", "ieee:            false", "ieee: true"),
     ];
     let flags = "-stop-after=si-fold-operands";
@@ -150,6 +151,24 @@ fn one_wrong_operand_is_refuted() {
         let [before, after] = [ir, edited.unwrap()].map(|module| module.find(name).unwrap().function.clone().unwrap());
         assert_eq!(verdict(&before, &after, Some("amdgcn:gfx900"), 22), "refuted", "{name} with {wrong}");
     }
+}
+
+#[test]
+fn instructions_that_differ_by_generation() {
+    let frexp = "define float @f(float %a) {\n %r = call {float, i32} @llvm.frexp(float %a)\n\
+        %m = extractvalue {float, i32} %r, 0\n ret float %m\n}";
+    let unguarded = llc(22, "amdgcn:hawaii", "-stop-after=finalize-isel", frexp);
+    assert_eq!(unproved(mir::read_selected, frexp, &unguarded, "amdgcn:hawaii", 22), [""; 0]);
+    assert_eq!(unproved(mir::read_selected, frexp, &unguarded, "amdgcn:tahiti", 22), ["f: refuted"]);
+
+    let class = "define i1 @f(half %x) {\n %r = call i1 @llvm.is.fpclass(half %x, i32 100)\n ret i1 %r\n}";
+    assert_proved(mir::read_selected, class, "amdgcn:gfx1200", 22, "-stop-after=si-fold-operands");
+
+    let mix = "define float @f(half %a) \"denormal-fp-math-f32\"=\"preserve-sign\" {\n %e = fpext half %a to float\n\
+        %m = fmul float %e, 3.0\n %r = fadd float %m, 0.0\n ret float %r\n}";
+    let flushing = llc(22, "amdgcn:gfx900", "-stop-after=finalize-isel", mix);
+    assert_eq!(unproved(mir::read_selected, mix, &flushing, "amdgcn:gfx900", 22), ["f: refuted"]);
+    assert!(Target::parse("amdgcn:gfx1250").is_err());
 }
 
 #[test]

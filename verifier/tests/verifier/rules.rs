@@ -149,6 +149,26 @@ fn a_precondition_that_never_holds_proves_nothing() {
 }
 
 #[test]
+fn a_precondition_that_would_hide_inputs_is_refused() {
+    for (text, message) in [
+        ("Pre: C == 0 || %y /u %y == 1\n%r = and i8 %y, C\n=>\n%r = 0", "a divisor"),
+        ("Pre: %y / C == 1\n%r = and i8 %y, C\n=>\n%r = 0", "a signed division"),
+        ("Pre: C < width(%y)\n%t = trunc i32 %y to i4\n%r = lshr %t, C\n=>\n%r = 7", "does not fit i4"),
+        ("Pre: isKnownNeverSNaN(%n)\n%a = fmul float %x, 1.0\n%n = fneg %a\n=>\n%n = fneg %x", "arithmetic"),
+    ] {
+        let error = rule::read(text).unwrap().remove(0).rule.expect_err(text);
+        assert!(error.message.contains(message), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_proof_says_that_a_freeze_may_have_no_other_use() {
+    let notes = |pre: &str| report(&read(&format!("{pre}%f = freeze i8 undef ; %r = add %f, %x => %r = %x")), "").notes;
+    assert!(notes("").iter().any(|note| note.contains("freeze %f")));
+    assert!(!notes("Pre: hasOneUse(%f) ; ").iter().any(|note| note.contains("freeze %f")));
+}
+
+#[test]
 fn a_refuted_rule_names_what_would_rescue_it() {
     for (text, target, rescues) in [
         ("%r = fadd half %x, 0.0 => %r = fadd %x, -0.0", "", &["nsz"][..]),

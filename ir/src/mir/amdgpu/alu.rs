@@ -81,7 +81,9 @@ impl<'t> Reader<'_, 't> {
             meaning.sources.iter().any(Kind::is_float) || statement.args.len() >= 2 * meaning.sources.len() + 2;
         let has_modifiers = |index| match encoding {
             Encoding::Short => false,
-            Encoding::Long => is_modified && !(index == 1 && name.starts_with("V_CMP_CLASS")),
+            Encoding::Long => {
+                is_modified && !(index == 1 && name.starts_with("V_CMP_CLASS") && statement.args.len() == 3)
+            }
             Encoding::SubDword => true,
         };
         let mut operands = operands(statement, &meaning.sources, has_modifiers)?;
@@ -164,7 +166,8 @@ impl<'t> Reader<'_, 't> {
         clamp: bool,
         omod: i64,
     ) -> Result<Vec<Operand>> {
-        let mut meaning = MEANINGS.get(name).ok_or_else(|| statement.unsupported())?;
+        let oldest = (self.generation == 6).then(|| MEANINGS.get(&format!("{name}+gfx6"))).flatten();
+        let mut meaning = oldest.or(MEANINGS.get(name)).ok_or_else(|| statement.unsupported())?;
         if clamp && !meaning.results[0].is_float() && meaning.results[0] != Kind::Mask {
             meaning = MEANINGS.get(&format!("{name}+clamp")).ok_or_else(|| refuse_modifiers(statement))?;
         }
@@ -220,10 +223,11 @@ impl<'t> Reader<'_, 't> {
             results.push(is_nonzero);
         }
         // A 16-bit result clears the upper half of its register up to gfx8. On gfx9 only the older instructions
-        // do, which have at most two sources and no `op_sel`.
+        // do, which have no `op_sel`.
         let is_older = meaning.sources.len() < 3
             && !stem(statement.opcode).0.ends_with("ADD_I16")
-            && !stem(statement.opcode).0.ends_with("SUB_I16");
+            && !stem(statement.opcode).0.ends_with("SUB_I16")
+            || ["V_MAD_F16_e64", "V_MAD_U16_e64", "V_MAD_I16_e64", "V_FMA_F16_e64"].contains(&statement.opcode);
         let clears = self.generation < 9 || self.generation == 9 && is_older || statement.opcode.ends_with("_sdwa");
         let mut defs = statement.defs.iter().copied();
         for (kind, result) in meaning.results.iter().zip(results) {
@@ -264,6 +268,8 @@ impl<'t> Reader<'_, 't> {
     fn mixed(&mut self, statement: &Statement<'t>, name: &str) -> Result<()> {
         let [half, single] = [Format::Half, Format::Single].map(|format| Type::from(Scalar::Float(format)));
         let operands = operands(statement, &vec![Kind::Number(single.clone()); 3], |_| true)?;
+        // The `mad` forms flush halves in every mode.
+        let as_read = if name.starts_with("V_MAD") { "flush(a)" } else { "a" };
         let mut sources = Vec::new();
         for (modifiers, word) in &operands.sources {
             let word = word.ok_or_else(|| statement.malformed())?;
@@ -271,7 +277,7 @@ impl<'t> Reader<'_, 't> {
                 self.modified(statement, &word, *modifiers, &single)?
             } else {
                 let narrow = self.modified(statement, &word, modifiers & !OP_SEL_HI, &half)?;
-                self.builder().compute("fpext.f32(a)", &[&narrow])?
+                self.builder().compute(&format!("fpext.f32({as_read})"), &[&narrow])?
             });
         }
         let (operation, form) = name.split_once("_MIX").unwrap_or_default();
@@ -287,6 +293,7 @@ impl<'t> Reader<'_, 't> {
             self.compute(statement, &format!("{operation}_F32"), &sources, clamp && place.is_none(), 0)?.remove(0);
         if let Some(low) = place {
             let narrow = self.compute(statement, "V_CVT_F16_F32", &[value], clamp, 0)?.remove(0);
+            let narrow = self.builder().compute(as_read, &[&narrow])?;
             let rest =
                 self.source(operands.trailing.get(1).ok_or_else(|| statement.malformed())?, 0, &Type::int(32))?;
             value = self.builder().overwrite(&rest, low, &narrow)?;

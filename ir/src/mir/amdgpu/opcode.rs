@@ -32,7 +32,7 @@ pub(super) enum Encoding {
 
 /// Name endings that choose an encoding for a processor and leave the meaning alone.
 const VARIANTS: [&str; 10] =
-    ["_gfx9", "_gfx10", "_gfx11", "_fake16", "_opsel", "_pseudo", "_IMM_PSEUDO", "_PSEUDO", "_ec", "_term"];
+    ["_fake16", "_gfx9", "_gfx10", "_gfx11", "_opsel", "_pseudo", "_IMM_PSEUDO", "_PSEUDO", "_ec", "_term"];
 
 /// The conditions of `V_CMP` and `S_CMP`, as predicates on floats and on integers after their `s` or `u`.
 const CONDITIONS: [(&str, &str, &str); 17] = [
@@ -68,7 +68,7 @@ fn number(is_float: bool, width: u32) -> Kind {
 }
 
 fn meaning(name: &str, kinds: &str, formula: &str) -> Meaning {
-    let suffix = name.trim_end_matches("+clamp").rsplit('_').next().unwrap_or_default();
+    let suffix = name.split('+').next().unwrap_or(name).rsplit('_').next().unwrap_or_default();
     let kind = |letter: char| match letter {
         'x' => number(suffix.starts_with('F'), suffix[1..].parse().unwrap_or(32)),
         'm' => Kind::Mask,

@@ -3,8 +3,8 @@
 //! A row has the names, the kinds of the sources and results, and a [formula](crate::mir::formula). The kinds are
 //! `h`, `f`, `d` (floats of 16, 32, 64 bits), `s`, `i`, `l` (integers of those sizes), `m` (this thread's bit of a
 //! lane mask) and `z` (SCC). A `*` in a name is 16, 32 or 64, and `x` is the float or integer of that size. A name
-//! that ends in `+clamp` is the instruction with its clamp bit set. `V_PK_` instructions use the row for one half.
-//! No formula may make poison.
+//! that ends in `+clamp` is the instruction with its clamp bit set, and one in `+gfx6` is that generation's.
+//! `V_PK_` instructions use the row for one half. No formula may make poison.
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[(&str, &str, &str)] = &[
@@ -43,9 +43,11 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_LDEXP_F*", "xi>x", "ldexp(a, b)"),
     ("V_FREXP_MANT_F*", "x>x", "first(frexp.i32(a))"),
     ("V_FREXP_EXP_I32_F*", "x>i", "select(is_fpclass(a, 519), 0, second(frexp.i32(a)))"),
+    ("V_FREXP_MANT_F*+gfx6", "x>x", "select(is_fpclass(a, 516), fsub(a, a), first(frexp.i32(a)))"),
+    ("V_FREXP_EXP_I32_F*+gfx6", "x>i", "select(is_fpclass(a, 519), -1, second(frexp.i32(a)))"),
     ("V_FREXP_EXP_I16_F16", "h>s", "select(is_fpclass(a, 519), 0, second(frexp.i16(a)))"),
     ("V_CMP_CLASS_F*", "xi>m", "in_classes(a, b)"),
-    ("V_PACK_B32_F16", "hh>i", "join(a, b)"),
+    ("V_PACK_B32_F16", "hh>i", "join(moved_as_float(a), moved_as_float(b))"),
 
     // Conversions
     ("V_CVT_F32_F16", "h>f", "fpext.f32(a)"),
@@ -133,9 +135,10 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_MED3_I*", "xxx>x", "smed3(a, b, c)"),
     ("V_MED3_U*", "xxx>x", "umed3(a, b, c)"),
     ("S_MIN_I32", "ii>iz", "smin(a, b); icmp.slt(a, b)"),
-    ("S_MAX_I32", "ii>iz", "smax(a, b); icmp.sgt(a, b)"),
+    // The manuals disagree about SCC on a tie.
+    ("S_MAX_I32", "ii>iz", "smax(a, b); t = icmp.eq(a, b); select(t, arbitrary(t), icmp.sgt(a, b))"),
     ("S_MIN_U32", "ii>iz", "umin(a, b); icmp.ult(a, b)"),
-    ("S_MAX_U32", "ii>iz", "umax(a, b); icmp.ugt(a, b)"),
+    ("S_MAX_U32", "ii>iz", "umax(a, b); t = icmp.eq(a, b); select(t, arbitrary(t), icmp.ugt(a, b))"),
 
     // Logic. Where a formula lacks the result for SCC, that says whether the first is not zero.
     ("V_AND_B*", "xx>x", "and(a, b)"),
@@ -172,7 +175,7 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("S_ASHR_I*", "xi>xz", "ashr(a, amount(a, b))"),
     ("V_LSHL_OR_B32", "iii>i", "or(shl(a, amount(a, b)), c)"),
     ("V_LSHL_ADD_U32", "iii>i", "add(shl(a, amount(a, b)), c)"),
-    ("V_LSHL_ADD_U64", "lil>l", "add(shl(a, and(b, 7)), c)"),
+    ("V_LSHL_ADD_U64", "lil>l", "n = and(b, 7); select(icmp.ule(n, 4), add(shl(a, n), c), arbitrary(a))"),
     ("V_ADD_LSHL_U32", "iii>i", "shl(add(a, b), amount(a, c))"),
     ("V_ALIGNBIT_B32", "iii>i", "fshr(a, b, c)"),
     ("V_ALIGNBYTE_B32", "iii>i", "fshr(a, b, shl(c, 3))"),

@@ -3,7 +3,18 @@
 use super::{Reader, addresses_as_ints};
 use crate::mir::builder::{int_like, lane_width};
 use crate::mir::syntax::Statement;
-use crate::{Inst, Op, Operand, Result, Type};
+use crate::{Error, Inst, Op, Operand, Result, Type};
+
+/// Refuses promises that a store leaves a load alone, which have no meaning here.
+pub(super) fn refuse_alias_promises(statements: &[Statement]) -> Result<()> {
+    let promise = |statement: &Statement| {
+        let words = ["invariant ", "!tbaa", "!alias.scope", "!noalias"];
+        let word = words.into_iter().find(|word| statement.memory.contains(word))?;
+        Some(Error::unsupported(statement.at, format!("`{}` in a function that stores", word.trim_end())))
+    };
+    let stores = statements.iter().any(|statement| statement.opcode == "G_STORE");
+    statements.iter().find_map(promise).filter(|_| stores).map_or(Ok(()), Err)
+}
 
 impl Reader<'_, '_> {
     pub(super) fn pointer_add(&mut self, statement: &Statement) -> Result<Operand> {

@@ -4,7 +4,7 @@ mod memory;
 pub(super) mod table;
 mod vector;
 
-use super::builder::{Builder, float_like, int_like, lane_width, number, undef};
+use super::builder::{Builder, bits_of, float_like, int_like, lane_width, number, undef};
 use super::frame::{Frame, KERNEL_ARGUMENTS};
 use super::registers::Span;
 use super::syntax::{self, Statement, Word};
@@ -54,6 +54,10 @@ fn float_registers<'t>(statements: &[Statement<'t>]) -> FxHashSet<&'t str> {
 
 pub(super) fn read(frame: &mut Frame, statements: &[Statement], fast_math: Flags) -> Result<()> {
     let mut reader = Reader { frame, values: FxHashMap::default(), floats: float_registers(statements), fast_math };
+    // With a convention, these restate what the IR says.
+    if !reader.frame.has_convention {
+        memory::refuse_alias_promises(statements)?;
+    }
     for statement in statements {
         let builder = reader.builder();
         (builder.at, builder.function.return_line) = (statement.at, statement.at.line);
@@ -95,8 +99,10 @@ impl<'t> Reader<'_, 't> {
             return Err(Error::unsupported(word.at, "a subregister in generic MIR"));
         }
         let Some(known) = self.values.get(register.name).filter(|_| !word.is_undef).cloned() else {
-            let size = Span::of(register.name).map(|span| Type::int(span.width));
-            return match stated.or(like).or(size) {
+            let zero = [("$wzr", 32), ("$xzr", 64)].into_iter().find(|(name, _)| *name == register.name);
+            let size = zero.map(|(_, width)| width).or(Span::of(register.name).map(|span| span.width));
+            return match stated.or(like).or(size.map(Type::int)) {
+                Some(ty) if zero.is_some() => Ok(number(&int_like(&ty), 0)),
                 Some(ty) if word.is_undef => Ok(undef(&int_like(&ty))),
                 Some(ty) if register.is_physical() => self.frame.read(&Span::holding(register.name, ty.width()), &ty),
                 None if register.is_physical() => {
@@ -132,8 +138,9 @@ impl<'t> Reader<'_, 't> {
         statement.defs.iter().zip(values).try_for_each(|(def, value)| self.define(def, value, statement))
     }
 
-    /// A virtual register that an instruction keeps alive is a result too.
+    /// A register that an instruction keeps alive is a result too.
     fn keep_alive(&mut self, statement: &Statement) -> Result<()> {
+        statement.kept_alive().filter(|word| !word.is_undef).for_each(|word| self.frame.keep(word.text));
         for word in statement.kept_alive().filter(|word| word.text.starts_with('%')) {
             let value = self.value(word)?;
             let results = &mut self.builder().function.results;
@@ -184,7 +191,9 @@ impl<'t> Reader<'_, 't> {
             "G_SELECT" => self.select(statement),
             "G_IS_FPCLASS" => {
                 let args = [self.value(&statement.arg(0)?)?, number(&Type::int(32), statement.arg(1)?.number()?)];
-                self.builder().apply(Op::IsFPClass, &[&args[0], &args[1]])
+                let (truth, ty) =
+                    (self.builder().apply(Op::IsFPClass, &[&args[0], &args[1]])?, self.result_type(statement, 0)?);
+                self.boolean(&truth, &ty)
             }
             "G_ASSERT_ALIGN" => self.aligned(statement),
             "G_PTR_ADD" => self.pointer_add(statement),
@@ -229,21 +238,26 @@ impl<'t> Reader<'_, 't> {
         Ok(Constant::splat(ty, Lane::Bits(lane)).into())
     }
 
-    /// A compare is 0 or 1 in a scalar register; in a vector's lanes it follows the target.
     fn compare(&mut self, statement: &Statement) -> Result<Operand> {
         let (word, is_float) = (statement.arg(0)?, statement.opcode == "G_FCMP");
         let name = word.inside(if is_float { "floatpred" } else { "intpred" });
         let predicate = name.and_then(|name| Predicate::parse(name, is_float));
         let predicate = predicate.ok_or_else(|| word.instead_of("a compare predicate"))?;
-        let (args, ty) = (self.values(&statement.args[1..])?, int_like(&self.result_type(statement, 0)?));
+        let (args, ty) = (self.values(&statement.args[1..])?, self.result_type(statement, 0)?);
         let builder = self.builder();
         let inst = builder.typed(if is_float { Op::FCmp } else { Op::ICmp }, statement.flags, args, None)?;
         let truth = builder.push(inst.with_predicate(predicate))?;
-        if ty.shape().is_none() || lane_width(&ty) == 1 {
-            return builder.resize(&truth, lane_width(&ty), Op::ZExt);
+        self.boolean(&truth, &ty)
+    }
+
+    /// A truth is 0 or 1 in a scalar register; in a vector's lanes it follows the target.
+    fn boolean(&mut self, truth: &Operand, ty: &Type) -> Result<Operand> {
+        let builder = self.builder();
+        if ty.shape().is_none() || lane_width(ty) == 1 {
+            return builder.resize(truth, lane_width(ty), Op::ZExt);
         }
-        let args = vec![truth.clone(), number(&builder.ty(&truth), 0)];
-        builder.push(Inst::new(Op::SetCC, ty, args).with_predicate(Predicate::NE))
+        let args = vec![truth.clone(), number(&builder.ty(truth), 0)];
+        builder.push(Inst::new(Op::SetCC, int_like(ty), args).with_predicate(Predicate::NE))
     }
 
     fn select(&mut self, statement: &Statement) -> Result<Operand> {
@@ -266,7 +280,7 @@ impl<'t> Reader<'_, 't> {
         if let (Op::CopySign, [magnitude, sign]) = (op, &mut args[..])
             && lane_width(&builder.ty(magnitude)) != lane_width(&builder.ty(sign))
         {
-            *sign = builder.compute("sext.a(icmp.slt(b, 0))", &[magnitude, sign])?;
+            *sign = with_width_of(builder, magnitude, sign)?;
         }
         let reduces = op.name().starts_with("reduce_");
         if let [only] = &args[..]
@@ -279,7 +293,7 @@ impl<'t> Reader<'_, 't> {
         let value = builder.push(inst)?;
         if builder.ty(&value).element().is_none() {
             let (first, second) = (builder.member(&value, 0)?, builder.member(&value, 1)?);
-            return Ok(vec![first, builder.resize(&second, lane_width(&last), Op::ZExt)?]);
+            return Ok(vec![first, if op == Op::Frexp { second } else { self.boolean(&second, &last)? }]);
         }
         // The legalizer may give a lane or a sum of lanes a wider register.
         let is_widened = (reduces || op == Op::ExtractElement) && ty.width() > builder.ty(&value).width();
@@ -289,10 +303,12 @@ impl<'t> Reader<'_, 't> {
     fn formula(&mut self, formula: &str, statement: &Statement, words: &[Word]) -> Result<Vec<Operand>> {
         let mut args = Vec::new();
         for word in words {
-            args.push(match (word.number(), args.first()) {
-                (Ok(immediate), Some(first)) => number(&int_like(&self.ty(first)), immediate),
-                _ => self.value(word)?,
-            });
+            let like_first = |this: &Self, value| args.first().map(|first| number(&int_like(&this.ty(first)), value));
+            let immediate = word.number().ok().and_then(|immediate| like_first(self, immediate));
+            let value = immediate.map_or_else(|| self.value(word), Ok)?;
+            // Older releases keep the amount of a vector shift in a scalar register.
+            let amount = bits_of(&value).filter(|_| ["G_VASHR", "G_VLSHR"].contains(&statement.opcode));
+            args.push(amount.and_then(|amount| like_first(self, amount.low_word() as i64)).unwrap_or(value));
         }
         let ty = self.result_type(statement, 0)?;
         if args.is_empty() {
@@ -323,6 +339,18 @@ impl<'t> Reader<'_, 't> {
             _ => Err(Error::unsupported(statement.at, format!("the intrinsic {name}"))),
         }
     }
+}
+
+/// The bits of a float as wide as `magnitude` that has the sign of `sign`, and is NaN, infinite or zero if that is.
+/// Flags then mean for it what they mean for `sign`.
+fn with_width_of(builder: &mut Builder, magnitude: &Operand, sign: &Operand) -> Result<Operand> {
+    let magnitude = builder.float(magnitude)?;
+    let format = builder.ty(&magnitude).format().expect("it was cast to a float");
+    let classes = [(class::NAN, format.quiet_nan()), (class::INFINITY, format.infinity()), (class::ZERO, 0)];
+    let size = classes.iter().fold(format.min_normal().to_string(), |other, (class, bits)| {
+        format!("select(is_fpclass(b, {class}), {bits}, {other})")
+    });
+    builder.compute(&format!("or(shl(zext.a(icmp.slt(b, 0)), sub(w, 1)), {size})"), &[&magnitude, sign])
 }
 
 /// A pointer that comes from no argument is kept as its address.

@@ -21,6 +21,23 @@ define <2 x half> @packed_negation(<2 x half> %a, <2 x half> %b) {
   ret <2 x half> %r
 }
 
+define i32 @older_mad_clears_the_upper_half(i16 %a, i16 %b, i16 %c) {
+  %m = mul i16 %a, %b
+  %s = add i16 %m, %c
+  %r = zext i16 %s to i32
+  ret i32 %r
+}
+
+define signext i48 @extended_to_64_bits(i48 zeroext %x) {
+  ret i48 %x
+}
+
+define <2 x half> @pack(half %a, half %b) "denormal-fp-math"="preserve-sign" {
+  %u = insertelement <2 x half> poison, half %a, i32 0
+  %v = insertelement <2 x half> %u, half %b, i32 1
+  ret <2 x half> %v
+}
+
 declare half @llvm.floor.f16(half)
 declare half @llvm.minnum.f16(half, half)
 declare half @llvm.maxnum.f16(half, half)
