@@ -1,5 +1,16 @@
 //! laneproof's one IR: straight-line functions over scalars, fixed vectors and pointers, and the text formats
 //! that read into it.
+//!
+//! ```
+//! use laneproof_ir::{Op, ll};
+//!
+//! let module = ll::read("define <2 x i8> @f(<2 x i8> %x) {\n %r = add <2 x i8> %x, splat (i8 1)\n ret <2 x i8> %r\n}")?;
+//! let function = module.definitions[0].function.clone()?;
+//! assert_eq!(function.body[0].op, Op::Add);
+//! // LLVM 13 has no `splat`.
+//! assert!(ll::print(&[&function], 13).contains("<i8 1, i8 1>"));
+//! # Ok::<(), laneproof_ir::Error>(())
+//! ```
 
 mod bits;
 mod constant;

@@ -4,6 +4,13 @@
 //! rules in combination. It needs no solver, and finding nothing proves nothing.
 //!
 //! The cargo-fuzz targets, `cargo test` and `laneproof fuzz` all make a [`Case`] and [check](Case::check) it.
+//!
+//! ```
+//! use laneproof_search::{Search, Verdict};
+//!
+//! let search = Search::builtin(&[]);
+//! assert!((0..20).all(|index| !matches!(search.case(1, index).check(), Verdict::Failed(_))));
+//! ```
 
 mod case;
 mod counts;

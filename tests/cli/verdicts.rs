@@ -25,7 +25,9 @@ fn the_worst_verdict_sets_the_exit_status() {
 
 #[test]
 fn a_refutation_replays() {
-    let output = shell("laneproof verify examples/wrong/minnum.ll --format json", b"");
+    let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    std::fs::write(&file, pair("float", "%r = fneg float %x", "%r = call float @llvm.fabs(float %x)")).unwrap();
+    let output = shell(&format!("laneproof verify {} --format json", file.path().display()), b"");
     let record: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
     assert!(record["target"].is_null() && record["seconds"].is_number() && record["name"] == "src", "{record}");
     for (command, side) in record["replay"].as_array().unwrap().iter().zip(["expected", "obtained"]) {

@@ -5,7 +5,7 @@ use super::{Batch, Checked, Checker, Verdict};
 use crate::compiler::narrow;
 use crate::error::Result;
 use laneproof_interp::Input;
-use laneproof_ir::{Function, ll};
+use laneproof_ir::{Function, Op, ll};
 use rustc_hash::FxHashMap;
 
 impl<'c> Batch<'c> {
@@ -19,7 +19,7 @@ impl<'c> Batch<'c> {
             new.len() == old.len()
                 && new.iter().zip(old).all(|(new, old)| match (&new.work, &old.work) {
                     (Work::Prove { after: new, .. }, Work::Prove { after: old, .. }) => {
-                        new.mode == old.mode && without_names(new) == without_names(old)
+                        new.mode == old.mode && essence(new) == essence(old)
                     }
                     (Work::Run { .. }, Work::Run { .. }) => {
                         new_code.get(name).is_some_and(|new| old_code.get(name) == Some(new))
@@ -75,10 +75,16 @@ impl<'c> Batch<'c> {
     }
 }
 
-/// Releases number their values differently.
-fn without_names(function: &Function) -> String {
+/// Releases number their values differently, and add attributes and address spaces of their own.
+fn essence(function: &Function) -> String {
     let mut function = function.clone();
     function.body.iter_mut().for_each(|inst| inst.name.clear());
+    function.inert_attrs.clear();
+    let is_big_endian = function.layout.big_endian() == Some(true);
+    // Only a `getelementptr` reads sizes and offsets from the layout.
+    if !is_big_endian && function.body.iter().all(|inst| inst.op != Op::Gep) {
+        function.layout = Default::default();
+    }
     let outputs: Vec<&str> = function.results.iter().map(|output| output.name.as_str()).collect();
     ll::print(&[&function], ll::NEWEST_RELEASE) + &outputs.join(",")
 }

@@ -89,7 +89,10 @@ impl Combines {
                     };
                     step.change.as_ref().and_then(fails).is_some()
                 };
-                let combine = combined.steps.iter().find(is_wrong).map(|step| step.combine.clone());
+                // If one rule made every step, it is at fault even where the oracle settles none of them.
+                let first = &combined.steps[0];
+                let alone = combined.steps.iter().all(|step| step.combine == first.combine).then_some(first);
+                let combine = combined.steps.iter().find(is_wrong).or(alone).map(|step| step.combine.clone());
                 let symptom = Symptom::Wrong { stage: String::new(), class: Some(found.mismatch.class) };
                 let (input, place) = (found.input.clone(), Some(found.mismatch.place.clone()));
                 let output = ll::print(&[after], ll::NEWEST_RELEASE);

@@ -18,7 +18,7 @@ mod report;
 
 use crate::error::Result;
 use crate::reduce::{Case, Judge, Reducer, Symptom};
-use crate::{Checker, Compiler, Finding, Limits, Settings};
+use crate::{Checker, Compiler, Finding, Language, Limits, Settings};
 pub use cause::{Group, Traced};
 use combines::Combines;
 use compiled::Compilation;
@@ -158,7 +158,7 @@ impl Triage {
     pub fn check_compilers(&self) -> Result<()> {
         if !self.compiler.is_empty() {
             let checker = self.checker(&self.compiler, &[])?;
-            checker.compile(&checker.print(&[]).unwrap_or_default())?;
+            checker.compile(if checker.language() == Language::Mir { "--- |\n...\n" } else { "" })?;
         }
         self.releases.iter().try_for_each(|name| self.checker(&[report::program(name, "llc")], &[]).map(drop))
     }
