@@ -41,8 +41,12 @@ impl Case {
         let lanes = constants.flat_map(|constant| constant.ty.lane_types().into_iter().zip(constant.lanes.iter()));
         // MIR has no float types, so its reader adds casts that the text does not have.
         let is_written = |op: Op| function.dialect == Dialect::Ir || op != Op::Bitcast;
+        // Its printer adds one for each argument or result that does not fill its registers.
+        let results = function.results.iter().map(|output| function.type_of(&output.value));
+        let boundary = function.params.iter().map(|param| &param.ty).chain(results);
+        let casts = boundary.filter(|ty| function.dialect != Dialect::Ir && ty.width() % 32 != 0).count();
         Size {
-            instructions: function.body.iter().filter(|inst| is_written(inst.op)).count(),
+            instructions: function.body.iter().filter(|inst| is_written(inst.op)).count() + casts,
             results: function.results.len(),
             lanes: types().map(|ty| ty.lane_count() + usize::from(ty.shape().is_some())).sum(),
             bits: types().map(|ty| ty.width() as usize).sum(),

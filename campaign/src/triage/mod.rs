@@ -17,7 +17,7 @@ mod page;
 mod report;
 
 use crate::error::Result;
-use crate::reduce::{Case, Judge, Reducer, Symptom};
+use crate::reduce::{Case, Judge, Reducer, Symptom, transfer};
 use crate::{Checker, Compiler, Finding, Language, Limits, Settings};
 pub use cause::{Group, Traced};
 use combines::Combines;
@@ -153,6 +153,18 @@ impl Maker {
     }
 }
 
+/// The slow judge: the full check, one case at a time.
+impl Judge for Maker {
+    fn first_failing(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
+        for (index, case) in cases.iter().enumerate() {
+            let Some(failing) = self.confirm(case)?.filter(|failing| failing.symptom == *symptom) else { continue };
+            let input = failing.case.and_then(|read| transfer(&read.input, &read.function, &case.function));
+            return Ok(Some((index, input.unwrap_or_else(|| case.input.clone()))));
+        }
+        Ok(None)
+    }
+}
+
 impl Triage {
     /// Asks the compilers what they are, so that a mistyped one fails before any file is read.
     pub fn check_compilers(&self) -> Result<()> {
@@ -206,7 +218,12 @@ impl Triage {
             return Ok(failing.clone().noting("not reduced: laneproof cannot read this function; try llvm-reduce"));
         };
         let failing = &self.able_to_read_pointers(failing)?;
-        let trail = self.reducer(failing).reduce(case.clone(), &failing.symptom)?;
+        let mut reducer = self.reducer(failing);
+        // A failure that takes a rare value of undef may show only to the solver.
+        if reducer.judge.first_failing(std::slice::from_ref(case), &failing.symptom)?.is_none() {
+            reducer.judge = &failing.maker;
+        }
+        let trail = reducer.reduce(case.clone(), &failing.symptom)?;
         for case in trail.cases[1..].iter().rev() {
             if let Some(smaller) = failing.maker.confirm(case)?.filter(|smaller| smaller.symptom == failing.symptom) {
                 let smaller = failing.becomes(smaller);
