@@ -100,6 +100,30 @@ fn tahiti_bugs_are_told_apart_and_reported() {
 }
 
 #[test]
+fn what_a_failure_does_not_need_makes_no_group() {
+    let desk = Desk::new();
+    let flushing = "\"denormal-fp-math-f32\"=\"ieee,preserve-sign\"";
+    for (name, ty, attributes, body) in [
+        ("all-lanes", "<1 x i33>", "", "%r = call i33 @llvm.vector.reduce.and.v1i33(<1 x i33> %x)"),
+        ("one-lane", "<1 x i33>", "", "%r = extractelement <1 x i33> %x, i32 0"),
+        ("product", "float", flushing, "%v = fmul float %x, %y\n%r = call float @llvm.canonicalize.f32(float %v)"),
+        ("difference", "float", flushing, "%v = fsub float %x, %y\n%r = call float @llvm.canonicalize.f32(float %v)"),
+        ("order", "float", "", "%c = fcmp olt float %x, 2.0\n%r = select i1 %c, float %x, float -2.0"),
+        ("equality", "float", "", "%c = fcmp ueq float %x, 3.0\n%r = select i1 %c, float 3.0, float %y"),
+    ] {
+        let result = if ty == "<1 x i33>" { "i33" } else { ty };
+        let text = format!("define {result} @f({ty} %x, {ty} %y) {attributes} {{\n{body}\nret {result} %r\n}}");
+        desk.write(&format!("in/{name}.ll"), text);
+    }
+    let groups = desk.triage(&format!("in -- {TAHITI}"));
+    let shape =
+        |group: &Value| format!("{} {}", group["count"], group["cause"].as_str().unwrap().rsplit(": ").next().unwrap());
+    let mut shapes: Vec<String> = groups.iter().map(shape).collect();
+    shapes.sort();
+    assert_eq!(shapes, ["1 fcmp for equality, select", "1 fcmp, select", "2 arguments", "2 fcanonicalize"]);
+}
+
+#[test]
 fn the_first_wrong_pass_of_a_pipeline_is_blamed() {
     let desk = Desk::new();
     desk.add_miscompile("opt-select-signed-zero.ll");

@@ -2,9 +2,8 @@
 
 use super::{Failing, Maker, Triage};
 use crate::error::Result;
-use crate::reduce::Symptom;
+use crate::reduce::{Case, Symptom};
 use crate::{Tool, classes};
-use laneproof_ir::{Function, Op};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A failure with its cause.
@@ -19,7 +18,7 @@ pub struct Traced {
 pub struct Group {
     pub(super) cause: String,
     pub(super) origins: Vec<String>,
-    /// The gravest and then smallest first, each with the instructions that it came with.
+    /// The shortest and then gravest first, each with the instructions that it came with.
     pub(super) members: Vec<(Failing, Option<usize>)>,
 }
 
@@ -30,7 +29,8 @@ impl Triage {
         let failing = match (&failing.maker, &failing.symptom) {
             (Maker::Combines(_), _) if failing.culprit.is_some() => self.narrow(failing)?,
             (Maker::Compiler(_), Symptom::Crash(_)) => failing.clone(),
-            _ => self.reduce(failing)?,
+            (Maker::Compiler(_), _) => at_its_worst(self.reduce(failing)?)?,
+            (Maker::Combines(_), _) => self.reduce(failing)?,
         };
         let cause = match (&failing.maker, &failing.symptom) {
             (Maker::Combines(_), Symptom::Crash(accused)) => format!("combining fails: {accused}"),
@@ -50,12 +50,8 @@ impl Triage {
                     Symptom::Crash(look) => format!("{tool}: crash: {look}"),
                     Symptom::Wrong { .. } => {
                         let root = self.root(&failing)?;
-                        let shape = root.case.as_ref().map(|case| shape(&case.function)).unwrap_or_default();
-                        format!(
-                            "{tool}: {}: {}: {shape}",
-                            failing.culprit.as_deref().unwrap_or("the pipeline"),
-                            root.finding.class
-                        )
+                        let (class, shape) = (&root.finding.class, super::shape::essence(&root)?);
+                        format!("{tool}: {}: {class}: {shape}", failing.culprit.as_deref().unwrap_or("the pipeline"))
                     }
                 }
             }
@@ -79,29 +75,12 @@ impl Triage {
     }
 }
 
-/// The kinds of operation in a reduced function, without those that only move bits unless there are no others.
-pub(super) fn shape(function: &Function) -> String {
-    let moves = |op: &Op| matches!(op, Op::Bitcast | Op::Copy | Op::Freeze) || super::lanes::moves_lanes(*op);
-    let ops = || function.body.iter().map(|inst| inst.op);
-    let only_moves = ops().all(|op| moves(&op));
-    let kinds: BTreeSet<&str> = ops().filter(|op| only_moves || !moves(op)).map(kind).collect();
-    if kinds.is_empty() { "arguments".into() } else { Vec::from_iter(kinds).join(", ") }
-}
-
-/// Mirror images are lowered by the same code, and so share their bugs.
-fn kind(op: Op) -> &'static str {
-    use Op::*;
-    match op {
-        SMin | SMax => "smin/smax",
-        UMin | UMax => "umin/umax",
-        MinNum | MaxNum | ReduceFMin | ReduceFMax => "minnum/maxnum",
-        Minimum | Maximum | ReduceFMinimum | ReduceFMaximum => "minimum/maximum",
-        MinimumNum | MaximumNum => "minimumnum/maximumnum",
-        FShl | FShr => "fshl/fshr",
-        FAdd | FSub | ReduceFAdd => "fadd/fsub",
-        FMul | ReduceFMul => "fmul",
-        _ => op.name(),
-    }
+/// Reducing keeps the class of the first input, and the same wrong code may do worse on another.
+fn at_its_worst(reduced: Failing) -> Result<Failing> {
+    let Some(Case { function, .. }) = reduced.case.clone() else { return Ok(reduced) };
+    let found = reduced.maker.confirm(&Case { input: super::compiled::defined_input(&function), function })?;
+    let worse = found.filter(|found| found.witness.is_some() && gravity(found) < gravity(&reduced));
+    Ok(worse.map(|worse| reduced.becomes(worse)).unwrap_or(reduced))
 }
 
 pub(super) fn gravity(failing: &Failing) -> usize {
@@ -118,7 +97,12 @@ impl Group {
         let group = |(cause, mut members): (String, Vec<(Failing, Option<usize>)>)| {
             let origins = members.iter().map(|(failing, _)| failing.origin.clone()).collect();
             members.sort_by_cached_key(|(failing, _)| {
-                (gravity(failing), failing.case.is_none(), failing.case.as_ref().map(|case| case.size()))
+                (
+                    failing.case.is_none(),
+                    failing.instructions(),
+                    gravity(failing),
+                    failing.case.as_ref().map(|case| case.size()),
+                )
             });
             Group { cause, origins, members }
         };

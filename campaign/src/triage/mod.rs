@@ -15,6 +15,7 @@ mod lit;
 mod markdown;
 mod page;
 mod report;
+mod shape;
 
 use crate::error::Result;
 use crate::reduce::{Case, Judge, Reducer, Symptom, transfer};

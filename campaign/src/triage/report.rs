@@ -217,7 +217,7 @@ fn title(failing: &Failing, cause: &str) -> String {
     };
     match &failing.case {
         _ if finding.is_crash() => format!("[{area}] Crash: {}", finding.look.trim_start_matches("no pass: ")),
-        Some(case) => format!("[{area}] {harm} for {}", super::cause::shape(&case.function)),
+        Some(case) => format!("[{area}] {harm} for {}", super::shape::shape(&case.function)),
         None => format!("[{area}] {harm}"),
     }
 }

@@ -1,0 +1,93 @@
+//! What the failures of one cause have in common once they are reduced.
+
+use super::Failing;
+use crate::error::Result;
+use crate::reduce::Case;
+use laneproof_ir::{Constant, Dialect, Function, Inst, Op, Operand, Type};
+use std::collections::BTreeSet;
+
+const ARGUMENTS: &str = "arguments";
+
+/// The shape of a reduced failure, less what it would fail without.
+pub(super) fn essence(reduced: &Failing) -> Result<String> {
+    let Some(case) = &reduced.case else { return Ok(String::new()) };
+    if has_wrong_argument(reduced, case)? {
+        return Ok(ARGUMENTS.into());
+    }
+    let mut matters = vec![true; case.function.body.len()];
+    for (index, inst) in case.function.body.iter().enumerate().rev().skip(1) {
+        let Some(op) = other_arithmetic(inst.op) else { continue };
+        let mut changed = case.clone();
+        let other = changed.function.add_param("other", inst.ty.clone());
+        changed.input.args.push(Constant::int(inst.ty.clone(), 0).lanes.iter().cloned().map(Into::into).collect());
+        changed.function.body[index] = Inst::new(op, inst.ty.clone(), vec![inst.args[0].clone(), other]);
+        matters[index] = reduced.maker.confirm(&changed)?.is_none_or(|failing| failing.symptom != reduced.symptom);
+    }
+    let body = case.function.body.iter().zip(matters);
+    Ok(shape_of(&case.function, body.filter_map(|(inst, matters)| matters.then_some(inst)).collect()))
+}
+
+/// Whether a vector is wrong on arrival. It is returned in two ways, since either could have a bug of its own.
+fn has_wrong_argument(reduced: &Failing, case: &Case) -> Result<bool> {
+    let is_vector = |ty: &Type| ty.shape().is_some() && !ty.is_pointer();
+    let params = case.function.params.iter().enumerate().filter(|_| case.function.dialect == Dialect::Ir);
+    for (index, param) in params.filter(|(_, param)| is_vector(&param.ty)) {
+        let mut plain = case.clone();
+        plain.function.body.clear();
+        plain.function.result_attrs = Default::default();
+        plain.function.set_result(Operand::Param(index));
+        let mut packed = plain.clone();
+        let bits =
+            packed.function.push(Inst::new(Op::Bitcast, Type::int(param.ty.width()), vec![Operand::Param(index)]));
+        packed.function.set_result(bits);
+        let is_wrong = |case| reduced.maker.confirm(case).map(|found| found.is_some_and(|it| it.witness.is_some()));
+        if is_wrong(&plain)? && is_wrong(&packed)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// An operation to try in the place of `op`. If the failure stays, any computed value would do there.
+fn other_arithmetic(op: Op) -> Option<Op> {
+    use Op::*;
+    Some(match op {
+        FAdd => FMul,
+        FSub | FMul | FDiv | Fma | FMulAdd | MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => FAdd,
+        Add => Xor,
+        Sub | Mul | And | Or | Xor | Shl | LShr | AShr | SMin | SMax | UMin | UMax => Add,
+        _ => return None,
+    })
+}
+
+/// The kinds of operation in a reduced function, without those that only move bits unless there are no others.
+pub(super) fn shape(function: &Function) -> String {
+    shape_of(function, function.body.iter().collect())
+}
+
+fn shape_of(function: &Function, body: Vec<&Inst>) -> String {
+    let moves = |op: Op| matches!(op, Op::Bitcast | Op::Copy | Op::Freeze) || super::lanes::moves_lanes(op);
+    let only_moves = function.body.iter().all(|inst| moves(inst.op));
+    let kinds: BTreeSet<String> = body.into_iter().filter(|inst| only_moves || !moves(inst.op)).map(kind).collect();
+    if kinds.is_empty() { ARGUMENTS.into() } else { Vec::from_iter(kinds).join(", ") }
+}
+
+/// Mirror images are lowered by the same code, and so share their bugs. A flag that reducing left is part of the bug.
+fn kind(inst: &Inst) -> String {
+    use Op::*;
+    let name = match inst.op {
+        SMin | SMax => "smin/smax",
+        UMin | UMax => "umin/umax",
+        MinNum | MaxNum | ReduceFMin | ReduceFMax => "minnum/maxnum",
+        Minimum | Maximum | ReduceFMinimum | ReduceFMaximum => "minimum/maximum",
+        MinimumNum | MaximumNum => "minimumnum/maximumnum",
+        FShl | FShr => "fshl/fshr",
+        Ctlz | Cttz => "ctlz/cttz",
+        FPToSI | FPToUI => "fptosi/fptoui",
+        FAdd | FSub | ReduceFAdd => "fadd/fsub",
+        FMul | ReduceFMul => "fmul",
+        FCmp if inst.predicate.on_less() == inst.predicate.on_greater() => "fcmp for equality",
+        op => op.name(),
+    };
+    if inst.flags.is_empty() { name.into() } else { format!("{name} {}", inst.flags) }
+}
