@@ -72,3 +72,11 @@ contested! {
     LegacyMaxTie "legacy-max-tie" "fmax_legacy returns its first operand on a tie"
         "fmax_legacy returns its second operand on a tie";
 }
+
+impl Options {
+    /// The note that tells which reading of `point` is taken.
+    #[doc(hidden)]
+    pub fn note_on(&self, point: Contested) -> String {
+        format!("contested ({}): {}", point.name(), point.reading(self.other_readings.contains(&point)))
+    }
+}

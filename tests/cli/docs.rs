@@ -2,7 +2,16 @@
 
 use crate::shell;
 
-const PAGES: [&str; 2] = ["README.md", "docs/command-line.md"];
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const PAGES: [&str; 7] = [
+    "README.md",
+    "docs/campaigns.md",
+    "docs/command-line.md",
+    "docs/fuzzing.md",
+    "docs/mir.md",
+    "docs/rules.md",
+    "docs/triage.md",
+];
 
 fn matches(expected: &[&str], obtained: &[&str]) -> bool {
     match expected.split_first() {
@@ -15,15 +24,20 @@ fn matches(expected: &[&str], obtained: &[&str]) -> bool {
 #[test]
 fn the_commands_in_the_docs_print_what_the_docs_show() {
     for page in PAGES {
-        let text = std::fs::read_to_string(format!("{}/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let text = std::fs::read_to_string(format!("{ROOT}/{page}")).unwrap();
+        let desk = tempfile::tempdir().unwrap();
+        for folder in ["corpus", "examples"] {
+            std::os::unix::fs::symlink(format!("{ROOT}/{folder}"), desk.path().join(folder)).unwrap();
+        }
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
         let sessions: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
         assert!(!sessions.is_empty(), "{page} has no commands");
         for session in sessions {
             let lines: Vec<&str> = session.lines().collect();
-            let output = shell(lines[0], b"");
+            let output = shell(&format!("cd {} && {}", desk.path().display(), lines[0]), b"");
             let obtained: Vec<&str> = output.stdout.lines().collect();
-            assert!(matches(&lines[1..], &obtained), "{page}: {}\n{}{}", lines[0], output.stdout, output.stderr);
+            let ran = matches!(output.status, Some(0..=2)) && !output.stderr.contains("error");
+            assert!(ran && matches(&lines[1..], &obtained), "{page}: {}\n{}{}", lines[0], output.stdout, output.stderr);
         }
     }
 }

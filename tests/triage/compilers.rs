@@ -97,6 +97,9 @@ fn tahiti_bugs_are_told_apart_and_reported() {
     }
     let test = desk.file_of(group, "test");
     assert_eq!([desk.passes(&test, 22), desk.passes(&test, 16)], [false, true]);
+    desk.write("max.ll", "define float @f(float %x, float %y) {\n %c = fcmp olt float %x, %y\n %r = select i1 %c, float %y, float %x\n ret float %r\n}");
+    let groups = desk.triage(&format!("max.ll -- {TAHITI}"));
+    assert!(desk.read(&desk.file_of(&groups[0], "report")).contains("contested (legacy-max-tie)"));
 }
 
 #[test]

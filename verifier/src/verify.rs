@@ -58,10 +58,7 @@ pub fn verify(before: &Function, after: &Function, options: &Options, budget: &B
     let checked =
         std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown("a fault in laneproof".into())));
     let verdict = checked.unwrap_or_else(Verdict::Unsupported);
-    let reading = |point: &Contested| {
-        format!("contested ({}): {}", point.name(), point.reading(options.other_readings.contains(point)))
-    };
-    let mut notes: Vec<String> = contested.iter().map(reading).collect();
+    let mut notes: Vec<String> = contested.iter().map(|point| options.note_on(*point)).collect();
     if matches!(verdict, Verdict::Proved) && options.undef_input {
         let note = |name| {
             format!(

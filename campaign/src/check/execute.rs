@@ -7,7 +7,7 @@ use crate::finding::shell_words;
 use crate::native::{self, Edge, Fault, Program, Style, Unit};
 use crate::process;
 use laneproof_generator::{Inputs, Random, Values};
-use laneproof_interp::{Class, Contested, Input, Observation, Options, Oracle, Outcome, Place};
+use laneproof_interp::{Class, Input, Observation, Options, Oracle, Outcome, Place};
 use laneproof_ir::{Attrs, Bits, Function, Lane, Op};
 use std::time::Instant;
 
@@ -54,7 +54,7 @@ impl Execution<'_> {
             Ok(oracle) => oracle,
             Err(error) => return Ok(Verdict::Unsupported(error.message)),
         };
-        notes.extend(oracle.contested().iter().map(|point| self.reading(*point)));
+        notes.extend(oracle.contested().iter().map(|point| self.options.note_on(*point)));
         let verdict = self.search(&self.code.program, &mut oracle, hints, notes)?;
         let Verdict::Refuted(failure) = &verdict else { return Ok(verdict) };
         // A caller only moves bits, so its mistakes do not look like these.
@@ -74,10 +74,6 @@ impl Execution<'_> {
         }
         notes.push("it failed under a caller that was built at -O0, and was run again under another".into());
         self.search(&other, &mut oracle, hints, notes)
-    }
-
-    fn reading(&self, point: Contested) -> String {
-        format!("contested ({}): {}", point.name(), point.reading(self.options.other_readings.contains(&point)))
     }
 
     fn search(

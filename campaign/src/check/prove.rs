@@ -33,6 +33,8 @@ impl Proof<'_> {
 
     fn check_pair(&self, before: &Function, after: &Function, hints: &[Input], notes: &mut Vec<String>) -> Verdict {
         if let Some(found) = hints.iter().find_map(|hint| explain(before, after, hint, self.options).ok().flatten()) {
+            let contested = Oracle::new(before, after, self.options).map(|oracle| oracle.contested());
+            notes.extend(contested.into_iter().flatten().map(|point| self.options.note_on(point)));
             return self.refuted(found);
         }
         let report = verifier::verify(before, after, self.options, &self.checker.settings.budget);
