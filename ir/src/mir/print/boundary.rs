@@ -64,14 +64,20 @@ impl Printer<'_> {
         Err(self.refuse("more values than registers"))
     }
 
-    fn receive(&mut self, taken: &mut Taken, ty: &Type) -> Result<Value> {
+    /// A value that is not used only takes its registers, since the reader would drop the code that joins them.
+    fn receive(&mut self, taken: &mut Taken, ty: &Type, is_used: bool) -> Result<Value> {
         self.check_type(ty)?;
         let text = match self.route(ty) {
             Route::Whole => format!("COPY {}", self.take(taken, ty)?),
-            Route::Widened(wide) => format!("G_TRUNC {}", self.receive(taken, &wide)?),
+            Route::Widened(wide) if !is_used => return self.receive(taken, &wide, is_used),
+            Route::Widened(wide) => format!("G_TRUNC {}", self.receive(taken, &wide, is_used)?),
             Route::Split(part, opcode) => {
-                let parts = (0..ty.width() / part.width()).map(|_| self.receive(taken, &part));
-                format!("{opcode} {}", listed(&parts.collect::<Result<Vec<_>>>()?))
+                let parts = (0..ty.width() / part.width()).map(|_| self.receive(taken, &part, is_used));
+                let mut parts = parts.collect::<Result<Vec<_>>>()?;
+                if !is_used {
+                    return Ok(parts.swap_remove(0));
+                }
+                format!("{opcode} {}", listed(&parts))
             }
         };
         self.emit(ty, text)
@@ -100,7 +106,8 @@ impl Printer<'_> {
                 taken.names.push(param.name.clone());
                 self.emit(&param.ty, format!("COPY {}", param.name))?
             } else {
-                self.receive(&mut taken, &param.ty)?
+                let is_used = self.function.operands().any(|operand| *operand == Operand::Param(index));
+                self.receive(&mut taken, &param.ty, is_used)?
             };
             self.values.insert(Operand::Param(index), vec![value]);
         }
