@@ -1,13 +1,15 @@
 //! Checks of the three readers: no text makes one panic, and what one reads prints as text that reads back the same.
 
 use crate::Finding;
-use laneproof_ir::{Error, Function, Module, Target, ll, mir, rule};
+use laneproof_generator::{Inputs, Random, Values};
+use laneproof_interp::{Options, Oracle, Outcome};
+use laneproof_ir::{Error, ErrorKind, Function, Module, Target, ll, mir, rule};
 
 /// Reads a text, and prints each part that it could read and can print as a text of its own.
 type Reprint = fn(&str) -> Result<Vec<Result<String, Error>>, Error>;
 
 pub fn check_ll(bytes: &[u8]) -> Result<(), Finding> {
-    round_trip(bytes, "ll", |text| {
+    round_trip(bytes, "ll", str::eq, |text| {
         Ok(functions(ll::read(text)?).map(|it| Ok(ll::print(&[&it?], ll::NEWEST_RELEASE))).collect())
     })
 }
@@ -19,22 +21,43 @@ pub fn check_mir(bytes: &[u8]) -> Result<(), Finding> {
         let on = |name| mir::print(&[&function], Target::parse(name).expect("this is a target"), ll::NEWEST_RELEASE);
         on("amdgcn").or_else(|_| on("aarch64"))
     }
-    round_trip(bytes, "mir", |text| Ok(functions(mir::read(text)?).map(print).collect()))
+    round_trip(bytes, "mir", same_mir, |text| Ok(functions(mir::read(text)?).map(print).collect()))
+}
+
+/// The reader simplifies the copies to and from registers that overlap, so two texts may differ and mean the same.
+fn same_mir(one: &str, other: &str) -> bool {
+    let refines = |before: &str, after: &str| -> Result<bool, Error> {
+        let [before, after] = [before, after].map(|text| mir::read(text)?.definitions.remove(0).function);
+        let (mut before, mut after) = (before?, after?);
+        mir::share_parameters(&mut before, &mut after)?;
+        let inputs = Inputs::new(&[&before, &after], Values::Plain).batch(16, &mut Random::from_seed(0));
+        let outcomes = Oracle::new(&before, &after, &Options::default())?.check(&inputs);
+        Ok(!outcomes.iter().any(|outcome| matches!(outcome, Outcome::Fails(_))))
+    };
+    let holds = |before, after| refines(before, after).unwrap_or_else(|error| error.kind == ErrorKind::Unsupported);
+    one == other || holds(one, other) && holds(other, one)
 }
 
 pub fn check_opt(bytes: &[u8]) -> Result<(), Finding> {
-    round_trip(bytes, "opt", |text| Ok(rule::read(text)?.into_iter().map(|it| Ok(it.rule?.to_string())).collect()))
+    round_trip(bytes, "opt", str::eq, |text| {
+        Ok(rule::read(text)?.into_iter().map(|it| Ok(it.rule?.to_string())).collect())
+    })
 }
 
 fn functions(module: Module) -> impl Iterator<Item = Result<Function, Error>> {
     module.definitions.into_iter().map(|definition| definition.function)
 }
 
-fn round_trip(bytes: &[u8], extension: &'static str, reprint: Reprint) -> Result<(), Finding> {
+fn round_trip(
+    bytes: &[u8],
+    extension: &'static str,
+    same: fn(&str, &str) -> bool,
+    reprint: Reprint,
+) -> Result<(), Finding> {
     let text = String::from_utf8_lossy(bytes);
     let problem = reprint(&text).unwrap_or_default().into_iter().flatten().find_map(|printed| {
         let what = match reprint(&printed).as_deref() {
-            Ok([Ok(again)]) if *again == printed => return None,
+            Ok([Ok(again)]) if same(again, &printed) => return None,
             Ok([Ok(again)]) => format!("which reads back as\n{again}"),
             Ok([Err(error)]) | Err(error) => format!("which does not read back: {error}"),
             Ok(parts) => format!("which reads back as {} definitions", parts.len()),
@@ -42,4 +65,14 @@ fn round_trip(bytes: &[u8], extension: &'static str, reprint: Reprint) -> Result
         Some(format!("this prints as\n{printed}\n{what}"))
     });
     problem.map_or(Ok(()), |problem| Err(Finding { problem, text: text.into_owned(), extension }))
+}
+
+#[test]
+fn mir_of_another_meaning_is_not_the_same() {
+    let text = |opcode: &str, operands: &str| {
+        let copies = "    %0:_(s32) = COPY $w0\n    %1:_(s32) = COPY $w1\n";
+        format!("---\nname: f\nbody: |\n  bb.0:\n{copies}    %2:_(s32) = {opcode} {operands}\n    $w0 = COPY %2\n...\n")
+    };
+    assert!(same_mir(&text("G_ADD", "%0, %1"), &text("G_ADD", "%1, %0")));
+    assert!(!same_mir(&text("G_SUB", "%0, %1"), &text("G_SUB", "%1, %0")));
 }

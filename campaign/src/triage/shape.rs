@@ -68,14 +68,16 @@ pub(super) fn shape(function: &Function) -> String {
 fn shape_of(function: &Function, body: Vec<&Inst>) -> String {
     let moves = |op: Op| matches!(op, Op::Bitcast | Op::Copy | Op::Freeze) || super::lanes::moves_lanes(op);
     let only_moves = function.body.iter().all(|inst| moves(inst.op));
-    let kinds: BTreeSet<String> = body.into_iter().filter(|inst| only_moves || !moves(inst.op)).map(kind).collect();
-    if kinds.is_empty() { ARGUMENTS.into() } else { Vec::from_iter(kinds).join(", ") }
+    // A flag that reducing left is part of the bug, but folds take one flag as readily as another.
+    let flags = if body.iter().all(|inst| inst.flags.is_empty()) { "" } else { " with flags" };
+    let kinds: BTreeSet<&str> = body.into_iter().filter(|inst| only_moves || !moves(inst.op)).map(kind).collect();
+    if kinds.is_empty() { ARGUMENTS.into() } else { Vec::from_iter(kinds).join(", ") + flags }
 }
 
-/// Mirror images are lowered by the same code, and so share their bugs. A flag that reducing left is part of the bug.
-fn kind(inst: &Inst) -> String {
+/// Mirror images are lowered by the same code, and so share their bugs.
+fn kind(inst: &Inst) -> &'static str {
     use Op::*;
-    let name = match inst.op {
+    match inst.op {
         SMin | SMax => "smin/smax",
         UMin | UMax => "umin/umax",
         MinNum | MaxNum | ReduceFMin | ReduceFMax => "minnum/maxnum",
@@ -86,8 +88,8 @@ fn kind(inst: &Inst) -> String {
         FPToSI | FPToUI => "fptosi/fptoui",
         FAdd | FSub | ReduceFAdd => "fadd/fsub",
         FMul | ReduceFMul => "fmul",
+        Fma | FMulAdd => "fma/fmuladd",
         FCmp if inst.predicate.on_less() == inst.predicate.on_greater() => "fcmp for equality",
         op => op.name(),
-    };
-    if inst.flags.is_empty() { name.into() } else { format!("{name} {}", inst.flags) }
+    }
 }

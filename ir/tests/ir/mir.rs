@@ -84,6 +84,7 @@ fn errors_have_a_kind_and_a_place() {
         ("%y:_(s64) = G_ADD %x, %x", Invalid, 5, "G_ADD makes i32 here, not s64"),
         ("%y:_(s32) = G_ADD %x", Invalid, 17, "add does not take 1 operands"),
         ("%x:_(s32) = COPY $w1", Invalid, 5, "%x is defined twice"),
+        ("%y:_(s36) = COPY $w1", Invalid, 22, "$w1 has fewer than 36 bits"),
         ("%y:_(s32) = G_EXTRACT %x, 1", Invalid, 17, "G_EXTRACT does not take these operands"),
         ("%y:_(s9999) = G_ZEXT %x", Invalid, 5, "this type is past the limit of 4096 bits a lane or 4096 lanes"),
         ("G_BRCOND %x, %bb.0", Unsupported, 5, "control flow (G_BRCOND)"),

@@ -102,6 +102,9 @@ impl<'t> Reader<'_, 't> {
             let zero = [("$wzr", 32), ("$xzr", 64)].into_iter().find(|(name, _)| *name == register.name);
             let size = zero.map(|(_, width)| width).or(Span::of(register.name).map(|span| span.width));
             return match stated.or(like).or(size.map(Type::int)) {
+                Some(ty) if size.is_some_and(|size| size < ty.width()) => {
+                    Err(Error::invalid(word.at, format!("{} has fewer than {} bits", register.name, ty.width())))
+                }
                 Some(ty) if zero.is_some() => Ok(number(&int_like(&ty), 0)),
                 Some(ty) if word.is_undef => Ok(undef(&int_like(&ty))),
                 Some(ty) if register.is_physical() => self.frame.read(&Span::holding(register.name, ty.width()), &ty),

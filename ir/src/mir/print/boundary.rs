@@ -83,10 +83,11 @@ impl Printer<'_> {
         self.emit(ty, text)
     }
 
-    fn send(&mut self, taken: &mut Taken, value: Value) -> Result<()> {
+    /// Adds to `copies` the lines that put `value` in registers. They go after all other code.
+    fn send(&mut self, taken: &mut Taken, value: Value, copies: &mut Vec<String>) -> Result<()> {
         let parts = match self.route(&value.ty) {
             Route::Whole => {
-                return self.take(taken, &value.ty).map(|name| self.lines.push(format!("{name} = COPY {value}")));
+                return self.take(taken, &value.ty).map(|name| copies.push(format!("{name} = COPY {value}")));
             }
             Route::Widened(wide) => vec![self.resize(value, &wide, "G_ZEXT")?],
             Route::Split(part, _) => {
@@ -94,7 +95,7 @@ impl Printer<'_> {
                 self.emit_all(&types, format!("G_UNMERGE_VALUES {value}"))?
             }
         };
-        parts.into_iter().try_for_each(|part| self.send(taken, part))
+        parts.into_iter().try_for_each(|part| self.send(taken, part, copies))
     }
 
     /// Returns the registers that are live on entry.
@@ -115,18 +116,19 @@ impl Printer<'_> {
     }
 
     pub(super) fn results(&mut self) -> Result<()> {
-        let (function, mut taken) = (self.function, Taken::default());
+        let (function, mut taken, mut copies) = (self.function, Taken::default(), Vec::new());
         let are_registers =
             function.results.iter().all(|output| is_register(&output.name, function.type_of(&output.value)));
         for output in &function.results {
             let value = self.value(&output.value)?;
             if are_registers {
                 taken.names.push(output.name.clone());
-                self.lines.push(format!("{} = COPY {value}", output.name));
+                copies.push(format!("{} = COPY {value}", output.name));
             } else {
-                self.send(&mut taken, value)?;
+                self.send(&mut taken, value, &mut copies)?;
             }
         }
+        self.lines.append(&mut copies);
         let (opcode, first) =
             if self.target.is_amdgpu() { ("S_ENDPGM", Some("0".to_owned())) } else { ("RET_ReallyLR", None) };
         let operands: Vec<_> =
