@@ -113,3 +113,11 @@ fn signals_lose_and_repeat_no_finding() {
     assert!(findings(&whole).len() > 20);
     assert_eq!(findings(&broken), findings(&whole));
 }
+
+#[test]
+fn a_campaign_on_a_pass_of_globalisel_generates_mir() {
+    let folder = TempDir::new().unwrap();
+    let fuzz = format!("fuzz --out {} --seed 1 --count 20 --profile chains", folder.path().display());
+    let (status, records, errors) = run(&format!("{fuzz} -- llc-22 {TAHITI} -run-pass=amdgpu-prelegalizer-combiner"));
+    assert!(status == 0 && format!("{records:?}{errors}").contains("proved"), "{records:?}{errors}");
+}

@@ -138,7 +138,7 @@ impl<'t> Cursor<'t> {
     }
 
     pub fn previous(&self) -> Token<'t> {
-        self.tokens[self.index.saturating_sub(1)]
+        self.tokens[self.index.min(self.tokens.len()).saturating_sub(1)]
     }
 
     pub fn at_end(&self) -> bool {
@@ -184,11 +184,12 @@ impl<'t> Cursor<'t> {
 
     /// Takes one token, or a bracket with all that it holds, and returns the tokens.
     pub fn skip_group(&mut self) -> Result<&'t [Token<'t>]> {
-        let (start, mut open) = (self.index, 0i64);
+        let (first, start, mut open) = (self.peek(), self.index, 0i64);
         loop {
             let token = self.take();
             match (token.kind, token.text) {
-                (Kind::End, _) => return Err(self.tokens[start].invalid("this bracket is never closed")),
+                (Kind::End, _) if open == 0 => return Err(token.instead_of("a value")),
+                (Kind::End, _) => return Err(first.invalid("this bracket is never closed")),
                 (Kind::Mark, "(" | "[" | "{" | "<") => open += 1,
                 (Kind::Mark, ")" | "]" | "}" | ">") => open -= 1,
                 _ => {}

@@ -122,6 +122,8 @@ impl Checker {
     pub fn print(&self, functions: &[&Function]) -> Result<String> {
         match (self.language(), self.compiler.target()) {
             (Language::Ir, _) => Ok(ll::print(functions, self.release())),
+            // An empty text would be taken for IR.
+            (Language::Mir, _) if functions.is_empty() => Ok("--- |\n...\n".into()),
             (Language::Mir, Some(target)) => Ok(mir::print(functions, target, self.release())?),
             (Language::Mir, None) => Err(Error::Usage("MIR needs a target that laneproof knows: give -mtriple".into())),
         }

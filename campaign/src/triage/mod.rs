@@ -19,7 +19,7 @@ mod shape;
 
 use crate::error::Result;
 use crate::reduce::{Case, Judge, Reducer, Symptom, transfer};
-use crate::{Checker, Compiler, Finding, Language, Limits, Settings};
+use crate::{Checker, Compiler, Finding, Limits, Settings};
 pub use cause::{Group, Traced};
 use combines::Combines;
 use compiled::Compilation;
@@ -171,7 +171,7 @@ impl Triage {
     pub fn check_compilers(&self) -> Result<()> {
         if !self.compiler.is_empty() {
             let checker = self.checker(&self.compiler, &[])?;
-            checker.compile(if checker.language() == Language::Mir { "--- |\n...\n" } else { "" })?;
+            checker.compile(&checker.print(&[])?)?;
         }
         self.releases.iter().try_for_each(|name| self.checker(&[report::program(name, "llc")], &[]).map(drop))
     }

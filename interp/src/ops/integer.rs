@@ -45,7 +45,7 @@ impl Machine<'_> {
             USubSat | SSubSat => self.saturating(Prim::Sub, signed, a, b),
             UShlSat | SShlSat => self.saturating(Prim::Shl, signed, a, b),
             FShl | FShr => self.funnel_shift(op == FShl, a, b, c),
-            CtPop => (0..width).fold(g.like(a, 0), |sum, index| g.add(sum, g.resize(false, g.bit(a, index), width))),
+            CtPop => g.resize(false, self.count_ones(a, 0..width), width),
             Ctlz => g.leading_zeros(a),
             Cttz => g.leading_zeros(g.reversed(a, 1)),
             BSwap => g.reversed(a, 8),
@@ -135,6 +135,17 @@ impl Machine<'_> {
             self.made_from(self.g.apply(prim, self.g.width(a), &[a, b]), lanes),
             self.made_from(self.wraps(prim, signed, a, b), lanes),
         )
+    }
+
+    /// A tree of adders, each only as wide as its sum, is far easier for the solver than a chain.
+    fn count_ones(&self, a: Term, bits: std::ops::Range<u32>) -> Term {
+        let (g, count) = (self.g, bits.end - bits.start);
+        if count == 1 {
+            return g.bit(a, bits.start);
+        }
+        let middle = bits.start + count / 2;
+        let half = |half| g.resize(false, self.count_ones(a, half), count.ilog2() + 1);
+        g.add(half(bits.start..middle), half(middle..bits.end))
     }
 
     fn funnel_shift(&self, left: bool, high: Term, low: Term, amount: Term) -> Term {
