@@ -24,7 +24,7 @@ pub(super) fn essence(reduced: &Failing) -> Result<String> {
         matters[index] = reduced.maker.confirm(&changed)?.is_none_or(|failing| failing.symptom != reduced.symptom);
     }
     let body = case.function.body.iter().zip(matters);
-    Ok(shape_of(&case.function, body.filter_map(|(inst, matters)| matters.then_some(inst)).collect()))
+    Ok(shape_of(body.filter_map(|(inst, matters)| matters.then_some(inst)).collect()))
 }
 
 /// Whether a vector is wrong on arrival. It is returned in two ways, since either could have a bug of its own.
@@ -62,12 +62,12 @@ fn other_arithmetic(op: Op) -> Option<Op> {
 
 /// The kinds of operation in a reduced function, without those that only move bits unless there are no others.
 pub(super) fn shape(function: &Function) -> String {
-    shape_of(function, function.body.iter().collect())
+    shape_of(function.body.iter().collect())
 }
 
-fn shape_of(function: &Function, body: Vec<&Inst>) -> String {
+fn shape_of(body: Vec<&Inst>) -> String {
     let moves = |op: Op| matches!(op, Op::Bitcast | Op::Copy | Op::Freeze) || super::lanes::moves_lanes(op);
-    let only_moves = function.body.iter().all(|inst| moves(inst.op));
+    let only_moves = body.iter().all(|inst| moves(inst.op));
     // A flag that reducing left is part of the bug, but folds take one flag as readily as another.
     let flags = if body.iter().all(|inst| inst.flags.is_empty()) { "" } else { " with flags" };
     let kinds: BTreeSet<&str> = body.into_iter().filter(|inst| only_moves || !moves(inst.op)).map(kind).collect();
