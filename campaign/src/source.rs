@@ -45,6 +45,8 @@ pub(crate) struct Source {
     text: String,
     /// For each function, whether anything else in the file refers to it.
     referred_to: Vec<bool>,
+    /// For each machine function, where its function is in the embedded IR.
+    embedded: Vec<Option<Range<usize>>>,
 }
 
 impl Source {
@@ -60,10 +62,15 @@ impl Source {
         for name in global_names(&text) {
             *mentions.entry(name).or_default() += 1;
         }
-        let is_referred_to =
-            |definition: &Definition| language == Language::Ir && mentions.get(definition.name.as_str()) != Some(&1);
+        let is_referred_to = |definition: &Definition| match language {
+            Language::Ir => mentions.get(definition.name.as_str()) != Some(&1),
+            Language::Mir => mentions.get(definition.name.as_str()) > Some(&1),
+        };
         let referred_to = module.definitions.iter().map(is_referred_to).collect();
-        Ok(Source { language, module, text, referred_to })
+        let head = module.definitions.first().filter(|_| language == Language::Mir).map_or(0, |first| first.span.start);
+        let mut spans = function_spans(&text[..head]);
+        let embedded = module.definitions.iter().map(|definition| spans.remove(definition.name.as_str())).collect();
+        Ok(Source { language, module, text, referred_to, embedded })
     }
 
     pub fn names(&self) -> Vec<&str> {
@@ -77,12 +84,23 @@ impl Source {
     /// The file with only the functions of `kept`. One that something refers to stays, with an empty body.
     pub fn only(&self, kept: Range<usize>) -> String {
         let (mut text, mut copied) = (String::new(), 0);
+        // llc makes up a machine function with no block for IR that has none, and passes crash on that.
+        let dropped = (0..self.embedded.len()).filter(|index| !kept.contains(index) && !self.referred_to[*index]);
+        let mut spans: Vec<_> = dropped.filter_map(|index| self.embedded[index].as_ref()).collect();
+        spans.sort_by_key(|span| span.start);
+        for span in spans {
+            text += &self.text[copied..span.start];
+            copied = span.end;
+        }
         for (index, definition) in self.module.definitions.iter().enumerate() {
             text += &self.text[copied..definition.span.start];
             copied = definition.span.end;
             let own = &self.text[definition.span.clone()];
             if kept.contains(&index) {
                 text += &exported(own);
+            } else if self.referred_to[index] && self.language == Language::Mir {
+                let name = own.lines().find(|line| line.starts_with("name:")).unwrap_or_default();
+                text += &format!("---\n{name}\nbody: |\n  bb.0:\n...\n");
             } else if self.referred_to[index] {
                 text += &emptied(own);
             }
@@ -127,6 +145,22 @@ fn pieces(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn global_names(text: &str) -> impl Iterator<Item = &str> {
     pieces(text).filter_map(|(_, piece)| piece.strip_prefix('@')).map(|name| name.trim_matches('"'))
+}
+
+/// The functions that a text of IR defines, by name. A body is the first pair of braces after the parameters.
+fn function_spans(text: &str) -> FxHashMap<&str, Range<usize>> {
+    let (mut spans, mut pieces) = (FxHashMap::default(), pieces(text));
+    let starts_line = |at: usize| text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
+    while let Some((start, _)) = pieces.find(|(at, piece)| *piece == "define" && starts_line(*at)) {
+        let name = pieces.find_map(|(_, piece)| piece.strip_prefix('@'));
+        let mut depth = 0;
+        let end = pieces.find(|(_, piece)| {
+            depth += i32::from(matches!(*piece, "(" | "{")) - i32::from(matches!(*piece, ")" | "}"));
+            depth == 0 && *piece == "}"
+        });
+        spans.extend(name.zip(end).map(|(name, (end, _))| (name.trim_matches('"'), start..end + 1)));
+    }
+    spans
 }
 
 fn exported(definition: &str) -> String {

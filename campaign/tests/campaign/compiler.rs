@@ -73,6 +73,19 @@ fn narrows_a_crash_among_functions_that_refer_to_each_other() {
 }
 
 #[test]
+fn narrows_a_crash_in_mir_that_has_embedded_ir() {
+    let ir = "--- |\n  define void @f0({ i8 } %x) { ret void }\n  define void @f1() {\n    call void @f2()\n    ret void\n  }\n  \
+        define void @f2() { ret void }\n  define void @f3() { ret void }\n...\n";
+    let function = |n| {
+        format!("---\nname: f{n}\nbody: |\n  bb.0:\n    %0:_(s32) = G_CONSTANT i32 100{n}\n    $w0 = COPY %0\n...\n")
+    };
+    let faulty = Faulty::new("llc-22", "case $text in *1001*) kill -ABRT $$;; esac");
+    let checker = checker(&format!("{} -mtriple=aarch64 -run-pass=aarch64-prelegalizer-combiner", faulty.path()));
+    let text = ir.to_owned() + &(0..4).map(function).collect::<String>();
+    assert_eq!(verdicts(&checker, &text), ["proved", "crashed", "proved", "proved"]);
+}
+
+#[test]
 fn keeps_a_crash_that_needs_two_functions() {
     let faulty = Faulty::new("opt-22", "case $text in *1000*1001*) kill -ABRT $$;; esac");
     assert_eq!(verdicts(&checker(&faulty.path()), &functions(4)), ["proved", "crashed", "proved", "proved"]);
