@@ -121,3 +121,14 @@ fn a_campaign_on_a_pass_of_globalisel_generates_mir() {
     let (status, records, errors) = run(&format!("{fuzz} -- llc-22 {TAHITI} -run-pass=amdgpu-prelegalizer-combiner"));
     assert!(status == 0 && format!("{records:?}{errors}").contains("proved"), "{records:?}{errors}");
 }
+
+#[test]
+fn every_release_reads_what_is_generated_for_it() {
+    for release in [13, 14, 15, 16, 19, 22] {
+        let folder = TempDir::new().unwrap();
+        let fuzz = format!("fuzz --out {} --seed 1 --count 200", folder.path().display());
+        let (status, records, errors) = run(&format!("{fuzz} -- opt-{release} -passes=verify"));
+        let said = format!("{records:?}{errors}");
+        assert!(status == 0 && said.contains("proved") && !said.contains("error"), "{release}: {said}");
+    }
+}

@@ -95,7 +95,8 @@ impl Problem {
         let fails_alone = |it: &&Obligation| matches!(exists(g, fixed(it.holds, Roles::AFTER)), Exists::No);
         let culprit =
             obligations().find(fails_alone).or_else(|| obligations().find(|it| closed(it.holds) == Term::FALSE));
-        let &Obligation { subject, before, after, .. } = culprit.unwrap_or(&self.obligations[goal.obligations[0]]);
+        let &Obligation { subject, before, after, holds, .. } =
+            culprit.unwrap_or(&self.obligations[goal.obligations[0]]);
         let (place, ty) = match subject {
             Subject::Hazard(hazard) => {
                 return Mismatch {
@@ -121,12 +122,15 @@ impl Problem {
             _ => (MismatchKind::Value, class_of(ty, &bits(before.bits), &bits(after.bits))),
         };
         let show = |lane: Sym| crate::run::show(g, lane, ty, &self.given).text;
-        let obtained = match kind {
+        let mut obtained = match kind {
             MismatchKind::MoreUndefined => {
                 format!("{}, such as {}", show(once), Lane::Bits(bits(after.bits)).describe(ty))
             }
             _ => show(after.map(closed)),
         };
+        if goal.obligations.len() > 1 && matches!(exists(g, fixed(holds, Roles::AFTER)), Exists::Yes(_)) {
+            obtained += ", which the other lanes rule out";
+        }
         Mismatch { kind, class, place, expected: show(before), obtained }
     }
 }
