@@ -1,13 +1,37 @@
-//! The cases of `corpus/miscompiles`, each buried in instructions that have nothing to do with its bug.
+//! Cases of `corpus/miscompiles`, each buried in instructions that have nothing to do with its bug.
 
 use laneproof_campaign::{Checker, Compiler, Language, Limits, Settings};
 use laneproof_ir::{Constant, Function, Inst, Op, Operand, Output, Predicate, Scalar, Type, ll, mir};
 use std::path::Path;
 
 const UNRELATED: usize = 40;
-/// These need an undef argument, or stale bits in a register, which other code around them takes away.
-const HIDDEN_BY_BURYING: [&str; 3] =
-    ["a64-freeze-undef-two-values.ll", "opt-splat-undef-condition.ll", "x86-one-lane-odd-width-argument.ll"];
+/// Not every bug outlives burying: some need stale bits in a register, which other code takes away.
+const CASES: [&str; 24] = [
+    "a64-bool-reduce-or.ll",
+    "a64-or-of-fcmp-snan.ll",
+    "a64-select-fminnm-snan.ll",
+    "a64be-even-lanes-shuffle.ll",
+    "a64be-insert-lane0-bitcast.ll",
+    "amdgpu-fmul-trunc-negzero.ll",
+    "amdgpu-legacy-min-canonicalize.ll",
+    "amdgpu-legacy-min-fneg-zero.ll",
+    "amdgpu-legacy-min-missing-fneg.ll",
+    "gisel-clamp-inverted-bounds.mir",
+    "gisel-mul-by-minus-one-keeps-nuw.mir",
+    "gisel-select-legacy-min-zero.mir",
+    "gisel-urem-reads-undef-twice.mir",
+    "opt-canonicalize-negzero.ll",
+    "opt-masked-load-past-store.ll",
+    "opt-negate-select-poison-cond.ll",
+    "opt-select-fpext-signed-zero.ll",
+    "opt-select-signed-zero.ll",
+    "opt-shuffle-into-fadd-nan.ll",
+    "opt-slp-undef-becomes-poison.ll",
+    "x86-half-fma-double-rounding.ll",
+    "x86-masked-trunc-store-one-lane.ll",
+    "x86-odd-width-funnel-shift.ll",
+    "x86-shuffle-mixed-width-compares.ll",
+];
 
 pub struct Buried {
     /// The file's name.
@@ -30,13 +54,9 @@ pub fn size(text: &str) -> Option<usize> {
     Some(function(text)?.body.iter().filter(is_written).count())
 }
 
-/// The cases that give wrong code, by name.
 pub fn all() -> Vec<Buried> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/miscompiles");
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| !HIDDEN_BY_BURYING.iter().any(|name| path.ends_with(name)));
-    paths.sort();
-    paths.iter().filter_map(|path| read(path)).collect()
+    CASES.iter().map(|name| read(&folder.join(name)).expect(name)).collect()
 }
 
 fn read(path: &Path) -> Option<Buried> {
