@@ -164,7 +164,7 @@ fn drop_canonicalize_holds_to_depth_two() {
             }
         }
     }
-    assert_ne!(prove_all(DropCanonicalize, programs), 0);
+    assert_eq!(prove_all(DropCanonicalize, programs), 1260);
 }
 
 #[test]

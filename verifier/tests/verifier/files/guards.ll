@@ -86,3 +86,21 @@ define i32 @tgt_ids() {
   %r = call i32 @llvm.amdgcn.workitem.id.y()
   ret i32 %r
 }
+
+; Opaque operations of two kinds are two functions. They differ here on one input, which no sample hits.
+; expect: refuted: value
+define i16 @src_opaque_kinds(i16 noundef %x, i16 noundef %y, i32 noundef %key) {
+  %quotient = udiv i16 %x, %y
+  %hash = mul i32 %key, 2654435761
+  %rare = icmp eq i32 %hash, 123456789
+  %r = select i1 %rare, i16 %quotient, i16 0
+  ret i16 %r
+}
+
+define i16 @tgt_opaque_kinds(i16 noundef %x, i16 noundef %y, i32 noundef %key) {
+  %remainder = urem i16 %x, %y
+  %hash = mul i32 %key, 2654435761
+  %rare = icmp eq i32 %hash, 123456789
+  %r = select i1 %rare, i16 %remainder, i16 0
+  ret i16 %r
+}
