@@ -66,7 +66,9 @@ fn contents(path: &Path) -> Result<String, String> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(format!("it is larger than the limit of {} MB", limits::FILE_BYTES >> 20));
     }
-    String::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 text: {error}"))
+    let text = String::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 text: {error}"))?;
+    // LLVM ends a comment at a lone carriage return too.
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 impl Source {

@@ -53,3 +53,11 @@ fn a_closed_pipe_is_quiet() {
     let output = shell("laneproof verify - --format json | head -1", many.as_bytes());
     assert_eq!((output.stdout.lines().count(), output.stderr.as_str()), (1, ""));
 }
+
+#[test]
+fn any_line_ending_ends_a_comment() {
+    let text = format!("; comment\n{}", crate::pair("i8", "%r = add i8 %x, 0", "%r = or i8 %x, 0"));
+    for ending in ["\r\n", "\r"] {
+        expect("laneproof verify -", &text.replace('\n', ending), 0, "proved");
+    }
+}
