@@ -43,10 +43,10 @@ impl Parser<'_, '_> {
         self.cursor.expect("{")?;
         if self.cursor.ahead(1).is(":") {
             let label = self.cursor.take();
-            unnamed = label.text.parse().map_or(unnamed, |number: u64| number + 1);
+            unnamed = label.text.parse().map_or(unnamed, |number: u64| number.saturating_add(1));
             self.cursor.take();
         } else {
-            unnamed += 1;
+            unnamed = unnamed.saturating_add(1);
         }
         while !self.statement(&result, &mut unnamed)? {}
         match self.cursor.take() {
