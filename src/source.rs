@@ -67,7 +67,7 @@ fn contents(path: &Path) -> Result<String, String> {
         return Err(format!("it is larger than the limit of {} MB", limits::FILE_BYTES >> 20));
     }
     let text = String::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 text: {error}"))?;
-    // LLVM ends a comment at a lone carriage return too.
+    // Diagnostics must count lines as the readers do.
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 

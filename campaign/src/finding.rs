@@ -52,7 +52,8 @@ impl Finding {
 
     /// `None` if the text is no finding, as a plain `.ll` file is not.
     pub fn parse(text: &str) -> Result<Option<Finding>> {
-        let mut lines = text.trim_start_matches('\u{feff}').lines().peekable();
+        let text = crate::source::plain(text);
+        let mut lines = text.lines().peekable();
         let Some((FORMAT_KEY, format)) = lines.next().and_then(field) else { return Ok(None) };
         if format.trim().parse() != Ok(FORMAT) {
             return Err(Error::Usage(format!("this finding has format {format}, and this laneproof reads {FORMAT}")));

@@ -19,7 +19,7 @@ impl Language {
     pub fn of(text: &str) -> Language {
         let is_mir = text
             .trim_start_matches('\u{feff}')
-            .lines()
+            .split(['\n', '\r'])
             .any(|line| line.starts_with("---") || line.starts_with("body:"));
         if is_mir { Language::Mir } else { Language::Ir }
     }
@@ -39,6 +39,11 @@ impl Language {
     }
 }
 
+/// `text` with newlines for line endings, and without the byte-order mark that LLVM cannot read.
+pub(crate) fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 pub(crate) struct Source {
     pub language: Language,
     pub module: Module,
@@ -51,8 +56,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(text: &str) -> Result<Source> {
-        // LLVM reads no byte-order mark.
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = plain(text);
         let language = Language::of(&text);
         let module = match language {
             Language::Ir => ll::read(&text)?,

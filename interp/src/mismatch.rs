@@ -93,8 +93,8 @@ impl Problem {
         let bits = |term| g.value(closed(term)).expect("no variable is left");
         let obligations = || goal.obligations.iter().map(|index| &self.obligations[*index]);
         let fails_alone = |it: &&Obligation| matches!(exists(g, fixed(it.holds, Roles::AFTER)), Exists::No);
-        let culprit =
-            obligations().find(fails_alone).or_else(|| obligations().find(|it| closed(it.holds) == Term::FALSE));
+        let alone = obligations().find(fails_alone);
+        let culprit = alone.or_else(|| obligations().find(|it| closed(it.holds) == Term::FALSE));
         let &Obligation { subject, before, after, holds, .. } =
             culprit.unwrap_or(&self.obligations[goal.obligations[0]]);
         let (place, ty) = match subject {
@@ -128,7 +128,8 @@ impl Problem {
             }
             _ => show(after.map(closed)),
         };
-        if goal.obligations.len() > 1 && matches!(exists(g, fixed(holds, Roles::AFTER)), Exists::Yes(_)) {
+        let holds_alone = || matches!(exists(g, fixed(holds, Roles::AFTER)), Exists::Yes(_));
+        if alone.is_none() && goal.obligations.len() > 1 && holds_alone() {
             obtained += ", which the other lanes rule out";
         }
         Mismatch { kind, class, place, expected: show(before), obtained }

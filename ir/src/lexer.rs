@@ -65,6 +65,21 @@ fn word_length(rest: &[u8]) -> usize {
     (1..rest.len()).find(|at| !is_name_byte(rest[*at]) && !is_exponent_sign(*at)).unwrap_or(rest.len())
 }
 
+/// As in LLVM, a carriage return alone ends a line too.
+fn ends_line(bytes: &[u8], index: usize) -> bool {
+    bytes[index] == b'\n' || bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')
+}
+
+/// The lines of `text`, each with its ending.
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let length = (0..text.len()).find(|index| ends_line(text.as_bytes(), *index)).map_or(text.len(), |end| end + 1);
+        let line;
+        (line, text) = text.split_at(length);
+        (length > 0).then_some(line)
+    })
+}
+
 /// Splits `text`, whose first line has the number `first_line`. The last token is [`Kind::End`].
 pub(crate) fn tokens(text: &str, first_line: u32) -> Result<Vec<Token<'_>>> {
     let bytes = text.as_bytes();
@@ -84,7 +99,7 @@ pub(crate) fn tokens(text: &str, first_line: u32) -> Result<Vec<Token<'_>>> {
                 return Ok(tokens);
             }
             [byte, ..] if byte.is_ascii_whitespace() => (None, ("", 1)),
-            [b';', ..] => (None, ("", rest.find('\n').unwrap_or(rest.len()))),
+            [b';', ..] => (None, ("", rest.find(['\n', '\r']).unwrap_or(rest.len()))),
             [b'/', b'*', ..] => (None, closed(2, "*/", "comment")?),
             [b'"', ..] => (Some(Kind::Quoted), closed(1, "\"", "string")?),
             [sigil @ (b'%' | b'@' | b'!' | b'#'), name @ ..] => {
@@ -110,7 +125,7 @@ pub(crate) fn tokens(text: &str, first_line: u32) -> Result<Vec<Token<'_>>> {
             }
         };
         tokens.extend(kind.map(|kind| Token { kind, text: token_text, at, offset }));
-        for newline in (offset..offset + length).filter(|index| bytes[*index] == b'\n') {
+        for newline in (offset..offset + length).filter(|index| ends_line(bytes, *index)) {
             (line, line_start) = (line + 1, newline + 1);
         }
         offset += length;
@@ -120,13 +135,22 @@ pub(crate) fn tokens(text: &str, first_line: u32) -> Result<Vec<Token<'_>>> {
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'t> {
     tokens: &'t [Token<'t>],
-    pub index: usize,
+    index: usize,
     depth: usize,
 }
 
 impl<'t> Cursor<'t> {
     pub fn new(tokens: &'t [Token<'t>]) -> Self {
         Cursor { tokens, index: 0, depth: 0 }
+    }
+
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// Goes to the token at `index`, or to the end if the text stops short of it.
+    pub fn seek(&mut self, index: usize) {
+        self.index = index.min(self.tokens.len() - 1);
     }
 
     pub fn ahead(&self, count: usize) -> Token<'t> {
@@ -138,7 +162,7 @@ impl<'t> Cursor<'t> {
     }
 
     pub fn previous(&self) -> Token<'t> {
-        self.tokens[self.index.min(self.tokens.len()).saturating_sub(1)]
+        self.tokens[self.index.saturating_sub(1)]
     }
 
     pub fn at_end(&self) -> bool {

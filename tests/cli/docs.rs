@@ -36,7 +36,7 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
             let lines: Vec<&str> = session.lines().collect();
             let output = shell(&format!("cd {} && {}", desk.path().display(), lines[0]), b"");
             let obtained: Vec<&str> = output.stdout.lines().collect();
-            let ran = matches!(output.status, Some(0..=2)) && !output.stderr.contains("error");
+            let ran = matches!(output.status, Some(0 | 1)) && !output.stderr.contains("error");
             assert!(ran && matches(&lines[1..], &obtained), "{page}: {}\n{}{}", lines[0], output.stdout, output.stderr);
         }
     }

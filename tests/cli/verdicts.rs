@@ -36,6 +36,14 @@ fn a_refutation_replays() {
 }
 
 #[test]
+fn a_replay_shows_the_set_that_holds_the_wrong_result() {
+    let output = shell("laneproof verify examples/wrong/minnum.ll --format json", b"");
+    let record: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
+    let [before, after] = [0, 1].map(|side| shell(record["replay"][side].as_str().unwrap(), b"").stdout);
+    assert!(!before.contains("NaN") && after.contains("NaN") && after.contains(" or "), "{before}{after}");
+}
+
+#[test]
 fn flags_change_the_reading() {
     let doubled = pair("i8", "%r = shl i8 %x, 1", "%r = add i8 %x, %x");
     expect("laneproof verify -", &doubled, 1, "more undefined");

@@ -143,6 +143,13 @@ impl Compiler {
         self.release
     }
 
+    /// The flag that it still needs in order to read `ptr`, which is how laneproof prints pointers.
+    pub(crate) fn flag_for_pointers(&self) -> Option<&'static str> {
+        let is_told = self.arguments.words(&[]).any(|word| word.ends_with("opaque-pointers"));
+        let flag = if self.release < 14 { "-force-opaque-pointers" } else { "-opaque-pointers" };
+        (self.release < 15 && !is_told).then_some(flag)
+    }
+
     /// The triple that it compiles for, given the file's. `opt` has none unless it is told one.
     pub(crate) fn triple(&self, of_file: Option<&str>) -> Option<String> {
         let stated = self.arguments.value("mtriple").or(of_file).filter(|triple| !triple.is_empty());

@@ -83,9 +83,8 @@ impl<'c> Compiled<'c> {
         if self.lowered_to().is_some_and(Target::is_amdgpu) {
             (settings.memory, settings.max_bits, settings.without) = (false, 128, APPROXIMATED.into());
         }
-        // laneproof prints `ptr`, which the oldest releases read only when told to.
-        let is_told = self.checker.compiler().command().iter().any(|word| word.ends_with("opaque-pointers"));
-        settings.memory &= settings.release >= 15 || is_told;
+        let mut compilers = [self.checker.compiler()].into_iter().chain(self.checker.baseline());
+        settings.memory &= compilers.all(|compiler| compiler.flag_for_pointers().is_none());
         settings.without.extend(&self.without);
         settings
     }

@@ -126,19 +126,15 @@ impl Triage {
         Ok(Compilation { checker: self.checker(command, &failing.finding.readings)?, triple: like.triple.clone() })
     }
 
-    /// laneproof prints `ptr`, which the oldest releases read only when told to.
+    /// The same failure, under a command that reads pointers as laneproof prints them.
     pub(super) fn able_to_read_pointers(&self, failing: &Failing) -> Result<Failing> {
         let (Maker::Compiler(compilation), Some(case)) = (&failing.maker, &failing.case) else {
             return Ok(failing.clone());
         };
         let (compiler, function) = (compilation.checker.compiler(), &case.function);
-        let flag = if compiler.release() < 14 { "-force-opaque-pointers" } else { "-opaque-pointers" };
-        let mut command = compiler.command();
         let has_pointers = function.operands().any(|operand| function.type_of(operand).is_pointer());
-        if compiler.release() >= 15 || !has_pointers || command.iter().any(|word| word.ends_with("opaque-pointers")) {
-            return Ok(failing.clone());
-        }
-        command.push(flag.into());
+        let Some(flag) = compiler.flag_for_pointers().filter(|_| has_pointers) else { return Ok(failing.clone()) };
+        let command = [compiler.command(), vec![flag.into()]].concat();
         Ok(Failing { maker: Maker::Compiler(self.under(failing, compilation, &command)?), ..failing.clone() })
     }
 }

@@ -1,6 +1,7 @@
 //! What the failures of one cause have in common once they are reduced.
 
-use super::Failing;
+use super::{Failing, Maker};
+use crate::Tool;
 use crate::error::Result;
 use crate::reduce::Case;
 use laneproof_ir::{Constant, Dialect, Function, Inst, Op, Operand, Type};
@@ -29,6 +30,10 @@ pub(super) fn essence(reduced: &Failing) -> Result<String> {
 
 /// Whether a vector is wrong on arrival. It is returned in two ways, since either could have a bug of its own.
 fn has_wrong_argument(reduced: &Failing, case: &Case) -> Result<bool> {
+    // Only a back end has a calling convention.
+    if !matches!(&reduced.maker, Maker::Compiler(it) if it.checker.compiler().tool() == Tool::Llc) {
+        return Ok(false);
+    }
     let is_vector = |ty: &Type| ty.shape().is_some() && !ty.is_pointer();
     let params = case.function.params.iter().enumerate().filter(|_| case.function.dialect == Dialect::Ir);
     for (index, param) in params.filter(|(_, param)| is_vector(&param.ty)) {

@@ -46,7 +46,7 @@ fn a_command_that_cannot_work_is_a_usage_error() {
 
 #[test]
 fn takes_a_lit_test_as_it_is() {
-    for text in [LIT.to_owned(), format!("\u{feff}{}", LIT.replace('\n', "\r\n"))] {
+    for text in [LIT.to_owned(), LIT.replace('\n', "\r"), format!("\u{feff}{}", LIT.replace('\n', "\r\n"))] {
         assert_eq!(verdicts(&checker("opt-22 -O2 -S"), &text), ["proved", "unsupported", "proved", "proved"]);
         assert_eq!(verdicts(&checker(X86), &text), ["tested", "unsupported", "tested", "tested"]);
     }

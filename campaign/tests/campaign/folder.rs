@@ -122,7 +122,9 @@ fn a_finding_keeps_any_text() {
     finding.rules = "Name: x\n  %r = add %x, 0\n\n; class: not a field\n=>".into();
     for program in ["; note: mine\ndefine void @f() {\n  ret void\n}\n", "---\nname: f\n...\n"] {
         finding.program = program.into();
-        assert_eq!(Finding::parse(&finding.to_string().replace('\n', "\r\n")).unwrap().as_ref(), Some(&finding));
+        for ending in ["\r\n", "\r"] {
+            assert_eq!(Finding::parse(&finding.to_string().replace('\n', ending)).unwrap().as_ref(), Some(&finding));
+        }
         assert_eq!(Finding::parse(program).unwrap(), None);
     }
     assert!(Finding::parse("; laneproof-finding: 2\n").is_err());

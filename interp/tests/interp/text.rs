@@ -32,6 +32,7 @@ fn print_read_print_is_stable() {
         assert_eq!(ll::print(&[&read(&text)[0]], 22), text);
         let as_saved = format!("\u{feff}; CHECK: é\r\n{}", text.replace('\n', " ; comment\r\n").replace("  ", "\t"));
         assert_eq!(ll::print(&[&read(&as_saved)[0]], 22), text);
+        assert_eq!(ll::print(&[&read(&as_saved.replace('\n', ""))[0]], 22), text);
     }
 }
 

@@ -274,7 +274,7 @@ impl Parser<'_, '_> {
     /// Reads the node that follows `key`, and applies it.
     pub(super) fn attachment(&mut self, key: Token, inst: Option<&mut Inst>) -> Result<()> {
         let node = self.cursor.expect_kind(Kind::Metadata, "a metadata node")?;
-        let inline = self.cursor.index - 1;
+        let inline = self.cursor.index() - 1;
         if node.text.is_empty() || self.cursor.peek().is("(") {
             self.cursor.skip_group()?;
         }

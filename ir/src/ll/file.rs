@@ -84,14 +84,14 @@ fn read_with(
             (Kind::Word, "attributes") => {
                 let group = cursor.expect_kind(Kind::Group, "`#` and a number")?;
                 cursor.expect("=")?;
-                scope.groups.insert(group.text, cursor.index);
+                scope.groups.insert(group.text, cursor.index());
             }
             (Kind::Local, name) => {
                 cursor.expect("=").and(cursor.expect("type")).map_err(|_| first.instead_of(TOP_LEVEL))?;
-                scope.types.insert(name, cursor.index);
+                scope.types.insert(name, cursor.index());
             }
             (Kind::Metadata, name) => {
-                scope.metadata.insert(name, cursor.index + 1 + usize::from(cursor.ahead(1).is("distinct")));
+                scope.metadata.insert(name, cursor.index() + 1 + usize::from(cursor.ahead(1).is("distinct")));
             }
             (Kind::Global, _) | (Kind::Mark, "^") => {}
             (Kind::Word, "declare" | "source_filename" | "module" | "uselistorder" | "uselistorder_bb") => {}

@@ -41,9 +41,10 @@ impl<'t, 's> Parser<'t, 's> {
     /// Reads from another place in the file, and comes back.
     fn elsewhere<T>(&mut self, index: usize, read: impl FnOnce(&mut Self) -> crate::Result<T>) -> crate::Result<T> {
         self.cursor.enter()?;
-        let resume = std::mem::replace(&mut self.cursor.index, index);
+        let resume = self.cursor.index();
+        self.cursor.seek(index);
         let found = read(self)?;
-        self.cursor.index = resume;
+        self.cursor.seek(resume);
         self.cursor.leave();
         Ok(found)
     }

@@ -131,7 +131,7 @@ impl<'t> File<'t> {
         let mut end = text.len() - text.trim_start_matches('\u{feff}').len();
         let (mut documents, mut within) = (Vec::<Document>::new(), Within::Nothing);
         let (mut ir, mut ir_line) = (0..0, 1);
-        for (whole, number) in text[end..].split_inclusive('\n').zip(1..) {
+        for (whole, number) in crate::lexer::lines(&text[end..]).zip(1..) {
             let (start, line) = (end, Line { number, text: whole.trim_end() });
             end += whole.len();
             let opens = line.text.strip_prefix("---").map(str::trim_start);

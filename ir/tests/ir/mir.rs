@@ -60,9 +60,13 @@ fn modes_and_flags_come_from_the_fields_and_from_ir_that_is_out_of_scope() {
 #[test]
 fn line_ends_marks_and_tabs_change_nothing() {
     let printed = |text: &str| ll::print(&[&only(text).unwrap()], 22);
-    for text in
-        [FILE.replace('\n', "\r\n"), format!("\u{feff}{FILE}"), FILE.replace("  ", "\t"), FILE.replace(" = ", "\t=\t")]
-    {
+    for text in [
+        FILE.replace('\n', "\r\n"),
+        FILE.replace('\n', "\r"),
+        format!("\u{feff}{FILE}"),
+        FILE.replace("  ", "\t"),
+        FILE.replace(" = ", "\t=\t"),
+    ] {
         assert_eq!(printed(&text), printed(FILE));
     }
 }

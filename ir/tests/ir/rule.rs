@@ -166,6 +166,7 @@ fn printing_is_stable_and_layout_does_not_matter() {
     for text in corpus() {
         let clean = printed(&text);
         assert_eq!(printed(&clean.join("\n")), clean);
+        assert_eq!(printed(&text.replace('\n', " ; note\r")), clean);
         assert_eq!(printed(&format!("\u{feff}{}", text.replace('\n', " ; note\r\n").replace(", %", ",\t%"))), clean);
     }
 }
