@@ -2,57 +2,21 @@
 //! the guesses so far is either real or teaches a new one.
 
 use crate::improve::Candidates;
-use crate::prepare::{Applications, assuming_undef, opaque, propagated};
-use crate::smt::{Answer, Solver};
+use crate::model::{Model, UNIVERSAL};
+use crate::prepare::Applications;
+use crate::satisfy::{Attempt, MOST_ENUMERATED_BITS, Satisfier, conclude};
+use crate::smt::Solver;
 use laneproof_interp::engine::{
     Exists, Goal, Guess, Problem, Sampler, Values, choice_bits, enumerate, exists, instantiate,
 };
-use laneproof_interp::term::{Batch, Graph, Prim, Rewrites, Role, Roles, Term};
+use laneproof_interp::term::{Graph, Rewrites, Role, Roles, Term};
 use laneproof_ir::Bits;
-use std::collections::BTreeMap;
-use std::time::Instant;
 
-const MOST_ENUMERATED_BITS: u32 = 16;
-const SAMPLED_BATCHES: usize = 4;
 const MOST_ROUNDS: usize = 200;
 /// Guesses that are mere numbers rarely add up to a proof, so after this many a quantifier takes over.
 const MOST_NUMERIC_GUESSES: usize = 8;
-/// Z3's measure of work for a formula with opaque operations, which is often only a first try.
-const OPAQUE_EFFORT: u32 = 20_000_000;
-
-/// Values of variables, and the cells of memory that matter. The rest is zero.
-#[derive(Clone, Default)]
-pub struct Model {
-    pub values: Values,
-    pub cells: BTreeMap<u64, u64>,
-}
-
-impl Model {
-    /// `term` with memory and the variables of `roles` at their values.
-    pub fn apply(&self, g: &Graph, term: Term, roles: &[Role]) -> Term {
-        g.rewrite(term, Roles::ALL, &mut Rewrites::default(), |term, node, args| match (node.prim, g.var(term)) {
-            (_, Some(var)) if roles.contains(&var.role) => {
-                Some(self.values.get(&term).map_or(g.like(term, 0), |bits| g.constant(bits)))
-            }
-            (Prim::Memory(_), _) => {
-                let cell = |value: u64| g.word(node.width, value);
-                Some(
-                    self.cells.iter().fold(cell(0), |other, (address, value)| {
-                        g.ite(g.equals(args[0], *address), cell(*value), other)
-                    }),
-                )
-            }
-            _ => None,
-        })
-    }
-
-    /// The value of a term without before-side choices.
-    pub fn value(&self, g: &Graph, term: Term) -> Bits {
-        g.value(self.apply(g, term, UNIVERSAL)).unwrap_or_else(|| Bits::zero(g.width(term)))
-    }
-}
-
-const UNIVERSAL: &[Role] = &[Role::Input, Role::AfterOnce, Role::AfterPerUse];
+/// How many guesses are learnt from runs that only suppose the results of arithmetic.
+const MOST_SUPPOSITIONS: usize = 8;
 
 /// Guesses that agree on the once-per-run choices. The after side may answer each group with other per-use choices,
 /// so each has its own copy of those.
@@ -75,8 +39,6 @@ pub struct GoalSolver<'a> {
     /// That no guess so far works.
     unexplained: Term,
 }
-
-type Attempt<T> = Result<T, String>;
 
 impl<'a> GoalSolver<'a> {
     pub fn new(problem: &'a Problem, solver: &'a Solver<'a>, goal: &'a Goal, formula: Term, shortcuts: bool) -> Self {
@@ -109,10 +71,25 @@ impl<'a> GoalSolver<'a> {
         let mut guesses: Vec<Guess> = self.problem.guesses(self.goal).collect();
         let mut candidates = Candidates::new(self.problem, self.goal, self.formula, &guesses, &self.committed);
         self.add(if self.shortcuts { candidates.best(&guesses) } else { guesses.swap_remove(0) });
-        let mut numeric = 0;
+        let (mut numeric, mut suppositions) = (0, MOST_SUPPOSITIONS);
         for _ in 0..MOST_ROUNDS {
-            let Some(model) = self.satisfy(self.unexplained)? else { return Ok(None) };
+            let Some(model) = self.satisfier(suppositions > 0).satisfy(self.unexplained)? else { return Ok(None) };
             let views: Vec<Model> = self.groups.iter().map(|group| self.view(&model, group)).collect();
+            // A supposed run refutes nothing, but the guess that explains it may well be needed for a real one.
+            if !model.supposed.is_empty() {
+                let learnt = self
+                    .explain(&views)?
+                    .ok()
+                    .map(|(values, index)| candidates.generalise(&self.groups[index].latest, &values, &views[index]));
+                match learnt {
+                    Some((guess, false)) => {
+                        self.add(guess);
+                        suppositions -= 1;
+                    }
+                    _ => suppositions = 0,
+                }
+                continue;
+            }
             if let Some(guess) = self
                 .groups
                 .iter()
@@ -207,79 +184,12 @@ impl<'a> GoalSolver<'a> {
         match exists(self.g, formula) {
             Exists::Yes(values) => Ok(Some(values)),
             Exists::No => Ok(None),
-            Exists::Unsure => Ok(self.satisfy(formula)?.map(|model| model.values)),
+            Exists::Unsure => Ok(self.satisfier(false).satisfy(formula)?.map(|model| model.values)),
         }
     }
 
-    fn satisfy(&self, formula: Term) -> Attempt<Option<Model>> {
-        let (formula, flags) =
-            if self.shortcuts { assuming_undef(self.g, propagated(self.g, formula)) } else { (formula, Vec::new()) };
-        let mut found = self.satisfy_as_it_is(formula)?;
-        found.iter_mut().for_each(|model| model.values.extend(flags.iter().map(|flag| (*flag, Bits::ones(1)))));
-        Ok(found)
-    }
-
-    fn satisfy_as_it_is(&self, formula: Term) -> Attempt<Option<Model>> {
-        let g = self.g;
-        if Instant::now() > self.solver.deadline {
-            return Err("out of time".into());
-        }
-        let mut reads = Applications::default();
-        let formula = reads.without_memory(g, formula);
-        if g.is_constant(formula) || self.shortcuts && choice_bits(g, formula) <= MOST_ENUMERATED_BITS {
-            return Ok(if let Exists::Yes(values) = exists(g, formula) {
-                Some(self.model(values, &reads))
-            } else {
-                None
-            });
-        }
-        if let Some(values) = self.shortcuts.then(|| self.sample(formula)).flatten() {
-            return Ok(Some(self.model(values, &reads)));
-        }
-        let weaker = if self.shortcuts { opaque(g, formula) } else { formula };
-        if weaker != formula {
-            match self.solver.satisfy(g, weaker, OPAQUE_EFFORT) {
-                Answer::Unsatisfiable => return Ok(None),
-                Answer::Satisfiable(values) => {
-                    let model = self.model(values, &reads);
-                    if model.value(g, formula).is_ones() {
-                        return Ok(Some(model));
-                    }
-                }
-                Answer::Unknown(_) => {}
-            }
-        }
-        self.conclude(self.solver.satisfy(g, formula, 0), &reads)
-    }
-
-    /// Edge values satisfy most formulas that can be satisfied, at a fraction of the solver's cost.
-    fn sample(&self, formula: Term) -> Option<Values> {
-        let g = self.g;
-        let (mut batch, mut sampler) = (Batch::new(g, &[formula], 256), Sampler::new(g, &[formula]));
-        (0..SAMPLED_BATCHES).find_map(|_| {
-            sampler.fill_undefined_inputs(self.problem, &mut batch);
-            batch.run(batch.rows(), &|_, _, _| 0);
-            let row = batch.words(formula).iter().position(|holds| *holds == 1)?;
-            Some(batch.variables().iter().map(|var| (*var, batch.get(*var, row))).collect())
-        })
-    }
-
-    fn conclude(&self, answer: Answer, reads: &Applications) -> Attempt<Option<Model>> {
-        match answer {
-            Answer::Unsatisfiable => Ok(None),
-            Answer::Satisfiable(values) => Ok(Some(self.model(values, reads))),
-            Answer::Unknown(reason) => Err(reason),
-        }
-    }
-
-    /// The first read of an address gives its cell.
-    fn model(&self, values: Values, reads: &Applications) -> Model {
-        let mut model = Model { values, ..Model::default() };
-        for (address, cell) in reads.made.values().flatten() {
-            let [address, cell] = [address[0], *cell].map(|term| model.value(self.g, term).low_word());
-            model.cells.entry(address).or_insert(cell);
-        }
-        model
+    fn satisfier(&self, may_suppose: bool) -> Satisfier<'_> {
+        Satisfier { problem: self.problem, solver: self.solver, shortcuts: self.shortcuts, may_suppose }
     }
 
     fn quantify(&self) -> Attempt<Option<Model>> {
@@ -288,6 +198,6 @@ impl<'a> GoalSolver<'a> {
         if reads.made.values().flatten().any(|(address, _)| g.reads(address[0], Roles::CHOICES)) {
             return Err("an address depends on choices that were not found".into());
         }
-        self.conclude(self.solver.refute(g, formula), &reads)
+        conclude(g, self.solver.refute(g, formula), &reads)
     }
 }

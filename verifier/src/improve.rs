@@ -1,6 +1,6 @@
 //! Looks for better guesses by trying other terms for each choice on a batch of sampled inputs.
 
-use crate::goal::Model;
+use crate::model::Model;
 use laneproof_interp::engine::{Goal, Guess, Problem, Sampler, Values, instantiate};
 use laneproof_interp::term::{Batch, Graph, Role, Roles, Term};
 use rustc_hash::FxHashMap;

@@ -7,14 +7,18 @@
 
 mod goal;
 mod improve;
+mod model;
+mod opaque;
 mod prepare;
 mod prover;
 mod rewrite_flags;
 mod rule;
 mod rule_assumption;
 mod rule_memo;
+mod satisfy;
 #[doc(hidden)]
 pub mod smt;
+mod tail;
 mod verify;
 mod worker;
 

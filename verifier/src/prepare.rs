@@ -1,11 +1,7 @@
-//! Makes a formula smaller, or weaker, before the solver sees it.
+//! Makes a formula smaller before the solver sees it.
 
-use laneproof_interp::term::{FloatOp, Graph, Prim, Rewrites, Role, Roles, Rounding, Term};
-use laneproof_ir::Format;
+use laneproof_interp::term::{Graph, Prim, Rewrites, Role, Roles, Term};
 use rustc_hash::FxHashMap;
-
-/// Congruence is stated for this many opaque terms of one kind; leaving it out only weakens a formula.
-const MOST_CONGRUENT: usize = 48;
 
 /// The terms that `formula` forces to be true or false by its shape alone.
 fn units(g: &Graph, formula: Term) -> Vec<(Term, bool)> {
@@ -44,6 +40,12 @@ pub fn propagated(g: &Graph, mut formula: Term) -> Term {
     formula
 }
 
+/// Whether `prim` gives one result for both lists of operands because they are the same.
+pub fn same_operands(g: &Graph, prim: Prim, ours: &[Term], theirs: &[Term]) -> Term {
+    let in_order = |order: [usize; 3]| g.all(ours.iter().zip(order).map(|(arg, index)| g.eq(*arg, theirs[index])));
+    if prim.commutes() { g.or(in_order([0, 1, 2]), in_order([1, 0, 2])) } else { in_order([0, 1, 2]) }
+}
+
 /// Operands, and the variable that stands in for the result.
 type Application = (Vec<Term>, Term);
 
@@ -55,17 +57,17 @@ pub struct Applications {
 }
 
 impl Applications {
-    fn stand_in(&mut self, g: &Graph, prim: Prim, width: u32, args: &[Term], most: usize) -> Term {
-        let earlier = self.made.entry((prim, width, g.width(args[0]))).or_default();
-        let same = |theirs: &[Term]| {
-            let in_order =
-                |order: [usize; 3]| g.all(theirs.iter().zip(order).map(|(arg, index)| g.eq(*arg, args[index])));
-            if prim.commutes() { g.or(in_order([0, 1, 2]), in_order([1, 0, 2])) } else { in_order([0, 1, 2]) }
-        };
-        let fresh = g.fresh(Role::Input, width);
+    pub fn stand_in(&mut self, g: &Graph, prim: Prim, width: u32, args: &[Term], most: usize) -> Term {
+        self.congruent(g, prim, g.fresh(Role::Input, width), args, most)
+    }
+
+    /// The result of the first of the `most` earliest applications that has these operands, or else `own`.
+    pub fn congruent(&mut self, g: &Graph, prim: Prim, own: Term, args: &[Term], most: usize) -> Term {
+        let earlier = self.made.entry((prim, g.width(own), g.width(args[0]))).or_default();
+        let same = |theirs: &[Term]| same_operands(g, prim, theirs, args);
         let value =
-            earlier.iter().take(most).rev().fold(fresh, |later, (theirs, value)| g.ite(same(theirs), *value, later));
-        earlier.push((args.to_vec(), fresh));
+            earlier.iter().take(most).rev().fold(own, |later, (theirs, value)| g.ite(same(theirs), *value, later));
+        earlier.push((args.to_vec(), own));
         value
     }
 
@@ -99,66 +101,6 @@ pub fn assuming_undef(g: &Graph, formula: Term) -> (Term, Vec<Term>) {
     }
     let mut set: Rewrites = flags.iter().map(|flag| (*flag, Term::TRUE)).collect();
     (g.rewrite(formula, Roles::ALL, &mut set, |_, _, _| None), flags)
-}
-
-/// A formula that is satisfiable if `formula` is, with multiplies, divides and FP arithmetic left opaque.
-pub fn opaque(g: &Graph, formula: Term) -> Term {
-    let mut applications = Applications::default();
-    g.rewrite(formula, Roles::ALL, &mut Rewrites::default(), |_, node, args| match node.prim {
-        _ if args.iter().all(|arg| g.is_constant(*arg)) => None,
-        Prim::Mul | Prim::UDiv | Prim::URem | Prim::SDiv | Prim::SRem if node.width > 8 => {
-            Some(applications.stand_in(g, node.prim, node.width, args, MOST_CONGRUENT))
-        }
-        Prim::Float(op, format, rounding) => {
-            let number = opaque_number(g, &mut applications, (op, format, rounding), args);
-            Some(g.ite(g.gives_nan(op, format, args), g.word(node.width, format.quiet_nan()), number))
-        }
-        _ => None,
-    })
-}
-
-/// A stand-in for an FP result that is no NaN. Signs, zeros and infinities need no arithmetic, so they stay exact.
-fn opaque_number(g: &Graph, applications: &mut Applications, kind: (FloatOp, Format, Rounding), args: &[Term]) -> Term {
-    let (op, format, rounding) = kind;
-    let mut unknown = |args: &[Term]| {
-        let value = applications.stand_in(g, Prim::Float(op, format, rounding), format.width(), args, MOST_CONGRUENT);
-        g.ite(g.is_nan(format, value), g.like(value, 0), value)
-    };
-    let (zero, infinity) = (g.word(format.width(), 0), g.word(format.width(), format.infinity()));
-    let (is_zero, is_infinite) = (|term| g.is_float_zero(format, term), |term| g.is_infinite(format, term));
-    let first_of = |cases: &[(Term, Term)], otherwise| {
-        cases.iter().rev().fold(otherwise, |later, (when, then)| g.ite(*when, *then, later))
-    };
-    match (op, args) {
-        _ if matches!(rounding, Rounding::Up | Rounding::Down) => unknown(args),
-        (FloatOp::Add, &[a, b]) if a == b => {
-            opaque_number(g, applications, (FloatOp::Mul, format, rounding), &[a, g.float_constant(format, 2.0)])
-        }
-        (FloatOp::Add, &[a, b]) => {
-            let keeps = |kept, other| (g.or(is_infinite(kept), g.and_not(is_zero(other), is_zero(kept))), kept);
-            let cases = [(g.eq(a, g.negated(b)), zero), (g.and(is_zero(a), is_zero(b)), a), keeps(a, b), keeps(b, a)];
-            // The sum has the sign of the larger operand, and negating both negates it.
-            let is_larger = g.ult(g.magnitude(b), g.magnitude(a));
-            let (large, small) = (g.ite(is_larger, a, b), g.ite(is_larger, b, a));
-            let size = unknown(&[g.absolute(large), g.with_sign(g.xor(g.sign(a), g.sign(b)), small)]);
-            first_of(&cases, g.with_sign(g.sign(large), g.ite(is_zero(size), g.like(size, 1), size)))
-        }
-        (FloatOp::Mul | FloatOp::Div, &[a, b]) => {
-            let (x, y, one) = (g.absolute(a), g.absolute(b), g.float_constant(format, 1.0));
-            let (vanishes, overflows, special) = match op {
-                FloatOp::Mul => (is_zero(y), is_infinite(y), (g.eq(x, one), y)),
-                _ => (is_infinite(y), is_zero(y), (g.eq(x, y), one)),
-            };
-            let cases = [
-                (g.or(is_zero(x), vanishes), zero),
-                (g.or(is_infinite(x), overflows), infinity),
-                (g.eq(y, one), x),
-                special,
-            ];
-            g.with_sign(g.xor(g.sign(a), g.sign(b)), first_of(&cases, unknown(&[x, y])))
-        }
-        _ => unknown(args),
-    }
 }
 
 /// A text that two formulas share only if they are the same up to the names of variables.

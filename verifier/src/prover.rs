@@ -1,6 +1,7 @@
 //! Decides a whole problem, goal by goal, the cheapest means first.
 
-use crate::goal::{GoalSolver, Model};
+use crate::goal::GoalSolver;
+use crate::model::Model;
 use crate::prepare::{canonical, propagated};
 use crate::smt::Solver;
 use laneproof_interp::Input;

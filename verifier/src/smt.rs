@@ -1,6 +1,6 @@
 //! Writes terms as SMT-LIB, and asks Z3. A term one bit wide is a `Bool`.
 
-pub use crate::prepare::opaque;
+pub use crate::opaque::opaque;
 use crate::worker::{self, Logic, Query, Reply};
 use laneproof_interp::engine::Values;
 use laneproof_interp::term::{FloatOp, Graph, Prim, Role, Roles, Rounding, Term};
@@ -21,6 +21,12 @@ pub struct Solver<'a> {
 }
 
 impl Solver<'_> {
+    /// A solver with one of this many `parts` of the time that is left.
+    pub(crate) fn with_share(&self, parts: u32) -> Self {
+        let now = Instant::now();
+        Solver { deadline: now + self.deadline.saturating_duration_since(now) / parts, ..*self }
+    }
+
     /// Whether some values make `formula` true, which reads no memory.
     pub fn satisfy(&self, g: &Graph, formula: Term, effort: u32) -> Answer {
         let needs = |term: Term| match g.node(term).prim {

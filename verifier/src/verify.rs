@@ -2,11 +2,16 @@
 
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
+use crate::tail::{self, Heads};
 use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, TOO_LARGE, judge};
-use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome};
+use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome, Place};
 use laneproof_ir::{Bits, Dialect, Error, Function, Lane, Operand, Result, Target};
+use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+
+/// How many ever shorter common tails are tried.
+const MOST_TAILS: usize = 6;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -52,8 +57,9 @@ pub fn verify(before: &Function, after: &Function, options: &Options, budget: &B
     let deadline = Instant::now() + budget.timeout.min(Duration::from_secs(1 << 30));
     let solver = Solver { deadline, dump: budget.dump_smt.as_deref() };
     let mut contested = Vec::new();
-    let check =
-        std::panic::AssertUnwindSafe(|| Check { before, after, options, solver: &solver }.verdict(&mut contested));
+    let check = std::panic::AssertUnwindSafe(|| {
+        Check { before, after, options, solver: &solver, is_head: false }.verdict(&mut contested)
+    });
     // A fault in one check must not cost the others.
     let checked =
         std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown("a fault in laneproof".into())));
@@ -99,6 +105,8 @@ struct Check<'a> {
     after: &'a Function,
     options: &'a Options,
     solver: &'a Solver<'a>,
+    /// The functions are what is left of two others without their common tail.
+    is_head: bool,
 }
 
 impl Check<'_> {
@@ -161,7 +169,10 @@ impl Check<'_> {
                 return Ok(Found::Failure(input, mismatch));
             }
         }
-        if stance == Stance::Wary && !goals.is_empty() && self.holds_as_the_target_runs_both() {
+        if stance == Stance::Wary
+            && !goals.is_empty()
+            && (self.holds_without_the_common_tail() || self.holds_as_the_target_runs_both())
+        {
             return Ok(Found::Nothing);
         }
         match prover.decide(goals) {
@@ -177,6 +188,31 @@ impl Check<'_> {
         }
     }
 
+    /// Where the tail hides a difference, the instruction that used the value is kept for the next try.
+    fn holds_without_the_common_tail(&self) -> bool {
+        if !self.options.shortcuts || self.is_head {
+            return false;
+        }
+        let (solver, mut kept) = (self.solver.with_share(2), FxHashSet::default());
+        for _ in 0..MOST_TAILS {
+            let Some(Heads { functions: [before, after], users }) = &tail::heads(self.before, self.after, &kept) else {
+                return false;
+            };
+            let check = Check { before, after, solver: &solver, is_head: true, ..*self };
+            let problem = Problem::new(before, after, self.options, Stance::Wary, None);
+            let found = problem.and_then(|problem| check.search(&problem, Stance::Wary));
+            let user = match found {
+                Ok(Found::Nothing) => return true,
+                Ok(Found::Failure(_, Mismatch { place: Place::Lane { output, .. }, .. })) => users[output],
+                _ => None,
+            };
+            if !user.is_some_and(|user| kept.insert(user)) {
+                break;
+            }
+        }
+        false
+    }
+
     /// Where both sides do the same arithmetic, this leaves no FP choice to guess.
     fn holds_as_the_target_runs_both(&self) -> bool {
         let has_floats = self.before.operands().any(|operand| self.before.type_of(operand).format().is_some());
@@ -184,8 +220,7 @@ impl Check<'_> {
         if !has_floats || !has_target || !self.options.shortcuts || self.options.after_is_language {
             return false;
         }
-        let left = self.solver.deadline.saturating_duration_since(Instant::now());
-        let solver = Solver { deadline: Instant::now() + left / 3, ..*self.solver };
+        let solver = self.solver.with_share(3);
         Problem::new(self.before, self.after, self.options, Stance::Narrowed, None).is_ok_and(|problem| {
             let mut prover = Prover::new(&problem, &solver, true);
             let goals = prover.open_goals();

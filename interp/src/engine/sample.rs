@@ -34,9 +34,11 @@ fn edge_values(width: u32) -> Vec<u64> {
             format.quiet_nan(),
             format.quiet_nan() | 5,
         ];
+        let tiny_root = (format.bias() as u64 / 2 - 1) << format.fraction_bits();
         let sizes = special
             .into_iter()
-            .chain([format.min_normal(), 1, 0])
+            // The last two have a denormal difference and square.
+            .chain([format.min_normal(), 1, 0, format.min_normal() * 3 / 2, tiny_root])
             .chain([1.0, 2.0, 3.0, 0.5].map(|value| format.round(value)));
         edges.extend(sizes.flat_map(|size| [size, size | top]));
     }

@@ -29,7 +29,8 @@ pub(super) fn guess(g: &Graph, pairs: &[(Term, Term)], holds: Term, style: usize
         paired: FxHashSet::default(),
         fuel: 64 + AIMS_PER_TERM * before.len(),
     };
-    pairs.iter().filter(|(a, b)| g.node(*a).skeleton == g.node(*b).skeleton).for_each(|(a, b)| search.pair(*a, *b));
+    let are_alike = |(a, b): &&(Term, Term)| style < 2 && g.node(*a).skeleton == g.node(*b).skeleton;
+    pairs.iter().filter(are_alike).for_each(|(a, b)| search.pair(*a, *b));
     if style == 0 {
         search.pair_alike(&before, &after, false);
     }
@@ -111,11 +112,17 @@ impl Search<'_> {
             let is_alike = is_whole && node.prim == other.prim && same_widths();
             match (node.prim, node.args()) {
                 (Prim::Var(_), _) => self.assign(term, low, wanted),
+                // Each slice of one choice may have to follow another choice of the after side.
+                (Prim::Extract(first), &[a]) if !by_shape => pending.push((a, first + low, wanted)),
                 _ if is_whole && node.skeleton == other.skeleton => self.pair(term, wanted),
                 (Prim::Ite, &[condition, a, b]) if self.is_free(condition) => {
                     pending.extend([(b, low, wanted), (a, low, wanted), (condition, 0, g.eq(part(a), wanted))]);
                 }
                 (Prim::Ite | Prim::WithNan(_), &[condition, a, b]) => match other.args() {
+                    // The number goes first: it decides the operands' choices, which the NaN only reads.
+                    &[theirs, x, y] if is_alike && node.prim != Prim::Ite => {
+                        pending.extend([(condition, 0, theirs), (a, 0, x), (b, 0, y)])
+                    }
                     &[theirs, x, y] if is_alike && by_shape => {
                         pending.extend([(condition, 0, theirs), (b, 0, y), (a, 0, x)])
                     }
@@ -133,7 +140,19 @@ impl Search<'_> {
                     let mut theirs = other.args().to_vec();
                     let meets =
                         |ours: usize, other: usize| g.node(args[ours]).skeleton == g.node(theirs[other]).skeleton;
-                    if node.prim.commutes() && !meets(0, 0) && !meets(1, 1) && (meets(0, 1) || meets(1, 0)) {
+                    let inputs = |term| {
+                        let mut inputs = g.variables(&[term], Role::Input.set());
+                        inputs.retain(|input| g.width(*input) > 1);
+                        inputs.sort_unstable();
+                        inputs
+                    };
+                    let reads_alike = |ours: usize, other: usize| inputs(args[ours]) == inputs(theirs[other]);
+                    let crosses = |test: &dyn Fn(usize, usize) -> bool| test(0, 1) || test(1, 0);
+                    let is_straight = |test: &dyn Fn(usize, usize) -> bool| test(0, 0) || test(1, 1);
+                    if node.prim.commutes()
+                        && !is_straight(&meets)
+                        && (crosses(&meets) || !is_straight(&reads_alike) && crosses(&reads_alike))
+                    {
                         theirs.swap(0, 1);
                     }
                     pending.extend(args.iter().zip(theirs).map(|(ours, theirs)| (*ours, 0, theirs)));

@@ -1,6 +1,6 @@
 //! Evaluates terms on many rows at once, one column of words per term.
 
-use super::{FloatOp, Graph, Prim, Rounding, Term, scalar};
+use super::{FloatOp, Graph, Node, Prim, Rounding, Term, scalar};
 use laneproof_ir::{Bits, Format, word_mask};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,8 @@ struct Step {
     prim: Prim,
     result: Column,
     args: [Column; 3],
+    /// If set, the step only tells whether its operand is this NaN.
+    nan: Option<u64>,
 }
 
 pub struct Batch {
@@ -33,10 +35,10 @@ pub struct Batch {
 impl Batch {
     /// Prepares to evaluate `roots` on up to `rows` rows. Variables start as zero.
     pub fn new(graph: &Graph, roots: &[Term], rows: usize) -> Batch {
-        let order = graph.walk(roots, |_| true);
+        let order = graph.walk_as(roots, |_| true, |term| as_evaluated(graph, term).0);
         let mut last_use: FxHashMap<Term, usize> = FxHashMap::default();
         for (place, term) in order.iter().enumerate() {
-            last_use.extend(graph.node(*term).args().iter().map(|arg| (*arg, place)));
+            last_use.extend(as_evaluated(graph, *term).0.args().iter().map(|arg| (*arg, place)));
         }
         last_use.extend(roots.iter().map(|root| (*root, usize::MAX)));
         let (columns, variables, steps) = Default::default();
@@ -44,7 +46,7 @@ impl Batch {
         // Reusing the columns of dead terms keeps the working set in the cache.
         let mut free = Vec::new();
         for (place, term) in order.into_iter().enumerate() {
-            let node = graph.node(term);
+            let (node, nan) = as_evaluated(graph, term);
             let reused = if node.width <= 64 && !node.args().is_empty() { free.pop() } else { None };
             let result = match reused {
                 Some(index) => Column { index, width: node.width },
@@ -54,7 +56,7 @@ impl Batch {
             batch.variables.extend(graph.var(term).map(|_| term));
             if let Some(last) = node.args().len().checked_sub(1) {
                 let args = [0, 1, 2].map(|index| batch.columns[&node.args()[index.min(last)]]);
-                batch.steps.push(Step { prim: node.prim, result, args });
+                batch.steps.push(Step { prim: node.prim, result, args, nan });
             }
             for arg in node.args().iter().filter(|arg| !graph.node(**arg).args().is_empty() && graph.width(**arg) <= 64)
             {
@@ -133,7 +135,7 @@ impl Batch {
     /// Evaluates the first `rows` rows.
     pub fn run(&mut self, rows: usize, memories: Memories) {
         for index in 0..self.steps.len() {
-            let Step { prim, result, args } = self.steps[index];
+            let Step { prim, result, args, nan } = self.steps[index];
             if result.width <= 64 && args.iter().all(|arg| arg.width <= 64) {
                 let (below, rest) = self.words.split_at_mut(result.index);
                 let (out, above) = rest.split_at_mut(self.rows);
@@ -145,7 +147,7 @@ impl Batch {
                     (0..rows).for_each(|row| out[row] = memories(row, memory, columns[0][row]));
                     continue;
                 }
-                if kernel(prim, [result.width, args[0].width, args[1].width], &mut out[..rows], columns) {
+                if kernel(prim, [result.width, args[0].width, args[1].width], &mut out[..rows], columns, nan) {
                     continue;
                 }
             }
@@ -157,9 +159,23 @@ impl Batch {
     }
 }
 
+/// The node to evaluate for `term`, and the NaN that it looks for, if any. Where the CPU does an operation, one look
+/// at its result is cheaper than the dozen steps that tell from its operands whether it gives a NaN.
+fn as_evaluated(graph: &Graph, term: Term) -> (Node, Option<u64>) {
+    use FloatOp::*;
+    let node = graph.node(term);
+    match graph.tested_for_nan(term).map(|float| (float, graph.node(float).prim)) {
+        Some((
+            float,
+            Prim::Float(Add | Mul | Div | Fma, format @ (Format::Single | Format::Double), Rounding::NearestEven),
+        )) => (Node { prim: Prim::Eq, operands: [float; 3], arity: 1, ..node }, Some(format.quiet_nan())),
+        _ => (node, None),
+    }
+}
+
 /// Runs one primitive down its columns with the CPU's vector instructions, or returns false if it has no such form.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw+avx2+fma", "x86_64+avx2+fma"))]
-fn kernel(prim: Prim, widths: [u32; 3], out: &mut [u64], columns: [&[u64]; 3]) -> bool {
+fn kernel(prim: Prim, widths: [u32; 3], out: &mut [u64], columns: [&[u64]; 3], nan: Option<u64>) -> bool {
     let [width, first_width, second_width] = widths;
     let (mask, spare) = (word_mask(width), 64 - first_width);
     let signed = |word: u64| (word << spare) as i64 >> spare;
@@ -181,6 +197,10 @@ fn kernel(prim: Prim, widths: [u32; 3], out: &mut [u64], columns: [&[u64]; 3]) -
                 _ => return false,
             }
         };
+    }
+    if let Some(nan) = nan {
+        each!(|a, _, _| u64::from(a == nan));
+        return true;
     }
     match prim {
         Prim::Not => each!(|a, _, _| !a & mask),

@@ -7,6 +7,8 @@ use laneproof_ir::{Format, class};
 pub(super) enum Question {
     IsNan(Format),
     Numeric(Format),
+    IsSignaling(Format),
+    Bit(u32),
 }
 
 /// How far the questions look through a term. They are exact at any depth; depth only makes answers simpler.
@@ -65,11 +67,26 @@ impl Graph {
         let (node, inner) = (self.node(a), |term| self.numeric_within(format, term, depth - 1));
         self.remembered(Question::Numeric(format), a, || match (node.prim, node.args()) {
             _ if depth == 0 => a,
-            (Prim::WithNan(own), [_, _, result]) if own == format => *result,
+            (Prim::WithNan(own), [_, _, result]) if own == format => inner(*result),
+            // Quieting a NaN changes no number.
+            (Prim::Ite, [condition, x, y])
+                if self.is_constant(*x)
+                    && self.is_nan(format, *x) == Term::TRUE
+                    && self.implies(*condition, self.is_nan(format, *y), 2) =>
+            {
+                inner(*y)
+            }
             (Prim::Ite, [condition, x, y]) => self.ite(*condition, inner(*x), inner(*y)),
             (_, [x, mask]) if self.under_sign(a).is_some() => self.apply(node.prim, node.width, &[inner(*x), *mask]),
             _ => a,
         })
+    }
+
+    /// Whether `claim` follows from `condition` by their shapes, looking `depth` operations deep.
+    fn implies(&self, condition: Term, claim: Term, depth: u32) -> bool {
+        let does = |term: &Term| self.implies(*term, claim, depth - 1);
+        condition == claim
+            || depth > 0 && self.operands(condition, Prim::And).is_some_and(|it| it[..2].iter().any(does))
     }
 
     pub fn is_nan(&self, format: Format, a: Term) -> Term {
@@ -81,11 +98,21 @@ impl Graph {
         let by_bits = || self.not(self.below(self.magnitude(a), format.infinity() + 1));
         self.remembered(Question::IsNan(format), a, || match (node.prim, node.args()) {
             _ if depth == 0 => by_bits(),
-            (Prim::Float(op, own, _), args) if own == format => self.makes_nan(op, format, args, depth - 1),
+            (Prim::Float(op, own, _), args) if own == format => {
+                let test = self.makes_nan(op, format, args, depth - 1);
+                // An older term may be one that the operation itself reads.
+                self.tables.borrow_mut().nan_tests.extend((test > a).then_some((test, a)));
+                test
+            }
             (Prim::WithNan(own), [is_nan, ..]) if own == format => *is_nan,
             (Prim::Ite, [condition, x, y]) => self.ite(*condition, inner(*x), inner(*y)),
             _ => self.under_sign(a).map_or_else(by_bits, inner),
         })
+    }
+
+    /// The operation of which `term` says whether it gives a NaN, if that is known.
+    pub(super) fn tested_for_nan(&self, term: Term) -> Option<Term> {
+        self.tables.borrow().nan_tests.get(&term).copied()
     }
 
     /// Whether an operation gives a NaN, without doing the arithmetic.
@@ -135,7 +162,30 @@ impl Graph {
     }
 
     pub fn is_signaling(&self, format: Format, a: Term) -> Term {
-        self.and_not(self.is_nan(format, a), self.bit(a, format.fraction_bits() - 1))
+        self.is_signaling_within(format, a, if self.simplifies { DEPTH } else { 0 })
+    }
+
+    fn is_signaling_within(&self, format: Format, a: Term, depth: u32) -> Term {
+        let (node, inner) = (self.node(a), |term| self.is_signaling_within(format, term, depth - 1));
+        let lacks_quiet_bit = |nan| self.not(self.bit_within(nan, format.fraction_bits() - 1, depth));
+        let by_bits = || self.and(self.is_nan(format, a), lacks_quiet_bit(a));
+        self.remembered(Question::IsSignaling(format), a, || match (node.prim, node.args()) {
+            _ if depth == 0 => by_bits(),
+            (Prim::WithNan(own), [is_nan, nan, _]) if own == format => self.and(*is_nan, lacks_quiet_bit(*nan)),
+            _ => self.under_sign(a).map_or_else(by_bits, inner),
+        })
+    }
+
+    /// One bit of `a`, taken from each arm of a choice, so that it comes out constant if it is so in all.
+    fn bit_within(&self, a: Term, index: u32, depth: u32) -> Term {
+        let (node, inner) = (self.node(a), |term, index| self.bit_within(term, index, depth - 1));
+        self.remembered(Question::Bit(index), a, || match (node.prim, node.args()) {
+            _ if depth == 0 => self.bit(a, index),
+            (Prim::Ite | Prim::WithNan(_), &[condition, x, y]) => self.ite(condition, inner(x, index), inner(y, index)),
+            (Prim::Concat, &[_, low]) if index < self.width(low) => inner(low, index),
+            (Prim::Extract(low), &[whole]) => inner(whole, low + index),
+            _ => self.bit(a, index),
+        })
     }
 
     /// Whether `a` is in one of the [`class`]es of `mask`.
@@ -196,8 +246,13 @@ impl Graph {
     }
 
     fn simpler_arithmetic(&self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> Option<Term> {
-        let (&[a, b], Rounding::NearestEven | Rounding::TowardZero) = (args, rounding) else { return None };
         let again = |op, a, b| self.arithmetic(op, format, rounding, &[a, b]);
+        let (a, b) = match (args, rounding) {
+            (_, Rounding::Up | Rounding::Down | Rounding::NearestAway) => return None,
+            (&[a, b, c], _) if c == self.sign_bit(format.width()) => return Some(again(FloatOp::Mul, a, b)),
+            (&[a, b], _) => (a, b),
+            _ => return None,
+        };
         let number = |term| self.value(term).map(|bits| format.widen(bits.low_word()));
         let is_negation = |term| match self.value(term) {
             Some(bits) => bits.is_negative(),

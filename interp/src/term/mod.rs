@@ -137,6 +137,8 @@ struct Tables {
     wide_index: FxHashMap<Bits, u32>,
     vars: Vec<Var>,
     facts: FxHashMap<(float::Question, Term), Term>,
+    /// For a term that says from an operation's operands whether it gives a NaN, that operation.
+    nan_tests: FxHashMap<Term, Term>,
 }
 
 /// A term's operands always come before it.

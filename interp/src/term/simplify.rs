@@ -44,6 +44,8 @@ impl Graph {
             Prim::And => self.logic(prim, a, b).or_else(|| self.masked(a, b)),
             Prim::Or => self.logic(prim, a, b).or_else(|| self.interlocked(a, b)),
             Prim::Xor => self.exclusive(a, b).or_else(|| self.interlocked(a, b)),
+            Prim::Add | Prim::Sub if width == 1 => Some(self.xor(a, b)),
+            Prim::Mul if width == 1 => Some(self.and(a, b)),
             Prim::Add => self.sum(prim, a, b).or_else(|| self.interlocked(a, b)),
             Prim::Sub => self.sum(prim, a, b),
             Prim::Mul | Prim::UDiv | Prim::URem | Prim::SDiv => self.scaled(prim, a, &self.value(b)?),

@@ -8,7 +8,17 @@ pub type Rewrites = FxHashMap<Term, Term>;
 
 impl Graph {
     /// The terms under `roots` that `enters` lets in, operands first, from left to right.
-    pub fn walk(&self, roots: &[Term], mut enters: impl FnMut(Term) -> bool) -> Vec<Term> {
+    pub fn walk(&self, roots: &[Term], enters: impl FnMut(Term) -> bool) -> Vec<Term> {
+        self.walk_as(roots, enters, |term| self.node(term))
+    }
+
+    /// As [`Graph::walk`], with the operands that `node` gives for each term.
+    pub(super) fn walk_as(
+        &self,
+        roots: &[Term],
+        mut enters: impl FnMut(Term) -> bool,
+        node: impl Fn(Term) -> Node,
+    ) -> Vec<Term> {
         let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
         let mut pending: Vec<(Term, bool)> = roots.iter().rev().map(|root| (*root, false)).collect();
         while let Some((term, is_done)) = pending.pop() {
@@ -16,7 +26,7 @@ impl Graph {
                 order.push(term);
             } else if enters(term) && seen.insert(term) {
                 pending.push((term, true));
-                pending.extend(self.node(term).args().iter().rev().map(|arg| (*arg, false)));
+                pending.extend(node(term).args().iter().rev().map(|arg| (*arg, false)));
             }
         }
         order

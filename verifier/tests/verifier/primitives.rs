@@ -4,7 +4,7 @@
 use laneproof_generator::Random;
 use laneproof_interp::engine::Sampler;
 use laneproof_interp::term::{Batch, FloatOp, Graph, Prim, Rewrites, Role, Roles, Rounding, Term};
-use laneproof_ir::{Bits, Format};
+use laneproof_ir::{Bits, Format, class};
 use laneproof_verifier::smt::{Answer, Solver, opaque};
 use std::time::{Duration, Instant};
 
@@ -137,29 +137,117 @@ fn rewrites_keep_values() {
     }
 }
 
-/// Whatever real arithmetic does, the opaque form must be able to do too.
+/// `term` on one row, by folding constants, which shares no code with batches.
+fn folded(g: &Graph, term: Term, batch: &Batch, row: usize) -> u64 {
+    let value = g.substitute(term, Roles::ALL, &mut Rewrites::default(), |var| g.constant(&batch.get(var, row)));
+    g.value(value).unwrap().low_word()
+}
+
+/// Floats as the operations build them.
+fn random_floats(g: &Graph, format: Format, random: &mut Random) -> Vec<Term> {
+    let mut terms: Vec<Term> = (0..3).map(|_| g.fresh(Role::Input, format.width())).collect();
+    let [nan, signaling] = [format.quiet_nan(), format.infinity() | 1].map(|bits| g.word(format.width(), bits));
+    for _ in 0..10 {
+        let [a, b, c] = [0; 3].map(|_| terms[terms.len() - 1 - random.below(terms.len().min(4))]);
+        let (op, count) = *random.pick(&[(FloatOp::Add, 2), (FloatOp::Mul, 2), (FloatOp::Div, 2), (FloatOp::Fma, 3)]);
+        let some_nan = g.ite(g.sign(c), g.ite(g.is_nan(format, a), g.quieted(format, a), signaling), nan);
+        let last = *random.pick(&[c, c, g.sign_bit(format.width()), g.like(c, 0)]);
+        terms.push(match random.below(7) {
+            0 => *random.pick(&[g.negated(a), g.absolute(a), g.with_sign(g.sign(b), a)]),
+            1 => g.ite(g.is_signaling(format, *random.pick(&[a, b])), *random.pick(&[nan, signaling, c]), a),
+            2 => g.ite(g.sign(c), a, b),
+            3 => g.with_nan(format, g.ite(g.is_signaling(format, a), nan, a), some_nan),
+            _ => {
+                let args = &[a, b, last][..count];
+                let result = g.arithmetic(op, format, Rounding::NearestEven, args);
+                let plain = g.unfolded(Prim::Float(op, format, Rounding::NearestEven), format.width(), args);
+                let (batch, is_nan) = (sampled(g, &[plain], 8), |bits| format.classify(bits) & class::NAN != 0);
+                for [ours, theirs] in (0..8).map(|row| [result, plain].map(|term| folded(g, term, &batch, row))) {
+                    assert!(ours == theirs || is_nan(ours) && is_nan(theirs), "{op:?}: {ours:x} for {theirs:x}");
+                }
+                g.with_nan(format, result, some_nan)
+            }
+        });
+    }
+    terms
+}
+
 #[test]
-fn opaque_arithmetic_allows_the_real_results() {
-    let format = Format::Half;
-    for (op, rounding) in [FloatOp::Add, FloatOp::Mul, FloatOp::Div]
-        .into_iter()
-        .flat_map(|op| [(op, Rounding::NearestEven), (op, Rounding::TowardZero)])
-    {
-        let g = &Graph::new(true);
-        let [a, b] = [0; 2].map(|_| g.fresh(Role::Input, 16));
-        let operands = [[a, b], [b, a], [a, a], [g.negated(a), b], [a, g.float_constant(format, 2.0)]];
-        let results = operands.map(|args| g.apply(Prim::Float(op, format, rounding), 16, &args));
-        let batch = sampled(g, &results, 150);
-        for row in 0..batch.rows() {
-            let as_it_is = |term: Term| g.constant(&batch.get(term, row));
-            let weaker = opaque(g, g.all(results.map(|result| g.eq(result, as_it_is(result)))));
-            let fixed = |var| if [a, b].contains(&var) { as_it_is(var) } else { var };
-            let weaker = g.substitute(weaker, Roles::ALL, &mut Rewrites::default(), fixed);
-            assert!(
-                matches!(solver().satisfy(g, weaker, 0), Answer::Satisfiable(_)),
-                "{op:?} of {:?}",
-                [a, b].map(|var| batch.get(var, row))
+fn questions_about_floats_agree_with_their_bits() {
+    for seed in 0..300 {
+        let (g, format) = (&Graph::new(true), Format::ALL[seed as usize % 4]);
+        let floats = random_floats(g, format, &mut Random::from_seed(seed));
+        let questions = |a: &Term| [*a, g.is_nan(format, *a), g.is_signaling(format, *a), g.numeric(format, *a)];
+        let terms: Vec<[Term; 4]> = floats.iter().map(questions).collect();
+        let batch = sampled(g, &terms.concat(), 24);
+        for (terms, row) in terms.iter().flat_map(|terms| (0..batch.rows()).map(move |row| (terms, row))) {
+            let values @ [bits, is_nan, is_signaling, number] = terms.map(|term| folded(g, term, &batch, row));
+            assert_eq!(values, terms.map(|term| batch.words(term)[row]), "seed {seed}");
+            let is_in = |bits, classes| u64::from(format.classify(bits) & classes != 0);
+            assert_eq!(
+                [is_nan, is_signaling],
+                [class::NAN, class::SIGNALING_NAN].map(|it| is_in(bits, it)),
+                "seed {seed}"
             );
+            assert!(number == bits || is_nan & is_in(number, class::NAN) == 1, "seed {seed}");
         }
     }
+}
+
+/// Whatever real arithmetic does with `inputs`, the opaque form must be able to do too.
+fn opaque_form_allows(g: &Graph, inputs: &[Term], results: &[Term]) {
+    let batch = sampled(g, results, 150);
+    for row in 0..batch.rows() {
+        let as_it_is = |term: Term| g.constant(&batch.get(term, row));
+        let weaker = opaque(g, g.all(results.iter().map(|result| g.eq(*result, as_it_is(*result)))));
+        let fixed = |var| if inputs.contains(&var) { as_it_is(var) } else { var };
+        let weaker = g.substitute(weaker, Roles::ALL, &mut Rewrites::default(), fixed);
+        assert!(
+            matches!(solver().satisfy(g, weaker, 0), Answer::Satisfiable(_)),
+            "{:?} of {:?}",
+            g.node(results[0]).prim,
+            inputs.iter().map(|var| batch.try_get(*var, row)).collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn opaque_arithmetic_allows_the_real_results() {
+    use FloatOp::*;
+    let format = Format::Half;
+    let ops =
+        [(Add, 2), (Mul, 2), (Div, 2), (Fma, 3), (Sqrt, 1), (ToIntegral, 1), (Scale, 2), (Convert(Format::BFloat), 1)];
+    for (op, count) in ops {
+        for rounding in [Rounding::NearestEven, Rounding::TowardZero, Rounding::Down] {
+            let g = &Graph::new(true);
+            let inputs @ [a, b, c] = [0; 3].map(|_| g.fresh(Role::Input, 16));
+            let (minus, two) = (|term| g.negated(term), g.float_constant(format, 2.0));
+            let operands = [
+                [a, b, c],
+                [b, a, c],
+                [a, a, c],
+                [minus(a), b, c],
+                [minus(a), minus(b), c],
+                [a, b, minus(c)],
+                [a, two, c],
+            ];
+            let result = |mut args: [Term; 3]| {
+                if op == Scale {
+                    args[1] = g.resize(true, g.extract(args[1], 0, 6), 16);
+                }
+                g.apply(Prim::Float(op, format, rounding), 16, &args[..count])
+            };
+            opaque_form_allows(g, &inputs, &operands.map(result));
+        }
+    }
+}
+
+#[test]
+fn opaque_limbs_allow_the_real_products() {
+    let g = &Graph::new(true);
+    let inputs @ [a, b] = [0; 2].map(|_| g.fresh(Role::Input, 64));
+    let (low, high, wide) =
+        (|term| g.extract(term, 0, 32), |term| g.extract(term, 32, 32), |term| g.resize(false, term, 64));
+    let factors = [[a, b], [a, a], [low(b), high(a)], [wide(low(a)), wide(low(b))], [a, g.word(64, 0x1_0000_0007)]];
+    opaque_form_allows(g, &inputs, &factors.map(|[x, y]| g.mul(x, y)));
 }
