@@ -50,7 +50,10 @@ pub(super) struct Tally {
 
 impl Execution<'_> {
     pub fn check(&self, hints: &[Input], notes: &mut Vec<String>) -> Result<Verdict> {
-        let mut oracle = match Oracle::for_observations(self.function, self.options) {
+        // Machine code gets no undef or poison, and without them one batch tells which inputs are defined.
+        let mut plain = self.options.clone();
+        (plain.undef_input, plain.poison_input) = (false, false);
+        let mut oracle = match Oracle::for_observations(self.function, &plain) {
             Ok(oracle) => oracle,
             Err(error) => return Ok(Verdict::Unsupported(error.message)),
         };
