@@ -37,10 +37,13 @@ fn a_refutation_replays() {
 
 #[test]
 fn a_replay_shows_the_set_that_holds_the_wrong_result() {
-    let output = shell("laneproof verify examples/wrong/minnum.ll --format json", b"");
+    let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    std::fs::write(&file, pair("float", "%r = fneg float 0.0", "%r = fneg nsz float 0.0")).unwrap();
+    let output = shell(&format!("laneproof verify {} --format json", file.path().display()), b"");
     let record: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
     let [before, after] = [0, 1].map(|side| shell(record["replay"][side].as_str().unwrap(), b"").stdout);
-    assert!(!before.contains("NaN") && after.contains("NaN") && after.contains(" or "), "{before}{after}");
+    assert_eq!(record["counterexample"]["obtained"], "0.0 0x00000000");
+    assert_eq!([before.trim(), after.trim()], ["float -0.0 0x80000000", "float 0.0 0x00000000 or -0.0 0x80000000"]);
 }
 
 #[test]
@@ -55,6 +58,18 @@ fn flags_change_the_reading() {
     let legacy =
         pair("float", "%r = fadd float %x, %y", "%r = call float @llvm.amdgcn.fmin.legacy(float %x, float %y)");
     expect("laneproof verify - --target amdgcn:fiji", &legacy, 2, "has no operation fmin_legacy");
+}
+
+/// AArch64 extends a denormal half without flushing it. No sample meets the one input that shows it.
+#[test]
+fn a_target_that_does_not_flush_fails_a_reading_in_which_it_must() {
+    let rare = "%m = mul i32 %x, 747796405\n%rare = icmp eq i32 %m, 1013904223";
+    let body = "%h = select i1 %rare, half 0xH0001, half 1.0\n%r = fpext half %h to float\nret float %r";
+    let side =
+        |name| format!("define float @{name}(i32 %x) \"denormal-fp-math\"=\"preserve-sign\" {{\n{rare}\n{body}\n}}\n");
+    let text = side("src") + &side("tgt");
+    expect("laneproof verify - --target aarch64", &text, 0, "proved");
+    expect("laneproof verify - --target aarch64 --other-reading input-flush", &text, 1, "refuted");
 }
 
 /// Finding the one input takes factoring a product of two 64-bit primes.

@@ -5,7 +5,7 @@ use crate::smt::Solver;
 use crate::tail::{self, Heads};
 use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, TOO_LARGE, judge};
 use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome, Place};
-use laneproof_ir::{Bits, Dialect, Error, Function, Lane, Operand, Result, Target};
+use laneproof_ir::{Bits, Denormals, Dialect, Error, Format, Function, Lane, Operand, Result, Target};
 use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -171,6 +171,7 @@ impl Check<'_> {
         }
         if stance == Stance::Wary
             && !goals.is_empty()
+            && self.target_keeps_to_the_language()
             && (self.holds_without_the_common_tail() || self.holds_as_the_target_runs_both())
         {
             return Ok(Found::Nothing);
@@ -186,6 +187,19 @@ impl Check<'_> {
                 })
             }
         }
+    }
+
+    /// Whether an instruction on the after side does nothing that it could not do on the before side. If the language
+    /// must flush its inputs, a target that does not flush everywhere breaks that.
+    fn target_keeps_to_the_language(&self) -> bool {
+        let flushes = |format| self.before.mode.denormals(format).input != Denormals::Kept;
+        let must_flush = self.options.other_readings.contains(&Contested::InputFlush);
+        !(must_flush && Format::ALL.into_iter().any(flushes) && self.is_lowered())
+    }
+
+    fn is_lowered(&self) -> bool {
+        let has_target = self.options.target.or(Target::implied_by(&[self.before, self.after])).is_some();
+        has_target && !self.options.after_is_language
     }
 
     /// Where the tail hides a difference, the instruction that used the value is kept for the next try.
@@ -216,8 +230,7 @@ impl Check<'_> {
     /// Where both sides do the same arithmetic, this leaves no FP choice to guess.
     fn holds_as_the_target_runs_both(&self) -> bool {
         let has_floats = self.before.operands().any(|operand| self.before.type_of(operand).format().is_some());
-        let has_target = self.options.target.or(Target::implied_by(&[self.before, self.after])).is_some();
-        if !has_floats || !has_target || !self.options.shortcuts || self.options.after_is_language {
+        if !has_floats || !self.is_lowered() || !self.options.shortcuts {
             return false;
         }
         let solver = self.solver.with_share(3);

@@ -118,12 +118,12 @@ impl Search<'_> {
                 (Prim::Ite, &[condition, a, b]) if self.is_free(condition) => {
                     pending.extend([(b, low, wanted), (a, low, wanted), (condition, 0, g.eq(part(a), wanted))]);
                 }
-                (Prim::Ite | Prim::WithNan(_), &[condition, a, b]) => match other.args() {
+                (Prim::Ite | Prim::WithNan(_), &[condition, a, b]) => match *other.args() {
                     // The number goes first: it decides the operands' choices, which the NaN only reads.
-                    &[theirs, x, y] if is_alike && node.prim != Prim::Ite => {
+                    [theirs, x, y] if is_alike && node.prim != Prim::Ite => {
                         pending.extend([(condition, 0, theirs), (a, 0, x), (b, 0, y)])
                     }
-                    &[theirs, x, y] if is_alike && by_shape => {
+                    [theirs, x, y] if is_alike && by_shape => {
                         pending.extend([(condition, 0, theirs), (b, 0, y), (a, 0, x)])
                     }
                     _ => pending.extend([(b, low, wanted), (a, low, wanted)]),

@@ -79,6 +79,10 @@ impl Machine<'_> {
         }
         let mut copies = Rewrites::default();
         let lane = |(index, slot): (usize, &Slot)| {
+            // Each lane of a gather is a load of its own.
+            if op == Gather {
+                copies.clear();
+            }
             let loaded =
                 self.repacked(&self.load(slot.pointer.bits, width / 8, &mut copies), width, self.big_endian)[0];
             let loaded = Sym::new(self.for_register(op, element, loaded.bits), self.g.or(loaded.poison, slot.poison));

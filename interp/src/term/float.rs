@@ -100,8 +100,9 @@ impl Graph {
             _ if depth == 0 => by_bits(),
             (Prim::Float(op, own, _), args) if own == format => {
                 let test = self.makes_nan(op, format, args, depth - 1);
-                // An older term may be one that the operation itself reads.
-                self.tables.borrow_mut().nan_tests.extend((test > a).then_some((test, a)));
+                // An older term may be one that the operation itself reads, and a plain test is cheaper as it is.
+                let is_its_own = test > a && self.operands(test, Prim::Or).is_some();
+                self.tables.borrow_mut().nan_tests.extend(is_its_own.then_some((test, a)));
                 test
             }
             (Prim::WithNan(own), [is_nan, ..]) if own == format => *is_nan,

@@ -128,8 +128,7 @@ impl<'f> Tail<'f> {
         let corresponds = |(a, b): (&Operand, &Operand)| {
             self.sides[0].type_of(a) == self.sides[1].type_of(b) && (takes_values || a.constant() == b.constant())
         };
-        // A rule's conditions can tell poison and undef from the values that refine them.
-        !matches!(before.op, Op::Known | Op::NotPoison)
+        keeps_refinement(before)
             && (before.op, before.predicate, before.align) == (after.op, after.predicate, after.align)
             && (&before.ty, &before.path, &before.pointee) == (&after.ty, &after.path, &after.pointee)
             && before.result_attrs == after.result_attrs
@@ -187,6 +186,17 @@ fn uses(function: &Function) -> Vec<usize> {
         }
     }
     uses
+}
+
+/// Whether refined operands give a refined result.
+fn keeps_refinement(inst: &Inst) -> bool {
+    match inst.op {
+        // A rule's conditions can tell poison and undef from the values that refine them.
+        Op::Known | Op::NotPoison => false,
+        // A poison entry may give undef, and the number that refines it may pick a poison lane.
+        Op::ShuffleVector | Op::VectorShuffle => inst.args[2].constant().is_some(),
+        _ => true,
+    }
 }
 
 fn commutes(op: Op) -> bool {

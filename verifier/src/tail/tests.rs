@@ -1,8 +1,13 @@
-use super::heads;
+use super::{heads, keeps_refinement};
 use crate::{Budget, Verdict, verify};
-use laneproof_generator::{Profile, Random, Settings, generate, mutate};
-use laneproof_interp::Options;
-use laneproof_ir::{Target, ll};
+use laneproof_generator::{Inputs, Profile, Random, Settings, Syntax, Values, generate, mutate};
+use laneproof_interp::engine::{Stance, judge};
+use laneproof_interp::{Contested, Input, Options, Outcome, Value};
+use laneproof_ir::signature::{Shape, Slot};
+use laneproof_ir::{
+    Bits, Constant, DenormalMode, Flags, Format, Function, Inst, Lane, Op, Operand, Predicate, Scalar, Target, Type, ll,
+};
+use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 /// How many instructions of the before side are taken off.
@@ -41,17 +46,113 @@ fn only_what_keeps_refinement_is_taken_off() {
     assert_eq!(taken("i8 returned %x", ["%r = add i8 %x, 0"; 2]), 0);
 }
 
+fn any_reading(random: &mut Random) -> (Settings, Options) {
+    let (mut settings, mut options) = (Settings::new(*random.pick(Profile::ALL)), Options::default());
+    (settings.max_operations, settings.max_bits, settings.syntax) = (4, 128, Syntax::Any);
+    settings.target = Target::ALL.get(random.below(2 * Target::ALL.len()));
+    (options.target, options.release) = (settings.target, *random.pick(&[16, 22]));
+    // `verify` takes no tail off where this one matters.
+    let readings = Contested::ALL.iter().filter(|point| **point != Contested::InputFlush && random.below(4) == 0);
+    options.other_readings = readings.copied().collect();
+    (settings, options)
+}
+
+/// `op` on parameters of random types, if they happen to fit.
+fn one_operation(op: Op, random: &mut Random) -> Option<Function> {
+    let (mut function, signature) = (Function::new("f"), op.signature());
+    let numbers = [1, 8, 16, 32, 64].map(Scalar::Int).into_iter().chain(Format::ALL.map(Scalar::Float));
+    let all: Vec<Scalar> = numbers.chain([Scalar::POINTER]).collect();
+    let (mut elements, counts) = (FxHashMap::default(), [0; 4].map(|_| *random.pick(&[1, 2, 4, 8, 16])));
+    let mut types = Vec::new();
+    for slot in signature.args.iter().chain(signature.results) {
+        let admitted: Vec<Scalar> = all.iter().copied().filter(|it| slot.kind.admits(*it)).collect();
+        let element = *elements.entry(slot.element).or_insert(*random.pick(&admitted));
+        types.push(match slot.shape {
+            Shape::Vector(number) => Type::Vector(counts[number as usize], element),
+            Shape::ScalarOrVector(number) if counts[number as usize] > 1 => {
+                Type::Vector(counts[number as usize], element)
+            }
+            _ => element.into(),
+        });
+    }
+    let ty = match &types[signature.args.len()..] {
+        [] => Type::Void,
+        [only] => only.clone(),
+        both => Type::structure(both.to_vec()),
+    };
+    let operand = |(slot, ty): (&Slot, Type)| match slot.immediate {
+        true => Constant::int(ty, *random.pick(&[0, 1, 2, 8, 16])).into(),
+        false => function.add_param(format!("a{}", function.params.len()), ty),
+    };
+    let mut inst = Inst::new(op, ty, signature.args.iter().zip(types).map(operand).collect());
+    inst.flags = op.flags().each().filter(|_| random.below(4) == 0).fold(Flags::NONE, |all, flag| all | flag);
+    inst.pointee = if op == Op::Gep { Type::int(16) } else { Type::Void };
+    if op.has_predicate() {
+        inst.predicate = random.choose(Predicate::all(function.params[0].ty.format().is_some()))?;
+    }
+    function.check(&inst).ok()?;
+    let result = function.push(inst);
+    if *function.type_of(&result) != Type::Void {
+        function.set_result(result);
+    }
+    Some(function)
+}
+
+/// `function` twice, with constants for its numbers. Those of the second refine those of the first.
+fn on_refined_operands(function: &Function, input: &Input, random: &mut Random) -> [Function; 2] {
+    let mut sides = [function.clone(), function.clone()];
+    for (index, (param, values)) in function.params.iter().zip(&input.args).enumerate() {
+        let choices = |value: &Value| {
+            let Value::Lane(Lane::Bits(bits)) = value else { return None };
+            // Small numbers are the ones that index something.
+            let small = Bits::new(bits.width(), random.below(4) as u64);
+            let plain = &Lane::Bits(random.pick(&[bits.clone(), small]).clone());
+            let mut ranks = [0; 2].map(|_| random.below(5).min(2));
+            ranks.sort_unstable();
+            Some(ranks.map(|rank| [&Lane::Poison, &Lane::Undef, plain][rank].clone()))
+        };
+        let Some(lanes) = values.iter().map(choices).collect::<Option<Vec<_>>>() else { continue };
+        for (side, function) in sides.iter_mut().enumerate().filter(|_| !param.ty.is_pointer()) {
+            let constant = Constant::new(param.ty.clone(), lanes.iter().map(|lanes| lanes[side].clone()));
+            let uses = function.operands_mut().filter(|operand| **operand == Operand::Param(index));
+            uses.for_each(|operand| *operand = constant.clone().into());
+        }
+    }
+    sides
+}
+
+/// What taking a tail off rests on, with the after side as a target runs it.
+#[test]
+fn refined_operands_give_a_refined_result() {
+    // The two that are left out take aggregates, and only move their lanes.
+    for op in Op::ALL.iter().copied().filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue)) {
+        let (mut random, mut held, mut failed) = (Random::for_case(3, op as u64), 0, None);
+        let functions: Vec<Function> = (0..20_000).filter_map(|_| one_operation(op, &mut random)).take(60).collect();
+        for mut function in functions.iter().cycle().take(60).cloned() {
+            let (_, mut options) = any_reading(&mut random);
+            options.target = options.target.filter(|target| target.has(op));
+            let flushes = *random.pick(&[DenormalMode::KEPT, DenormalMode::FLUSHED]);
+            Format::ALL.into_iter().for_each(|format| *function.mode.denormals_mut(format) = flushes);
+            let input = Inputs::new(&[&function], Values::Plain).draw(&mut random);
+            let [before, after] = on_refined_operands(&function, &input, &mut random);
+            match judge(&before, &after, &input, &options, Stance::Wary) {
+                Ok(Outcome::Fails(mismatch)) => failed = Some((mismatch, ll::print(&[&before, &after], 22), options)),
+                outcome => held += usize::from(outcome == Ok(Outcome::Holds)),
+            }
+        }
+        assert!(held > 0, "{op:?} was not tried");
+        assert_eq!(keeps_refinement(&functions[0].body[0]), failed.is_none(), "{op:?}: {failed:?}");
+    }
+}
+
 /// `verify` samples the whole pair before it takes a tail off, so it refutes most wrong pairs whatever the heads say.
 #[test]
 fn a_pair_whose_heads_are_proved_is_not_refuted() {
     let (budget, mut proved) = (Budget::new(Duration::from_secs(1)), 0);
-    let cases = std::env::var("CASES").map_or(700, |count| count.parse().unwrap());
+    let cases = 700;
     for case in 0..cases {
-        let (mut random, mut options) = (Random::for_case(2, case), Options::default());
-        let mut settings = Settings::new(*random.pick(Profile::ALL));
-        (settings.max_operations, settings.max_bits) = (4, 64);
-        settings.target = Target::ALL.get(random.below(2 * Target::ALL.len()));
-        options.target = settings.target;
+        let mut random = Random::for_case(2, case);
+        let (settings, options) = any_reading(&mut random);
         let first = generate(&settings, &mut random);
         let second = mutate(&first, &settings, &mut random);
         let (before, after) = if case % 2 == 0 { (first, second) } else { (second, first) };

@@ -161,3 +161,18 @@ define void @src_stored_back(ptr %p, ptr %q) {
 define void @tgt_stored_back(ptr %p, ptr %q) {
   ret void
 }
+
+; Two lanes of a gather are two uses of an undef byte, whether or not it was stored here.
+; expect: proved
+define <2 x i8> @src_gather_uses(ptr noundef %p) {
+  %v = load i8, ptr %p
+  store i8 %v, ptr %p
+  %both = getelementptr i8, ptr %p, <2 x i64> zeroinitializer
+  %r = call <2 x i8> @llvm.masked.gather(<2 x ptr> %both, <2 x i1> splat (i1 true), <2 x i8> poison)
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_gather_uses(ptr noundef %p) {
+  %both = getelementptr i8, ptr %p, <2 x i64> zeroinitializer
+  %r = call <2 x i8> @llvm.masked.gather(<2 x ptr> %both, <2 x i1> splat (i1 true), <2 x i8> poison)
+  ret <2 x i8> %r
+}

@@ -69,3 +69,19 @@ define i1 @tgt_flag_in_the_tail(i32 %x) {
   %r = add nuw i1 %rare, true
   ret i1 %r
 }
+
+; A poison entry of this mask gives undef, and the entry that refines it picks a lane that may be poison.
+define <2 x i8> @src_computed_mask(i32 noundef %x, <2 x i8> %v) {
+  %m = mul i32 %x, 747796405
+  %rare = icmp eq i32 %m, 1013904223
+  %k = select i1 %rare, <2 x i32> poison, <2 x i32> zeroinitializer
+  %r = call <2 x i8> @laneproof.vector_shuffle(<2 x i8> %v, <2 x i8> %v, <2 x i32> %k)
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_computed_mask(i32 noundef %x, <2 x i8> %v) {
+  %m = mul i32 %x, 747796405
+  %rare = icmp eq i32 %m, 1013904223
+  %k = select i1 %rare, <2 x i32> <i32 1, i32 1>, <2 x i32> zeroinitializer
+  %r = call <2 x i8> @laneproof.vector_shuffle(<2 x i8> %v, <2 x i8> %v, <2 x i32> %k)
+  ret <2 x i8> %r
+}
