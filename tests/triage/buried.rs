@@ -5,33 +5,9 @@ use laneproof_ir::{Constant, Function, Inst, Op, Operand, Output, Predicate, Sca
 use std::path::Path;
 
 const UNRELATED: usize = 40;
-/// Not every bug outlives burying: some need stale bits in a register, which other code takes away.
-const CASES: [&str; 24] = [
-    "a64-bool-reduce-or.ll",
-    "a64-or-of-fcmp-snan.ll",
-    "a64-select-fminnm-snan.ll",
-    "a64be-even-lanes-shuffle.ll",
-    "a64be-insert-lane0-bitcast.ll",
-    "amdgpu-fmul-trunc-negzero.ll",
-    "amdgpu-legacy-min-canonicalize.ll",
-    "amdgpu-legacy-min-fneg-zero.ll",
-    "amdgpu-legacy-min-missing-fneg.ll",
-    "gisel-clamp-inverted-bounds.mir",
-    "gisel-mul-by-minus-one-keeps-nuw.mir",
-    "gisel-select-legacy-min-zero.mir",
-    "gisel-urem-reads-undef-twice.mir",
-    "opt-canonicalize-negzero.ll",
-    "opt-masked-load-past-store.ll",
-    "opt-negate-select-poison-cond.ll",
-    "opt-select-fpext-signed-zero.ll",
-    "opt-select-signed-zero.ll",
-    "opt-shuffle-into-fadd-nan.ll",
-    "opt-slp-undef-becomes-poison.ll",
-    "x86-half-fma-double-rounding.ll",
-    "x86-masked-trunc-store-one-lane.ll",
-    "x86-odd-width-funnel-shift.ll",
-    "x86-shuffle-mixed-width-compares.ll",
-];
+/// These do not outlive burying: they need undef arguments, or stale bits in a register that other code takes away.
+const FRAGILE: [&str; 3] =
+    ["a64-freeze-undef-two-values.ll", "opt-splat-undef-condition.ll", "x86-one-lane-odd-width-argument.ll"];
 
 pub struct Buried {
     /// The file's name.
@@ -56,9 +32,13 @@ pub fn size(text: &str) -> Option<usize> {
 
 pub fn all() -> Vec<Buried> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/miscompiles");
-    CASES.iter().map(|name| read(&folder.join(name)).expect(name)).collect()
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| !FRAGILE.iter().any(|name| path.ends_with(name)));
+    paths.sort();
+    paths.iter().filter_map(|path| read(path)).collect()
 }
 
+/// `None` for a file that is no case of wrong code.
 fn read(path: &Path) -> Option<Buried> {
     let text = std::fs::read_to_string(path).unwrap();
     let header = |key: &str| text.lines().find_map(|line| line.get(2..)?.strip_prefix(key));

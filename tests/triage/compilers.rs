@@ -12,6 +12,7 @@ fn class_of(line: &str) -> Value {
 #[test]
 fn buried_miscompiles_come_out_at_most_twice_their_size() {
     let (desk, cases) = (Desk::new(), buried::all());
+    assert!(cases.len() > 80, "{}", cases.len());
     for case in cases {
         let (name, compiler) = (&case.name, case.command.join(" "));
         desk.write(name, &case.text);
