@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#178249
 ; run: llc -mtriple=aarch64-linux-gnu
 ; crashes-on: 19 22
 ; right-on: 16

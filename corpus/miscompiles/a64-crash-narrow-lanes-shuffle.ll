@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#161013 is on the same legalization
 ; run: llc -mtriple=aarch64-linux-gnu
 ; crashes-on: 16 19 22
 ; right-on: none

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: no upstream report found
 ; run: llc -mtriple=aarch64_be-linux-gnu
 ; crashes-on: 22
 ; right-on: none

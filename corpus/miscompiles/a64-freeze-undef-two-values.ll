@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#58321
 ; run: llc -mtriple=aarch64-linux-gnu
 ; wrong-on: 16 19 22
 ; right-on: none

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#93414 is on the same fold
 ; run: llc -mtriple=aarch64-linux-gnu
 ; wrong-on: 19 22
 ; right-on: none

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#82937 is on the same analysis
 ; run: llc -mtriple=amdgcn-- -mcpu=tahiti
 ; wrong-on: 16 19 22
 ; right-on: none

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#197482 is on the same calling convention
 ; run: llc -mtriple=amdgcn-- -mcpu=tahiti
 ; crashes-on: 16 19 22
 ; right-on: none

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#197949
 ; run: llc -mtriple=amdgcn-- -mcpu=tahiti
 ; crashes-on: 16 19 22
 ; right-on: none

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#73805 is on the same legalization
 ; run: llc -mtriple=amdgcn-- -mcpu=tahiti
 ; wrong-on: 16 19 22
 ; right-on: none

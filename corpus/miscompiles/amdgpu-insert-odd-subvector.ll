@@ -1,4 +1,4 @@
-; report: not searched for
+; report: no upstream report found
 ; run: llc -mtriple=amdgcn-- -mcpu=tahiti
 ; wrong-on: 16 19 22
 ; right-on: none

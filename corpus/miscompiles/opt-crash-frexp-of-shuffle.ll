@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#176556
 ; run: opt -passes=instcombine
 ; crashes-on: 22
 ; right-on: 16 19

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: no upstream report found
 ; run: opt -passes=instcombine
 ; crashes-on: 19 22
 ; right-on: 16

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#170486
 ; run: opt -passes=instcombine
 ; wrong-on: 22
 ; right-on: 16 19

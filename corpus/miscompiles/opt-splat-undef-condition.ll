@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#113867
 ; run: opt -passes=instcombine
 ; wrong-on: 16 19 22
 ; right-on: none

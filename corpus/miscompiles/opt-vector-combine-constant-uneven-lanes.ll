@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#179640
 ; run: opt -mtriple=x86_64-linux-gnu -mcpu=haswell -passes=vector-combine
 ; wrong-on: 22
 ; right-on: 16 19

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: no upstream report found
 ; run: opt -passes=vector-combine -mtriple=x86_64-linux-gnu -mcpu=haswell
 ; wrong-on: 22
 ; right-on: 16 19

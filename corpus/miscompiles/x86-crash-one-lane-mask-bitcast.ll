@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#219674
 ; run: llc -mtriple=x86_64-linux-gnu -mcpu=skylake-avx512
 ; crashes-on: 22
 ; right-on: 16 19

@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#199263
 ; run: llc -mtriple=x86_64-linux-gnu -mcpu=skylake-avx512
 ; wrong-on: 22
 ; right-on: 19

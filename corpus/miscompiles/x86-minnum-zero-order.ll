@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#169122
 ; run: llc -mtriple=x86_64-linux-gnu
 ; wrong-on: 22
 ; right-on: 16 19

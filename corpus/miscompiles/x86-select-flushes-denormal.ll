@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#185594 is on the same fold
 ; run: llc -mtriple=x86_64-linux-gnu
 ; wrong-on: 16 19 22
 ; right-on: none

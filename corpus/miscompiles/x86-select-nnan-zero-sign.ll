@@ -1,4 +1,4 @@
-; report: not searched for
+; report: llvm/llvm-project#185594
 ; run: llc -mtriple=x86_64-linux-gnu -mcpu=haswell
 ; wrong-on: 16 19 22
 ; right-on: none
