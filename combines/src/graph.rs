@@ -122,6 +122,13 @@ impl Graph {
         self.writes_before[earlier] == self.writes_before[later]
     }
 
+    /// The instructions that write memory before the latest visited one.
+    pub fn earlier_writes(&self) -> impl Iterator<Item = &Inst> {
+        let earlier =
+            self.visited.iter().rev().skip(1).filter(|index| self.alive[**index] && self.writes_memory(**index));
+        earlier.take(self.writes).map(|index| &self.function.body[*index])
+    }
+
     pub fn use_count(&self, value: &Operand) -> usize {
         self.slot(value).and_then(|slot| self.uses.get(slot)).map_or(0, |uses| uses.count)
     }

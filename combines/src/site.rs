@@ -76,7 +76,14 @@ impl<'a> Site<'a> {
     /// Whether reading the lanes of `value` one by one, as a shuffle does, is the same as reading it once. It is
     /// not where they share an undef, as the lanes of a select on an undef condition do.
     pub fn has_independent_lanes(&self, value: &Operand) -> bool {
-        Facts::new(&self.graph.function, self.big_endian(), self.memo).has_independent_lanes(value)
+        let facts = Facts::new(&self.graph.function, self.big_endian(), self.memo);
+        facts.has_independent_lanes(value, &|| self.memory_is_as_on_entry())
+    }
+
+    /// Whether each byte is still wholly undef or not at all, and has nothing to do with the others.
+    pub(crate) fn memory_is_as_on_entry(&self) -> bool {
+        let facts = Facts::new(&self.graph.function, self.big_endian(), self.memo);
+        self.graph.earlier_writes().all(|store| facts.stores_independent_bytes(store))
     }
 
     /// Whether the lane is wholly undef or not at all.

@@ -104,6 +104,23 @@ fn a_load_is_not_moved_past_a_store() {
 }
 
 #[test]
+fn a_load_is_not_split_after_a_store_of_bytes_that_share_an_undef() {
+    let halves = rules(
+        "%r = load <2 x i8>, %p\n=>\n%a = load i8, %p\n%q = getelementptr i8, %p, 1\n%b = load i8, %q\n%r = build_vector %a, %b",
+    );
+    let by_lanes = rules("%r = xor <2 x i8> %x, 0\n=>\n%r = shufflevector %x, poison, <0, 1>");
+    let fires = |rule: &Combiner, stored: &str| {
+        let values = "%wide = sext i1 %c to i16|%frozen = freeze i16 %wide";
+        let rest = "%l = load <2 x i8>, ptr %p|%r = xor <2 x i8> %l, zeroinitializer";
+        let body = format!("{values}|store i16 {stored}, ptr %q|{rest}|store i16 %wide, ptr %q|ret <2 x i8> %r");
+        combined(rule, "", "<2 x i8> @f(ptr %p, ptr %q, i1 %c, i16 %x)", &body).is_some()
+    };
+    for rule in [halves, by_lanes] {
+        assert_eq!(["%wide", "%frozen", "%x", "undef"].map(|stored| fires(&rule, stored)), [false, true, true, true]);
+    }
+}
+
+#[test]
 fn a_rule_fires_only_on_its_targets_and_in_proved_modes() {
     let on = |target: &str, mode: &str| {
         let header = format!("float @f(float %a, float %b) \"denormal-fp-math\"=\"{mode}\"");

@@ -17,7 +17,7 @@ impl Facts<'_> {
     }
 
     /// Whether reading the lanes one by one can give only what reading them at once can.
-    pub fn has_independent_lanes(self, value: &Operand) -> bool {
+    pub fn has_independent_lanes(self, value: &Operand, bytes_are_independent: &dyn Fn() -> bool) -> bool {
         let mut pending = vec![value];
         for _ in 0..VISITS {
             let Some(value) = pending.pop() else { return true };
@@ -27,12 +27,27 @@ impl Facts<'_> {
             if count == 1 || reads_lanes_afresh || (0..count).all(|lane| !self.lane(value, lane).may_be_undef) {
                 continue;
             }
-            if !self.keeps_lanes_apart(inst) {
+            if !self.keeps_lanes_apart(inst) || inst.op.reads_memory() && !bytes_are_independent() {
                 return false;
             }
             pending.extend(&inst.args);
         }
         false
+    }
+
+    /// Whether each byte that `store` writes is wholly undef or not at all, whatever the others are.
+    pub fn stores_independent_bytes(self, store: &Inst) -> bool {
+        let value = &store.args[match store.op {
+            Op::X86MaskStore => 2,
+            Op::PMovStore | Op::PMovSStore | Op::PMovUSStore => 1,
+            _ => 0,
+        }];
+        let ty = self.function.type_of(value);
+        let copies_bytes =
+            matches!(store.op, Op::Store | Op::MaskedStore | Op::Scatter | Op::CompressStore | Op::X86MaskStore)
+                && ty.element().is_some_and(|lane| lane.width().is_multiple_of(8));
+        copies_bytes && self.function.definition(value).is_none()
+            || (0..ty.lane_count()).all(|lane| !self.lane(value, lane).may_be_undef)
     }
 
     /// Whether no operand lane that may be undef reaches two lanes of the result.

@@ -1,6 +1,6 @@
 //! A proof takes the values of a rule to be like parameters. In a program they may have undef bits, or lanes that
 //! rest on one undef together, and then a right side that reads them again or in parts can see what the left side
-//! could not.
+//! could not. The same goes for memory, once such a value has been stored.
 
 use crate::{Site, lane_index};
 use laneproof_ir::{Function, Inst, Op, Operand};
@@ -12,7 +12,9 @@ pub(super) fn are_covered(after: &Function, params: &[Operand], values: &[Option
     let mut times = vec![0usize; after.body.len()];
     // For each parameter, the lanes that are read and how often.
     let mut reads: Vec<Vec<(Range<usize>, usize)>> = vec![Vec::new(); params.len()];
-    let mut is_split = vec![false; params.len()];
+    // For the parameters, and last for memory.
+    let mut is_split = vec![false; params.len() + 1];
+    let (mut loads, mut stores) = (0usize, false);
     if let Some(Operand::Inst(root)) = after.results.first().map(|result| &result.value) {
         times[*root] = 1;
     }
@@ -23,6 +25,11 @@ pub(super) fn are_covered(after: &Function, params: &[Operand], values: &[Option
             Some(_) if is_settled => 1,
             Some(_) => times[index],
         };
+        if inst.op.reads_memory() {
+            loads = loads.saturating_add(count.max(1));
+            is_split[params.len()] |= inst.op == Op::Gather;
+        }
+        stores |= inst.op.writes_memory();
         for arg in operands_read(inst, params, values) {
             match *arg {
                 Operand::Inst(arg) => times[arg] = times[arg].saturating_add(count),
@@ -37,6 +44,11 @@ pub(super) fn are_covered(after: &Function, params: &[Operand], values: &[Option
         if matches!(inst.op, Op::ShuffleVector | Op::VectorShuffle) {
             mark_sources(after, inst, &mut is_split);
         }
+    }
+    // Bytes that are loaded and stored again come apart from those around them.
+    let loads_once = loads == 0 || loads == 1 && !stores && !is_split[params.len()];
+    if !loads_once && !site.memory_is_as_on_entry() {
+        return false;
     }
     params.iter().zip(&reads).zip(is_split).all(|((value, reads), is_split)| {
         let total = |lane: usize| {
@@ -71,7 +83,7 @@ fn part_read(inst: &Inst) -> Option<Range<usize>> {
     Some(first..first.saturating_add(inst.ty.lane_count()))
 }
 
-/// Marks the parameters that reach a shuffle unfrozen: it reads each lane by itself.
+/// Marks the parameters, and memory, that reach a shuffle unfrozen: it reads each lane by itself.
 fn mark_sources(after: &Function, shuffle: &Inst, is_split: &mut [bool]) {
     let (mut pending, mut is_seen) = (vec![&shuffle.args[0], &shuffle.args[1]], vec![false; after.body.len()]);
     while let Some(value) = pending.pop() {
@@ -79,6 +91,7 @@ fn mark_sources(after: &Function, shuffle: &Inst, is_split: &mut [bool]) {
             Operand::Param(index) => is_split[index] = true,
             Operand::Inst(index) if after.body[index].op != Op::Freeze && !is_seen[index] => {
                 is_seen[index] = true;
+                is_split[after.params.len()] |= after.body[index].op.reads_memory();
                 pending.extend(&after.body[index].args);
             }
             _ => {}
