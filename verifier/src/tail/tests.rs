@@ -128,7 +128,9 @@ fn refined_operands_give_a_refined_result() {
     for op in Op::ALL.iter().copied().filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue)) {
         let (mut random, mut held, mut failed) = (Random::for_case(3, op as u64), 0, None);
         let functions: Vec<Function> = (0..20_000).filter_map(|_| one_operation(op, &mut random)).take(60).collect();
-        for mut function in functions.iter().cycle().take(60).cloned() {
+        // The exceptions must be shown to be needed, which takes rare operands.
+        let is_kept = keeps_refinement(&functions[0].body[0]);
+        for mut function in functions.iter().cycle().take(if is_kept { 60 } else { 2000 }).cloned() {
             let (_, mut options) = any_reading(&mut random);
             options.target = options.target.filter(|target| target.has(op));
             let flushes = *random.pick(&[DenormalMode::KEPT, DenormalMode::FLUSHED]);
@@ -141,7 +143,7 @@ fn refined_operands_give_a_refined_result() {
             }
         }
         assert!(held > 0, "{op:?} was not tried");
-        assert_eq!(keeps_refinement(&functions[0].body[0]), failed.is_none(), "{op:?}: {failed:?}");
+        assert_eq!(is_kept, failed.is_none(), "{op:?}: {failed:?}");
     }
 }
 
