@@ -47,12 +47,14 @@ pub(crate) struct Held {
     pub lanes: Vec<Sym>,
     /// Whether lanes share per-use choices, so that a use of one is a use of all.
     pub entangled: bool,
+    /// Whether all uses share those choices.
+    pub is_shared: bool,
     used: Vec<Cell<bool>>,
 }
 
 impl Held {
     pub fn new(lanes: Vec<Sym>, entangled: bool) -> Held {
-        Held { used: vec![Cell::new(false); lanes.len()], lanes, entangled }
+        Held { used: vec![Cell::new(false); lanes.len()], lanes, entangled, is_shared: false }
     }
 }
 
@@ -202,6 +204,9 @@ impl<'a> Machine<'a> {
             let ty = |index: usize| constant.ty.element().unwrap_or_else(|| types[index]);
             return lanes.map(|index| self.lane(ty(index), &constant.lanes[index])).collect();
         };
+        if held.is_shared {
+            return held.lanes[lanes].to_vec();
+        }
         let all_used = held.entangled && !lanes.is_empty() && held.used[0].replace(true);
         let mut copies = Rewrites::default();
         let lane = |index: usize| match held.lanes[index] {

@@ -71,8 +71,8 @@ contested! {
         "an unspecified shuffle lane is poison below IR";
     LegacyMaxTie "legacy-max-tie" "fmax_legacy returns its first operand on a tie"
         "fmax_legacy returns its second operand on a tie";
-    MedianZeros "med3-zeros" "fmed3 takes the two zeros as equal when it drops the greatest operand"
-        "fmed3 orders -0 below +0";
+    MedianZeros "med3-zeros" "fmed3 orders -0 below +0"
+        "fmed3 takes the two zeros as equal when it drops the greatest operand";
 }
 
 impl Options {

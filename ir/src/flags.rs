@@ -6,9 +6,9 @@ use std::fmt;
 pub struct Flags(u32);
 
 macro_rules! flags {
-    ($($constant:ident $bit:literal $name:literal,)*) => {
+    ($($(#[$doc:meta])* $constant:ident $bit:literal $name:literal,)*) => {
         impl Flags {
-            $(pub const $constant: Flags = Flags(1 << $bit);)*
+            $($(#[$doc])* pub const $constant: Flags = Flags(1 << $bit);)*
             const NAMED: &[(Flags, &str)] = &[$((Flags::$constant, $name)),*];
         }
     };
@@ -30,6 +30,9 @@ flags! {
     ARCP 12 "arcp",
     CONTRACT 13 "contract",
     AFN 14 "afn",
+    /// A load that a back end made. It may reach past its object, within the pages that the object has bytes on, and
+    /// gets any values there. It breaks no promise about aliasing. Its alignment is still required.
+    WIDENED 15 "widened",
 }
 
 impl Flags {

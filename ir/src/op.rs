@@ -91,6 +91,10 @@ operations! {
     Freeze "freeze" Instruction, ANY_1, NONE;
     /// The operand itself: a place for attributes, such as those of an `llvm.assume` bundle.
     Copy "copy" Node, ANY_1, NONE;
+    /// One use of the operand, which all uses of this value share, so that they agree on what undef came out as. An
+    /// operation that expands into several reads its operands, and its inner values, through this. Only that expansion
+    /// may use it. Each use of the expansion's result still chooses afresh.
+    Once "once" Node, ANY_1, NONE;
     Assume "assume" Intrinsic("assume"), ASSUME, NONE;
 
     Trunc "trunc" Instruction, INT_NARROW, WRAP;
@@ -180,7 +184,7 @@ operations! {
     ReduceFMinimum "reduce_fminimum" Intrinsic("vector.reduce.fminimum"), FLOAT_REDUCE, FAST;
     ReduceFMaximum "reduce_fmaximum" Intrinsic("vector.reduce.fmaximum"), FLOAT_REDUCE, FAST;
 
-    Load "load" Instruction, LOAD, NONE;
+    Load "load" Instruction, LOAD, WIDENED;
     Store "store" Instruction, STORE, NONE;
     Gep "getelementptr" Instruction, ADDRESS, ADDRESS;
     /// Pointer, mask, passthru.

@@ -58,7 +58,7 @@ impl Machine<'_> {
         let [inputs, outputs] = self.min_max_flush(format);
         let [x, y, z] = [a, b, c].map(|arg| self.flushed_input(format, inputs, g.numeric(format, arg)));
         let greatest = self.extreme(true, format, self.extreme(true, format, x, y), z);
-        let orders_zeros = self.reads_otherwise(Contested::MedianZeros);
+        let orders_zeros = !self.reads_otherwise(Contested::MedianZeros);
         let is_greatest = |arg| if orders_zeros { g.eq(arg, greatest) } else { g.float_equal(format, arg, greatest) };
         let rest = [g.ite(is_greatest(x), y, x), g.ite(g.or(is_greatest(x), is_greatest(y)), z, y)];
         let middle = self.flushed_output(format, outputs, g.numeric(format, max(rest[0], rest[1])));

@@ -94,6 +94,9 @@ impl Machine<'_> {
 
     fn plain_access(&self, at: &At, pointer: Sym, ty: &Type, value: Option<&[Sym]>) -> Vec<Sym> {
         let pointer = self.usable(pointer, Term::TRUE, at.inst.align);
+        if at.inst.flags.contains(laneproof_ir::Flags::WIDENED) {
+            return self.repacked(&self.widened_load(pointer, ty.width() / 8), at.to.width(), self.big_endian);
+        }
         self.touch(pointer, (ty.width() / 8).into(), Term::TRUE, value.is_some());
         match value {
             Some(lanes) => {
@@ -106,6 +109,20 @@ impl Machine<'_> {
                 self.big_endian,
             ),
         }
+    }
+
+    fn widened_load(&self, pointer: Sym, count: u32) -> Vec<Sym> {
+        let g = self.g;
+        self.hazard(g.not(self.is_on_its_pages(pointer, count.into())), "the access is outside the object");
+        let mut bytes = self.load(pointer.bits, count, &mut Rewrites::default());
+        // Over all inputs the bytes outside are already anything, but one input does not give them.
+        for (offset, byte) in (0..).zip(&mut bytes) {
+            let place = Sym { bits: g.add(pointer.bits, g.like(pointer.bits, offset)), ..pointer };
+            if self.is_within(place, 1) == Term::FALSE {
+                *byte = self.frozen(Sym::new(byte.bits, Term::TRUE), &mut Rewrites::default());
+            }
+        }
+        bytes
     }
 
     /// Where each lane of a masked access goes, and whether it does. An undef mask lane is chosen once.

@@ -43,7 +43,9 @@ impl Machine<'_> {
                 (lanes, mixes || inst.args.iter().any(|arg| self.held(arg).is_some_and(|held| held.entangled)))
             }
         };
-        Ok(Held::new(self.with_attributes(lanes, &inst.ty, &inst.result_attrs), entangled))
+        let mut held = Held::new(self.with_attributes(lanes, &inst.ty, &inst.result_attrs), entangled);
+        held.is_shared = inst.op == Op::Once;
+        Ok(held)
     }
 
     /// The result's lanes, and whether one lane of an operand reaches several of them.
@@ -57,6 +59,7 @@ impl Machine<'_> {
         Ok(match op {
             _ if op.reads_memory() || op.writes_memory() => (self.access(&at, args)?, true),
             Copy => (args[0].clone(), false),
+            Once => (args[0].clone(), true),
             Freeze => {
                 let mut pins = Rewrites::default();
                 (args[0].iter().map(|lane| self.frozen(*lane, &mut pins)).collect(), false)

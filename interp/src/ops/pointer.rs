@@ -40,6 +40,19 @@ impl Machine<'_> {
         })
     }
 
+    /// Whether the `bytes` from `pointer` on are all on pages that hold a byte of its object.
+    pub(super) fn is_on_its_pages(&self, pointer: Sym, bytes: u64) -> Term {
+        let (g, width) = (self.g, self.g.width(pointer.bits));
+        let page = |address| g.extract(address, 12, width - 12);
+        let last = g.add(pointer.bits, g.word(width, bytes - 1));
+        let is_near = self.by_origin(pointer, Term::FALSE, |extent| {
+            let (start, end) = (g.sub(extent.address, extent.below), g.add(extent.address, extent.above));
+            let reaches = g.ule(page(last), page(g.sub(end, g.word(width, 1))));
+            g.all([g.ult(start, end), g.ule(page(start), page(pointer.bits)), reaches, g.ule(pointer.bits, last)])
+        });
+        g.or(self.is_within(pointer, bytes), is_near)
+    }
+
     pub(super) fn is_misaligned(&self, address: Term, alignment: u64) -> Term {
         if alignment <= 1 {
             return Term::FALSE;
