@@ -7,6 +7,11 @@ pub struct Layout {
     text: String,
     big_endian: Option<bool>,
     entries: Vec<Entry>,
+    /// The least alignment of a struct.
+    aggregate_align_bits: u32,
+    /// The address spaces whose pointers are more than an address, or whose null is not zero.
+    special_spaces: Vec<u32>,
+    gap: Option<String>,
 }
 
 /// One `i`, `f`, `v` or `p` item. `key` is the size, or for `p` the address space.
@@ -23,35 +28,55 @@ impl Layout {
     /// Reads a `target datalayout` string, or returns the item that is malformed.
     pub fn parse(text: &str) -> Result<Layout, String> {
         let mut layout = Layout { text: text.into(), ..Layout::default() };
-        for item in text.split('-') {
-            match item.chars().next() {
-                Some('e') => layout.big_endian = Some(false),
-                Some('E') => layout.big_endian = Some(true),
-                Some(kind @ ('i' | 'f' | 'v' | 'p')) => layout.entries.push(entry(kind, &item[1..]).ok_or(item)?),
-                _ => {}
-            }
+        if !text.is_empty() {
+            layout.big_endian = Some(false);
+            text.split('-').try_for_each(|item| layout.add(item).ok_or(item))?;
         }
         Ok(layout)
     }
 
-    /// What LLVM assumes for a target triple, as far as byte order, pointer sizes and alignments go.
+    fn add(&mut self, item: &str) -> Option<()> {
+        let (kind, rest) = item.split_at(item.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(item.len()));
+        let numbers = |text: &str| text.split(':').map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>();
+        match kind {
+            "" => return None,
+            "e" | "E" => self.big_endian = Some(rest.is_empty().then_some(kind == "E")?),
+            "i" | "f" | "v" | "p" => self.entries.push(entry(kind.chars().next()?, rest)?),
+            "pu" | "pe" | "pue" | "peu" | "po" => self.special_spaces.push(entry('p', rest)?.key),
+            "ni" => self.special_spaces.extend(numbers(rest.strip_prefix(':')?)?),
+            "a" => {
+                let bits = numbers(rest.split_once(':')?.1)?[0];
+                self.aggregate_align_bits = (bits == 0 || bits.is_power_of_two()).then_some(bits)?;
+            }
+            // Symbol names, register widths, and where the stack, code and globals lie: no value depends on them.
+            "m" | "n" | "s" | "S" | "A" | "P" | "G" | "Fi" | "Fn" => {}
+            _ => self.gap = Some(format!("the data layout item `{item}`")),
+        }
+        Some(())
+    }
+
+    /// The layout that a target triple implies in the newest release.
     pub fn of_triple(triple: &str) -> Layout {
-        let arch = triple.split('-').next().unwrap_or_default();
-        let is = |names: &[&str]| names.iter().any(|name| arch.starts_with(name));
-        let little = arch.ends_with("el") || arch.ends_with("le");
-        let big =
-            !little && (arch.ends_with("eb") || is(&["aarch64_be", "powerpc", "ppc", "mips", "s390", "sparc", "m68k"]));
-        let narrow = !arch.contains("64")
-            && is(&["i386", "i486", "i586", "i686", "arm", "thumb", "riscv32", "wasm32", "mips", "powerpc", "ppc"]);
-        let text = match (big, narrow) {
-            _ if arch.is_empty() => "",
-            _ if arch == "amdgcn" => "e-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128-i64:64",
-            (false, false) => "e-i64:64-i128:128",
-            (true, false) => "E-i64:64-i128:128",
-            (false, true) => "e-p:32:32",
-            (true, true) => "E-p:32:32",
-        };
-        Layout::parse(text).expect("the layouts above are well formed")
+        Layout::of_triple_in(triple, crate::ll::NEWEST_RELEASE)
+    }
+
+    /// LLVM's default layout if there is no architecture. A triple that the table lacks leaves a [gap](Layout::gap).
+    pub fn of_triple_in(triple: &str, release: u32) -> Layout {
+        if matches!(triple.split('-').next(), Some("" | "unknown")) {
+            return Layout::default();
+        }
+        match crate::triple::layout(triple, release) {
+            Some(text) => Layout::parse(&text).expect("the table's layouts are well formed"),
+            None => Layout {
+                gap: Some(format!("the triple `{triple}` without a `target datalayout`")),
+                ..Layout::default()
+            },
+        }
+    }
+
+    /// What is not understood. With a gap, no answer about sizes, alignments or byte order can be trusted.
+    pub fn gap(&self) -> Option<&str> {
+        self.gap.as_deref()
     }
 
     pub fn text(&self) -> &str {
@@ -74,7 +99,8 @@ impl Layout {
     /// The pointer type of an address space; `None` unless it is a plain address of 16 to 64 bits.
     pub fn pointer(&self, space: u32) -> Option<Scalar> {
         let (bits, index_bits) = self.pointer_entry(space).map_or((64, 64), |entry| (entry.bits, entry.index_bits));
-        (bits == index_bits && (16..=64).contains(&bits)).then_some(Scalar::Pointer { space, bits })
+        let is_plain = bits == index_bits && !self.special_spaces.contains(&space);
+        (is_plain && (16..=64).contains(&bits)).then_some(Scalar::Pointer { space, bits })
     }
 
     /// The ABI alignment in bytes.
@@ -84,7 +110,10 @@ impl Layout {
         let bits = match ty {
             Type::Void | Type::Struct { packed: true, .. } => 8,
             Type::Array(_, element) => return self.alignment(element),
-            Type::Struct { fields, .. } => return fields.iter().map(|field| self.alignment(field)).fold(1, u64::max),
+            Type::Struct { fields, .. } => {
+                let least = u64::from(self.aggregate_align_bits / 8).max(1);
+                return fields.iter().map(|field| self.alignment(field)).fold(least, u64::max);
+            }
             Type::Vector(..) => stated('v').unwrap_or_else(natural),
             Type::Scalar(Scalar::Float(_)) => stated('f').unwrap_or_else(natural),
             Type::Scalar(Scalar::Pointer { space, .. }) => self.pointer_entry(*space).map_or(64, |p| p.align_bits),
@@ -110,6 +139,12 @@ impl Layout {
         size.checked_next_multiple_of(self.alignment(ty)).unwrap_or(0)
     }
 
+    /// The distance in bytes by which `getelementptr` steps from one lane of a vector to the next. Lanes are packed,
+    /// but up to LLVM 17 it steps as through an array.
+    pub fn lane_stride(&self, lane: Scalar, release: u32) -> u64 {
+        if release < 18 { self.stride(&lane.into()) } else { lane.width().div_ceil(8).into() }
+    }
+
     /// The offset of field `index`; for the index past the last, the end of the last field.
     pub fn field_offset(&self, fields: &[Type], packed: bool, index: usize) -> u64 {
         let aligned = |offset: u64, field: Option<&Type>| {
@@ -123,7 +158,7 @@ impl Layout {
 }
 
 fn entry(kind: char, text: &str) -> Option<Entry> {
-    let mut parts = text.trim_start_matches(['u', 'e']).split(':');
+    let mut parts = text.split(':');
     let key = parts.next()?.split('(').next()?;
     let key = if key.is_empty() { 0 } else { key.parse().ok()? };
     let numbers: Vec<u32> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;

@@ -29,6 +29,7 @@ mod op;
 pub mod rule;
 pub mod signature;
 mod target;
+mod triple;
 mod types;
 
 pub use bits::{Bits, word_mask};

@@ -167,6 +167,12 @@ const fn gfx(name: &'static str, generation: u32, cpus: &'static [&'static str])
     }
 }
 
+/// A gfx11 that, like gfx12, has neither the IEEE bit nor the clamp bit.
+const GFX1170: Target = Target {
+    modes: AMDGPU_MODES.split_at(4).0,
+    ..gfx("amdgcn:gfx1170", 11, &["gfx1170", "gfx1171", "gfx1172", "gfx11-7-generic"])
+};
+
 const INTEL_GPU: Target = Target {
     name: "intel-gpu",
     nans: NanRule::Unconfirmed,
@@ -197,12 +203,17 @@ impl Target {
         INTEL_GPU,
     ];
 
+    /// The targets that came after LLVM 22. They can be named, but `--target all` leaves them out.
+    pub const NEWER: &[Target] = &[GFX1170];
+
     /// Reads `ARCH` or `ARCH:CPU`. A bare `amdgcn` has every generation's operations, and behaves as gfx9.
     pub fn parse(text: &str) -> std::result::Result<&'static Target, String> {
         let (arch, cpu) = text.split_once(':').unwrap_or((text, ""));
-        let mut candidates = Self::ALL.iter().chain([&AMDGCN]).filter(|target| target.arch() == arch).peekable();
+        let mut candidates =
+            Self::NEWER.iter().chain(Self::ALL).chain([&AMDGCN]).filter(|target| target.arch() == arch).peekable();
         candidates.peek().ok_or_else(|| format!("unknown target `{arch}`; `laneproof targets` lists them"))?;
         let names_it = |target: &&Target| match target.generation {
+            Some(_) if Self::NEWER.contains(target) => target.cpus.contains(&cpu),
             Some(generation) => target.cpus.contains(&cpu) || generation_of(cpu) == Some(generation),
             None => cpu.is_empty() || arch != AMDGCN.name,
         };
@@ -211,6 +222,16 @@ impl Target {
 
     pub fn arch(&self) -> &'static str {
         self.name.split(':').next().unwrap_or(self.name)
+    }
+
+    /// A triple that has its data layout.
+    pub fn triple(&self) -> &'static str {
+        if self.name == INTEL_GPU.name { "spirv64" } else { self.arch() }
+    }
+
+    /// Whether it is an AMDGPU without the IEEE and clamp bits, as gfx12 and gfx1170 are.
+    pub fn lacks_ieee_bit(&self) -> bool {
+        self.is_amdgpu() && self.mode_bit("ieee").is_none()
     }
 
     pub fn is_amdgpu(&self) -> bool {

@@ -14,7 +14,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        for target in Target::ALL {
+        for target in Target::ALL.iter().chain(Target::NEWER) {
             let operations: Vec<&str> = target.operations().map(Op::name).collect();
             let modes = target.modes.iter().map(|bit| (bit.name, bit.meaning, bit.is_on(&FpMode::default())));
             if self.format == Format::Json {
@@ -25,7 +25,10 @@ impl Args {
                 print(&format!("{object}\n"));
                 continue;
             }
-            let numbered = target.generation.map(|generation| format!("gfx{generation}XX"));
+            let numbered = target
+                .generation
+                .filter(|_| !Target::NEWER.contains(target))
+                .map(|generation| format!("gfx{generation}XX"));
             let cpus: Vec<&str> = target.cpus.iter().copied().chain(numbered.as_deref()).collect();
             let mut lines = vec![format!("{}{}", target.name, if target.big_endian { " (big-endian)" } else { "" })];
             lines.extend((!cpus.is_empty()).then(|| format!("  CPUs: {}", cpus.join(" "))));

@@ -50,10 +50,24 @@ impl Parser<'_, '_> {
         }
         while !self.statement(&result, &mut unnamed)? {}
         match self.cursor.take() {
-            close if close.is("}") => self.keep_promises().map(|()| self.function),
+            close if close.is("}") => self.check_layout().and_then(|()| self.keep_promises()).map(|()| self.function),
             label if self.cursor.peek().is(":") => Err(label.unsupported("control flow (a second basic block)")),
             other => Err(other.instead_of("`}`")),
         }
+    }
+
+    /// Refuses a function whose meaning could depend on a data layout that is not known.
+    fn check_layout(&self) -> Result<()> {
+        let (function, Some(gap)) = (&self.function, self.scope.layout.gap()) else { return Ok(()) };
+        let has_pointer = |ty: &Type| ty.lane_types().iter().any(|lane| lane.is_pointer());
+        let shows_byte_order = |inst: &Inst| {
+            let regroups =
+                inst.op == Op::Bitcast && inst.ty.lane_count() != function.type_of(&inst.args[0]).lane_count();
+            regroups || inst.op.spelling() == Spelling::Node || inst.op.is_target_specific()
+        };
+        let matters = function.operands().any(|operand| has_pointer(function.type_of(operand)))
+            || function.body.iter().any(shows_byte_order);
+        if matters { Err(crate::Error::unsupported(function.at, gap)) } else { Ok(()) }
     }
 
     fn param(&mut self, unnamed: &mut u64) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The top level of a file: finds the functions, and what they refer to.
 
-use super::Parser;
+use super::{Context, Parser};
 use crate::lexer::{self, Cursor, Kind, Token};
 use crate::{Definition, Flags, Function, Layout, Module, Result, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,7 +20,12 @@ pub(super) struct Scope<'t> {
 
 /// Reads a file. An error in one function is kept with that function.
 pub fn read(text: &str) -> Result<Module> {
-    read_with(text, 1, |parser| parser.definition()).map(|(module, _)| module)
+    read_with(text, &Context::default())
+}
+
+/// As [`read`], for a caller that knows the data layout, the triple or the target.
+pub fn read_with(text: &str, context: &Context) -> Result<Module> {
+    read_module(text, 1, context, |parser| parser.definition()).map(|(module, _)| module)
 }
 
 /// What a function's attributes say, for MIR that stands in for its body.
@@ -41,8 +46,11 @@ pub(crate) struct Headers {
 /// Reads a file whose first line has the number `first_line`, without the bodies of its functions.
 pub(crate) fn headers(text: &str, first_line: u32) -> Result<Headers> {
     let mut fast_math = FxHashMap::default();
-    let (module, layout) = read_with(text, first_line, |mut parser| {
+    let (module, layout) = read_module(text, first_line, &Context::default(), |mut parser| {
         parser.header()?;
+        if let Some(gap) = parser.scope.layout.gap() {
+            return Err(crate::Error::unsupported(parser.function.at, gap));
+        }
         let Function { name, mode, convention, inert_attrs, stated_keys, .. } = parser.function;
         fast_math.insert(name.clone(), parser.promises.fast_math);
         Ok(Function { name, mode, convention, inert_attrs, stated_keys, ..Function::default() })
@@ -52,9 +60,10 @@ pub(crate) fn headers(text: &str, first_line: u32) -> Result<Headers> {
     Ok(Headers { triple: module.triple, layout, functions })
 }
 
-fn read_with(
+fn read_module(
     text: &str,
     first_line: u32,
+    context: &Context,
     mut read_function: impl FnMut(Parser) -> Result<Function>,
 ) -> Result<(Module, Arc<Layout>)> {
     let tokens = lexer::tokens(text, first_line)?;
@@ -100,12 +109,8 @@ fn read_with(
         }
         skip_item(&mut cursor)?;
     }
-    scope.layout = Arc::new(match layout.filter(|layout| !layout.text.is_empty()) {
-        Some(text) => {
-            Layout::parse(text.text).map_err(|item| text.invalid(format!("bad data layout item `{item}`")))?
-        }
-        None => Layout::of_triple(module.triple.as_deref().unwrap_or_default()),
-    });
+    module.triple = context.triple.map(String::from).or(module.triple);
+    scope.layout = Arc::new(context.layout_of(layout, module.triple.as_deref())?);
     let mut names = FxHashSet::default();
     for (start, name, span) in functions {
         let function = if names.insert(name.text) {

@@ -3,14 +3,16 @@
 mod attributes;
 mod body;
 mod call;
+mod context;
 mod file;
 mod print;
 mod types;
 mod value;
 mod x86;
 
-pub use file::read;
+pub use context::Context;
 pub(crate) use file::{Header, Headers, headers};
+pub use file::{read, read_with};
 pub use print::{print, print_instructions, value_names};
 pub(crate) use value::integer;
 pub use value::{read_constant, read_type};
