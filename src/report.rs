@@ -230,6 +230,11 @@ impl Reporter {
         self.progress.suspend(|| complain(message));
     }
 
+    /// Whether there has been neither a verdict nor an error.
+    pub fn is_empty(&self) -> bool {
+        self.counts.is_empty() && self.errors == 0
+    }
+
     /// Prints the summary. With an expected verdict, only that verdict is a success.
     pub fn finish(self) -> Status {
         self.progress.finish_and_clear();

@@ -3,19 +3,25 @@
 use crate::error::{At, Error, Result};
 use process_control::{ChildExt, Control};
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How often a wait looks at the clock.
-const GLANCE: Duration = Duration::from_millis(200);
+const GLANCE: Duration = Duration::from_millis(20);
 const LAST_WORDS: Duration = Duration::from_secs(2);
 /// The most that a program may write to one file.
 const OUTPUT_BYTES: u64 = 1 << 30;
-/// How much of a program's diagnostics is kept.
-const DIAGNOSTIC_BYTES: u64 = 64 << 10;
+/// How much is kept of the start of a program's diagnostics, and of their end.
+const DIAGNOSTIC_BYTES: usize = 32 << 10;
+/// More than a file system has left when it refuses a write.
+const SPARE_BYTES: usize = 64 << 10;
+/// The `libc` crate lacks it.
+#[cfg(target_os = "linux")]
+const F_SETSIG: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
@@ -50,9 +56,34 @@ pub(crate) fn signal_name(signal: i32) -> String {
     names.iter().find(|(number, _)| *number == signal).map_or(format!("signal {signal}"), |(_, name)| (*name).into())
 }
 
-/// Starts `command` in a process group of its own, so that Ctrl-C is never taken for its crash. It ends when the
-/// calling thread does, and leaves no core file.
-pub(crate) fn start(command: &mut Command, memory_bytes: Option<u64>) -> Result<Child> {
+/// A program and all that it starts. They end when this is dropped, or when this process ends in any way.
+pub(crate) struct Running {
+    child: Child,
+    _lifeline: PipeWriter,
+}
+
+impl Running {
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    fn signal(&self, signal: i32) {
+        // SAFETY: a plain system call. A group's number is not reused while it has a member.
+        unsafe { libc::killpg(self.id() as libc::pid_t, signal) };
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.signal(libc::SIGKILL);
+        _ = self.child.wait();
+    }
+}
+
+/// Starts `command` in a process group of its own, so that Ctrl-C is never taken for its crash. It leaves no core file.
+pub(crate) fn start(command: &mut Command, memory_bytes: Option<u64>) -> Result<Running> {
+    let (watched, _lifeline) = io::pipe().at(command.get_program())?;
+    let watched_number = watched.as_raw_fd();
     let limits =
         [(libc::RLIMIT_CORE, Some(0)), (libc::RLIMIT_FSIZE, Some(OUTPUT_BYTES)), (libc::RLIMIT_DATA, memory_bytes)];
     let confine = move || {
@@ -62,20 +93,26 @@ pub(crate) fn start(command: &mut Command, memory_bytes: Option<u64>) -> Result<
                 unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes }) };
             }
         }
-        #[cfg(target_os = "linux")]
-        // SAFETY: a plain system call.
+        // The group inherits one end of a pipe, and has the kernel kill it when ours closes. No handler of ours could
+        // do that after SIGKILL.
+        // SAFETY: plain system calls.
         unsafe {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL)
-        };
+            libc::fcntl(watched_number, libc::F_SETOWN, -libc::getpid());
+            #[cfg(target_os = "linux")]
+            libc::fcntl(watched_number, F_SETSIG, libc::SIGKILL);
+            libc::fcntl(watched_number, libc::F_SETFL, libc::O_ASYNC);
+            libc::fcntl(watched_number, libc::F_SETFD, 0);
+        }
         Ok(())
     };
     // SAFETY: `confine` neither allocates nor locks.
     unsafe { command.process_group(0).pre_exec(confine) }
         .spawn()
+        .map(|child| Running { child, _lifeline })
         .map_err(|error| Error::Usage(format!("cannot start `{}`: {error}", command.get_program().display())))
 }
 
-/// Runs `command` on `input`. Its streams are files, which a stray grandchild cannot hold open against us.
+/// Runs `command` on `input`. Its input and output are files, which a stray grandchild cannot hold open against us.
 pub(crate) fn run(command: &mut Command, input: &[u8], time: Duration, memory_bytes: Option<u64>) -> Result<Finished> {
     run_until(command, input, time, memory_bytes, &AtomicBool::new(false))
 }
@@ -88,49 +125,102 @@ pub(crate) fn run_until(
     memory_bytes: Option<u64>,
     stop: &AtomicBool,
 ) -> Result<Finished> {
-    let mut connect = || -> io::Result<(File, File)> {
-        let (mut source, output, diagnostics) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut connect = || -> io::Result<(File, PipeReader)> {
+        let (mut source, output, (reader, writer)) = (tempfile::tempfile()?, tempfile::tempfile()?, io::pipe()?);
         source.write_all(input)?;
         source.rewind()?;
-        command.stdin(source).stdout(output.try_clone()?).stderr(diagnostics.try_clone()?);
-        Ok((output, diagnostics))
+        // Not a file, so that a complaint about a full disk arrives.
+        command.stdin(source).stdout(output.try_clone()?).stderr(writer);
+        Ok((output, reader))
     };
-    let (output, diagnostics) = connect().in_temporary_folder()?;
-    let mut child = start(command, memory_bytes)?;
-    let end = wait(&mut child, time, stop).at(command.get_program())?.ok_or(Error::Stopped)?;
-    let diagnostics = String::from_utf8_lossy(&contents(diagnostics, DIAGNOSTIC_BYTES)?).into_owned();
-    if end != End::Exit(0) && diagnostics.contains("No space left on device") {
-        return Err(io::Error::from_raw_os_error(libc::ENOSPC)).in_temporary_folder();
+    let (mut file, pipe) = connect().in_temporary_folder()?;
+    let running = start(command, memory_bytes)?;
+    // The command holds the other end open.
+    command.stderr(Stdio::null());
+    let mut listener = Listener { pipe: Some(pipe), kept: Vec::new(), left_out: 0 };
+    let end = finish(running, &mut listener, time, stop).at(command.get_program())?.ok_or(Error::Stopped)?;
+    let diagnostics = listener.into_text();
+    for (code, words) in [(libc::ENOSPC, "No space left on device"), (libc::EDQUOT, "Disk quota exceeded")] {
+        if diagnostics.lines().any(|line| line.ends_with(words)) {
+            return Err(io::Error::from_raw_os_error(code)).in_temporary_folder();
+        }
     }
-    Ok(Finished { end, output: contents(output, if end == End::Exit(0) { OUTPUT_BYTES } else { 0 })?, diagnostics })
+    let mut output = Vec::new();
+    match end {
+        End::Exit(0) => file.rewind().and_then(|()| file.read_to_end(&mut output)).map(drop),
+        // A program that finds no room need not say so.
+        _ => tempfile::tempfile().and_then(|mut spare| spare.write_all(&vec![1; SPARE_BYTES])),
+    }
+    .in_temporary_folder()?;
+    Ok(Finished { end, output, diagnostics })
 }
 
 /// `None` if it was ended because of `stop`.
-fn wait(child: &mut Child, time: Duration, stop: &AtomicBool) -> io::Result<Option<End>> {
+fn finish(mut running: Running, listener: &mut Listener, time: Duration, stop: &AtomicBool) -> io::Result<Option<End>> {
+    let mut end = wait(&mut running.child, listener, time, stop)?;
+    if end.is_none() && !stop.load(Ordering::Relaxed) {
+        // On this signal LLVM says which pass and function it is in, which saves a bisection of timeouts.
+        running.signal(libc::SIGABRT);
+        wait(&mut running.child, listener, LAST_WORDS, stop)?;
+        end = Some(End::OutOfTime(time));
+    }
+    drop(running);
+    let start = Instant::now();
+    while start.elapsed() < LAST_WORDS && listener.listen(Duration::ZERO)? {}
+    Ok(end)
+}
+
+fn wait(child: &mut Child, listener: &mut Listener, time: Duration, stop: &AtomicBool) -> io::Result<Option<End>> {
     let start = Instant::now();
     while start.elapsed() < time && !stop.load(Ordering::Relaxed) {
-        if let Some(status) = child.controlled().time_limit(GLANCE).wait()? {
+        listener.listen(GLANCE)?;
+        let status = match listener.pipe {
+            Some(_) => child.try_wait()?.map(Into::into),
+            None => child.controlled().time_limit(GLANCE).wait()?,
+        };
+        if let Some(status) = status {
             return Ok(Some(status.signal().map_or(End::Exit(status.code().unwrap_or(-1)), End::Signal)));
         }
     }
-    let is_late = start.elapsed() >= time;
-    let signal_group = |child: &Child, signal| {
-        // SAFETY: a plain system call. A group's number is not reused while it has a member.
-        unsafe { libc::killpg(child.id() as libc::pid_t, signal) };
-    };
-    if is_late {
-        // On this signal LLVM says which pass and function it is in, which saves a bisection of timeouts.
-        signal_group(child, libc::SIGABRT);
-        child.controlled().time_limit(LAST_WORDS).wait()?;
-    }
-    signal_group(child, libc::SIGKILL);
-    child.wait().map(|_| is_late.then_some(End::OutOfTime(time)))
+    Ok(None)
 }
 
-fn contents(mut file: File, most: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind().and_then(|()| file.take(most).read_to_end(&mut bytes)).in_temporary_folder()?;
-    Ok(bytes)
+/// Waits at most `time` for bytes, or for the end of them.
+pub(crate) fn is_readable(pipe: &PipeReader, time: Duration) -> bool {
+    let mut watch = libc::pollfd { fd: pipe.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    // SAFETY: a plain system call, which fills in `watch`.
+    unsafe { libc::poll(&mut watch, 1, time.as_millis().try_into().unwrap_or(i32::MAX)) > 0 }
+}
+
+/// Keeps the start of a program's diagnostics, and the end, where a crash is reported.
+struct Listener {
+    /// `None` once it has closed.
+    pipe: Option<PipeReader>,
+    kept: Vec<u8>,
+    left_out: usize,
+}
+
+impl Listener {
+    /// Whether anything came within `time`.
+    fn listen(&mut self, time: Duration) -> io::Result<bool> {
+        let Some(pipe) = self.pipe.as_mut().filter(|pipe| is_readable(pipe, time)) else { return Ok(false) };
+        let mut bytes = [0; 16 << 10];
+        let count = pipe.read(&mut bytes)?;
+        self.pipe.take_if(|_| count == 0);
+        self.kept.extend(&bytes[..count]);
+        if self.kept.len() > 3 * DIAGNOSTIC_BYTES {
+            self.left_out += self.kept.drain(DIAGNOSTIC_BYTES..self.kept.len() - DIAGNOSTIC_BYTES).len();
+        }
+        Ok(count > 0)
+    }
+
+    fn into_text(mut self) -> String {
+        if self.left_out > 0 {
+            let gap = format!("\n[{} bytes left out]\n", self.left_out);
+            self.kept.splice(DIAGNOSTIC_BYTES..DIAGNOSTIC_BYTES, gap.bytes());
+        }
+        String::from_utf8_lossy(&self.kept).into_owned()
+    }
 }
 
 /// The CPU time of this thread, which unlike the clock does not run while others have the machine.

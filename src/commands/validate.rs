@@ -1,5 +1,5 @@
 use crate::flags::{Format, Reading, Running, seconds};
-use crate::report::{self, Record, Reporter, Verdict};
+use crate::report::{self, Record, Reporter, Status, Verdict};
 use crate::source::{self, Language, Source};
 use crate::{Outcome, parallel};
 use laneproof_campaign::{self as campaign, Batch, Checked, Checker, Compiler, Error, Limits, Settings, Step};
@@ -153,7 +153,12 @@ impl Args {
                 Err(message) => reporter.error(&message),
             });
         }
-        let status = reporter.finish();
+        let checked_nothing = reporter.is_empty() && passed_over.is_empty();
+        let mut status = reporter.finish();
+        if checked_nothing {
+            report::inform("nothing was checked: no function is in this shard");
+            status = status.max(Status::Undecided);
+        }
         let baseline = self.compiling.baseline.unwrap_or_default();
         for (verdict, count) in passed_over {
             report::inform(&format!("{count} {} with {baseline}", verdict.replace('-', " ")));
@@ -192,7 +197,9 @@ fn record(file: &str, checked: &Checked, step: &Step, format: Format) -> Option<
                     .fold("the compiler made\n".to_owned(), |text, line| format!("{text}  {line}\n"));
                 record.fields.insert("output".into(), failure.output.as_str().into());
             }
-            (Verdict::Refuted, at_stage(headline))
+            record.fields.insert("latent".into(), step.latent.into());
+            let latent = if step.latent { " (latent: the final code is right)" } else { "" };
+            (Verdict::Refuted, at_stage(headline) + latent)
         }
         campaign::Verdict::Crashed(crash) => {
             let shown = if format == Format::Text { CRASH_LINES } else { 0 };

@@ -1,7 +1,7 @@
 //! "What did my patch break?": compares a compiler with an older one.
 
 use super::build::Work;
-use super::{Batch, Checked, Checker, Verdict};
+use super::{Batch, Checked, Checker, Verdict, witnesses};
 use crate::compiler::narrow;
 use crate::error::Result;
 use laneproof_interp::Input;
@@ -53,23 +53,27 @@ impl<'c> Batch<'c> {
 
     /// Lets a failure stand only if the baseline gets the function right.
     pub(super) fn excuse(&self, index: usize, checked: &mut Checked) -> Result<()> {
-        let (Some(old), Some(step)) = (&self.baseline, checked.steps.last_mut()) else { return Ok(()) };
-        let witness: &[Input] = match &step.verdict {
-            Verdict::Refuted(failure) => std::slice::from_ref(&failure.input),
-            Verdict::Crashed(_) => &[],
-            _ => return Ok(()),
+        let Some(old) = self.baseline.as_ref().filter(|_| checked.worst().verdict.class().is_some()) else {
+            return Ok(());
         };
         let program = old.checker.compiler.command().remove(0);
-        match (&old.check(index, witness)?.worst().verdict, &step.verdict) {
-            (Verdict::Refuted(_), Verdict::Refuted(_)) | (Verdict::Crashed(_), _) => {
-                step.verdict = Verdict::AlreadyWrong
+        let old = old.check(index, &witnesses(&checked.steps).collect::<Vec<Input>>())?;
+        let old_end = old.steps.last().expect("a check has a step");
+        for step in checked.steps.iter_mut().filter(|step| step.verdict.class().is_some()) {
+            // A stage that was wrong excuses only itself. Wrong final code excuses all.
+            let same_stage = old.steps.iter().find(|old| old.stage == step.stage && old_end.verdict.class().is_none());
+            match (&same_stage.unwrap_or(old_end).verdict, &step.verdict) {
+                (Verdict::Refuted(_), Verdict::Refuted(_)) | (Verdict::Crashed(_), _) => {
+                    step.verdict = Verdict::AlreadyWrong
+                }
+                (Verdict::Unknown(reason) | Verdict::Unsupported(reason), Verdict::Refuted(_)) => {
+                    step.verdict =
+                        Verdict::Unknown(format!("it is refuted, but there is no verdict for `{program}`: {reason}"));
+                }
+                (_, Verdict::Crashed(_)) => step.notes.push(format!("`{program}` does not crash")),
+                (old, _) => step.notes.push(format!("with `{program}` it is {}", old.name())),
             }
-            (Verdict::Unknown(reason) | Verdict::Unsupported(reason), Verdict::Refuted(_)) => {
-                step.verdict =
-                    Verdict::Unknown(format!("it is refuted, but there is no verdict for `{program}`: {reason}"));
-            }
-            (_, Verdict::Crashed(_)) => step.notes.push(format!("`{program}` does not crash")),
-            (old, _) => step.notes.push(format!("with `{program}` it is {}", old.name())),
+            step.latent &= step.verdict.class().is_some();
         }
         Ok(())
     }

@@ -226,6 +226,14 @@ impl Checker {
     }
 }
 
+/// The inputs on which steps are refuted.
+fn witnesses(steps: &[Step]) -> impl Iterator<Item = Input> {
+    steps.iter().filter_map(|step| match &step.verdict {
+        Verdict::Refuted(failure) => Some(failure.input.clone()),
+        _ => None,
+    })
+}
+
 impl Batch<'_> {
     pub fn len(&self) -> usize {
         self.tasks.len()
@@ -240,7 +248,7 @@ impl Batch<'_> {
     pub fn check(&self, index: usize, hints: &[Input]) -> Result<Checked> {
         let definition = &self.source.module.definitions[index];
         let target = self.checker.target(self.triple.as_deref(), self.source.function(index));
-        let only = |verdict| vec![Step { stage: String::new(), verdict, notes: Vec::new(), seconds: self.seconds }];
+        let only = |verdict| vec![Step::new("", verdict, self.seconds)];
         let steps = match (&definition.function, &self.tasks[index][0].work) {
             (_, Work::Settled(crashed @ Verdict::Crashed(_))) => only(crashed.clone()),
             (Err(error), _) if error.kind == ErrorKind::Invalid => return Err(error.clone().into()),
@@ -279,16 +287,19 @@ impl Batch<'_> {
                 }
                 Work::Run { code, row } => {
                     let triple = self.triple.as_deref().unwrap_or_default();
+                    let hints: Vec<Input> = hints.iter().cloned().chain(witnesses(&steps)).collect();
                     execute::Execution { checker, options: &options, function: &function, code, row: *row, triple }
-                        .check(hints, &mut notes)?
+                        .check(&hints, &mut notes)?
                 }
             };
-            let failed = verdict.class().is_some();
             let seconds = start.elapsed().as_secs_f64() + self.seconds / tasks.len() as f64;
-            steps.push(Step { stage: task.stage.clone(), verdict, notes, seconds });
-            if failed {
-                break;
-            }
+            steps.push(Step { notes, ..Step::new(&task.stage, verdict, seconds) });
+        }
+        let ends_in_code =
+            tasks.last().is_some_and(|task| !matches!(task.work, Work::Prove { against_previous: true, .. }));
+        if ends_in_code && steps.last().is_some_and(|step| matches!(step.verdict, Verdict::Proved | Verdict::Tested(_)))
+        {
+            steps.iter_mut().for_each(|step| step.latent = matches!(step.verdict, Verdict::Refuted(_)));
         }
         Ok(steps)
     }

@@ -38,7 +38,7 @@ impl Batch<'_> {
     ) -> Result<Option<usize>> {
         let (stage, class) = match (symptom, &self.tasks[index][0].work) {
             (Symptom::Crash(look), Work::Settled(verdict)) => {
-                let step = Step { stage: String::new(), verdict: verdict.clone(), notes: Vec::new(), seconds: 0.0 };
+                let step = Step::new("", verdict.clone(), 0.0);
                 return Ok((class::look(&step, None) == *look).then_some(0));
             }
             (Symptom::Crash(_), _) => return Ok(None),
@@ -71,7 +71,8 @@ impl Batch<'_> {
                     .iter()
                     .position(|found| found.is_some_and(|found| class.is_none_or(|class| class == found))));
             }
-            if classes.iter().any(Option::is_some) {
+            // A failure that is as grave would stand for the function.
+            if classes.iter().flatten().any(|found| class.is_none_or(|class| *found <= class)) {
                 break;
             }
         }

@@ -47,6 +47,8 @@ pub struct Step {
     /// A pass, `opt`, or `machine code`. Empty if the function came to no stage.
     pub stage: String,
     pub verdict: Verdict,
+    /// This stage is refuted, and yet the final code is right: proved, or run on the failing input too.
+    pub latent: bool,
     pub notes: Vec<String>,
     /// With the function's share of the compiler's time.
     pub seconds: f64,
@@ -58,7 +60,7 @@ pub struct Checked {
     pub name: String,
     pub line: u32,
     pub target: Option<&'static Target>,
-    /// At least one, and more only for GlobalISel. None follows a failure.
+    /// At least one, and more only for GlobalISel. Every stage is checked, whatever came of those before.
     pub steps: Vec<Step>,
 }
 
@@ -106,9 +108,21 @@ impl Failure {
     }
 }
 
+impl Step {
+    pub(super) fn new(stage: &str, verdict: Verdict, seconds: f64) -> Step {
+        Step { stage: stage.into(), verdict, latent: false, notes: Vec::new(), seconds }
+    }
+}
+
 impl Checked {
-    /// The step that stands for the function: the last of those with the worst verdict.
+    /// The step that stands for the function. Of refuted stages that is the first with the gravest class, since later
+    /// ones inherit its fault. Otherwise it is the last with the worst verdict.
     pub fn worst(&self) -> &Step {
-        self.steps.iter().max_by_key(|step| step.verdict.severity()).expect("a check has a step")
+        let refuted = self.steps.iter().filter_map(|step| match &step.verdict {
+            Verdict::Refuted(failure) => Some((failure.class, step)),
+            _ => None,
+        });
+        let gravest = refuted.min_by_key(|(class, _)| *class).map(|(_, step)| step);
+        gravest.or(self.steps.iter().max_by_key(|step| step.verdict.severity())).expect("a check has a step")
     }
 }

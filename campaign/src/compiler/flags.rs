@@ -1,8 +1,13 @@
 //! Reads a command line as LLVM's tools do, for the flags that change what is to be checked.
 
+use crate::error::{At, Error, Result};
 use laneproof_ir::{DenormalMode, Denormals, Dialect, Flags, Format, Function, Op};
+use std::path::Path;
 
-/// Flags whose value may be the next word.
+/// How deep files of flags may name each other.
+const DEEPEST_FILE: usize = 16;
+
+/// Flags whose value may be the next word, even for a build that is too broken to list its own.
 const VALUED: [&str; 16] = [
     "o",
     "x",
@@ -45,8 +50,45 @@ struct Argument {
 #[derive(Clone, Debug)]
 pub(crate) struct Arguments(Vec<Argument>);
 
+/// Whether the option needs a value. `help` lists one whose value is optional as `--name[=<x>]`, or both ways.
+fn takes_value(name: &str, help: &str) -> bool {
+    let entries = |name: &str| -> Vec<&str> {
+        let options = help.lines().filter_map(|line| line.strip_prefix("  -"));
+        let rests = options.filter_map(|option| option.trim_start_matches('-').strip_prefix(name));
+        rests.filter(|rest| rest.starts_with(['=', ' ', '['])).collect()
+    };
+    let own = entries(name);
+    let aliased = own.iter().find_map(|rest| rest.split_once("- Alias for -")?.1.split(' ').next());
+    let entries = aliased.map_or(own, |other| entries(other.trim_matches(['-', '.'])));
+    let has_value = |rest: &&str| rest.starts_with('=') || rest.starts_with(" <");
+    VALUED.contains(&name) || !entries.is_empty() && entries.iter().all(has_value)
+}
+
+/// `words` with the contents of each `@FILE` in its place, as LLVM's tools read it.
+pub(super) fn expanded(words: &[String], depth: usize) -> Result<Vec<String>> {
+    let mut all = Vec::new();
+    for word in words {
+        match word.strip_prefix('@').filter(|path| Path::new(path).is_file()) {
+            None => all.push(word.clone()),
+            Some(path) => {
+                let inner = shlex::split(&std::fs::read_to_string(path).at(path)?).filter(|_| depth < DEEPEST_FILE);
+                let inner = inner.ok_or_else(|| Error::Usage(format!("{path} has an open quote, or names itself")))?;
+                all.extend(expanded(&inner, depth + 1)?);
+            }
+        }
+    }
+    Ok(all)
+}
+
 impl Arguments {
-    pub fn parse(words: &[String]) -> Arguments {
+    /// Whether a word may be the value of the flag before it, which only the compiler's help can settle.
+    pub fn are_ambiguous(words: &[String]) -> bool {
+        let is_open = |word: &String| !word.contains('=') && !VALUED.contains(&word.trim_start_matches('-'));
+        words.iter().rev().skip(1).any(|word| word.starts_with('-') && is_open(word))
+    }
+
+    /// `help` is the compiler's list of its options.
+    pub fn parse(words: &[String], help: &str) -> Arguments {
         let mut arguments = Vec::new();
         let mut rest = words.iter();
         while let Some(word) = rest.next() {
@@ -54,7 +96,7 @@ impl Arguments {
             let (name, attached) = flag
                 .and_then(|flag| flag.split_once('='))
                 .map_or((flag, None), |(name, value)| (Some(name), Some(value)));
-            let next = name.filter(|name| attached.is_none() && VALUED.contains(name)).and_then(|_| rest.next());
+            let next = name.filter(|name| attached.is_none() && takes_value(name, help)).and_then(|_| rest.next());
             let value = attached.map(String::from).or(next.cloned());
             if !name.is_some_and(|name| OURS.contains(&name)) {
                 let words = [word].into_iter().chain(next).cloned().collect();
@@ -76,10 +118,14 @@ impl Arguments {
         self.0.iter().take_while(|argument| argument.name.is_none()).map(|argument| argument.words[0].as_str())
     }
 
+    /// The name and value of each flag, whichever way it was written. A bare switch has no value.
+    pub fn flags(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.0.iter().filter_map(|argument| Some((argument.name.as_deref()?, argument.value.as_deref())))
+    }
+
     /// The value of each use of a flag; empty for a bare switch.
     pub fn values<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
-        let uses = self.0.iter().filter(move |argument| argument.name.as_deref() == Some(name));
-        uses.map(|argument| argument.value.as_deref().unwrap_or_default())
+        self.flags().filter(move |flag| flag.0 == name).map(|(_, value)| value.unwrap_or_default())
     }
 
     pub fn value(&self, name: &str) -> Option<&str> {

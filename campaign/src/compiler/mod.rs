@@ -1,6 +1,7 @@
 //! A compiler under test: an `opt` or `llc` named on the command line, run as an ordinary program.
 
 mod flags;
+mod identity;
 mod narrow;
 
 use crate::error::{Error, Result};
@@ -13,6 +14,8 @@ use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+
+const HELP_FLAG: &str = "--help-list-hidden";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -76,7 +79,8 @@ impl Compiler {
     /// Asks the program of `command` what it is.
     pub fn new(command: &[String], limits: Limits) -> Result<Compiler> {
         let (program, words) = command.split_first().ok_or(Error::Usage("name a compiler after `--`".into()))?;
-        let arguments = Arguments::parse(words);
+        let words = flags::expanded(words, 0)?;
+        let arguments = Arguments::parse(&words, "");
         let ask = |flag| {
             let mut command = Command::new(program);
             let time = limits.time.max(Limits::default().time);
@@ -102,6 +106,8 @@ impl Compiler {
         };
         let default_triple = about.lines().find_map(|line| line.trim().strip_prefix("Default target: "));
         let default_triple = default_triple.unwrap_or_default().into();
+        let arguments =
+            if Arguments::are_ambiguous(&words) { Arguments::parse(&words, &ask(HELP_FLAG)?) } else { arguments };
         Ok(Compiler {
             program: program.clone(),
             arguments,
@@ -128,6 +134,17 @@ impl Compiler {
     /// The program and its flags, less those that name input and output.
     pub fn command(&self) -> Vec<String> {
         [self.program.as_str()].into_iter().chain(self.arguments.words(&[])).map(String::from).collect()
+    }
+
+    /// The name, without dashes, and the value of each flag of [`Compiler::command`]. The compiler is asked which
+    /// flags take the next word.
+    pub fn flags(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.arguments.flags()
+    }
+
+    /// For a question that compiles nothing, which a short limit on compiling should not cut off.
+    fn time_to_answer(&self) -> Duration {
+        self.limits.time.max(Limits::default().time)
     }
 
     pub fn tool(&self) -> Tool {

@@ -4,14 +4,14 @@ use super::block::{Block, CPU_SECONDS, Overrun, Stop};
 use super::link::{MISSING_SYMBOL_STRIDE, MISSING_SYMBOLS};
 use super::machine::Machine;
 use crate::error::{At, Error, Result};
-use crate::process::{self, signal_name};
+use crate::process::{self, Running, signal_name};
 use laneproof_interp::{Input, Observation};
 use laneproof_ir::Function;
 use std::fmt;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -67,15 +67,8 @@ pub(crate) struct Program {
 
 /// A running copy of a program.
 struct Driver {
-    child: Child,
+    _running: Running,
     stream: UnixStream,
-}
-
-impl Drop for Driver {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
 }
 
 impl Program {
@@ -148,7 +141,7 @@ impl Program {
             Ok(ours)
         };
         let stream = connect().at(&path)?;
-        let mut driver = Driver { stream, child: process::start(&mut command, None)? };
+        let mut driver = Driver { stream, _running: process::start(&mut command, None)? };
         // The command holds the other end open.
         drop(command);
         let arch = self.machine.arch();
