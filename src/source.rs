@@ -1,6 +1,6 @@
 //! Finds and reads the user's files, and points at places in them.
 
-use laneproof_ir::{Error, Module, limits, ll};
+use laneproof_ir::{Error, Module, ll, text};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -42,6 +42,12 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
     Ok(files)
 }
 
+/// A function's name as the user gave it, with or without the `@` and the quotes of IR.
+pub fn function_name(given: &str) -> &str {
+    let name = given.strip_prefix('@').unwrap_or(given);
+    name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name)
+}
+
 fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
@@ -61,14 +67,7 @@ fn contents(path: &Path) -> Result<String, String> {
         _ if has_extension(path, "bc") => Box::new(std::io::Cursor::new(disassembled(path)?)),
         _ => Box::new(std::fs::File::open(path).map_err(|error| error.to_string())?),
     };
-    let mut bytes = Vec::new();
-    reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(format!("it is larger than the limit of {} MB", limits::FILE_BYTES >> 20));
-    }
-    let text = String::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 text: {error}"))?;
-    // Diagnostics must count lines as the readers do.
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    text::bytes(reader).map(|bytes| text::decode(&bytes)).map_err(|error| error.to_string())
 }
 
 impl Source {
@@ -99,9 +98,7 @@ impl Source {
 
     /// The error with its place, and its line with a mark under the column.
     pub fn diagnostic(&self, error: &Error) -> String {
-        let line = (error.at.line as usize)
-            .checked_sub(1)
-            .and_then(|index| self.text.trim_start_matches('\u{feff}').lines().nth(index));
+        let line = (error.at.line as usize).checked_sub(1).and_then(|index| self.text.lines().nth(index));
         let Some((line, before)) = line
             .filter(|line| line.len() < 400)
             .and_then(|line| Some((line, line.get(..(error.at.column as usize).saturating_sub(1))?)))

@@ -7,6 +7,25 @@ use std::path::Path;
 
 const FORMAT_KEY: &str = "laneproof-finding";
 const FORMAT: u32 = 1;
+const KEYS: [&str; 15] = [
+    "class",
+    LATENT,
+    "run",
+    "compiler",
+    "baseline",
+    "target",
+    "stage",
+    "other-reading",
+    "origin",
+    "look",
+    "input",
+    "expected",
+    "obtained",
+    "details",
+    "rules",
+];
+/// The word for a wrong stage whose final code is right.
+pub const LATENT: &str = "latent";
 
 /// Text fields are empty where they do not apply.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +33,8 @@ const FORMAT: u32 = 1;
 pub struct Finding {
     /// One of [`classes`](crate::classes).
     pub class: String,
+    /// The output of `stage` is wrong, and the final code is right all the same.
+    pub latent: bool,
     /// The compiler and its flags; empty for laneproof's own combines.
     pub command: Vec<String>,
     /// The compiler's version.
@@ -50,22 +71,46 @@ impl Finding {
         self.class == crate::check::CRASH
     }
 
-    /// `None` if the text is no finding, as a plain `.ll` file is not.
+    /// Its class, as users are shown it.
+    pub fn kind(&self) -> String {
+        if self.latent { format!("{LATENT} {}", self.class) } else { self.class.clone() }
+    }
+
+    /// Whether one of `words`, which are classes or [`LATENT`], says what this is.
+    pub fn is_any_of(&self, words: &[String]) -> bool {
+        words.iter().any(|word| *word == self.class || self.latent && word == LATENT)
+    }
+
+    /// `None` if the text is no finding, as a plain `.ll` file is not. Users' comments may stand above and among the
+    /// fields.
     pub fn parse(text: &str) -> Result<Option<Finding>> {
-        let text = crate::source::plain(text);
-        let mut lines = text.lines().peekable();
-        let Some((FORMAT_KEY, format)) = lines.next().and_then(field) else { return Ok(None) };
+        let text = laneproof_ir::text::decode(text.as_bytes());
+        let lines: Vec<&str> = text.lines().collect();
+        let mut marks = lines.iter().enumerate().filter_map(|(index, line)| match field(line)? {
+            (FORMAT_KEY, format) => Some((index, format)),
+            _ => None,
+        });
+        let Some((first, format)) = marks.next() else { return Ok(None) };
         if format.trim().parse() != Ok(FORMAT) {
             return Err(Error::Usage(format!("this finding has format {format}, and this laneproof reads {FORMAT}")));
         }
-        let fields: Vec<(&str, &str)> =
-            std::iter::from_fn(|| lines.next_if(|line| field(line).is_some()).and_then(field)).collect();
+        if let Some((second, _)) = marks.next() {
+            return Err(Error::Usage(format!("a second finding starts at line {}: give each a file", second + 1)));
+        }
+        let is_code = |line: &&str| !line.trim().is_empty() && comment(line).is_none();
+        let (above, below) = (&lines[..first], &lines[first + 1..]);
+        let comments = &below[..below.iter().position(is_code).unwrap_or(below.len())];
+        let last = comments.iter().rposition(|line| field(line).is_some_and(|(key, _)| KEYS.contains(&key)));
+        let (head, rest) = below.split_at(last.map_or(0, |last| last + 1));
+        let fields: Vec<(&str, &str)> = head.iter().copied().filter_map(field).collect();
+        let program = above.iter().copied().filter(is_code).chain(rest.iter().copied());
         let values = |key: &str| {
             fields.iter().filter(|field| field.0 == key).map(|field| field.1.to_owned()).collect::<Vec<_>>()
         };
         let value = |key| values(key).join("\n");
         Ok(Some(Finding {
             class: value("class"),
+            latent: !value(LATENT).is_empty(),
             command: shlex::split(&value("run"))
                 .ok_or(Error::Usage("this finding's command has an open quote".into()))?,
             compiler: value("compiler"),
@@ -80,18 +125,24 @@ impl Finding {
             obtained: value("obtained"),
             details: value("details"),
             rules: value("rules"),
-            program: lines.skip_while(|line| line.is_empty()).flat_map(|line| [line, "\n"]).collect(),
+            program: program.skip_while(|line| line.is_empty()).flat_map(|line| [line, "\n"]).collect(),
         }))
     }
 
     pub fn read(path: &Path) -> Result<Option<Finding>> {
-        Finding::parse(&std::fs::read_to_string(path).at(path)?)
+        Finding::parse(&laneproof_ir::text::read(path).at(path)?)
             .map_err(|error| Error::Usage(format!("{}: {error}", path.display())))
     }
 }
 
-fn field(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.strip_prefix([';', '#'])?.strip_prefix(' ')?.split_once(':')?;
+/// What a line of IR or MIR says, if it is a comment.
+pub(crate) fn comment(line: &str) -> Option<&str> {
+    Some(line.trim_start().strip_prefix([';', '#'])?.trim_start())
+}
+
+/// The key and value of a line such as `; class: crash`.
+pub(crate) fn field(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = comment(line)?.split_once(':')?;
     Some((key, value.strip_prefix(' ').unwrap_or(value)))
 }
 
@@ -110,6 +161,7 @@ impl fmt::Display for Finding {
         let fields = [
             (FORMAT_KEY, &FORMAT.to_string()),
             ("class", &self.class),
+            (LATENT, &if self.latent { "the final code is right" } else { "" }.into()),
             ("run", &shell_words(&self.command)),
             ("compiler", &self.compiler),
             ("baseline", &self.baseline),

@@ -27,7 +27,9 @@ mod triage;
 pub use check::{Batch, Checked, Checker, Failure, Settings, Step, Verdict, classes};
 pub use compiler::{Compiler, Crash, Limits, Tool};
 pub use error::{Error, Result};
-pub use finding::{Finding, shell_words};
+pub use finding::{Finding, LATENT, shell_words};
 pub use fuzz::{Campaign, Combined, Compiled, Counts, Event, Subject, Tried, finding_files};
 pub use source::Language;
-pub use triage::{Failing, Group, Known, Release, Report, Reports, Skipped, Traced, Triage, VerifyPage, triage_files};
+pub use triage::{
+    Failing, Files, Group, Known, Release, Replay, Report, Reports, Skipped, Standing, Traced, Triage, VerifyPage,
+};

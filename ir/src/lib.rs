@@ -29,6 +29,7 @@ mod op;
 pub mod rule;
 pub mod signature;
 mod target;
+pub mod text;
 mod triple;
 mod types;
 

@@ -1,6 +1,7 @@
 //! A failure as text, which outlasts the generator that the raw bytes of a fuzzer depend on.
 
 use crate::case::comment;
+use crate::{Case, Failure};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fmt, fs};
@@ -14,6 +15,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// It carries the rules that fired, so that triage needs no other file.
+    pub fn of_case(case: &Case, failure: &Failure) -> Finding {
+        let rules: String = case.rules_text().lines().map(|line| format!("\nrules: {line}")).collect();
+        Finding { problem: format!("{failure}{rules}"), text: case.to_text(), extension: "ll" }
+    }
+
     /// Saves the file in `findings/` and panics, which is how a libFuzzer target reports.
     pub fn raise(&self) -> ! {
         let mut hasher = DefaultHasher::new();

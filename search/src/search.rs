@@ -124,7 +124,7 @@ pub fn read_rules(paths: &[PathBuf]) -> Result<Combiner, String> {
     for path in paths {
         for file in rule_files(path).map_err(|error| format!("{}: {error}", path.display()))? {
             let shown = file.display();
-            let text = std::fs::read_to_string(&file).map_err(|error| format!("{shown}: {error}"))?;
+            let text = laneproof_ir::text::read(&file).map_err(|error| format!("{shown}: {error}"))?;
             for (name, rule) in RuleCombine::read(&text).map_err(|error| format!("{shown}:{error}"))? {
                 combiner = combiner.with(rule.map_err(|error| format!("{shown}:{error} (in `{name}`)"))?);
             }

@@ -29,7 +29,7 @@ impl Harness {
     pub fn check(&self, case: &Case) {
         let verdict = case.check();
         if let Verdict::Failed(failure) = &verdict {
-            Finding { problem: failure.to_string(), text: case.to_text(), extension: "ll" }.raise();
+            Finding::of_case(case, failure).raise();
         }
         let (counts, reported) = &mut *self.counts.lock().unwrap_or_else(PoisonError::into_inner);
         counts.add(case, &verdict);

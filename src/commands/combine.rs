@@ -36,7 +36,7 @@ impl Args {
             if self.rules.is_empty() { Combiner::builtin() } else { laneproof_search::read_rules(&self.rules)? };
         let source = Source::read(&self.file)?;
         let mut definitions = source.module()?.definitions;
-        let wanted = self.function.as_deref().map(|name| name.trim_start_matches('@'));
+        let wanted = self.function.as_deref().map(crate::source::function_name);
         definitions.retain(|definition| wanted.is_none_or(|name| name == definition.name));
         if definitions.is_empty() {
             return Err(format!(

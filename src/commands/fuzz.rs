@@ -5,7 +5,9 @@ use crate::report::{self, Status};
 use crate::source::{self, Language, Source};
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
-use laneproof_campaign::{Campaign, Checker, Combined, Compiled, Counts, Event, Finding, Settings, Subject, classes};
+use laneproof_campaign::{
+    Campaign, Checker, Combined, Compiled, Counts, Event, Finding, LATENT, Settings, Subject, classes,
+};
 use laneproof_generator::Profile;
 use laneproof_ir::Op;
 use laneproof_search::Search;
@@ -52,8 +54,8 @@ pub struct Args {
     /// Apply the rules of these files or folders, in place of the built-in combines
     #[arg(long, value_name = "PATH", conflicts_with = "compiler")]
     rules: Vec<PathBuf>,
-    /// Count findings of these classes, but neither keep them nor fail on them
-    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(classes()))]
+    /// Count findings of these classes, or latent ones, but neither keep them nor fail on them
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = skippable())]
     skip: Vec<String>,
     /// Keep at most this many findings that look alike
     #[arg(long, value_name = "N", default_value = "10")]
@@ -67,6 +69,11 @@ pub struct Args {
     reading: Reading,
     #[command(flatten)]
     running: Running,
+}
+
+/// The values of `--skip`.
+pub fn skippable() -> PossibleValuesParser {
+    PossibleValuesParser::new(classes().into_iter().chain([LATENT]))
 }
 
 fn operation(name: &str) -> Result<Op, String> {
@@ -83,6 +90,7 @@ impl Args {
         (campaign.jobs, campaign.batch, campaign.cap) = (self.running.jobs(), self.batch.get(), self.cap.get());
         campaign.shard = (self.running.shard.index as u64 - 1, self.running.shard.count as u64);
         campaign.skip = self.skip.clone();
+        let mut idle = None;
         let counts = if self.compiling.compiler.is_empty() {
             let subject = self.combined()?;
             let counts = self.run(&campaign, &subject)?;
@@ -92,13 +100,19 @@ impl Args {
             if !silent.is_empty() {
                 report::inform(&format!("never fired: {}", silent.join(", ")));
             }
+            idle = counts.fired.is_empty().then(|| "no combine fired, so nothing was checked".into());
             counts
         } else {
             let mut settings = Settings::for_campaigns();
             settings.stop = campaign.stop.clone();
             self.run(&campaign, &self.compiled(&self.compiling.checker(settings, &self.reading, &self.running)?)?)?
         };
-        Ok(if counts.findings > 0 { Status::Failure } else { Status::Success })
+        let shortfall = counts.shortfall().or(idle).inspect(|reason| report::inform(reason));
+        Ok(match shortfall {
+            _ if counts.findings > 0 => Status::Failure,
+            Some(_) => Status::Undecided,
+            None => Status::Success,
+        })
     }
 
     fn combined(&self) -> Result<Combined, String> {
@@ -146,6 +160,7 @@ impl Args {
         let start = Instant::now();
         let show = |event: Event| match event {
             Event::Found(path, finding) => bar.suspend(|| report::print(&self.line(path, finding, start.elapsed()))),
+            Event::Notice(text) => report::inform(&format!("note: {text}")),
             Event::Progress(counts) if bar.is_hidden() => {
                 let period = start.elapsed().as_secs() / LOG_SECONDS;
                 if logged.swap(period, Ordering::Relaxed) != period {
@@ -164,9 +179,9 @@ impl Args {
     }
 
     fn line(&self, path: &Path, finding: &Finding, elapsed: Duration) -> String {
-        let Finding { class, target, stage, input, expected, obtained, look, .. } = finding;
+        let Finding { class, latent, target, stage, input, expected, obtained, look, .. } = finding;
         if self.running.format == Format::Text {
-            return format!("{}: {class} after {:.0} s: {look}\n", path.display(), elapsed.as_secs_f64());
+            return format!("{}: {} after {:.0} s: {look}\n", path.display(), finding.kind(), elapsed.as_secs_f64());
         }
         let line = json!({
             "file": path.to_string_lossy(),
@@ -175,6 +190,7 @@ impl Args {
             "verdict": if finding.is_crash() { "crashed" } else { "refuted" },
             "seconds": elapsed.as_secs_f64(),
             "stage": stage,
+            "latent": latent,
             "look": look,
             "counterexample": { "class": class, "input": input, "expected": expected, "obtained": obtained },
         });

@@ -22,17 +22,17 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Outcome {
         let (start, triage, file) = (Instant::now(), self.replaying.triage(&[])?, self.file.display());
-        let failures = match triage.replay(&self.file).map_err(|error| error.to_string())? {
-            Ok(failures) => failures,
-            Err(skipped) if skipped.status == "undecided" => {
-                report::inform(&format!("{file}: {}", skipped.reason));
+        let replay = triage.replay(&self.file).map_err(|error| error.to_string())?;
+        let wanted = self.function.as_deref().map(crate::source::function_name);
+        let is_wanted = |name: &str| wanted.is_none_or(|wanted| wanted == name);
+        let Some(failing) = replay.failures.iter().find(|failing| is_wanted(&failing.name)) else {
+            if let Some((name, reason)) = replay.doubts.iter().find(|(name, _)| is_wanted(name)) {
+                report::inform(&format!("{file}: @{name}: {reason}"));
                 return Ok(Status::Undecided);
             }
-            Err(skipped) => return Err(format!("{file}: {}", skipped.reason)),
+            let reason = replay.skipped.filter(|_| replay.doubts.is_empty()).map(|skipped| skipped.reason);
+            return Err(format!("{file}: {}", reason.as_deref().unwrap_or("no function of that name fails")));
         };
-        let wanted = self.function.as_deref().map(|name| name.trim_start_matches('@'));
-        let failing = failures.iter().find(|failing| wanted.is_none_or(|name| name == failing.name));
-        let failing = failing.ok_or_else(|| format!("{file}: no function of that name fails"))?;
         let reduced = triage.reduce(failing).map_err(|error| error.to_string())?;
         let (finding, sizes) = (&reduced.finding, [failing.instructions(), reduced.instructions()]);
         report::print(&match self.replaying.running.format {
@@ -41,6 +41,7 @@ impl Args {
                 let object = json!({
                     "file": file.to_string(), "name": failing.name, "target": Some(&finding.target).filter(|it| !it.is_empty()),
                     "verdict": verdict, "seconds": start.elapsed().as_secs_f64(), "class": finding.class,
+                    "latent": finding.latent,
                     "instructions_before": sizes[0], "instructions": sizes[1], "notes": reduced.notes, "reduced": finding.to_string(),
                 });
                 format!("{object}\n")

@@ -4,7 +4,8 @@ use crate::report::{self, Status};
 use crate::{Outcome, parallel};
 use clap::builder::{PossibleValuesParser, Resettable};
 use indicatif::ProgressBar;
-use laneproof_campaign::{self as campaign, Group, Known, Report, Reports, Settings, Triage, triage_files};
+use laneproof_campaign::Standing::{Dropped, Foreign, NoCompiler, Passes, Undecided, Unreadable};
+use laneproof_campaign::{self as campaign, Files, Group, Known, Report, Reports, Settings, Standing, Triage};
 use laneproof_search::{Search, targets};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -28,6 +29,9 @@ pub struct Args {
     /// Try each group on these too: programs, or numbers for opt-N and llc-N
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     releases: Vec<String>,
+    /// Put failures of these classes, or latent ones, in no group
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = super::fuzz::skippable())]
+    skip: Vec<String>,
     #[command(flatten)]
     replaying: Replaying,
 }
@@ -99,8 +103,11 @@ fn each<T: Sync, R: Send>(
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let triage = self.replaying.triage(&self.releases)?;
-        let reports = self.reports(&triage).map_err(|error| error.to_string())?;
+        let mut triage = self.replaying.triage(&self.releases)?;
+        triage.skip = self.skip.clone();
+        let inputs = Files::find(&self.paths, &self.out).map_err(|error| error.to_string())?;
+        let has_results = inputs.has_results;
+        let reports = self.reports(&triage, inputs).map_err(|error| error.to_string())?;
         match self.replaying.running.format {
             Format::Json => report::print(&reports.json().map_err(|error| error.to_string())?),
             _ => reports.groups.iter().for_each(|group| report::print(&text(group))),
@@ -108,8 +115,8 @@ impl Args {
         let failures: usize = reports.groups.iter().map(|group| group.count).sum();
         let new = reports.groups.iter().filter(|group| !group.known).count();
         let mut summary = format!("failures: {failures}, groups: {}, new: {new}", reports.groups.len());
-        for status in ["passes", "undecided", "unreadable", "no-compiler"] {
-            let files: Vec<_> = reports.skipped.iter().filter(|file| file.status == status).collect();
+        for status in [Passes, Dropped, Undecided, Unreadable, NoCompiler].map(Standing::name) {
+            let files: Vec<_> = reports.skipped.iter().filter(|file| file.standing.name() == status).collect();
             files
                 .iter()
                 .take(NAMED_FILES)
@@ -117,24 +124,33 @@ impl Args {
             summary.extend((!files.is_empty()).then(|| format!(", {status}: {}", files.len())));
         }
         report::inform(&format!("{summary}; see {}", self.out.join("index.html").display()));
-        // A nightly job must not pass because its compiler is gone.
-        if reports.skipped.iter().any(|file| file.status == "no-compiler") {
-            return Err("some findings could not be replayed: name their compiler after `--`".into());
+        // A nightly job must not pass on what was not replayed. A log that lies beside the cases does not count.
+        let any = |standing| reports.skipped.iter().any(|file| file.standing == standing);
+        let has_cases = has_results || failures > 0 || reports.skipped.iter().any(|file| file.standing != Foreign);
+        let is_named = |file: &str| self.paths.iter().any(|path| path.display().to_string() == file);
+        let is_misread = reports.skipped.iter().any(|it| it.standing == Foreign && (!has_cases || is_named(&it.file)));
+        match new {
+            _ if any(NoCompiler) => Err("some findings could not be replayed: name their compiler after `--`".into()),
+            1.. => Ok(Status::Failure),
+            0 if any(Unreadable) || is_misread => Err("some files could not be read".into()),
+            0 if any(Undecided) => Ok(Status::Undecided),
+            0 => Ok(Status::Success),
         }
-        Ok(if new > 0 { Status::Failure } else { Status::Success })
     }
 
-    fn reports(&self, triage: &Triage) -> campaign::Result<Reports> {
+    fn reports(&self, triage: &Triage, Files { files, mut skipped, .. }: Files) -> campaign::Result<Reports> {
         let (running, known) =
             (&self.replaying.running, self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default());
-        let (files, mut skipped) = triage_files(&self.paths, &self.out)?;
+        triage.check_flags(&files)?;
         let _hold = Reports::claim(&self.out)?;
         let mut failures = Vec::new();
-        for replayed in each(running.jobs(), &running.shard.share(files), |file| triage.replay(file))? {
-            replayed.map_or_else(|file| skipped.push(file), |found| failures.extend(found));
+        for replay in each(running.jobs(), &running.shard.share(files), |file| triage.replay(file))? {
+            failures.extend(replay.failures);
+            skipped.extend(replay.skipped);
         }
         let groups = Group::collect(each(running.jobs(), &failures, |failing| triage.trace(failing))?);
-        let reports = Reports::new(each(running.jobs(), &groups, |group| triage.report(group, &known))?, skipped);
+        let mut reports = Reports::new(each(running.jobs(), &groups, |group| triage.report(group))?, skipped);
+        known.mark(&mut reports.groups).iter().for_each(|note| report::inform(&format!("note: {note}")));
         reports.write(&self.out).map(|()| reports)
     }
 }

@@ -17,7 +17,7 @@ fn errors_name_their_place() {
         "-:2:17: expected a value of type i8",
     );
     expect("laneproof run examples/wrong/minnum.ll 1.0", "", 2, "takes 2 arguments");
-    assert!(shell("laneproof verify -", b"\xff\xfed\0").stderr.contains("not UTF-8"));
+    assert!(shell("laneproof verify -", b"\n \xe9").stderr.contains("-:2:2: "));
 }
 
 #[test]
@@ -59,5 +59,62 @@ fn any_line_ending_ends_a_comment() {
     let text = format!("; comment\n{}", crate::pair("i8", "%r = add i8 %x, 0", "%r = or i8 %x, 0"));
     for ending in ["\r\n", "\r"] {
         expect("laneproof verify -", &text.replace('\n', ending), 0, "proved");
+    }
+}
+
+#[test]
+fn latin_1_and_utf_16_read_like_the_clean_file_on_every_route() {
+    let function = "define i8 @f(i8 %x) {\n  %r = mul i8 %x, 2\n  ret i8 %r\n}\n";
+    let rule = "Name: double\n%r = mul i8 %x, 2\n=>\n%r = shl %x, 2\n";
+    let mir = "---\nname: f\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $w0\n    $w0 = COPY %0\n...\n";
+    let pair = pair("i8", "%r = add i8 %x, 0", "%r = or i8 %x, 0");
+    let files = [("f.ll", ";", function), ("r.opt", ";", rule), ("f.mir", "#", mir), ("pair.ll", ";", &pair)];
+    let routes = [
+        ("verify pair.ll", 0),
+        ("verify - < pair.ll", 0),
+        ("verify r.opt", 1),
+        ("run f.ll 3", 0),
+        ("run f.mir 3", 0),
+        ("validate f.ll -- opt-22 -passes=instcombine", 0),
+        ("combine f.ll --rules r.opt", 0),
+        ("reduce f.ll --rules r.opt", 0),
+        ("triage f.ll --rules r.opt --out out --known known.txt", 0),
+        ("fuzz --seeds f.ll --count 3 --out night -- opt-22 -passes=verify", 0),
+    ];
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| text.chars().map(|c| c as u8).collect(),
+        |text| format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let printed = encodings.map(|encode| {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name, marker, text: &str| {
+            std::fs::write(folder.path().join(name), encode(&format!("{marker} caf\u{e9}\n{text}"))).unwrap();
+        };
+        let run = |words| shell(&format!("cd {} && laneproof {words}", folder.path().display()), b"");
+        files.iter().for_each(|(name, marker, text)| write(*name, *marker, text));
+        write("known.txt", "#", &run("triage f.ll --rules r.opt --out out").stdout);
+        routes.map(|(words, status)| {
+            let output = run(words);
+            assert_eq!(output.status, Some(status), "{words}\n{}", output.stderr);
+            output.stdout
+        })
+    });
+    printed.iter().for_each(|other| assert_eq!(*other, printed[0]));
+}
+
+#[test]
+fn a_page_is_written_through_a_link_and_to_a_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let (link, verify) = (folder.path().join("link.html"), "laneproof verify examples/right/zero-extend.ll --html");
+    std::os::unix::fs::symlink("page.html", &link).unwrap();
+    expect(&format!("{verify} {}", link.display()), "", 0, "proved");
+    assert!(link.is_symlink() && std::fs::read_to_string(&link).unwrap().ends_with("</html>"));
+    // Through links, so that a fault here replaces no device.
+    for (device, status, text) in [("stdout", 0, "</html>"), ("full", 2, "No space left")] {
+        let link = folder.path().join(device);
+        std::os::unix::fs::symlink(format!("/dev/{device}"), &link).unwrap();
+        expect(&format!("{verify} {}", link.display()), "", status, text);
     }
 }

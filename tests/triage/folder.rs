@@ -58,7 +58,7 @@ fn bad_files_are_listed_and_stop_nothing() {
     files.iter().for_each(|(name, bytes)| desk.write(name, bytes));
     assert_eq!(desk.triage("more night").len(), 5);
     let statuses: Vec<Value> = desk.lines("out/skipped.jsonl").iter().map(|line| line["status"].clone()).collect();
-    assert_eq!(json!(statuses), json!(["unreadable", "unreadable", "unreadable", "unreadable", "passes"]));
+    assert_eq!(json!(statuses), json!(["unreadable", "unreadable", "unreadable", "unreadable", "undecided"]));
     files.iter().for_each(|(name, bytes)| assert_eq!(std::fs::read(desk.path(name)).unwrap(), *bytes));
     desk.write("more/f-elsewhere.ll", "; laneproof-finding: 1\n; run: ./gone/llc\n\ndefine void @f() {\n ret void\n}");
     assert!(desk.run("triage more night --out out --compiler-timeout 9", 2).err.contains("no-compiler: 1"));

@@ -2,10 +2,14 @@
 //! Chromium.
 
 mod buried;
+mod campaigns;
 mod compilers;
 mod folder;
+mod known;
 mod page;
+mod replay;
 mod rules;
+mod stored;
 
 use serde_json::Value;
 use std::fs;
@@ -56,6 +60,25 @@ impl Desk {
             &format!("in/{name}"),
             fs::read(format!("{}/corpus/miscompiles/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap(),
         );
+    }
+
+    /// Copies what release 0.1.0 stored.
+    fn with_stored() -> Desk {
+        let desk = Desk::new();
+        let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/triage/stored/.");
+        assert_eq!(ran(Command::new("cp").args(["-R", stored]).arg(desk.path(""))).status, 0);
+        desk
+    }
+
+    /// Writes a compiler `sh ./NAME` that runs `before` with its input in `$text`, and hands that to `real`.
+    fn write_compiler(&self, name: &str, real: &str, before: &str) {
+        let questions = format!("case \"$*\" in *--version*|*--help*) exec {real} \"$@\"; esac");
+        self.write(name, format!("{questions}\ntext=$(cat)\n{before}\nprintf '%s\\n' \"$text\" | {real} \"$@\"\n"));
+    }
+
+    /// The status of each file that the last triage put in no group.
+    fn statuses(&self) -> Vec<String> {
+        self.lines("out/skipped.jsonl").iter().map(|line| line["status"].as_str().unwrap().into()).collect()
     }
 
     fn command(&self, words: &str) -> Command {

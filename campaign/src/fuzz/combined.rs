@@ -1,9 +1,11 @@
 //! laneproof's own combines, or a user's rules, as the subject of a campaign.
 
+use super::folder::{BUILT_IN, RULE_SET};
 use super::{Subject, Tried};
 use crate::Finding;
 use crate::check::CRASH;
 use crate::error::Result;
+use laneproof_combines::Combiner;
 use laneproof_search::{Case, Failure, Search, Verdict};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -38,15 +40,26 @@ impl Combined {
     }
 }
 
+fn fingerprint(combiner: &Combiner) -> String {
+    let mut hasher = rustc_hash::FxHasher::default();
+    combiner.combines().for_each(|combine| (combine.name(), combine.rule().map(ToString::to_string)).hash(&mut hasher));
+    format!("{} combines, {:016x}", combiner.combines().count(), hasher.finish())
+}
+
 impl Subject for Combined {
+    /// The built-in combines change from release to release, and their folders must go on opening.
     fn identity(&self) -> BTreeMap<String, String> {
-        let (mut hasher, mut count) = (rustc_hash::FxHasher::default(), 0);
-        for combine in self.search.combiner().combines() {
-            (combine.name(), combine.rule().map(ToString::to_string)).hash(&mut hasher);
-            count += 1;
-        }
+        let own = fingerprint(self.search.combiner());
+        let rules = if own == fingerprint(&Combiner::builtin()) { BUILT_IN.into() } else { own };
         let targets = if self.targets.is_empty() { "all".into() } else { self.targets.join(",") };
-        [("rule set".into(), format!("{count} combines, {:016x}", hasher.finish())), ("target".into(), targets)].into()
+        [(RULE_SET.into(), rules), ("target".into(), targets)].into()
+    }
+
+    /// This program is the compiler here: it holds the matcher, and the combines that are written in Rust.
+    fn revision(&self) -> String {
+        let built = std::env::current_exe().and_then(|program| program.metadata()?.modified()).ok();
+        let built = built.and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok()).unwrap_or_default();
+        format!("{}; built at {}", fingerprint(self.search.combiner()), built.as_secs())
     }
 
     fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! A real compiler as the subject of a campaign.
 
+use super::folder::{BASELINE_BUILD, BUILD};
 use super::{Subject, Tried};
 use crate::check::{Checker, Verdict};
 use crate::error::{Error, Result};
@@ -23,6 +24,8 @@ pub struct Compiled<'c> {
     checker: &'c Checker,
     profiles: Vec<Profile>,
     seeds: Vec<Function>,
+    /// Of the compiler, and of the baseline if there is one.
+    builds: Vec<String>,
     /// Operations never to generate.
     pub without: Vec<Op>,
 }
@@ -43,6 +46,7 @@ impl<'c> Compiled<'c> {
             checker,
             profiles: if profiles.is_empty() { usual() } else { profiles.into() },
             seeds: Vec::new(),
+            builds: [compiler].into_iter().chain(checker.baseline()).map(Compiler::build_id).collect::<Result<_>>()?,
             without: Vec::new(),
         })
     }
@@ -122,6 +126,8 @@ impl Subject for Compiled<'_> {
         let fields = [
             ("compiler", Some(describe(self.checker.compiler()))),
             ("baseline", self.checker.baseline().map(describe)),
+            (BUILD, Some(self.builds[0].clone())),
+            (BASELINE_BUILD, self.builds.get(1).cloned()),
             ("profile", Some(self.profiles.iter().map(|profile| profile.name()).collect::<Vec<_>>().join(","))),
             (
                 "without",
@@ -136,6 +142,14 @@ impl Subject for Compiled<'_> {
         fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
     }
 
+    fn revision(&self) -> String {
+        let options = self.checker.options(None);
+        let readings = options.other_readings.iter().map(|point| point.name());
+        let inputs = [(options.undef_input, "undef input"), (options.poison_input, "poison input")];
+        let inputs = inputs.into_iter().filter_map(|(is_on, name)| is_on.then_some(name));
+        self.builds.iter().map(String::as_str).chain(readings).chain(inputs).collect::<Vec<_>>().join("; ")
+    }
+
     fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {
         let functions: Vec<Function> = indices.iter().map(|index| self.function(seed, *index)).collect();
         let unsupported = |reason| Tried { verdict: "unsupported", reason: Some(reason), ..Tried::default() };
@@ -147,9 +161,10 @@ impl Subject for Compiled<'_> {
             functions.iter().zip(&obstacles).filter(|(_, obstacle)| obstacle.is_none()).map(|(function, _)| function);
         let batch = self.checker.compile(&self.checker.print(&printable.collect::<Vec<_>>())?)?;
         let mut rows = 0..batch.len();
+        let lost = || Error::Usage("laneproof did not read back all the functions that it printed".into());
         for (function, obstacle) in functions.iter().zip(obstacles) {
             let checked = obstacle
-                .map_or_else(|| Ok(rows.next().unwrap_or_default()), Err)
+                .map_or_else(|| rows.next().ok_or_else(lost), Err)
                 .and_then(|row| Ok((row, batch.check(row, &[])?)));
             report(match checked {
                 Err(Error::Text(error)) => unsupported(error.message),
@@ -162,6 +177,7 @@ impl Subject for Compiled<'_> {
                     };
                     let mut finding = batch.finding(row, &checked);
                     if let Some(finding) = &mut finding {
+                        finding.latent = checked.worst().latent;
                         // Cut out of the batch, MIR would keep the IR stubs of all the others.
                         finding.program = self.checker.print(&[function])?;
                     }

@@ -20,6 +20,13 @@ use std::path::{Path, PathBuf};
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "campaign.json";
 const FINDINGS: &str = "findings";
+/// The keys of a subject that folders of release 0.1.0 lack.
+pub(super) const BUILD: &str = "compiler build";
+pub(super) const BASELINE_BUILD: &str = "baseline build";
+pub(super) const RULE_SET: &str = "rule set";
+pub(super) const BUILT_IN: &str = "the built-in combines";
+/// What release 0.1.0 wrote for [`BUILT_IN`].
+const FIRST_BUILT_IN: &str = "53 combines, ec997348a86d2f2d";
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -36,6 +43,9 @@ pub(super) struct Progress {
     /// Positions within the shard, in order and apart.
     pub done: Vec<Range<u64>>,
     pub counts: Counts,
+    /// The [revision](super::Subject::revision) that did the latest work.
+    #[serde(default)]
+    pub revision: String,
 }
 
 impl Progress {
@@ -87,9 +97,9 @@ pub fn finding_files(path: &Path) -> Result<Option<Vec<PathBuf>>> {
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    match fs::read(path) {
+    match laneproof_ir::text::read(path) {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
-        bytes => serde_json::from_slice(&bytes.at(path)?).map(Some).map_err(io::Error::other).at(path),
+        text => serde_json::from_str(&text.at(path)?).map(Some).map_err(io::Error::other).at(path),
     }
 }
 
@@ -103,6 +113,25 @@ fn manifest(folder: &Path) -> Result<Option<Manifest>> {
     serde_json::from_value(fields).map(Some).map_err(io::Error::other).at(path)
 }
 
+impl Manifest {
+    /// Why a run against `subject` does not belong in this folder. A build that was not recorded may be any.
+    fn conflict(&self, subject: &BTreeMap<String, String>) -> Option<String> {
+        let is_build = |key: &str| [BUILD, BASELINE_BUILD].contains(&key);
+        let conflict = |key: &String| match [&self.subject, subject].map(|it| it.get(key).map(String::as_str)) {
+            [was, is] if was == is => None,
+            [None, _] if is_build(key) => None,
+            [Some(FIRST_BUILT_IN), Some(BUILT_IN)] => None,
+            [Some(_), Some(_)] if is_build(key) => {
+                Some(format!("its {} has been rebuilt since; use a new folder", key.trim_end_matches(" build")))
+            }
+            [was, is] => Some(format!("its {key} is `{}`, not `{}`", was.unwrap_or("none"), is.unwrap_or("none"))),
+        };
+        let (builds, others): (Vec<_>, Vec<_>) =
+            subject.keys().chain(self.subject.keys()).partition(|key| is_build(key));
+        others.into_iter().chain(builds).find_map(conflict)
+    }
+}
+
 impl Folder {
     /// Makes the folder, or checks that it holds a campaign against the same `subject`.
     pub fn open(
@@ -113,12 +142,8 @@ impl Folder {
     ) -> Result<Folder> {
         let stored = manifest(path)?;
         let seed = seed.or(stored.as_ref().map(|manifest| manifest.seed)).unwrap_or(0);
-        if let Some(Manifest { subject: old, .. }) = &stored
-            && let Some(key) = subject.keys().chain(old.keys()).find(|key| subject.get(*key) != old.get(*key))
-        {
-            let [was, is] = [old, &subject].map(|subject| subject.get(key).map_or("none", String::as_str));
-            let path = path.display();
-            return Err(Error::Usage(format!("{path} holds another campaign: its {key} is `{was}`, not `{is}`")));
+        if let Some(conflict) = stored.as_ref().and_then(|manifest| manifest.conflict(&subject)) {
+            return Err(Error::Usage(format!("{} holds another campaign: {conflict}", path.display())));
         }
         fs::create_dir_all(path.join(FINDINGS)).at(path)?;
         let run = format!("{seed}-{}of{}", shard.0 + 1, shard.1);
@@ -133,7 +158,8 @@ impl Folder {
             )));
         }
         let folder = Folder { path: path.into(), seed, run, _lock: lock };
-        if stored.is_none() {
+        if stored.as_ref().is_none_or(|manifest| manifest.subject != subject) {
+            let seed = stored.map_or(seed, |manifest| manifest.seed);
             folder.write_json(&path.join(MANIFEST), &Manifest { format: FORMAT, seed, subject })?;
         }
         Ok(folder)
@@ -151,9 +177,10 @@ impl Folder {
         self.write_json(&self.progress_path(), progress)
     }
 
+    /// A file that has lost its fields is a finding still, of no class.
     pub fn findings(&self) -> Result<Vec<Finding>> {
         let files = finding_files(&self.path)?.unwrap_or_default();
-        files.iter().filter_map(|file| Finding::read(file).transpose()).collect()
+        files.iter().map(|file| Ok(Finding::read(file)?.unwrap_or_default())).collect()
     }
 
     pub fn path_of(&self, index: u64, finding: &Finding) -> PathBuf {

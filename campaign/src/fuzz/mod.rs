@@ -22,11 +22,18 @@ const TICK: Duration = Duration::from_millis(50);
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Reasons past this many are counted together.
 const MOST_REASONS: usize = 200;
+const OTHER_REASONS: &str = "other reasons";
+const NO_VERDICT: [&str; 3] = ["unknown", "unsupported", "discarded"];
 
 /// What a campaign tests.
 pub trait Subject: Sync {
     /// What must stay the same for a folder to be resumed.
     fn identity(&self) -> BTreeMap<String, String>;
+
+    /// What else the verdicts rest on. A run with nothing left to do repeats no counts of another revision.
+    fn revision(&self) -> String {
+        String::new()
+    }
 
     /// Makes and checks the functions with these numbers, and reports each in order. A function depends on nothing
     /// but `seed` and its number.
@@ -53,7 +60,7 @@ pub struct Counts {
     pub seconds: f64,
     /// Functions by verdict.
     pub verdicts: BTreeMap<String, u64>,
-    /// Failures by class, whether or not they were kept.
+    /// Failures by [kind](Finding::kind), whether or not they were kept.
     pub classes: BTreeMap<String, u64>,
     pub reasons: BTreeMap<String, u64>,
     pub fired: BTreeMap<String, u64>,
@@ -64,6 +71,18 @@ pub struct Counts {
 impl Counts {
     pub fn functions(&self) -> u64 {
         self.verdicts.values().sum()
+    }
+
+    /// Why finding nothing would mean little: there was no function, or most got no verdict.
+    pub fn shortfall(&self) -> Option<String> {
+        let (all, open) =
+            (self.functions(), NO_VERDICT.iter().filter_map(|name| self.verdicts.get(*name)).sum::<u64>());
+        if all == 0 {
+            return Some("no function was checked".into());
+        }
+        let commonest = self.reasons.iter().max_by_key(|(reason, count)| (*reason != OTHER_REASONS, **count));
+        let why = commonest.map(|(reason, count)| format!("; the commonest reason, {count} times: {reason}"));
+        (2 * open > all).then(|| format!("{open} of {all} functions got no verdict{}", why.unwrap_or_default()))
     }
 }
 
@@ -84,7 +103,7 @@ pub struct Campaign {
     pub batch: u64,
     /// The most findings to keep of those that look alike.
     pub cap: u64,
-    /// Classes that are counted and not kept.
+    /// Classes, or [`LATENT`](crate::LATENT), that are counted and not kept.
     pub skip: Vec<String>,
     /// Ends the run soon after it is set. The run sets it when it ends.
     pub stop: Arc<AtomicBool>,
@@ -94,6 +113,8 @@ pub enum Event<'a> {
     /// Several times a second.
     Progress(&'a Counts),
     Found(&'a Path, &'a Finding),
+    /// What to know of the folder's earlier runs.
+    Notice(&'a str),
 }
 
 struct State {
@@ -130,7 +151,7 @@ impl Campaign {
     pub fn run(&self, subject: &dyn Subject, show: &(dyn Fn(Event) + Sync)) -> Result<Counts> {
         let start = Instant::now();
         let folder = Folder::open(&self.folder, subject.identity(), self.seed, self.shard)?;
-        let state = Mutex::new(self.resume(&folder)?);
+        let state = Mutex::new(self.resume(&folder, subject.revision(), show)?);
         let earlier_seconds = lock(&state).progress.counts.seconds;
         let update = |saves: bool| {
             let progress = &mut lock(&state).progress;
@@ -161,14 +182,26 @@ impl Campaign {
         Ok(lock(&state).progress.counts.clone())
     }
 
-    fn resume(&self, folder: &Folder) -> Result<State> {
+    fn resume(&self, folder: &Folder, revision: String, show: &dyn Fn(Event)) -> Result<State> {
         let mut progress = folder.progress()?;
+        let end = self.count.unwrap_or(u64::MAX / 2).saturating_sub(self.shard.0).div_ceil(self.shard.1);
+        if progress.revision != revision && !progress.done.is_empty() {
+            let earlier = "the functions that are done may have met another build or other settings";
+            if progress.done.first() == Some(&(0..end)) && progress.done.len() == 1 {
+                show(Event::Notice(&format!("{earlier}, so they are checked again")));
+                progress = Progress::default();
+            } else {
+                show(Event::Notice(&format!("{earlier}; to check them again, use a new folder")));
+            }
+        }
+        if !progress.left(end).is_empty() {
+            progress.revision = revision;
+        }
         let mut kept_by_look = BTreeMap::new();
-        for finding in folder.findings()?.into_iter().filter(|finding| !self.skip.contains(&finding.class)) {
-            *kept_by_look.entry((finding.class, finding.look)).or_default() += 1;
+        for finding in folder.findings()?.into_iter().filter(|finding| !finding.is_any_of(&self.skip)) {
+            *kept_by_look.entry((finding.kind(), finding.look)).or_default() += 1;
         }
         progress.counts.findings = kept_by_look.values().sum();
-        let end = self.count.unwrap_or(u64::MAX / 2).saturating_sub(self.shard.0).div_ceil(self.shard.1);
         Ok(State { left: progress.left(end).into(), progress, kept_by_look })
     }
 
@@ -205,22 +238,22 @@ impl Campaign {
     fn record(&self, folder: &Folder, state: &mut State, index: u64, tried: Tried, show: &dyn Fn(Event)) -> Result<()> {
         let counts = &mut state.progress.counts;
         if let Some(mut finding) = tried.finding {
-            let kept = state.kept_by_look.entry((finding.class.clone(), finding.look.clone())).or_default();
+            let kept = state.kept_by_look.entry((finding.kind(), finding.look.clone())).or_default();
             let path = folder.path_of(index, &finding);
-            if *kept < self.cap && !self.skip.contains(&finding.class) && !path.exists() {
+            if *kept < self.cap && !finding.is_any_of(&self.skip) && !path.exists() {
                 finding.origin = format!("seed {}, function {index}", folder.seed);
                 folder.write(&path, &finding.to_string())?;
                 *kept += 1;
                 counts.findings += 1;
                 show(Event::Found(&path, &finding));
             }
-            count(&mut counts.classes, &finding.class);
+            count(&mut counts.classes, &finding.kind());
         }
         count(&mut counts.verdicts, tried.verdict);
         tried.fired.iter().for_each(|name| count(&mut counts.fired, name));
         if let Some(reason) = tried.reason {
             let has_room = counts.reasons.len() < MOST_REASONS || counts.reasons.contains_key(&reason);
-            count(&mut counts.reasons, if has_room { &reason } else { "other reasons" });
+            count(&mut counts.reasons, if has_room { &reason } else { OTHER_REASONS });
         }
         Ok(())
     }

@@ -4,11 +4,10 @@ use super::compiled::{Compilation, unless_refused};
 use super::{Failing, Maker, Triage, Witness};
 use crate::error::Result;
 use crate::reduce::{Case, Symptom};
-use crate::{Language, Tool, Verdict, process};
+use crate::{Language, Tool, Verdict};
 use laneproof_interp::{Place, explain, run};
 use laneproof_ir::{Bits, Dialect, Function, Op, Operand, ll};
 use laneproof_verifier as verifier;
-use std::process::Command;
 
 /// The flags of `opt` that choose its passes.
 const PIPELINE_FLAGS: [&str; 8] = ["passes", "p", "O0", "O1", "O2", "O3", "Os", "Oz"];
@@ -45,6 +44,7 @@ impl Triage {
                 self.first_wrong_mir_pass(&failing, it, case)
             }
             Maker::Compiler(_) => Ok(Failing { culprit: Some(stage.clone()), ..failing }),
+            Maker::Absent => Ok(failing),
         }
     }
 
@@ -53,8 +53,7 @@ impl Triage {
         let first =
             Dump { pass: String::new(), text: failing.finding.program.clone(), function: Some(case.function.clone()) };
         let mut dumps = vec![first];
-        let printed =
-            self.ask(compilation, &["-print-changed=quiet", "-print-module-scope", "-disable-output"], &dumps[0].text)?;
+        let printed = self.ask(compilation, &["-print-changed=quiet", "-print-module-scope"], &dumps[0].text)?;
         dumps.extend(read_dumps(&printed.diagnostics, &case.function.name));
         let steps =
             || dumps.windows(2).filter_map(|pair| Some((pair, pair[0].function.as_ref()?, pair[1].function.as_ref()?)));
@@ -78,14 +77,19 @@ impl Triage {
             let is_whole = proved + 1 == dumps.len() && last == witness.after.as_ref().map(ll::print_instructions);
             return Ok(failing.clone().noting(if is_whole { ONLY_THE_WHOLE } else { UNDECIDED_STEPS }));
         };
-        let (name, [function, made]) = (self.flag_name(compilation, &after.pass)?, found.functions);
+        let (name, [function, made]) = (self.pass_name(compilation, &after.pass, &dumps[0].text)?, found.functions);
         let compiler = compilation.checker.compiler();
-        let mut command: Vec<String> = compiler.command().into_iter().take(1).collect();
-        command.extend(compiler.arguments.words(&PIPELINE_FLAGS).map(String::from).chain([format!("-passes={name}")]));
-        let case = Case { function: function.clone(), input: found.input.clone() };
-        let alone = unless_refused(self.under(failing, compilation, &command))?;
-        let alone =
-            alone.map_or(Ok(None), |alone| alone.examine(&before.text, &case))?.filter(|alone| alone.witness.is_some());
+        let (case, mut alone) = (Case { function: function.clone(), input: found.input.clone() }, None);
+        for pass in name.as_ref().map_or(Ok(Vec::new()), |name| self.spellings(compilation, name))? {
+            let mut command: Vec<String> = compiler.command().into_iter().take(1).collect();
+            command
+                .extend(compiler.arguments.words(&PIPELINE_FLAGS).map(String::from).chain([format!("-passes={pass}")]));
+            let Some(single) = unless_refused(self.under(failing, compilation, &command))? else { continue };
+            alone = single.examine(&before.text, &case)?.filter(|alone| alone.witness.is_some());
+            if alone.is_some() {
+                break;
+            }
+        }
         let narrow = alone.map(|alone| failing.becomes(alone)).unwrap_or_else(|| {
             let (output, place) = (ll::print(&[&made], compiler.release()), Some(found.mismatch.place));
             let witness = Witness {
@@ -98,21 +102,7 @@ impl Triage {
             };
             Failing { witness: Some(witness), ..failing.clone() }.noting("the pass goes wrong only within the pipeline")
         });
-        Ok(Failing { culprit: Some(name), ..narrow })
-    }
-
-    fn ask(&self, compilation: &Compilation, flags: &[&str], text: &str) -> Result<process::Finished> {
-        let words = compilation.checker.compiler().command();
-        let mut command = Command::new(&words[0]);
-        process::run(command.args(&words[1..]).args(flags), text.as_bytes(), self.limits.time, self.limits.memory_bytes)
-    }
-
-    /// What `-passes` calls a pass: `slp-vectorizer` for `SLPVectorizerPass`.
-    fn flag_name(&self, compilation: &Compilation, pass: &str) -> Result<String> {
-        let listed = self.ask(compilation, &["-print-passes"], "")?;
-        let (listed, wanted) = (String::from_utf8_lossy(&listed.output), pass.trim_end_matches("Pass").to_lowercase());
-        let mut names = listed.lines().filter_map(|line| line.trim().split('<').next());
-        Ok(names.find(|name| name.replace('-', "") == wanted).unwrap_or(pass).into())
+        Ok(Failing { culprit: name.or(Some(after.pass.clone())), pass_class: Some(after.pass.clone()), ..narrow })
     }
 
     /// Runs the passes of `-run-pass` one at a time.
@@ -140,27 +130,28 @@ impl Triage {
     }
 }
 
-/// What to say where GlobalISel's last stage, which is compared with the IR, is the first to be refuted.
+/// What to say of GlobalISel's stages before the one that is blamed. The last is compared with the IR.
 pub(super) fn note_on_stages(failing: &Failing) -> Result<Option<&'static str>> {
     let (Maker::Compiler(compilation), Some(case)) = (&failing.maker, &failing.case) else { return Ok(None) };
-    if !compilation.checker.compiler().arguments.is_on("global-isel") || failing.witness.is_none() {
+    if !compilation.uses_global_isel() || failing.witness.is_none() {
         return Ok(None);
     }
     let Some((batch, checked)) = unless_refused(compilation.check(&failing.finding.program, case))? else {
         return Ok(None);
     };
-    let earlier = &checked.steps[..checked.steps.len() - 1];
+    let earlier =
+        &checked.steps[..checked.steps.iter().position(|step| std::ptr::eq(step, checked.worst())).unwrap_or(0)];
+    let is_last = earlier.len() + 1 == checked.steps.len();
     Ok(match earlier.iter().all(|step| matches!(step.verdict, Verdict::Proved)) {
-        true => batch.last_step_refines(0).then_some(ONLY_THE_WHOLE),
+        true => (is_last && batch.last_step_refines(0)).then_some(ONLY_THE_WHOLE),
         false => Some("not every earlier stage was proved, so the fault may lie in one of them"),
     })
 }
 
 fn read_dumps<'t>(printed: &'t str, name: &'t str) -> impl Iterator<Item = Dump> + 't {
-    printed.split("*** IR Dump After ").skip(1).filter_map(move |section| {
-        let (header, text) = section.split_once('\n')?;
+    super::passes::dumps(printed).map(move |(pass, text)| {
         let function = ll::read(text).ok().and_then(|module| module.find(name)?.function.clone().ok());
-        Some(Dump { pass: header.split(' ').next()?.into(), text: text.into(), function })
+        Dump { pass: pass.into(), text: text.into(), function }
     })
 }
 

@@ -1,15 +1,20 @@
 //! Tells which failures have one cause.
 
+use super::compiled::Compilation;
+use super::shape::{Essence, essence, shape};
 use super::{Failing, Maker, Triage};
 use crate::error::Result;
 use crate::reduce::{Case, Symptom};
-use crate::{Tool, classes};
+use crate::{LATENT, Tool, classes};
 use std::collections::{BTreeMap, BTreeSet};
+
+const ANY_TARGET: &str = "any target";
 
 /// A failure with its cause.
 pub struct Traced {
     failing: Failing,
     cause: String,
+    former_causes: Vec<String>,
     /// How many instructions it came with.
     instructions: Option<usize>,
 }
@@ -17,6 +22,8 @@ pub struct Traced {
 /// The failures of one cause.
 pub struct Group {
     pub(super) cause: String,
+    /// What release 0.1.0 called it, which did not tell targets apart. Known lists hold the ids of those.
+    pub(super) former_causes: BTreeSet<String>,
     pub(super) origins: Vec<String>,
     /// The shortest and then gravest first, each with the instructions that it came with.
     pub(super) members: Vec<(Failing, Option<usize>)>,
@@ -30,33 +37,49 @@ impl Triage {
             (Maker::Combines(_), _) if failing.culprit.is_some() => self.narrow(failing)?,
             (Maker::Compiler(_), Symptom::Crash(_)) => failing.clone(),
             (Maker::Compiler(_), _) => at_its_worst(self.reduce(failing)?)?,
-            (Maker::Combines(_), _) => self.reduce(failing)?,
+            (Maker::Combines(_) | Maker::Absent, _) => self.reduce(failing)?,
         };
-        let cause = match (&failing.maker, &failing.symptom) {
-            (Maker::Combines(_), Symptom::Crash(accused)) => format!("combining fails: {accused}"),
-            (Maker::Combines(_), _) if failing.culprit.is_some() => format!("rule: {}", failing.finding.stage),
-            (Maker::Combines(_), _) => {
-                format!(
-                    "rules together: {}",
-                    Vec::from_iter(failing.finding.look.split(", ").collect::<BTreeSet<_>>()).join(", ")
-                )
+        let Failing { finding, witness, .. } = &failing;
+        let (cause, former_causes) = match (&failing.maker, &failing.symptom) {
+            (Maker::Compiler(compilation), _) => self.causes(&failing, compilation)?,
+            (_, Symptom::Crash(accused)) => (format!("combining fails: {accused}"), Vec::new()),
+            _ if failing.culprit.is_some() => (format!("rule: {}", finding.stage), Vec::new()),
+            (Maker::Absent, _) if finding.look.is_empty() => {
+                let shapes = witness.iter().flat_map(|it| [&it.before].into_iter().chain(&it.after)).map(shape);
+                let on = if finding.target.is_empty() { ANY_TARGET } else { &finding.target };
+                (format!("pair on {on}: {}: {}", finding.class, shapes.collect::<Vec<_>>().join(" to ")), Vec::new())
             }
-            (Maker::Compiler(compilation), symptom) => {
-                let tool = match compilation.checker.compiler().tool() {
-                    Tool::Opt => "opt".into(),
-                    Tool::Llc => format!("llc {}", failing.finding.target.split(':').next().unwrap_or_default()),
-                };
-                match symptom {
-                    Symptom::Crash(look) => format!("{tool}: crash: {look}"),
-                    Symptom::Wrong { .. } => {
-                        let root = self.root(&failing)?;
-                        let (class, shape) = (&root.finding.class, super::shape::essence(&root)?);
-                        format!("{tool}: {}: {class}: {shape}", failing.culprit.as_deref().unwrap_or("the pipeline"))
-                    }
-                }
+            _ => {
+                let rules = Vec::from_iter(finding.look.split(", ").collect::<BTreeSet<_>>());
+                (format!("rules together: {}", rules.join(", ")), Vec::new())
             }
         };
-        Ok(Traced { failing, cause, instructions })
+        Ok(Traced { failing, cause, former_causes, instructions })
+    }
+
+    /// The cause of a compiler's failure, and its former causes. Ids are made of these words, so they must stay.
+    fn causes(&self, failing: &Failing, compilation: &Compilation) -> Result<(String, Vec<String>)> {
+        let (compiler, target) = (compilation.checker.compiler(), failing.finding.target.as_str());
+        let (tool, former_tool) = match compiler.tool() {
+            Tool::Opt => ("opt", "opt".into()),
+            Tool::Llc => ("llc", format!("llc {}", target.split(':').next().unwrap_or_default())),
+        };
+        // A back end that laneproof cannot check still has crashes of its own.
+        let triple = compiler.triple(compilation.triple.as_deref());
+        let arch = triple.as_deref().and_then(|triple| triple.split('-').next());
+        let on = Some(target).filter(|target| !target.is_empty()).or(arch).unwrap_or(ANY_TARGET);
+        let maker = format!("{tool}{} on {on}", if compilation.uses_global_isel() { " -global-isel" } else { "" });
+        if let Symptom::Crash(look) = &failing.symptom {
+            return Ok((format!("{maker}: crash: {look}"), vec![format!("{former_tool}: crash: {look}")]));
+        }
+        let root = self.root(failing)?;
+        let (class, Essence { shape, instruction }) = (&root.finding.class, essence(&root)?);
+        let culprit = failing.culprit.as_deref().unwrap_or("the pipeline");
+        let at = instruction.map(|family| format!(" at {family}")).unwrap_or_default();
+        let latent = if failing.finding.latent { format!("{LATENT} ") } else { String::new() };
+        let former_culprits = [culprit].into_iter().chain(failing.pass_class.as_deref());
+        let former = former_culprits.map(|culprit| format!("{former_tool}: {culprit}: {class}: {shape}"));
+        Ok((format!("{maker}: {culprit}{at}: {latent}{class}: {shape}"), former.collect()))
     }
 
     /// A reduced function may keep instructions only to keep its class, as a division that turns the wrong sign of a
@@ -79,6 +102,7 @@ impl Triage {
 fn at_its_worst(reduced: Failing) -> Result<Failing> {
     let Some(Case { function, .. }) = reduced.case.clone() else { return Ok(reduced) };
     let found = reduced.maker.confirm(&Case { input: super::compiled::defined_input(&function), function })?;
+    let found = found.filter(|found| found.finding.latent == reduced.finding.latent);
     let worse = found.filter(|found| found.witness.is_some() && gravity(found) < gravity(&reduced));
     Ok(worse.map(|worse| reduced.becomes(worse)).unwrap_or(reduced))
 }
@@ -90,11 +114,13 @@ pub(super) fn gravity(failing: &Failing) -> usize {
 impl Group {
     /// The groups of these failures.
     pub fn collect(failures: impl IntoIterator<Item = Traced>) -> Vec<Group> {
-        let mut by_cause = BTreeMap::<String, Vec<_>>::new();
-        for Traced { failing, cause, instructions } in failures {
-            by_cause.entry(cause).or_default().push((failing, instructions));
+        let mut by_cause = BTreeMap::<String, (Vec<_>, BTreeSet<_>)>::new();
+        for Traced { failing, cause, former_causes, instructions } in failures {
+            let (members, former) = by_cause.entry(cause).or_default();
+            members.push((failing, instructions));
+            former.extend(former_causes);
         }
-        let group = |(cause, mut members): (String, Vec<(Failing, Option<usize>)>)| {
+        let group = |(cause, (mut members, former_causes)): (String, (Vec<(Failing, Option<usize>)>, _))| {
             let origins = members.iter().map(|(failing, _)| failing.origin.clone()).collect();
             members.sort_by_cached_key(|(failing, _)| {
                 (
@@ -104,7 +130,7 @@ impl Group {
                     failing.case.as_ref().map(|case| case.size()),
                 )
             });
-            Group { cause, origins, members }
+            Group { cause, former_causes, origins, members }
         };
         by_cause.into_iter().map(group).collect()
     }

@@ -9,6 +9,7 @@ use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Class, Input, Options, Oracle, Outcome, explain};
 use laneproof_ir::{Function, Target, ll};
 use laneproof_search::{Failure, Search};
+use laneproof_verifier::{Budget, Verdict, verify};
 
 /// How many inputs are drawn besides the known ones: to replay a file, and for a candidate of the reducer.
 const REPLAY_INPUTS: usize = 1024;
@@ -20,9 +21,14 @@ pub(super) struct Combines {
     pub target: Option<&'static Target>,
 }
 
+/// The names of the combines that fired in `finding`.
+pub(super) fn fired(finding: &Finding) -> Vec<&str> {
+    super::header::values(&finding.program, "fired").map(str::trim_end).collect()
+}
+
 /// Those of `combiner` that have the name of one that fired in `finding`.
 pub(super) fn fired_in(finding: &Finding, combiner: &Combiner) -> Combiner {
-    let fired: Vec<&str> = finding.program.lines().filter_map(|line| line.strip_prefix("; fired: ")).collect();
+    let fired = fired(finding);
     combiner.filter(|combine| fired.contains(&combine.name()))
 }
 
@@ -115,11 +121,40 @@ impl Combines {
             origin: String::new(),
             notes: Vec::new(),
             culprit,
+            pass_class: None,
             maker,
             symptom,
             case,
             witness,
         })
+    }
+
+    pub fn leave_alone(&self, function: &Function) -> bool {
+        self.combiner.run(function, self.target).is_ok_and(|combined| combined.steps.is_empty())
+    }
+
+    /// How the combines fail on `function`; `None` if they are proved not to; or else why that stays open.
+    pub fn settle(
+        &self,
+        function: &Function,
+        hints: Vec<Input>,
+        budget: &Budget,
+    ) -> std::result::Result<Option<Failing>, String> {
+        if let Some(failing) = self.examine(function, hints) {
+            return Ok(Some(failing));
+        }
+        let combined = self.combiner.run(function, self.target).map_err(|error| error.to_string())?;
+        if combined.steps.is_empty() {
+            return Ok(None);
+        }
+        match verify(function, &combined.function, &self.options(), budget).verdict {
+            Verdict::Proved => Ok(None),
+            Verdict::Refuted(found) => self.examine(function, vec![found.input]).map(Some).ok_or_else(|| {
+                "the solver refutes what the combines make, and the interpreter cannot decide that input".into()
+            }),
+            Verdict::Unknown(reason) => Err(format!("unknown: {reason}")),
+            Verdict::Unsupported(error) => Err(format!("unsupported: {}", error.message)),
+        }
     }
 
     pub fn confirm(&self, case: &Case) -> Option<Failing> {

@@ -3,10 +3,12 @@
 use super::{Failing, Maker, Triage, Witness};
 use crate::error::{Error, Result};
 use crate::reduce::{Case, Judge, Symptom, transfer};
-use crate::{Batch, Checked, Checker, Language, Verdict};
+use crate::source::Source;
+use crate::{Batch, Checked, Checker, Finding, Language, Verdict};
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Input, Options, run};
 use laneproof_ir::Function;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// How many inputs are drawn to find one without undefined behaviour.
@@ -28,7 +30,8 @@ pub(super) fn defined_input(function: &Function) -> Input {
 
 /// The failure in `checked`, which is about the function at `index`.
 pub(super) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, checked: &Checked) -> Option<Failing> {
-    let (finding, function, step) = (batch.finding(index, checked)?, batch.function(index), checked.worst());
+    let (function, step) = (batch.function(index), checked.worst());
+    let finding = Finding { latent: step.latent, ..batch.finding(index, checked)? };
     let (symptom, witness) = match &step.verdict {
         Verdict::Refuted(failure) => {
             let witness = Witness {
@@ -54,6 +57,7 @@ pub(super) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, ch
         origin: String::new(),
         notes: Vec::new(),
         culprit: None,
+        pass_class: None,
         maker,
         symptom,
         case,
@@ -62,6 +66,10 @@ pub(super) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, ch
 }
 
 impl Compilation {
+    pub fn uses_global_isel(&self) -> bool {
+        self.checker.compiler().arguments.is_on("global-isel")
+    }
+
     pub fn print(&self, functions: &[&Function]) -> Result<String> {
         let triple = self.triple.as_ref().filter(|_| self.checker.language() == Language::Ir);
         Ok(triple.map(|triple| format!("target triple = \"{triple}\"\n")).unwrap_or_default()
@@ -121,6 +129,35 @@ impl Judge for Compilation {
 }
 
 impl Triage {
+    /// The checker for a file with this `text`. Printed MIR has no triple of its own, so a flag must carry the file's.
+    pub(super) fn checker_for(&self, command: &[String], readings: &[String], text: &str) -> Result<Arc<Checker>> {
+        let checker = self.checker(command, readings)?;
+        if checker.language() == Language::Ir || checker.compiler().arguments.value("mtriple").is_some() {
+            return Ok(checker);
+        }
+        let flag = Source::read(text)?.module.triple.map(|triple| format!("-mtriple={triple}"));
+        self.checker(&command.iter().cloned().chain(flag).collect::<Vec<_>>(), readings)
+    }
+
+    /// An error if the user's compiler takes its flags neither alone nor with the triple of any of `files`.
+    pub fn check_flags(&self, files: &[PathBuf]) -> Result<()> {
+        if self.compiler.is_empty() {
+            return Ok(());
+        }
+        let accepts = |checker: Arc<Checker>, triple| {
+            let compilation = Compilation { checker, triple };
+            compilation.checker.compile(&compilation.print(&[])?).map(drop)
+        };
+        let mut tried = std::collections::BTreeSet::new();
+        let mut accepts_triple_of = |file: &PathBuf| {
+            let text = laneproof_ir::text::read(file).ok()?;
+            let triple = Source::read(&text).ok()?.module.triple.filter(|triple| tried.insert(triple.clone()))?;
+            accepts(self.checker_for(&self.compiler, &[], &text).ok()?, Some(triple)).ok()
+        };
+        accepts(self.checker(&self.compiler, &[])?, None)
+            .or_else(|error| files.iter().filter(|file| file.is_file()).find_map(&mut accepts_triple_of).ok_or(error))
+    }
+
     /// The same file under another command.
     pub(super) fn under(&self, failing: &Failing, like: &Compilation, command: &[String]) -> Result<Compilation> {
         Ok(Compilation { checker: self.checker(command, &failing.finding.readings)?, triple: like.triple.clone() })

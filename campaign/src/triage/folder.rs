@@ -1,11 +1,12 @@
-//! The output folder, and the user's file of known findings.
+//! The output folder.
 //!
 //! Every file appears whole or not at all, and a group's files come before the lists that name them. So a kill at
 //! any moment leaves a folder that opens, and the next run puts it right.
 
+use super::known::is_id;
+use super::report::FORMAT;
 use super::{Report, Skipped, page};
 use crate::error::{At, Error, Result};
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::AsRawFd;
@@ -13,46 +14,11 @@ use std::path::{Path, PathBuf};
 
 const GROUPS: &str = "groups";
 const PAGE: &str = "index.html";
-pub(super) const FINDINGS: &str = "findings.jsonl";
+const FINDINGS: &str = "findings.jsonl";
 const SKIPPED: &str = "skipped.jsonl";
 pub(super) const OWN_NAMES: [&str; 4] = [GROUPS, PAGE, FINDINGS, SKIPPED];
 const GROUP_FILES: [&str; 7] = ["reduced.ll", "reduced.mir", "test.ll", "test.mir", "report.md", "rule.opt", DRAFT];
 const DRAFT: &str = ".laneproof-draft";
-
-/// The ids of the groups that the user knows of.
-#[derive(Clone, Debug, Default)]
-pub struct Known(BTreeSet<String>);
-
-fn is_id(word: &str) -> bool {
-    word.len() == 12 && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
-}
-
-impl Known {
-    /// A line is an id and any words after it, a line of `findings.jsonl`, or a comment after `#`.
-    pub fn read(path: &Path) -> Result<Known> {
-        let text = fs::read_to_string(path).at(path)?;
-        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).enumerate();
-        let id = |(index, line): (usize, &str)| {
-            let id = match serde_json::from_str::<serde_json::Value>(line) {
-                Ok(fields) if fields.is_object() => fields["id"].as_str().map(String::from),
-                _ => line.split([' ', '\t', '#']).next().map(String::from),
-            };
-            let mistake = || {
-                Error::Usage(format!(
-                    "{}:{}:1: expected the id of a group, which is 12 hexadecimal digits",
-                    path.display(),
-                    index + 1
-                ))
-            };
-            id.filter(|id| is_id(id)).ok_or_else(mistake)
-        };
-        lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).map(id).collect::<Result<_>>().map(Known)
-    }
-
-    pub(super) fn contains(&self, id: &str) -> bool {
-        self.0.contains(id)
-    }
-}
 
 /// All that one triage came to.
 #[non_exhaustive]
@@ -61,18 +27,32 @@ pub struct Reports {
     pub skipped: Vec<Skipped>,
 }
 
-/// Replaces the file at `path` in one step.
-pub(super) fn write_whole(path: &Path, text: &str) -> Result<()> {
+/// Replaces the file at `path` in one step. A link that the user put there stays, and is written through.
+fn write_whole(path: &Path, text: &str) -> Result<()> {
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, text).at(path);
+    }
     // One name, so that kills leave no heap of drafts.
     let draft = path.with_file_name(DRAFT);
     let written = File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_data()));
     written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft)).at(path)
 }
 
-/// The reduced cases in the folder of an earlier triage.
-pub(super) fn reduced_cases(out: &Path) -> impl Iterator<Item = PathBuf> {
-    let files = walkdir::WalkDir::new(out.join(GROUPS)).sort_by_file_name().into_iter().flatten();
-    files.map(walkdir::DirEntry::into_path).filter(|path| path.file_stem().is_some_and(|stem| stem == "reduced"))
+/// The reduced cases that the folder of an earlier triage lists; `None` if it is no such folder.
+pub(super) fn reduced_cases(out: &Path) -> Result<Option<Vec<PathBuf>>> {
+    let list = out.join(FINDINGS);
+    // A copy of the list may lie among other files, as the known ids.
+    if !list.is_file() || ![GROUPS, SKIPPED].iter().any(|name| out.join(name).exists()) {
+        return Ok(None);
+    }
+    let case = |(index, line): (usize, &str)| {
+        let fields: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
+        let mistake =
+            || Error::Usage(format!("{}:{}:1: this is no group of format {FORMAT}", list.display(), index + 1));
+        fields["reduced"].as_str().filter(|_| fields["format"] == FORMAT).map(|path| out.join(path)).ok_or_else(mistake)
+    };
+    let text = laneproof_ir::text::read(&list).at(&list)?;
+    text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).map(case).collect::<Result<_>>().map(Some)
 }
 
 fn json_lines<T: serde::Serialize>(items: impl IntoIterator<Item = T>) -> io::Result<String> {
@@ -80,9 +60,11 @@ fn json_lines<T: serde::Serialize>(items: impl IntoIterator<Item = T>) -> io::Re
 }
 
 impl Reports {
-    /// Puts the worst first: the gravest class, then the most failures.
+    /// Puts the worst first: the gravest class, then the most failures. Latent groups come last.
     pub fn new(mut groups: Vec<Report>, skipped: Vec<Skipped>) -> Reports {
-        groups.sort_by_key(|report| (super::cause::gravity(&report.failing), std::cmp::Reverse(report.count)));
+        groups.sort_by_key(|report| {
+            (report.latent, super::cause::gravity(&report.failing), std::cmp::Reverse(report.count))
+        });
         Reports { groups, skipped }
     }
 
@@ -119,7 +101,7 @@ impl Reports {
         let skipped = self
             .skipped
             .iter()
-            .map(|it| serde_json::json!({"file": it.file, "status": it.status, "reason": it.reason}));
+            .map(|it| serde_json::json!({"file": it.file, "status": it.standing.name(), "reason": it.reason}));
         write_whole(&out.join(SKIPPED), &json_lines(skipped).at(SKIPPED)?)?;
         write_whole(&out.join(FINDINGS), &self.json()?)?;
         write_whole(&out.join(PAGE), &page::of_triage(self).at(PAGE)?)?;

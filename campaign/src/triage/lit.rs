@@ -6,7 +6,9 @@ use crate::{Language, Tool, shell_words};
 
 /// The lines of the first machine function's body.
 pub(super) fn mir_body(text: &str) -> Option<Vec<&str>> {
-    let lines = text.split_once("\nbody:")?.1.lines().skip(1);
+    // A block of IR, or a symbol of assembly, may be named `body` too.
+    let mut lines = text.lines();
+    lines.find(|line| line.strip_prefix("body:").is_some_and(|rest| rest.trim_start().starts_with('|')))?;
     Some(
         lines
             .take_while(|line| line.is_empty() || line.starts_with(' '))
@@ -28,11 +30,10 @@ pub(super) fn made_of(failing: &Failing) -> Result<Vec<String>> {
     };
     let output = compiler.call(&[], flags, &failing.finding.program, 1)?.unwrap_or_default();
     let text = String::from_utf8_lossy(&output);
-    let is_label = |line: &str| {
-        line.trim_start_matches('"')
-            .strip_prefix(&case.function.name)
-            .is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
-    };
+    // Assembly has its own way to quote a name, which the symbol's type shows.
+    let symbol = text.lines().find_map(|line| line.trim().strip_prefix(".type")?.trim().strip_suffix(",@function"));
+    let is_label =
+        |line: &str| line.strip_prefix(symbol.unwrap_or(&case.function.name)).is_some_and(|rest| rest.starts_with(':'));
     let lines = mir_body(&text).unwrap_or_else(|| {
         let lines = text.lines().skip_while(|line| !line.starts_with("define ") && !is_label(line));
         lines
@@ -49,7 +50,7 @@ pub(super) fn test(failing: &Failing, function: &str, made: &[String]) -> String
     let finding = &failing.finding;
     let mut lines = Vec::new();
     match &failing.maker {
-        Maker::Combines(_) => {
+        Maker::Combines(_) | Maker::Absent => {
             let rules = if finding.rules.is_empty() { "" } else { " --rules %S/rule.opt" };
             let target =
                 if finding.target.is_empty() { String::new() } else { format!(" --target {}", finding.target) };

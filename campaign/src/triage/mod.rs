@@ -1,34 +1,42 @@
 //! From a heap of failing files to a few reports.
 //!
 //! The steps take one item each, so that a caller can spread them over threads: [`Triage::replay`] for each of the
-//! [`triage_files`], [`Triage::trace`] for each failure, [`Group::collect`], [`Triage::report`] for each group, and
-//! [`Reports::write`].
+//! [`Files`], [`Triage::trace`] for each failure, [`Group::collect`], [`Triage::report`] for each group,
+//! [`Known::mark`] and [`Reports::write`].
 
 mod blame;
 mod cause;
 mod combines;
+mod command;
 mod compiled;
 mod folder;
+mod header;
 mod inputs;
+mod known;
 mod lanes;
 mod lit;
 mod markdown;
 mod page;
+mod pair;
+mod passes;
+mod replay;
 mod report;
 mod shape;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::reduce::{Case, Judge, Reducer, Symptom, transfer};
 use crate::{Checker, Compiler, Finding, Limits, Settings};
 pub use cause::{Group, Traced};
 use combines::Combines;
 use compiled::Compilation;
-pub use folder::{Known, Reports};
-pub use inputs::{Skipped, triage_files};
-use laneproof_interp::{Input, Options, Place};
+pub use folder::Reports;
+pub use inputs::Files;
+pub use known::Known;
+use laneproof_interp::{Contested, Input, Options, Place};
 use laneproof_ir::{Function, Target};
 use laneproof_search::Search;
 pub use page::VerifyPage;
+pub use replay::{Replay, Skipped, Standing};
 pub use report::{Release, Report};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -47,11 +55,15 @@ pub struct Triage {
     pub fuzz_target: Option<String>,
     /// Other compilers to try each group on: programs, or numbers for `opt-N` and `llc-N`.
     pub releases: Vec<String>,
+    /// Classes, or [`LATENT`](crate::LATENT), whose failures are put in no group.
+    pub skip: Vec<String>,
     pub settings: Settings,
     pub limits: Limits,
     /// How long one function is reduced for.
     pub time: Duration,
     checkers: Mutex<BTreeMap<[Vec<String>; 2], Arc<Checker>>>,
+    /// What `-passes` calls a class, by program and class.
+    pass_names: Mutex<BTreeMap<[String; 2], String>>,
 }
 
 /// A function that was just seen to fail.
@@ -66,9 +78,11 @@ pub struct Failing {
     pub notes: Vec<String>,
     /// The pass or rule at fault, if one is.
     culprit: Option<String>,
+    /// The C++ class of that pass, if `opt` ran it.
+    pass_class: Option<String>,
     maker: Maker,
     symptom: Symptom,
-    /// `None` if laneproof cannot read the function, which crashed the compiler.
+    /// `None` if there is nothing to reduce: the maker is absent, or laneproof cannot read what crashed the compiler.
     case: Option<Case>,
     witness: Option<Witness>,
 }
@@ -90,11 +104,14 @@ struct Witness {
 enum Maker {
     Combines(Combines),
     Compiler(Compilation),
+    /// The file holds both sides, and nothing at hand makes one of the other.
+    Absent,
 }
 
 impl Default for Triage {
     fn default() -> Triage {
-        let (compiler, rules, targets, fuzz_target, releases, settings, limits, checkers) = Default::default();
+        let (compiler, rules, targets, fuzz_target, releases, settings, limits, checkers, skip, pass_names) =
+            Default::default();
         Triage {
             compiler,
             rules,
@@ -105,6 +122,8 @@ impl Default for Triage {
             limits,
             time: Duration::from_secs(60),
             checkers,
+            skip,
+            pass_names,
         }
     }
 }
@@ -125,8 +144,13 @@ impl Failing {
             origin: self.origin.clone(),
             notes: self.notes.clone(),
             culprit,
+            pass_class: self.pass_class.clone(),
             ..next
         }
+    }
+
+    fn is_like(&self, other: &Failing) -> bool {
+        self.symptom == other.symptom && self.finding.latent == other.finding.latent
     }
 
     fn noting(mut self, note: &str) -> Failing {
@@ -142,6 +166,7 @@ impl Maker {
         match self {
             Maker::Combines(combines) => combines,
             Maker::Compiler(compilation) => compilation,
+            Maker::Absent => self,
         }
     }
 
@@ -150,6 +175,7 @@ impl Maker {
         match self {
             Maker::Combines(combines) => Ok(combines.confirm(case)),
             Maker::Compiler(compilation) => compilation.confirm(case),
+            Maker::Absent => Ok(None),
         }
     }
 }
@@ -166,12 +192,33 @@ impl Judge for Maker {
     }
 }
 
+/// A judge looks at one stage. This one also holds the final code to being right, or wrong, as it is in `failing`.
+struct KeepsLatency<'a> {
+    judge: &'a dyn Judge,
+    failing: &'a Failing,
+}
+
+impl Judge for KeepsLatency<'_> {
+    fn first_failing(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
+        let mut start = 0;
+        while start < cases.len()
+            && let Some((offset, input)) = self.judge.first_failing(&cases[start..], symptom)?
+        {
+            let case = Case { input, function: cases[start + offset].function.clone() };
+            if self.failing.maker.confirm(&case)?.is_some_and(|found| found.is_like(self.failing)) {
+                return Ok(Some((start + offset, case.input)));
+            }
+            start += offset + 1;
+        }
+        Ok(None)
+    }
+}
+
 impl Triage {
     /// Asks the compilers what they are, so that a mistyped one fails before any file is read.
     pub fn check_compilers(&self) -> Result<()> {
         if !self.compiler.is_empty() {
-            let checker = self.checker(&self.compiler, &[])?;
-            checker.compile(&checker.print(&[])?)?;
+            self.checker(&self.compiler, &[])?;
         }
         self.releases.iter().try_for_each(|name| self.checker(&[report::program(name, "llc")], &[]).map(drop))
     }
@@ -184,18 +231,23 @@ impl Triage {
             return Ok(checker.clone());
         }
         let mut settings = self.settings.clone();
-        let named =
-            laneproof_interp::Contested::ALL.iter().filter(|point| readings.iter().any(|name| name == point.name()));
-        settings
-            .options
-            .other_readings
-            .extend(named.filter(|point| !self.settings.options.other_readings.contains(point)));
+        for name in readings {
+            let point = Contested::ALL.iter().find(|point| point.name() == name.trim());
+            let point = point.ok_or_else(|| Error::Usage(format!("`{name}` is no contested point")))?;
+            settings
+                .options
+                .other_readings
+                .extend((!self.settings.options.other_readings.contains(point)).then_some(*point));
+        }
         let checker = Arc::new(Checker::new(Compiler::new(command, self.limits)?, settings));
         Ok(checkers.entry(key).or_insert(checker).clone())
     }
 
     /// The smallest function that is found to fail in the same way, under the one pass or rule at fault if there is one.
     pub fn reduce(&self, failing: &Failing) -> Result<Failing> {
+        if let Maker::Absent = failing.maker {
+            return Ok(failing.clone());
+        }
         let reduced = self.shrink(&self.narrow(failing)?)?;
         match reduced.culprit {
             Some(_) => Ok(reduced),
@@ -224,9 +276,13 @@ impl Triage {
         if reducer.judge.first_failing(std::slice::from_ref(case), &failing.symptom)?.is_none() {
             reducer.judge = &failing.maker;
         }
+        let latency = KeepsLatency { judge: reducer.judge, failing };
+        if matches!(&failing.maker, Maker::Compiler(it) if it.uses_global_isel() && failing.witness.is_some()) {
+            reducer.judge = &latency;
+        }
         let trail = reducer.reduce(case.clone(), &failing.symptom)?;
         for case in trail.cases[1..].iter().rev() {
-            if let Some(smaller) = failing.maker.confirm(case)?.filter(|smaller| smaller.symptom == failing.symptom) {
+            if let Some(smaller) = failing.maker.confirm(case)?.filter(|smaller| smaller.is_like(failing)) {
                 let smaller = failing.becomes(smaller);
                 return Ok(if trail.is_finished { smaller } else { smaller.noting("time ran out while reducing") });
             }

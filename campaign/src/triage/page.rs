@@ -1,8 +1,7 @@
 //! The HTML page of a triage, or of a `verify` run. The template escapes all that it is given.
 
-use super::folder::write_whole;
 use super::lanes::{FloatBits, Picture, float_bits, picture};
-use super::{Report, Reports, Skipped, Witness};
+use super::{Report, Reports, Skipped, Standing, Witness};
 use crate::error::{At, Result};
 use askama::Template;
 use laneproof_interp::Counterexample;
@@ -108,7 +107,7 @@ pub(super) fn of_triage(reports: &Reports) -> io::Result<String> {
         let cells = vec![
             Cell { card: report.id.clone(), ..cell(&report.id) },
             Cell { class: status.into(), ..cell(status) },
-            cell(&report.class),
+            cell(report.failing.finding.kind()),
             cell(&report.title),
             cell(&report.blame),
             cell(&report.target),
@@ -122,7 +121,7 @@ pub(super) fn of_triage(reports: &Reports) -> io::Result<String> {
         (groups.iter().map(|report| report.count).sum(), groups.iter().filter(|report| !report.known).count());
     // What went wrong is of more use than a corpus that passes.
     let mut skipped = reports.skipped.clone();
-    skipped.sort_by_key(|it| it.status == "passes");
+    skipped.sort_by_key(|it| it.standing == Standing::Passes);
     let more_skipped = skipped.split_off(skipped.len().min(MOST_FILES)).len();
     let page = Page {
         title: "laneproof triage",
@@ -216,6 +215,6 @@ impl VerifyPage {
             cards: self.cards.iter().collect(),
             ..Page::default()
         };
-        write_whole(path, &page.render().map_err(io::Error::other).at(path)?)
+        page.render().map_err(io::Error::other).and_then(|text| std::fs::write(path, text)).at(path)
     }
 }

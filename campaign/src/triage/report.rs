@@ -2,13 +2,14 @@
 
 use super::cause::gravity;
 use super::compiled::unless_refused;
-use super::{Failing, Group, Known, Maker, Triage, blame, lit};
+use super::known::id_of;
+use super::{Failing, Group, Maker, Triage, blame, lit};
 use crate::error::Result;
-use crate::{Language, Tool, Verdict, shell_words};
+use crate::{LATENT, Language, Tool, Verdict, shell_words};
 use laneproof_ir::ll;
 use serde::Serialize;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 /// How many members of a group are reduced, where grouping did not need it.
 const REDUCED_MEMBERS: usize = 4;
 
@@ -23,6 +24,8 @@ pub struct Report {
     pub title: String,
     pub cause: String,
     pub class: String,
+    /// The stage is wrong, and the final code is right.
+    pub latent: bool,
     /// The rule or pass at fault; empty if no single one is.
     pub blame: String,
     /// The selected instruction at which the wrong lane arises.
@@ -44,6 +47,8 @@ pub struct Report {
     pub report: String,
     pub test: String,
     pub files: Vec<String>,
+    #[serde(skip)]
+    pub(super) former_ids: Vec<String>,
     #[serde(skip)]
     pub(super) failing: Failing,
     /// The wrong code as the compiler wrote it, or its last words.
@@ -67,14 +72,6 @@ pub struct Release {
     pub class: Option<&'static str>,
 }
 
-/// FNV-1a, since an id must outlast any library's choice of hash.
-fn id_of(cause: &str) -> String {
-    let hash = cause
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("{:012x}", (hash ^ hash >> 48) & 0xffff_ffff_ffff)
-}
-
 /// The program of a release that is given by its number, or else by that program.
 pub(super) fn program(release: &str, tool: &str) -> String {
     if release.parse::<u32>().is_ok() { format!("{tool}-{release}") } else { release.into() }
@@ -82,9 +79,15 @@ pub(super) fn program(release: &str, tool: &str) -> String {
 
 impl Triage {
     /// Picks the group's best case, and finds out the rest of what a report needs.
-    pub fn report(&self, group: &Group, known: &Known) -> Result<Report> {
+    pub fn report(&self, group: &Group) -> Result<Report> {
         let (mut failing, instructions_before) = self.best(group)?;
         failing.notes.extend(blame::note_on_stages(&failing)?.map(String::from));
+        failing.notes.extend(
+            failing
+                .finding
+                .latent
+                .then(|| format!("{LATENT}: later stages hide the fault, and the final code is right")),
+        );
         let (finding, id) = (failing.finding.clone(), id_of(&group.cause));
         let (function, made) = (function_text(&failing), lit::made_of(&failing)?);
         let output = match &failing.witness {
@@ -101,7 +104,9 @@ impl Triage {
         let extension = finding.language().extension();
         Ok(Report {
             format: FORMAT,
-            known: known.contains(&id),
+            known: false,
+            former_ids: group.former_causes.iter().map(|cause| id_of(cause)).collect(),
+            latent: finding.latent,
             title: title(&failing, &group.cause),
             cause: group.cause.clone(),
             blame,
@@ -133,12 +138,12 @@ impl Triage {
 
     fn best(&self, group: &Group) -> Result<(Failing, Option<usize>)> {
         let (first, instructions) = &group.members[0];
-        if let Maker::Compiler(_) = first.maker {
+        if !matches!(first.maker, Maker::Combines(_)) {
             return Ok((if first.finding.is_crash() { self.reduce(first)? } else { first.clone() }, *instructions));
         }
         // What follows a wrong rule only changes how its fault shows, so here the class need not stay.
         let size = |(member, _): &(Failing, _)| member.case.as_ref().map(|case| case.size());
-        let mut members: Vec<_> = group.members.iter().collect();
+        let mut members: Vec<_> = group.members.iter().filter(|(member, _)| member.case.is_some()).collect();
         members.sort_by_cached_key(|member| size(member));
         let tried = [&group.members[0]].into_iter().chain(members).take(REDUCED_MEMBERS);
         let reduced = tried
@@ -215,10 +220,11 @@ fn title(failing: &Failing, cause: &str) -> String {
         (_, Some("x86")) => "X86",
         _ => "llc",
     };
+    let latent = if finding.latent { format!(" ({LATENT})") } else { String::new() };
     match &failing.case {
         _ if finding.is_crash() => format!("[{area}] Crash: {}", finding.look.trim_start_matches("no pass: ")),
-        Some(case) => format!("[{area}] {harm} for {}", super::shape::shape(&case.function)),
-        None => format!("[{area}] {harm}"),
+        Some(case) => format!("[{area}] {harm} for {}{latent}", super::shape::shape(&case.function)),
+        None => format!("[{area}] {harm}{latent}"),
     }
 }
 
@@ -228,6 +234,8 @@ impl Report {
         let file = format!("reduced.{}", self.failing.finding.language().extension());
         match &self.failing.maker {
             Maker::Combines(_) => format!("laneproof reduce {file}"),
+            Maker::Absent if self.target.is_empty() => format!("laneproof verify {file}"),
+            Maker::Absent => format!("laneproof verify {file} --target {}", self.target),
             Maker::Compiler(it) if it.checker.compiler().tool() == Tool::Opt => {
                 format!("{} -S {file}", shell_words(&self.command))
             }

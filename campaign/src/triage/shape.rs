@@ -1,6 +1,6 @@
 //! What the failures of one cause have in common once they are reduced.
 
-use super::{Failing, Maker};
+use super::{Failing, Maker, Witness};
 use crate::Tool;
 use crate::error::Result;
 use crate::reduce::Case;
@@ -9,11 +9,18 @@ use std::collections::BTreeSet;
 
 const ARGUMENTS: &str = "arguments";
 
-/// The shape of a reduced failure, less what it would fail without.
-pub(super) fn essence(reduced: &Failing) -> Result<String> {
-    let Some(case) = &reduced.case else { return Ok(String::new()) };
+/// A reduced failure, less what it would fail without.
+#[derive(Default)]
+pub(super) struct Essence {
+    pub shape: String,
+    /// The family of the selected instruction that makes the wrong lane, unless any other would do there.
+    pub instruction: Option<String>,
+}
+
+pub(super) fn essence(reduced: &Failing) -> Result<Essence> {
+    let Some(case) = &reduced.case else { return Ok(Essence::default()) };
     if has_wrong_argument(reduced, case)? {
-        return Ok(ARGUMENTS.into());
+        return Ok(Essence { shape: ARGUMENTS.into(), instruction: None });
     }
     let mut matters = vec![true; case.function.body.len()];
     for (index, inst) in case.function.body.iter().enumerate().rev().skip(1) {
@@ -25,7 +32,27 @@ pub(super) fn essence(reduced: &Failing) -> Result<String> {
         matters[index] = reduced.maker.confirm(&changed)?.is_none_or(|failing| failing.symptom != reduced.symptom);
     }
     let body = case.function.body.iter().zip(matters);
-    Ok(shape_of(body.filter_map(|(inst, matters)| matters.then_some(inst)).collect()))
+    let shape = shape_of(body.filter_map(|(inst, matters)| matters.then_some(inst)).collect());
+    let instruction = reduced.witness.as_ref().and_then(Witness::wrong_instruction).and_then(|line| family(&line));
+    // Where the wrong lane comes straight from arithmetic that could be any, its instruction is not at fault.
+    let is_arbitrary = |family: &String| shape != self::shape(&case.function) && !names_choice(family);
+    Ok(Essence { instruction: instruction.filter(|family| !is_arbitrary(family)), shape })
+}
+
+fn names_choice(family: &str) -> bool {
+    ["MIN/MAX", "MED", "CNDMASK"].iter().any(|word| family.contains(word))
+}
+
+/// The opcode in a line of MIR, less its unit, width and encoding, with mirror images as one: `MIN/MAX_LEGACY`.
+fn family(line: &str) -> Option<String> {
+    let words = line.split_once(" = ").map_or(line, |(_, rest)| rest).split(' ');
+    let opcode = words.into_iter().find(|word| word.starts_with(|c: char| c.is_ascii_uppercase()))?;
+    let is_detail = |part: &str| {
+        let is_type = part.starts_with(['F', 'I', 'U', 'B']) && part.ends_with(|c: char| c.is_ascii_digit());
+        is_type || ["V", "S", "PK"].contains(&part) || part.starts_with(|c: char| c.is_ascii_lowercase())
+    };
+    let parts = opcode.split('_').filter(|part| !is_detail(part));
+    Some(parts.map(|part| part.replace("MAX", "MIN").replace("MIN", "MIN/MAX")).collect::<Vec<_>>().join("_"))
 }
 
 /// Whether a vector is wrong on arrival. It is returned in two ways, since either could have a bug of its own.

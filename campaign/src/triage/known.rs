@@ -1,0 +1,82 @@
+//! The ids of groups, and the user's file of those that are known.
+
+use super::Report;
+use crate::error::{At, Error, Result};
+use serde::Deserialize;
+use std::path::Path;
+
+/// The groups that the user knows of.
+#[derive(Clone, Debug, Default)]
+pub struct Known(Vec<Entry>);
+
+/// An id, and what a line of `findings.jsonl` says of the failures behind it.
+#[derive(Clone, Debug, Default, Deserialize)]
+struct Entry {
+    id: String,
+    target: Option<String>,
+    #[serde(default)]
+    files: Vec<String>,
+}
+
+/// FNV-1a, since an id must outlast any library's choice of hash.
+pub(super) fn id_of(cause: &str) -> String {
+    let hash = cause
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{:012x}", (hash ^ hash >> 48) & 0xffff_ffff_ffff)
+}
+
+pub(super) fn is_id(word: &str) -> bool {
+    word.len() == 12 && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+impl Known {
+    /// A line is an id and any words after it, a line of `findings.jsonl`, or a comment after `#`.
+    pub fn read(path: &Path) -> Result<Known> {
+        let entry = |(index, line): (usize, &str)| {
+            let entry = match line.starts_with('{') {
+                true => serde_json::from_str(line).ok(),
+                false => line.split([' ', '\t', '#']).next().map(|id| Entry { id: id.into(), ..Entry::default() }),
+            };
+            let wanted = "expected the id of a group, which is 12 hexadecimal digits";
+            let mistake = || Error::Usage(format!("{}:{}:1: {wanted}", path.display(), index + 1));
+            entry.filter(|entry| is_id(&entry.id)).ok_or_else(mistake)
+        };
+        let text = laneproof_ir::text::read(path).at(path)?;
+        let lines = text.lines().map(str::trim).enumerate();
+        lines
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+            .map(entry)
+            .collect::<Result<_>>()
+            .map(Known)
+    }
+
+    /// Marks the groups that are known. Returns a note for each that is known only by an id that names no target.
+    pub fn mark(&self, groups: &mut [Report]) -> Vec<String> {
+        let mut notes = Vec::new();
+        for index in 0..groups.len() {
+            let group = &groups[index];
+            let former = || self.0.iter().filter(|entry| group.former_ids.contains(&entry.id));
+            let is_named =
+                self.0.iter().any(|entry| entry.id == group.id) || former().any(|it| it.was_for(group, groups));
+            let bare = former().find(|entry| entry.target.is_none() && !is_named);
+            notes.extend(bare.map(|Entry { id, .. }| {
+                format!("the known id {id} covers every target; for this group alone, write {}", group.id)
+            }));
+            groups[index].known = is_named || bare.is_some();
+        }
+        notes
+    }
+}
+
+impl Entry {
+    /// Whether this line of release 0.1.0 stood for `group`. Such a line names one target, and may list the files of
+    /// several.
+    fn was_for(&self, group: &Report, groups: &[Report]) -> bool {
+        let is_on_target = |group: &Report| self.target.as_ref() == Some(&group.target);
+        let is_listed = |group: &Report| {
+            group.former_ids.contains(&self.id) && group.files.iter().any(|it| self.files.contains(it))
+        };
+        is_on_target(group) || is_listed(group) && groups.iter().any(|other| is_on_target(other) && is_listed(other))
+    }
+}
