@@ -1,4 +1,4 @@
-use crate::{Bits, Constant, Flags, FpMode, Layout, Op, Position, Predicate, Result, Type};
+use crate::{Bits, Claims, Constant, Flags, FpMode, Layout, MemoryClaim, Op, Position, Predicate, Result, Type};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,6 +19,7 @@ pub struct Function {
     pub mode: FpMode,
     /// What the function promises about the memory behind its pointers.
     pub access: Access,
+    pub claims: Claims,
     pub layout: Arc<Layout>,
     /// The calling convention's keyword, or empty.
     pub convention: String,
@@ -83,6 +84,9 @@ pub struct Inst {
     pub arg_attrs: Vec<Attrs>,
     /// A call's return attributes, or a load's metadata.
     pub result_attrs: Attrs,
+    pub claims: Vec<MemoryClaim>,
+    /// The bound of `!fpmath`. Such an instruction has the flag `afn`, which without a bound allows any error.
+    pub most_ulps: Option<f32>,
 }
 
 /// The attributes of a parameter, argument or result.
@@ -165,6 +169,8 @@ impl Inst {
             pointee: Type::Void,
             arg_attrs: Vec::new(),
             result_attrs: Attrs::default(),
+            claims: Vec::new(),
+            most_ulps: None,
         }
     }
 

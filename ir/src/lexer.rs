@@ -1,6 +1,7 @@
 //! The tokens of LLVM IR, and a cursor over them.
 
 use crate::{Error, Position, Result, limits};
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -24,9 +25,32 @@ pub(crate) struct Token<'t> {
     pub at: Position,
     /// The byte at which it starts.
     pub offset: usize,
+    pub is_quoted: bool,
 }
 
-impl Token<'_> {
+impl<'t> Token<'t> {
+    /// The one spelling of a name or string, however the text escapes it. Only what cannot stand between quotes as it
+    /// is stays escaped.
+    pub fn name(&self) -> Cow<'t, str> {
+        if !self.is_quoted {
+            return self.text.into();
+        }
+        let (mut name, bytes) = (String::new(), unescaped(self.text));
+        // `%"0"` is not `%0`.
+        let is_number = self.kind == Kind::Local && bytes.iter().all(u8::is_ascii_digit);
+        for chunk in bytes.utf8_chunks() {
+            for c in chunk.valid().chars() {
+                if is_number || c.is_ascii_control() || matches!(c, '"' | '\\') {
+                    name += &format!("\\{:02X}", c as u8);
+                } else {
+                    name.push(c);
+                }
+            }
+            name.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
+        }
+        name.into()
+    }
+
     /// Whether it is that keyword or punctuation mark.
     pub fn is(&self, text: &str) -> bool {
         matches!(self.kind, Kind::Word | Kind::Mark) && self.text == text
@@ -55,13 +79,31 @@ impl Token<'_> {
     }
 }
 
+fn unescaped(text: &str) -> Vec<u8> {
+    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
+    let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
+    loop {
+        let (byte, length) = match rest {
+            [] => return bytes,
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] => {
+                digit(high).zip(digit(low)).map_or((b'\\', 1), |(high, low)| (16 * high + low, 3))
+            }
+            [byte, ..] => (*byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
+
 fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-')
 }
 
 fn word_length(rest: &[u8]) -> usize {
     let is_number = rest.iter().take(2).any(u8::is_ascii_digit) && !rest[0].is_ascii_alphabetic();
-    let is_exponent_sign = |at: usize| is_number && rest[at] == b'+' && matches!(rest[at - 1], b'e' | b'E' | b'p');
+    let is_exponent_sign =
+        |at: usize| is_number && rest[at] == b'+' && matches!(rest[at - 1], b'e' | b'E' | b'p' | b'P');
     (1..rest.len()).find(|at| !is_name_byte(rest[*at]) && !is_exponent_sign(*at)).unwrap_or(rest.len())
 }
 
@@ -95,7 +137,7 @@ pub(crate) fn tokens(text: &str, first_line: u32) -> Result<Vec<Token<'_>>> {
         };
         let (kind, (token_text, length)) = match rest.as_bytes() {
             [] => {
-                tokens.push(Token { kind: Kind::End, text: "", at, offset });
+                tokens.push(Token { kind: Kind::End, text: "", at, offset, is_quoted: false });
                 return Ok(tokens);
             }
             [byte, ..] if byte.is_ascii_whitespace() => (None, ("", 1)),
@@ -124,7 +166,8 @@ pub(crate) fn tokens(text: &str, first_line: u32) -> Result<Vec<Token<'_>>> {
                 (Some(Kind::Mark), (&rest[..length], length))
             }
         };
-        tokens.extend(kind.map(|kind| Token { kind, text: token_text, at, offset }));
+        let is_quoted = rest[..length].ends_with('"');
+        tokens.extend(kind.map(|kind| Token { kind, text: token_text, at, offset, is_quoted }));
         for newline in (offset..offset + length).filter(|index| ends_line(bytes, *index)) {
             (line, line_start) = (line + 1, newline + 1);
         }

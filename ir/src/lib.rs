@@ -13,6 +13,7 @@
 //! ```
 
 mod bits;
+mod claim;
 mod constant;
 mod error;
 mod flags;
@@ -34,6 +35,7 @@ mod triple;
 mod types;
 
 pub use bits::{Bits, word_mask};
+pub use claim::{Claims, MemoryClaim};
 pub use constant::{Constant, Lane};
 pub use error::{Error, ErrorKind, Position, Result};
 pub use flags::{Flags, Predicate};

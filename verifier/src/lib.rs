@@ -7,9 +7,11 @@
 
 mod goal;
 mod improve;
+mod lane_graph;
 mod model;
 mod opaque;
 mod prepare;
+mod promises;
 mod prover;
 mod rewrite_flags;
 mod rule;

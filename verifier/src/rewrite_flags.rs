@@ -1,63 +1,104 @@
-//! `reassoc`, `arcp`, `contract` and `afn` define no results, so a proof cannot see one that appears from nowhere.
+//! `reassoc`, `arcp`, `contract`, `afn` and `!fpmath` define no results, so a proof cannot see one that appears from
+//! nowhere. Each lane that the after side returns or stores must have a right to those that it comes from.
 
-use laneproof_ir::{Flags, Function, Inst, Op, Operand, Predicate};
+use crate::lane_graph::{LaneGraph, Licence, Work, rounds};
+use laneproof_ir::{Flags, Function, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::Hash;
 
-/// Whether an operand is an instruction, and its number.
-type Argument = (bool, usize);
-
-/// Gives instructions that compute the same thing from the same operands the same number.
-#[derive(Default)]
-struct Numbering {
-    leaves: FxHashMap<Operand, usize>,
-    computed: FxHashMap<(Op, Predicate, Vec<Argument>), usize>,
-}
-
-impl Numbering {
-    /// The live instructions on which the flags allow something, with their numbers.
-    fn rewritable(&mut self, function: &Function) -> Vec<(usize, Inst)> {
-        let (mut function, mut numbers) = (function.clone(), Vec::new());
-        function.remove_dead_code();
-        for inst in &function.body {
-            let number = |arg: &Operand| match (arg, self.leaves.len()) {
-                (Operand::Inst(index), _) => (true, numbers[*index]),
-                (leaf, next) => (false, *self.leaves.entry(leaf.clone()).or_insert(next)),
-            };
-            let mut args: Vec<Argument> = inst.args.iter().map(number).collect();
-            if matches!(inst.op, Op::FAdd | Op::FMul | Op::Fma | Op::FMulAdd) {
-                args[..2].sort_unstable();
-            }
-            let next = self.computed.len();
-            numbers.push(*self.computed.entry((inst.op, inst.predicate, args)).or_insert(next));
-        }
-        let rounds = |op| {
-            (Op::FAdd..=Op::Ldexp).contains(&op)
-                || matches!(op, Op::FPExt | Op::FPTrunc | Op::ReduceFAdd | Op::ReduceFMul)
-        };
-        numbers.into_iter().zip(function.body).filter(|(_, inst)| rounds(inst.op)).collect()
-    }
-}
-
-/// The flags that `after` has no right to. An instruction that both sides have keeps its own. A new one may have
-/// those of a replaced one of its kind, or those that all replaced ones share.
-pub fn added(before: &Function, after: &Function) -> Flags {
+/// The name of a licence that `after` has no right to.
+pub fn added(before: &Function, after: &Function) -> Option<String> {
     if after.body.iter().all(|inst| (inst.flags & Flags::REWRITE).is_empty()) {
-        return Flags::NONE;
+        return None;
     }
-    let mut numbering = Numbering::default();
-    let (old, new) = (numbering.rewritable(before), numbering.rewritable(after));
-    let kept: FxHashSet<usize> = new.iter().map(|(number, _)| *number).collect();
-    let (mut of_twin, mut of_kind, mut shared) = (FxHashMap::default(), FxHashMap::default(), None);
-    for (number, inst) in &old {
-        if kept.contains(number) {
-            *of_twin.entry(*number).or_default() |= inst.flags;
-        } else {
-            *of_kind.entry(inst.op).or_default() |= inst.flags;
-            shared = Some(shared.unwrap_or(inst.flags) & inst.flags);
+    let mut graph = LaneGraph::default();
+    let (old, new) = (graph.add(before), graph.add(after));
+    let everything = graph.sources(old.returned.iter().chain(&old.stored).copied());
+    let everywhere = operations(&graph, &everything).map(|(number, _)| graph.nodes[number].licence);
+    let everywhere = everywhere.reduce(Licence::shared_with).unwrap_or_default();
+    let check = |old: &[usize], new: &[usize]| {
+        if old == new {
+            return None;
+        }
+        let is_pool = old.len() > 1;
+        let [old, new] = [old, new].map(|roots| graph.sources(roots.iter().copied()));
+        let rights = Rights::new(&graph, &old, &new, is_pool);
+        // Once lanes are packed into wider ones, it is no longer known which lane an operation works for.
+        let is_packed = new.iter().any(|number| graph.nodes[*number].work == Work::Across(Op::Bitcast));
+        let mut operations: Vec<_> = operations(&graph, &new).collect();
+        operations.sort_unstable();
+        operations.into_iter().find_map(|(number, op)| {
+            let wanted = graph.nodes[number].licence;
+            excess(wanted, rights.of(graph.plain[number], op))
+                .filter(|_| !is_packed || excess(wanted, everywhere).is_some())
+        })
+    };
+    [(&old.returned, &new.returned), (&old.stored, &new.stored)].into_iter().find_map(|(old, new)| {
+        let by_lane = || old.chunks(1).zip(new.chunks(1)).find_map(|(old, new)| check(old, new));
+        if old.len() == new.len() { by_lane() } else { check(old, new) }
+    })
+}
+
+fn operations(graph: &LaneGraph, nodes: &FxHashSet<usize>) -> impl Iterator<Item = (usize, Op)> {
+    nodes.iter().filter_map(|number| Some((*number, graph.nodes[*number].op().filter(|op| rounds(*op))?)))
+}
+
+fn excess(wanted: Licence, allowed: Licence) -> Option<String> {
+    let flags = wanted.flags.without(allowed.flags);
+    match f32::from_bits(wanted.error) {
+        ulps if wanted.error > allowed.error && ulps.is_finite() => Some(format!("!fpmath {ulps}")),
+        _ if wanted.error > allowed.error => Some((flags | Flags::AFN).to_string()),
+        _ => (!flags.is_empty()).then(|| flags.to_string()),
+    }
+}
+
+/// What a group of the before side's operations all allow.
+#[derive(Clone, Copy)]
+struct Group {
+    licence: Licence,
+    /// One of them lies behind a choice that the after side does not have, so it may now stand in for any other.
+    was_optional: bool,
+}
+
+/// An operation that both sides have keeps its licence. A new one may have what all replaced ones of its kind share,
+/// or, if there is none, what all replaced ones share.
+#[derive(Default)]
+struct Rights {
+    twins: FxHashMap<usize, Group>,
+    kinds: FxHashMap<Op, Group>,
+    replaced: Option<Licence>,
+}
+
+impl Rights {
+    /// In a pool of several lanes, any operation may stand in for any other.
+    fn new(graph: &LaneGraph, old: &FxHashSet<usize>, new: &FxHashSet<usize>, is_pool: bool) -> Rights {
+        fn join<K: Eq + Hash>(groups: &mut FxHashMap<K, Group>, key: K, member: Group) {
+            let group = groups.entry(key).or_insert(member);
+            group.licence = group.licence.shared_with(member.licence);
+            group.was_optional |= member.was_optional;
+        }
+        let kept: FxHashSet<usize> = new.iter().map(|number| graph.plain[*number]).collect();
+        let is_kept = |number: usize| kept.contains(&graph.plain[number]);
+        let optional = graph.sources(old.iter().copied().filter(|old| graph.nodes[*old].chooses() && !is_kept(*old)));
+        let mut rights = Rights::default();
+        for (number, op) in operations(graph, old) {
+            let licence = graph.nodes[number].licence;
+            let member = Group { licence, was_optional: is_pool || optional.contains(&number) };
+            if is_kept(number) {
+                join(&mut rights.twins, graph.plain[number], member);
+            } else {
+                join(&mut rights.kinds, op, member);
+                rights.replaced = Some(rights.replaced.unwrap_or(licence).shared_with(licence));
+            }
+        }
+        rights
+    }
+
+    fn of(&self, plain: usize, op: Op) -> Licence {
+        match (self.twins.get(&plain).or(self.kinds.get(&op)), self.replaced) {
+            (Some(group), Some(replaced)) if group.was_optional => group.licence.shared_with(replaced),
+            (Some(group), _) => group.licence,
+            (None, replaced) => replaced.unwrap_or_default(),
         }
     }
-    new.iter().fold(Flags::NONE, |added, (number, inst)| {
-        let inherited = of_kind.get(&inst.op).copied().unwrap_or(Flags::NONE) | shared.unwrap_or_default();
-        added | (inst.flags & Flags::REWRITE).without(of_twin.get(number).copied().unwrap_or(inherited))
-    })
 }

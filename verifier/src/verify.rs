@@ -118,11 +118,11 @@ impl Check<'_> {
             problem => problem?,
         };
         *contested = problem.contested();
-        let (doubts, added) = (problem.doubts(), crate::rewrite_flags::added(self.before, self.after));
+        let (doubts, added) = (problem.doubts(), crate::promises::gained(self.before, self.after));
         let input = match self.search(&problem, Stance::Wary)? {
-            Found::Nothing if added.is_empty() => return Ok(Verdict::Proved),
             Found::Nothing => {
-                return Ok(Verdict::Unknown(format!("the after side adds `{added}`, which no proof can justify")));
+                let unjustified = |added| format!("the after side adds `{added}`, which no proof can justify");
+                return Ok(added.map(unjustified).map_or(Verdict::Proved, Verdict::Unknown));
             }
             Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
             Found::Failure(input, mismatch) if doubts.is_empty() => {

@@ -1,24 +1,9 @@
-//! Reads attributes and metadata. Each is modelled, known to change no result, or refused.
+//! Reads attributes. Each is modelled, [harmless](super::harmless), or refused by name.
 
-use super::{Parser, types, value};
+use super::{Parser, harmless, types, value};
 use crate::lexer::{Kind, Token};
 use crate::{Access, Attrs, Bits, DenormalMode, Denormals, Error, Flags, Format, Inst, Op, Result, Type, class};
-
-const LINKAGE: &str = "private internal available_externally linkonce weak common appending extern_weak linkonce_odr \
-    weak_odr external dso_local dso_preemptable default hidden protected dllimport dllexport";
-const INERT_ON_VALUES: &str =
-    "signext zeroext noext inreg immarg nofree nest swiftself swiftasync dead_on_unwind writable";
-const REFUSED_ON_VALUES: &str = "byval byref sret inalloca preallocated elementtype swifterror allocalign allocptr \
-    initializes dead_on_return alignstack";
-const INERT_ON_FUNCTIONS: &str = "alwaysinline builtin cold convergent disable_sanitizer_instrumentation \
-    fn_ret_thunk_extern hot inlinehint jumptable minsize mustprogress nobuiltin nocallback nocf_check \
-    nodivergencesource noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone \
-    nosanitize_bounds nosanitize_coverage nosync nounwind optdebug optforfuzzing optnone optsize safestack \
-    sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread shadowcallstack skipprofile \
-    speculatable speculative_load_hardening ssp sspreq sspstrong uwtable vscale_range willreturn alignstack argmemonly \
-    sanitize_type sanitize_numerical_stability sanitize_realtime sanitize_alloc_token hybrid_patchable returns_twice";
-/// The attributes that every release from 13 on reads, and that steer a compiler.
-const WORTH_KEEPING: &str = "minsize optsize nounwind noimplicitfloat";
+use std::ops::RangeInclusive;
 
 fn lists(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
@@ -26,17 +11,24 @@ fn lists(words: &str, word: &str) -> bool {
 
 /// Whether a calling convention starts with IEEE mode off.
 pub(super) fn is_shader(convention: &str) -> bool {
-    convention
-        .strip_prefix("amdgpu_")
-        .is_some_and(|kind| lists("vs ls hs es gs ps cs cs_chain cs_chain_preserve", kind))
+    let by_name = |kind| lists("vs ls hs es gs ps cs cs_chain cs_chain_preserve", kind);
+    let by_number = |number: &str| lists("87 88 89 90 93 95 96 104 105", number.trim());
+    convention.strip_prefix("amdgpu_").is_some_and(by_name) || convention.strip_prefix("cc").is_some_and(by_number)
 }
 
-/// What the attributes say about the body, which is read after them.
+/// What a list of attributes belongs to.
+#[derive(Clone, Copy)]
+pub(super) enum Bearer<'t> {
+    /// Its type follows the attributes.
+    Result,
+    Param(&'t Type),
+    Argument(&'t Type),
+}
+
+/// Refusals that apply only if the body, which is read later, writes memory, shows an address, or has pointers.
 #[derive(Default)]
 pub(super) struct Promises {
-    pub fast_math: Flags,
-    /// Refusals that apply only if the function writes memory, shows an address, or has pointers.
-    if_writes: Option<Error>,
+    pub if_writes: Option<Error>,
     pub if_escapes: Option<Error>,
     if_pointers: Option<Error>,
 }
@@ -63,7 +55,7 @@ type Modes = [Option<DenormalMode>; 2];
 
 impl Parser<'_, '_> {
     pub(super) fn linkage(&mut self) {
-        while self.cursor.peek().kind == Kind::Word && lists(LINKAGE, self.cursor.peek().text) {
+        while self.cursor.peek().kind == Kind::Word && harmless::LINKAGE.has(self.cursor.peek().text) {
             self.cursor.take();
         }
     }
@@ -75,6 +67,9 @@ impl Parser<'_, '_> {
         }
         let families = ["amdgpu_", "spir_", "ptx_", "aarch64_", "cc"];
         let is_one = token.text.ends_with("cc") || families.iter().any(|prefix| token.text.starts_with(prefix));
+        if token.kind == Kind::Word && is_one && self.cursor.ahead(1).is("(") {
+            return Err(token.unsupported(format!("the calling convention {}", token.text)));
+        }
         Ok(if token.kind == Kind::Word && is_one { self.cursor.take().text.into() } else { String::new() })
     }
 
@@ -85,26 +80,27 @@ impl Parser<'_, '_> {
         if fits { Ok(bytes) } else { Err(token.invalid("an alignment is a power of two, at most 2^32")) }
     }
 
-    /// The attributes of a parameter or argument of type `ty`, or of a result, whose type follows them.
-    pub(super) fn value_attributes(&mut self, ty: Option<&Type>) -> Result<Attrs> {
+    pub(super) fn value_attributes(&mut self, bearer: Bearer) -> Result<Attrs> {
         let first = self.cursor.peek();
         let mut attrs = Attrs::default();
-        while self.value_attribute(&mut attrs)? {}
+        while self.value_attribute(&mut attrs, bearer)? {}
         if attrs != Attrs::default() {
             let resume = self.cursor;
-            let ty = if let Some(ty) = ty { ty.clone() } else { self.ty()? };
+            let ty = match bearer {
+                Bearer::Param(ty) | Bearer::Argument(ty) => ty.clone(),
+                Bearer::Result => self.ty()?,
+            };
             self.cursor = resume;
             check_fit(&attrs, &ty, first)?;
         }
         Ok(attrs)
     }
 
-    fn value_attribute(&mut self, attrs: &mut Attrs) -> Result<bool> {
+    fn value_attribute(&mut self, attrs: &mut Attrs, bearer: Bearer) -> Result<bool> {
         let resume = self.cursor;
         let token = self.cursor.take();
         match (token.kind, token.text) {
-            (Kind::Quoted, _) if self.cursor.eat("=") => _ = self.cursor.take(),
-            (Kind::Quoted, _) => {}
+            (Kind::Quoted, key) => return Err(token.unsupported(format!("the attribute \"{key}\""))),
             (Kind::Word, "noundef") => attrs.noundef = true,
             (Kind::Word, "returned") => attrs.returned = true,
             (Kind::Word, "nonnull") => attrs.nonnull = true,
@@ -116,23 +112,42 @@ impl Parser<'_, '_> {
                 attrs.dereferenceable_or_null = self.cursor.number_in_parentheses()?;
             }
             (Kind::Word, "range") => attrs.ranges = vec![self.range()?],
+            (Kind::Word, "writable") if matches!(bearer, Bearer::Param(_)) => {
+                self.function.claims.writable.push(self.function.params.len());
+            }
             (Kind::Word, "nofpclass") => attrs.nofpclass = self.classes()?,
             (Kind::Word, "nocapture" | "captures") => {
                 self.arguments()?;
                 self.promises.if_escapes = Some(token.unsupported(format!("{} where an address is shown", token.text)));
             }
-            (Kind::Word, word) if lists(INERT_ON_VALUES, word) => {
-                attrs.inert.extend(lists("signext zeroext inreg", word).then(|| word.into()));
+            (Kind::Word, word) if harmless::PASSING.has(word) && !self.cursor.peek().is("(") => {
+                attrs.inert.push(word.into());
             }
-            (Kind::Word, word) if lists(REFUSED_ON_VALUES, word) => {
-                return Err(token.unsupported(format!("the attribute {word}")));
-            }
+            (Kind::Word, word) if harmless::ON_VALUES.has(word) => {}
             _ => {
                 self.cursor = resume;
-                return Ok(false);
+                if !self.at_attribute(bearer) {
+                    return Ok(false);
+                }
+                self.cursor.take();
+                let detail = if harmless::PASSING.has(token.text) { " with a width" } else { "" };
+                return Err(token.unsupported(format!("the attribute {}{detail}", token.text)));
             }
         }
         Ok(true)
+    }
+
+    /// Whether the next token stands where only an attribute can, so that those of later releases are known as such.
+    fn at_attribute(&self, bearer: Bearer) -> bool {
+        let (token, next) = (self.cursor.peek(), self.cursor.ahead(1));
+        let is_keyword = token.kind == Kind::Word && token.text.starts_with(char::is_alphabetic);
+        is_keyword
+            && !types::starts_type(token)
+            && match bearer {
+                Bearer::Result => next.kind != Kind::Global,
+                Bearer::Param(_) => true,
+                Bearer::Argument(_) => !self.at_value(),
+            }
     }
 
     /// The text between the parentheses that follow, if any do, without spaces.
@@ -141,7 +156,7 @@ impl Parser<'_, '_> {
         Ok(tokens.iter().filter(|token| !token.is("(") && !token.is(")")).map(|token| token.text).collect())
     }
 
-    fn bound(&mut self, width: u32) -> Result<Bits> {
+    pub(super) fn bound(&mut self, width: u32) -> Result<Bits> {
         let token = self.cursor.take();
         value::integer(token.text, width).ok_or_else(|| token.instead_of(&format!("a value of type i{width}")))
     }
@@ -152,6 +167,9 @@ impl Parser<'_, '_> {
         let low = self.bound(width)?;
         self.cursor.expect(",")?;
         let high = self.bound(width)?;
+        if low == high && !low.is_zero() {
+            return Err(self.cursor.previous().invalid("the ends of a range differ, unless both are 0"));
+        }
         self.cursor.expect(")").map(|()| (low, high))
     }
 
@@ -175,7 +193,12 @@ impl Parser<'_, '_> {
             match (token.kind, token.text) {
                 (Kind::Word, "unnamed_addr" | "local_unnamed_addr" | "comdat" | "addrspace") => drop(self.arguments()?),
                 (Kind::Word, "section" | "partition" | "gc" | "align") => _ = self.cursor.take(),
-                (Kind::Word, "personality") => _ = (self.ty()?, self.cursor.expect_kind(Kind::Global, "a function")?),
+                (Kind::Word, "personality") => {
+                    self.ty()?;
+                    if self.cursor.take().kind != Kind::Global {
+                        return Err(token.unsupported("a personality that is no function's name"));
+                    }
+                }
                 (Kind::Metadata, _) => self.attachment(token, None)?,
                 (Kind::Group, _) => self.group(token, |parser, token| parser.function_attribute(token, &mut modes))?,
                 _ => self.function_attribute(token, &mut modes)?,
@@ -190,33 +213,51 @@ impl Parser<'_, '_> {
 
     /// Reads each attribute of a group. As in LLVM, a group that is never defined is empty.
     fn group(&mut self, name: Token, mut attribute: impl FnMut(&mut Self, Token) -> Result<()>) -> Result<()> {
-        let Some(index) = self.scope.groups.get(name.text) else { return Ok(()) };
-        self.elsewhere(*index, |parser| {
-            parser.cursor.expect("{")?;
-            while !parser.cursor.eat("}") {
-                let token = parser.cursor.take();
-                attribute(parser, token)?;
-            }
-            Ok(())
-        })
+        for index in self.scope.groups.get(name.text).into_iter().flatten() {
+            self.elsewhere(*index, |parser| {
+                parser.cursor.expect("{")?;
+                while !parser.cursor.eat("}") {
+                    let token = parser.cursor.take();
+                    attribute(parser, token)?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// What follows an attribute's name, after `=` or in parentheses.
+    fn setting(&mut self) -> Result<String> {
+        if self.cursor.eat("=") { Ok(self.cursor.take().name().into()) } else { self.arguments() }
     }
 
     fn function_attribute(&mut self, token: Token, modes: &mut Modes) -> Result<()> {
-        let value = if self.cursor.eat("=") { self.cursor.take().text.into() } else { self.arguments()? };
+        let (key, value) = (token.name(), self.setting()?);
         let function = &mut self.function;
-        if token.kind == Kind::Quoted && token.text.contains("-fp-math") {
-            function.stated_keys.push(token.text.into());
+        if token.kind == Kind::Quoted && key.contains("-fp-math") {
+            function.stated_keys.push(key.to_string());
         }
-        match (token.kind, token.text) {
+        let refusal = || token.unsupported(format!("the attribute \"{key}\"=\"{value}\""));
+        let switch = || value.parse::<bool>().map_err(|_| refusal());
+        match (token.kind, &*key) {
             (Kind::Quoted, "denormal-fp-math") => modes[0] = Some(denormal_mode(&value, ',', token)?),
             (Kind::Quoted, "denormal-fp-math-f32") => modes[1] = Some(denormal_mode(&value, ',', token)?),
-            (Kind::Quoted, "amdgpu-ieee") => function.mode.ieee = value == "true",
-            (Kind::Quoted, "amdgpu-dx10-clamp") => function.mode.dx10_clamp = value == "true",
-            (Kind::Quoted, "laneproof-default-nan") => function.mode.default_nan = value == "true",
+            (Kind::Quoted, "amdgpu-ieee") => function.mode.ieee = switch()?,
+            (Kind::Quoted, "amdgpu-dx10-clamp") => function.mode.dx10_clamp = switch()?,
+            (Kind::Quoted, "laneproof-default-nan") => function.mode.default_nan = switch()?,
             (Kind::Quoted, key) if !implied_flags(key).is_empty() => {
-                self.promises.fast_math |= if value == "true" { implied_flags(key) } else { Flags::NONE };
+                function.claims.fast_math |= if value == "true" { implied_flags(key) } else { Flags::NONE };
             }
-            (Kind::Quoted, key) => function.inert_attrs.push(format!("\"{key}\"=\"{value}\"")),
+            (Kind::Quoted, "less-precise-fpmad") if value != "true" => {}
+            (Kind::Quoted, "amdgpu-flat-work-group-size") => {
+                function.claims.work_group_size =
+                    Some(bounds(&value).filter(|_| value.contains(',')).ok_or_else(refusal)?);
+                function.inert_attrs.push(format!("\"{key}\"=\"{value}\""));
+            }
+            (Kind::Quoted, key) if harmless::STRINGS.has(key) => {
+                function.inert_attrs.push(format!("\"{key}\"=\"{value}\""))
+            }
+            (Kind::Quoted, _) => return Err(refusal()),
             (Kind::Word, "denormal_fpenv") => {
                 for item in value.split(',') {
                     let (index, mode) = item.strip_prefix("float:").map_or((0, item), |mode| (1, mode));
@@ -230,9 +271,14 @@ impl Parser<'_, '_> {
             (Kind::Word, "null_pointer_is_valid") => {
                 self.promises.if_pointers = Some(token.unsupported("the attribute null_pointer_is_valid"));
             }
-            (Kind::Word, "vscale_range") => function.inert_attrs.push(format!("vscale_range({value})")),
-            (Kind::Word, word) if lists(WORTH_KEEPING, word) => function.inert_attrs.push(word.into()),
-            (Kind::Word, word) if lists(INERT_ON_FUNCTIONS, word) || word == "align" => {}
+            (Kind::Word, "speculatable") => function.claims.speculatable = true,
+            (Kind::Word, "vscale_range") => {
+                function.claims.vscale =
+                    Some(bounds(&value).ok_or_else(|| token.invalid("this is no range of vscale"))?);
+                function.inert_attrs.push(format!("vscale_range({value})"));
+            }
+            (Kind::Word, word) if harmless::WORTH_KEEPING.has(word) => function.inert_attrs.push(word.into()),
+            (Kind::Word, word) if harmless::ALWAYS_KEPT.has(word) || harmless::WISHES.has(word) => {}
             (Kind::Word, word) if !types::starts_type(token) && word != "define" && word != "ret" => {
                 return Err(token.unsupported(format!("the attribute {word}")));
             }
@@ -241,68 +287,40 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// The function attributes of a call, which end with its line.
+    /// The function attributes of a call. Only a group can stand on a later line.
     pub(super) fn call_attributes(&mut self, op: Op) -> Result<()> {
         let accept = move |parser: &mut Self, token: Token| {
-            let value = if parser.cursor.eat("=") { parser.cursor.take().text.into() } else { parser.arguments()? };
+            let (key, value) = (token.name(), parser.setting()?);
             let mut access = Access::default();
             let promise = memory_promise(token.text, &value).inspect(|promise| restrict(&mut access, promise));
             let broken = access.never_reads && op.reads_memory() || access.never_writes && op.writes_memory();
-            let inert = token.kind == Kind::Quoted || lists(INERT_ON_FUNCTIONS, token.text);
+            let inert = match token.kind {
+                Kind::Quoted if !implied_flags(&key).is_empty() => {
+                    value != "true" || parser.function.claims.fast_math.contains(implied_flags(&key))
+                }
+                Kind::Quoted => harmless::STRINGS.has(&key) && !key.starts_with("amdgpu-no-workitem"),
+                _ if token.is("speculatable") => !(op.reads_memory() || op.writes_memory() || op == Op::Assume),
+                _ => harmless::ALWAYS_KEPT.has(&key) || harmless::WISHES.has(&key),
+            };
             if inert || promise.is_some() && !broken {
                 return Ok(());
             }
             Err(token.unsupported(format!("the attribute {} on this call", token.text)))
         };
-        while !self.cursor.at_line_start() {
+        loop {
             let token = self.cursor.peek();
             match token.kind {
-                Kind::Group => {
+                Kind::Group if !token.text.starts_with("dbg_") => {
                     self.cursor.take();
                     self.group(token, accept)?;
                 }
-                Kind::Word | Kind::Quoted if !token.is("ret") => {
+                Kind::Word | Kind::Quoted if !token.is("ret") && !self.cursor.at_line_start() => {
                     self.cursor.take();
                     accept(self, token)?;
                 }
-                _ => break,
+                _ => return Ok(()),
             }
         }
-        Ok(())
-    }
-
-    /// Reads the node that follows `key`, and applies it.
-    pub(super) fn attachment(&mut self, key: Token, inst: Option<&mut Inst>) -> Result<()> {
-        let node = self.cursor.expect_kind(Kind::Metadata, "a metadata node")?;
-        let inline = self.cursor.index() - 1;
-        if node.text.is_empty() || self.cursor.peek().is("(") {
-            self.cursor.skip_group()?;
-        }
-        let Some(inst) = inst else { return Ok(()) };
-        let index = if node.text.is_empty() { Some(inline) } else { self.scope.metadata.get(node.text).copied() };
-        let mut numbers = || {
-            let index = index.ok_or_else(|| node.invalid(format!("!{} is not defined", node.text)))?;
-            let number = |parser: &mut Self| parser.ty().and_then(|ty| parser.bound(ty.width().max(1)));
-            let numbers =
-                self.elsewhere(index + 1, |parser| parser.cursor.expect("{").and(parser.list("}", number)))?;
-            if numbers.is_empty() { Err(node.invalid("this node needs a number")) } else { Ok(numbers) }
-        };
-        let attrs = &mut inst.result_attrs;
-        match key.text {
-            "range" if !attrs.ranges.is_empty() => return Err(key.unsupported("both range and !range on one call")),
-            "range" => {
-                attrs.ranges = numbers()?.chunks_exact(2).map(|ends| (ends[0].clone(), ends[1].clone())).collect()
-            }
-            "nofpclass" => attrs.nofpclass |= numbers()?[0].low_word() as u16 & class::ALL,
-            "noundef" => attrs.noundef = true,
-            "fpmath" => inst.flags |= Flags::AFN & inst.op.flags(),
-            "tbaa" | "alias.scope" | "noalias" | "invariant.load" | "invariant.group" | "amdgpu.noclobber" => {
-                self.promises.if_writes = Some(key.unsupported(format!("!{} in a function that stores", key.text)));
-            }
-            "noalias.addrspace" => return Err(key.unsupported("!noalias.addrspace")),
-            _ => {}
-        }
-        check_fit(&inst.result_attrs, &inst.ty, key)
     }
 
     pub(super) fn keep_promises(&mut self) -> Result<()> {
@@ -311,7 +329,11 @@ impl Parser<'_, '_> {
         let shows_address =
             |inst: &Inst| matches!(inst.op, Op::PtrToInt | Op::ICmp) && function.type_of(&inst.args[0]).is_pointer();
         let escapes = has_pointer(&function.result_type()) || function.body.iter().any(shows_address);
+        // Nothing that is read allocates, so only a constant can be as fresh as `noalias` says.
+        let is_old =
+            function.result_attrs.noalias && function.results.iter().any(|output| output.value.constant().is_none());
         let refusals = [
+            is_old.then(|| Error::unsupported(function.at, "the attribute noalias on a result")),
             promises.if_writes.filter(|_| function.body.iter().any(|inst| inst.op.writes_memory())),
             promises.if_escapes.filter(|_| escapes),
             promises.if_pointers.filter(|_| function.operands().any(|operand| has_pointer(function.type_of(operand)))),
@@ -320,10 +342,18 @@ impl Parser<'_, '_> {
             return Err(refusal);
         }
         for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
-            inst.flags |= promises.fast_math & inst.op.flags();
+            inst.flags |= function.claims.fast_math & inst.op.flags();
+            inst.most_ulps = inst.most_ulps.filter(|_| !function.claims.fast_math.contains(Flags::AFN));
         }
         Ok(())
     }
+}
+
+/// Reads `N` or `LEAST,MOST`, in which a `MOST` of 0 sets no limit.
+fn bounds(text: &str) -> Option<RangeInclusive<u32>> {
+    let (least, most) = text.split_once(',').unwrap_or((text, text));
+    let (least, most) = (least.trim().parse().ok()?, most.trim().parse().ok()?);
+    Some(least..=if most == 0 { u32::MAX } else { most }).filter(|range| !range.is_empty())
 }
 
 /// The flags that a function attribute gives to every instruction.
@@ -346,7 +376,9 @@ fn memory_promise<'v>(word: &'v str, value: &'v str) -> Option<&'v str> {
         "inaccessiblemem_or_argmemonly" => Some("readwrite"),
         "memory" => {
             let own = value.split(',').find_map(|item| item.strip_prefix("argmem:"));
-            own.or(value.split(',').find(|item| !item.contains(':'))).or(Some("none"))
+            own.or(value.split(',').find(|item| !item.contains(':')))
+                .or(Some("none"))
+                .filter(|access| lists("none read write readwrite", access))
         }
         _ => None,
     }
@@ -357,7 +389,7 @@ fn restrict(access: &mut Access, promise: &str) {
     access.never_writes |= lists("none readnone read readonly", promise);
 }
 
-fn check_fit(attrs: &Attrs, ty: &Type, at: Token) -> Result<()> {
+pub(super) fn check_fit(attrs: &Attrs, ty: &Type, at: Token) -> Result<()> {
     let lanes = ty.lane_types();
     let fits_range = |(low, high): &(Bits, Bits)| {
         low.width() == high.width() && lanes.iter().all(|lane| *lane == crate::Scalar::Int(low.width()))

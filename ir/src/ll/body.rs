@@ -1,5 +1,6 @@
 //! Reads a function's header and instructions.
 
+use super::attributes::Bearer;
 use super::{Parser, types};
 use crate::lexer::{Kind, Token};
 use crate::{Flags, Function, Inst, Op, Operand, Param, Predicate, Result, Scalar, Spelling, Type};
@@ -19,8 +20,8 @@ const CONTROL_FLOW: [&str; 13] = [
     "cleanupret",
     "cleanuppad",
 ];
-const UNMODELLED: [&str; 8] =
-    ["alloca", "inttoptr", "addrspacecast", "ptrtoaddr", "atomicrmw", "cmpxchg", "fence", "va_arg"];
+const UNMODELLED: [&str; 9] =
+    ["alloca", "inttoptr", "addrspacecast", "ptrtoaddr", "atomicrmw", "cmpxchg", "fence", "va_arg", "uselistorder"];
 
 impl Parser<'_, '_> {
     /// Reads up to the body. Returns the result type, and the next number of an unnamed value.
@@ -29,9 +30,9 @@ impl Parser<'_, '_> {
         self.linkage();
         self.function.convention = self.convention()?;
         self.function.mode.ieee = !super::attributes::is_shader(&self.function.convention);
-        self.function.result_attrs = self.value_attributes(None)?;
+        self.function.result_attrs = self.value_attributes(Bearer::Result)?;
         let result = self.ty()?;
-        self.function.name = self.cursor.expect_kind(Kind::Global, "the function's name")?.text.into();
+        self.function.name = self.cursor.expect_kind(Kind::Global, "the function's name")?.name().into();
         self.cursor.expect("(")?;
         let mut unnamed = 0;
         self.list(")", |parser| parser.param(&mut unnamed))?;
@@ -43,7 +44,12 @@ impl Parser<'_, '_> {
         self.cursor.expect("{")?;
         if self.cursor.ahead(1).is(":") {
             let label = self.cursor.take();
-            unnamed = label.text.parse().map_or(unnamed, |number: u64| number.saturating_add(1));
+            unnamed = label
+                .text
+                .parse()
+                .ok()
+                .filter(|_| !label.is_quoted)
+                .map_or(unnamed, |number: u64| number.saturating_add(1));
             self.cursor.take();
         } else {
             unnamed = unnamed.saturating_add(1);
@@ -76,7 +82,7 @@ impl Parser<'_, '_> {
             return Err(first.unsupported("variable arguments"));
         }
         let ty = Some(self.ty()?).filter(|ty| *ty != Type::Void).ok_or_else(|| first.instead_of("a value's type"))?;
-        let attrs = self.value_attributes(Some(&ty))?;
+        let attrs = self.value_attributes(Bearer::Param(&ty))?;
         let name = (self.cursor.peek().kind == Kind::Local).then(|| self.cursor.take());
         let name = self.define(name, Operand::Param(self.function.params.len()), unnamed)?;
         self.function.params.push(Param { name, ty, attrs });
@@ -85,7 +91,7 @@ impl Parser<'_, '_> {
 
     /// Binds a name, or else the next number.
     fn define(&mut self, name: Option<Token>, value: Operand, unnamed: &mut u64) -> Result<String> {
-        let text = name.map_or_else(|| unnamed.to_string(), |name| name.text.into());
+        let text = name.map_or_else(|| unnamed.to_string(), |name| name.name().into());
         *unnamed = text.parse().map_or(*unnamed, |number: u64| number.saturating_add(1));
         match self.values.insert(text.clone(), value) {
             Some(_) => Err(name.unwrap_or(self.cursor.previous()).invalid(format!("%{text} is defined twice"))),
@@ -95,7 +101,8 @@ impl Parser<'_, '_> {
 
     /// Reads one instruction, and returns whether it ends the block.
     fn statement(&mut self, result: &Type, unnamed: &mut u64) -> Result<bool> {
-        if self.cursor.peek().kind == Kind::Group && self.cursor.take().text.starts_with("dbg_") {
+        if self.cursor.peek().kind == Kind::Group && self.cursor.peek().text.starts_with("dbg_") {
+            self.cursor.take();
             return self.cursor.skip_group().map(|_| false);
         }
         let name = (self.cursor.peek().kind == Kind::Local).then(|| self.cursor.take());
@@ -185,7 +192,16 @@ impl Parser<'_, '_> {
         if op.has_predicate() {
             inst.predicate = self.predicate(op == Op::FCmp)?;
         }
+        let (next, ty) = (self.cursor.peek(), self.cursor.ahead(1));
+        if next.kind == Kind::Word && !types::starts_type(next) && ty.kind != Kind::Local && types::starts_type(ty) {
+            return Err(next.unsupported(format!("the flag {} on {}", next.text, op.name())));
+        }
         self.operands(&mut inst, false)?;
+        // With each release, more floating-point instructions take these flags.
+        let stray = inst.flags.without(op.flags()) & Flags::FAST;
+        if !stray.is_empty() && inst.ty.format().or(self.function.type_of(&inst.args[0]).format()).is_some() {
+            return Err(next.unsupported(format!("`{stray}` on {}", op.name())));
+        }
         if matches!(op, Op::Load | Op::Store) {
             let ty = if op == Op::Load { &inst.ty } else { self.function.type_of(&inst.args[0]) };
             inst.align = self.scope.layout.alignment(ty);

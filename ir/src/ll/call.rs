@@ -1,53 +1,18 @@
 //! Reads calls of intrinsics.
 
-use super::{Parser, x86};
+use super::attributes::Bearer;
+use super::{Parser, harmless, intrinsic, x86};
 use crate::lexer::{Kind, Token};
-use crate::{Attrs, Bits, Constant, Inst, Op, Operand, Param, Predicate, Result, Spelling, Type};
-
-/// Intrinsics that compute nothing.
-const IGNORED: [&str; 4] = ["llvm.dbg.", "llvm.donothing", "llvm.sideeffect", "llvm.experimental.noalias.scope.decl"];
+use crate::{Attrs, Bits, Constant, Inst, Op, Operand, Param, Predicate, Result, Type};
 
 const WORKITEM_IDS: [&str; 3] = ["workitem.id.x", "workitem.id.y", "workitem.id.z"];
-
-const OTHER_NAMES: [(&str, Op); 6] = [
-    ("llrint", Op::LRint),
-    ("llround", Op::LRound),
-    ("amdgcn.ldexp", Op::Ldexp),
-    ("vector.reduce.v2.fadd", Op::ReduceFAdd),
-    ("vector.reduce.v2.fmul", Op::ReduceFMul),
-    ("ssa.copy", Op::Copy),
-];
-
-/// Whether `suffix` is empty or names only types, as in `.v4f32.p0`.
-fn is_mangling(suffix: &str) -> bool {
-    let is_type = |part: &str| {
-        let digits = ["nxv", "bf", "v", "i", "f", "p"].iter().find_map(|prefix| part.strip_prefix(prefix));
-        digits.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit())) || part.starts_with("sl_")
-    };
-    suffix.is_empty() || suffix.strip_prefix('.').is_some_and(|types| types.split('.').all(is_type))
-}
-
-fn intrinsic(name: &str) -> Option<Op> {
-    let name = name.strip_prefix("experimental.").unwrap_or(name);
-    let listed = Op::ALL.iter().filter_map(|op| match op.spelling() {
-        Spelling::Intrinsic(stem) => Some((stem, *op)),
-        _ => None,
-    });
-    let names_it = |(stem, op): &(&str, Op)| {
-        let counted = |rest| {
-            if matches!(op, Op::Tbl | Op::Tbx) { str::strip_prefix(rest, ['1', '2', '3', '4']) } else { Some(rest) }
-        };
-        name.strip_prefix(stem).and_then(counted).is_some_and(is_mangling)
-    };
-    listed.chain(OTHER_NAMES).find(names_it).map(|(_, op)| op)
-}
 
 impl Parser<'_, '_> {
     /// Reads what follows `call`. Returns `None` for a call that does nothing.
     pub(super) fn call(&mut self) -> Result<Option<Inst>> {
         let flags = self.flags();
-        self.convention()?;
-        let result_attrs = self.value_attributes(None)?;
+        let convention = self.convention()?;
+        let result_attrs = self.value_attributes(Bearer::Result)?;
         let ty = self.ty()?;
         if self.cursor.peek().is("(") {
             self.cursor.skip_group()?;
@@ -56,20 +21,28 @@ impl Parser<'_, '_> {
         if callee.kind != Kind::Global {
             return Err(callee.unsupported(if callee.is("asm") { "inline assembly" } else { "an indirect call" }));
         }
-        if IGNORED.iter().any(|prefix| callee.text.starts_with(prefix)) {
+        let name = callee.name();
+        if !matches!(convention.as_str(), "" | "ccc") {
+            return Err(callee.unsupported(format!("a call of @{name} with the convention {convention}")));
+        }
+        if result_attrs.noalias {
+            return Err(callee.unsupported(format!("the attribute noalias on the result of @{name}")));
+        }
+        if harmless::INTRINSICS.has(&name) {
             self.cursor.skip_group()?;
             return self.call_attributes(Op::Copy).map(|()| None);
         }
         let mut inst = Inst { flags, result_attrs, ..Inst::new(Op::Copy, ty, Vec::new()) };
-        let x86 = callee.text.strip_prefix("llvm.x86.").and_then(x86::operation);
-        let node = callee.text.strip_prefix("laneproof.");
-        if let Some(id) = callee.text.strip_prefix("llvm.amdgcn.").filter(|id| WORKITEM_IDS.contains(id)) {
+        let x86 = name.strip_prefix("llvm.x86.").and_then(x86::operation);
+        let node = name.strip_prefix("laneproof.");
+        let generic = name.strip_prefix("llvm.").and_then(intrinsic::Name::parse);
+        if let Some(id) = name.strip_prefix("llvm.amdgcn.").filter(|id| WORKITEM_IDS.contains(id)) {
             self.cursor.expect("(").and(self.cursor.expect(")")).and(self.call_attributes(Op::Copy))?;
-            return Ok(Some(Inst { args: vec![self.workitem_id(id)], ..inst }));
+            return Ok(Some(Inst { args: vec![self.workitem_id(id, callee)?], ..inst }));
         }
         let op = match node {
             Some(name) => name.split('.').next().and_then(Op::named),
-            None => x86.map(|(op, _)| op).or_else(|| intrinsic(callee.text.strip_prefix("llvm.")?)),
+            None => x86.map(|(op, _)| op).or(generic.as_ref().map(|generic| generic.op)),
         };
         inst.op = op.ok_or_else(|| callee.unsupported(format!("a call of @{}", callee.text)))?;
         self.cursor.expect("(")?;
@@ -94,28 +67,45 @@ impl Parser<'_, '_> {
         if !inst.op.flags().contains(inst.flags) && inst.ty.format().is_some() {
             return Err(callee.unsupported(format!("fast-math flags on @{}", callee.text)));
         }
-        Ok(Some(inst))
+        let is_well_typed = self.function.check(&inst).is_ok();
+        let exists = match generic {
+            _ if x86.is_some() => {
+                is_well_typed && x86::name(&self.function, &inst).as_deref() == name.strip_prefix("llvm.x86.")
+            }
+            Some(generic) if is_well_typed => generic.fits(&self.function, &inst),
+            // The caller says what is wrong with the types.
+            _ => true,
+        };
+        if exists { Ok(Some(inst)) } else { Err(callee.unsupported(format!("a call of @{name} with these types"))) }
     }
 
     /// A thread's index is an input like any other, so it is a parameter, below the size of the work group.
-    fn workitem_id(&mut self, id: &str) -> Operand {
+    fn workitem_id(&mut self, id: &str, callee: Token) -> Result<Operand> {
         let (function, name) = (&mut self.function, format!("${id}"));
-        if let Some(index) = function.params.iter().position(|param| param.name == name) {
-            return Operand::Param(index);
+        let denial = format!("\"amdgpu-no-{}\"", id.replace('.', "-"));
+        if function.inert_attrs.iter().any(|text| text.starts_with(&denial)) {
+            return Err(callee.unsupported(format!("the attribute {denial} on a function that reads that id")));
         }
-        let mut sizes = function.inert_attrs.iter().filter(|text| text.starts_with("\"amdgpu-flat-work-group-size\""));
-        let most = sizes.find_map(|text| text.split([',', '"']).nth(4)?.trim().parse().ok()).unwrap_or(1024);
+        if let Some(index) = function.params.iter().position(|param| param.name == name) {
+            return Ok(Operand::Param(index));
+        }
+        let (claims, axis) = (&function.claims, WORKITEM_IDS.iter().position(|known| *known == id));
+        let required = claims.work_group_shape.as_ref().zip(axis).and_then(|(sizes, axis)| sizes.get(axis).copied());
+        let most = required.unwrap_or(claims.work_group_size.as_ref().map_or(1024, |sizes| (*sizes.end()).into()));
+        if !(1..=1024).contains(&most) {
+            return Err(callee.unsupported(format!("a work group of {most} items")));
+        }
         let ranges = vec![(Bits::zero(32), Bits::new(32, most))];
         let attrs = Attrs { noundef: true, ranges, ..Attrs::default() };
         function.params.push(Param { name, ty: Type::int(32), attrs });
-        Operand::Param(function.params.len() - 1)
+        Ok(Operand::Param(function.params.len() - 1))
     }
 
     fn argument(&mut self) -> Result<(Operand, Attrs)> {
         let ty = self.ty()?;
         // What an intrinsic does with a pointer is known, so a promise not to capture it adds nothing.
         let if_escapes = self.promises.if_escapes.take();
-        let attrs = self.value_attributes(Some(&ty))?;
+        let attrs = self.value_attributes(Bearer::Argument(&ty))?;
         self.promises.if_escapes = if_escapes;
         if attrs.returned {
             return Err(self.cursor.peek().unsupported("the attribute returned on an argument"));

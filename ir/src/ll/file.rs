@@ -4,6 +4,7 @@ use super::{Context, Parser};
 use crate::lexer::{self, Cursor, Kind, Token};
 use crate::{Definition, Flags, Function, Layout, Module, Result, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -11,10 +12,11 @@ use std::sync::Arc;
 #[derive(Default)]
 pub(super) struct Scope<'t> {
     pub layout: Arc<Layout>,
-    pub types: FxHashMap<&'t str, usize>,
+    pub types: FxHashMap<Cow<'t, str>, usize>,
     /// Named types that were read, each with its number of parts.
-    pub known_types: RefCell<FxHashMap<&'t str, (Type, usize)>>,
-    pub groups: FxHashMap<&'t str, usize>,
+    pub known_types: RefCell<FxHashMap<Cow<'t, str>, (Type, usize)>>,
+    /// As in LLVM, a group that is defined twice has the attributes of both definitions.
+    pub groups: FxHashMap<&'t str, Vec<usize>>,
     pub metadata: FxHashMap<&'t str, usize>,
 }
 
@@ -51,8 +53,8 @@ pub(crate) fn headers(text: &str, first_line: u32) -> Result<Headers> {
         if let Some(gap) = parser.scope.layout.gap() {
             return Err(crate::Error::unsupported(parser.function.at, gap));
         }
-        let Function { name, mode, convention, inert_attrs, stated_keys, .. } = parser.function;
-        fast_math.insert(name.clone(), parser.promises.fast_math);
+        let Function { name, mode, convention, inert_attrs, stated_keys, claims, .. } = parser.function;
+        fast_math.insert(name.clone(), claims.fast_math);
         Ok(Function { name, mode, convention, inert_attrs, stated_keys, ..Function::default() })
     })?;
     let header = |function: Function| Header { fast_math: fast_math[&function.name], function };
@@ -93,11 +95,11 @@ fn read_module(
             (Kind::Word, "attributes") => {
                 let group = cursor.expect_kind(Kind::Group, "`#` and a number")?;
                 cursor.expect("=")?;
-                scope.groups.insert(group.text, cursor.index());
+                scope.groups.entry(group.text).or_default().push(cursor.index());
             }
-            (Kind::Local, name) => {
+            (Kind::Local, _) => {
                 cursor.expect("=").and(cursor.expect("type")).map_err(|_| first.instead_of(TOP_LEVEL))?;
-                scope.types.insert(name, cursor.index());
+                scope.types.insert(first.name(), cursor.index());
             }
             (Kind::Metadata, name) => {
                 scope.metadata.insert(name, cursor.index() + 1 + usize::from(cursor.ahead(1).is("distinct")));
@@ -113,12 +115,12 @@ fn read_module(
     scope.layout = Arc::new(context.layout_of(layout, module.triple.as_deref())?);
     let mut names = FxHashSet::default();
     for (start, name, span) in functions {
-        let function = if names.insert(name.text) {
+        let function = if names.insert(name.name()) {
             read_function(Parser::new(start, &scope))
         } else {
             Err(name.invalid(format!("@{} is defined twice", name.text)))
         };
-        module.definitions.push(Definition { name: name.text.into(), at: start.peek().at, span, function });
+        module.definitions.push(Definition { name: name.name().into(), at: start.peek().at, span, function });
     }
     Ok((module, scope.layout))
 }

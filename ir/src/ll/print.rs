@@ -1,10 +1,9 @@
 //! Prints functions as a given LLVM release reads them.
 
+use super::intrinsic::{self, mangled};
 use super::x86;
 use crate::names::Names;
-use crate::{
-    Attrs, DenormalMode, Denormals, Flags, Format, Function, Inst, Op, Operand, Scalar, Spelling, Type, class,
-};
+use crate::{Attrs, DenormalMode, Denormals, Flags, Format, Function, Inst, Op, Operand, Spelling, Type, class};
 use std::collections::BTreeSet;
 
 /// Whether an instruction writes the type of its first operand only.
@@ -59,18 +58,6 @@ fn spaced<const N: usize>(words: [&str; N]) -> String {
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn mangled(ty: &Type) -> String {
-    match ty {
-        Type::Scalar(Scalar::Float(Format::BFloat)) => "bf16".into(),
-        Type::Scalar(Scalar::Float(format)) => format!("f{}", format.width()),
-        Type::Scalar(Scalar::Pointer { space, .. }) => format!("p{space}"),
-        Type::Vector(lanes, element) => format!("v{lanes}{}", mangled(&Type::Scalar(*element))),
-        Type::Array(length, element) => format!("a{length}{}", mangled(element)),
-        Type::Struct { fields, .. } => format!("sl_{}s", fields.iter().map(mangled).collect::<String>()),
-        _ => ty.to_string(),
-    }
-}
-
 fn denormal_mode(mode: DenormalMode) -> String {
     let name = |denormals| match denormals {
         Denormals::Kept => "ieee",
@@ -121,6 +108,17 @@ fn metadata(attrs: &Attrs, of_call: bool) -> String {
         text += &format!(", !nofpclass !{{i32 {}}}", attrs.nofpclass);
     }
     text + if !of_call && attrs.noundef { ", !noundef !{}" } else { "" }
+}
+
+/// The flags that are written as such: `!fpmath` stands for its `afn`.
+fn written_flags(inst: &Inst) -> Flags {
+    inst.flags.without(if inst.most_ulps.is_some() { Flags::AFN } else { Flags::NONE })
+}
+
+fn accuracy(inst: &Inst) -> String {
+    let ulps = inst.most_ulps.filter(|_| inst.flags.contains(Flags::AFN));
+    let node = |ulps: f32| format!(", !fpmath !{{float {}}}", Format::Single.literal(ulps.to_bits().into()));
+    ulps.map(node).unwrap_or_default()
 }
 
 struct Printer<'f> {
@@ -204,8 +202,9 @@ impl<'f> Printer<'f> {
         let inst = &self.function.body[index];
         let is_call = inst.op.spelling() != Spelling::Instruction
             || inst.op == Op::ShuffleVector && inst.args[2].constant().is_none();
-        let text =
-            if is_call { self.call(inst) } else { self.instruction(inst) } + &metadata(&inst.result_attrs, is_call);
+        let text = if is_call { self.call(inst) } else { self.instruction(inst) }
+            + &metadata(&inst.result_attrs, is_call)
+            + &accuracy(inst);
         if inst.ty == Type::Void { text } else { format!("{} = {text}", self.value(&Operand::Inst(index))) }
     }
 
@@ -223,7 +222,13 @@ impl<'f> Printer<'f> {
         let predicate = if inst.op.has_predicate() { inst.predicate.name(inst.op == Op::FCmp) } else { "" };
         let to = if is_cast(inst.op) { format!("to {}", inst.ty) } else { String::new() };
         let implied = if inst.flags.contains(Flags::INBOUNDS) { Flags::NUSW } else { Flags::NONE };
-        spaced([inst.op.name(), &inst.flags.without(implied).to_string(), predicate, &operands.join(", "), &to])
+        spaced([
+            inst.op.name(),
+            &written_flags(inst).without(implied).to_string(),
+            predicate,
+            &operands.join(", "),
+            &to,
+        ])
     }
 
     fn call(&mut self, inst: &Inst) -> String {
@@ -245,7 +250,7 @@ impl<'f> Printer<'f> {
         self.declarations.insert(format!("declare {} @{callee}({})\n", inst.ty, types.join(", ")));
         let arguments: Vec<String> = arguments.iter().map(|(ty, value)| format!("{ty} {value}")).collect();
         let called = format!("{} @{callee}({})", inst.ty, arguments.join(", "));
-        spaced(["call", &inst.flags.to_string(), &attributes(&inst.result_attrs), &called])
+        spaced(["call", &written_flags(inst).to_string(), &attributes(&inst.result_attrs), &called])
     }
 
     fn callee(&self, inst: &Inst) -> String {
@@ -255,9 +260,7 @@ impl<'f> Printer<'f> {
         if let Some(name) = (inst.op.spelling() == Spelling::X86).then(|| x86::name(self.function, inst)).flatten() {
             return format!("llvm.x86.{name}");
         }
-        let lacks_it =
-            matches!(inst.op, FMinLegacy | FMaxLegacy | Clamp) || inst.op == FMulLegacy && inst.ty.shape().is_some();
-        let (Spelling::Intrinsic(stem), false) = (inst.op.spelling(), lacks_it) else {
+        let (Spelling::Intrinsic(stem), false) = (inst.op.spelling(), intrinsic::is_missing(inst)) else {
             let predicate = inst.predicate.name(arg(0).format().is_some());
             let predicate = if inst.op.has_predicate() { format!(".{predicate}") } else { String::new() };
             let mut types: Vec<&Type> = [&inst.ty].into_iter().chain((0..inst.args.len()).map(arg)).collect();
@@ -270,22 +273,8 @@ impl<'f> Printer<'f> {
             Reverse => self.release < 19,
             _ => false,
         };
-        let tables = match inst.op {
-            Tbl | Tbx => (inst.args.len() - 1 - usize::from(inst.op == Tbx)).to_string(),
-            _ => String::new(),
-        };
+        let tables = intrinsic::table_count(inst);
         let name = format!("llvm.{}{stem}{tables}", if experimental { "experimental." } else { "" });
-        let result = &inst.ty;
-        match inst.op {
-            Assume | FMulLegacy | BytePermute => name,
-            SCmp | UCmp | FPToSISat | FPToUISat | LRint | LRound | ExtractSubvector | MaskedLoad | Gather => {
-                named(name, &[result, arg(0)])
-            }
-            Ldexp | InsertSubvector | MaskedStore | Scatter => named(name, &[arg(0), arg(1)]),
-            Frexp => named(name, &[arg(0), result.member(&[1]).map_or(result, |(exponent, _)| exponent)]),
-            ReduceFAdd | ReduceFMul => named(name, &[arg(1)]),
-            ExpandLoad | Tbl | Tbx => named(name, &[result]),
-            _ => named(name, &[arg(0)]),
-        }
+        named(name, &intrinsic::overloads(self.function, inst))
     }
 }

@@ -17,12 +17,17 @@ fn scalar(word: &str) -> Option<Scalar> {
     float.or_else(|| digits?.parse().ok().map(Scalar::Int))
 }
 
+/// The byte types, such as `b8`, came after LLVM 22.
+fn is_unsupported(word: &str) -> bool {
+    UNSUPPORTED.contains(&word) || word.strip_prefix('b').is_some_and(|width| width.parse::<u32>().is_ok())
+}
+
 pub(super) fn starts_type(token: Token) -> bool {
     match token.kind {
         Kind::Local => true,
         Kind::Mark => matches!(token.text, "<" | "[" | "{"),
         Kind::Word => {
-            scalar(token.text).is_some() || matches!(token.text, "void" | "ptr") || UNSUPPORTED.contains(&token.text)
+            scalar(token.text).is_some() || matches!(token.text, "void" | "ptr") || is_unsupported(token.text)
         }
         _ => false,
     }
@@ -69,6 +74,9 @@ impl<'t> Parser<'t, '_> {
 
     fn pointer(&mut self) -> Result<Type> {
         let at = self.cursor.peek();
+        if at.is("addrspace") && self.cursor.ahead(2).kind == Kind::Quoted {
+            return Err(at.unsupported("an address space that is given by name"));
+        }
         let space = if self.cursor.eat("addrspace") { self.cursor.number_in_parentheses()? } else { 0 };
         let pointer = self.scope.layout.pointer(space).map(Type::Scalar);
         pointer
@@ -80,7 +88,7 @@ impl<'t> Parser<'t, '_> {
         match (token.kind, token.text) {
             (Kind::Word, "void") => Ok(Type::Void),
             (Kind::Word, "ptr") => self.pointer(),
-            (Kind::Word, name) if UNSUPPORTED.contains(&name) => Err(token.unsupported(format!("the type {name}"))),
+            (Kind::Word, name) if is_unsupported(name) => Err(token.unsupported(format!("the type {name}"))),
             (Kind::Word, name) => match scalar(name) {
                 Some(Scalar::Int(width)) if width > limits::INTEGER_BITS => {
                     Err(token.unsupported(format!("an integer wider than the limit of {} bits", limits::INTEGER_BITS)))
@@ -129,14 +137,14 @@ impl<'t> Parser<'t, '_> {
     }
 
     fn named_type(&mut self, name: Token<'t>, parts: &mut usize) -> Result<Type> {
-        let known = self.scope.known_types.borrow().get(name.text).cloned();
+        let known = self.scope.known_types.borrow().get(&name.name()).cloned();
         let (ty, count) = match known {
             Some(known) => known,
             None => {
-                let index = *self.scope.types.get(name.text).ok_or_else(|| name.instead_of("a type"))?;
+                let index = *self.scope.types.get(&name.name()).ok_or_else(|| name.instead_of("a type"))?;
                 let mut count = 0;
                 let ty = self.elsewhere(index, |parser| parser.counted_type(&mut count))?;
-                self.scope.known_types.borrow_mut().insert(name.text, (ty.clone(), count));
+                self.scope.known_types.borrow_mut().insert(name.name(), (ty.clone(), count));
                 (ty, count)
             }
         };

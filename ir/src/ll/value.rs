@@ -54,14 +54,16 @@ impl Parser<'_, '_> {
         let value = match token.kind {
             _ if *ty == Type::Void => return Err(token.invalid("no value has the type void")),
             Kind::Local => {
-                let known = self.values.get(self.cursor.take().text).cloned();
+                let known = self.values.get(&*self.cursor.take().name()).cloned();
                 known.ok_or_else(|| token.invalid(format!("%{} is not defined before this use", token.text)))?
             }
             Kind::Global => return Err(token.unsupported(format!("the global @{}", token.text))),
             Kind::Word if token.text.starts_with(char::is_alphabetic) && !self.is_literal_word(token) => {
                 match Op::named(token.text).filter(is_expression) {
                     Some(op) => self.expression(op)?,
-                    None if self.cursor.ahead(1).is("(") => return Err(token.unsupported(token.text)),
+                    None if self.cursor.ahead(1).is("(") || self.cursor.ahead(1).kind == Kind::Global => {
+                        return Err(token.unsupported(token.text));
+                    }
                     None => self.literal(ty)?,
                 }
             }
@@ -73,6 +75,15 @@ impl Parser<'_, '_> {
         }
         self.cursor.leave();
         Ok(value)
+    }
+
+    /// Whether the next word begins a value, and so is no attribute.
+    pub(super) fn at_value(&self) -> bool {
+        let (token, mut past) = (self.cursor.peek(), self.cursor);
+        past.take();
+        let is_last =
+            (!past.peek().is("(") || past.skip_group().is_ok()) && (past.peek().is(",") || past.peek().is(")"));
+        is_last || token.is("c") || Op::named(token.text).is_some_and(|op| op.spelling() == Spelling::Instruction)
     }
 
     fn is_literal_word(&self, token: Token) -> bool {
@@ -204,6 +215,9 @@ impl Parser<'_, '_> {
         let mut inst = Inst::new(op, Type::Void, Vec::new()).with_flags(self.flags());
         if op.has_predicate() {
             inst.predicate = self.predicate(op == Op::FCmp)?;
+        }
+        if self.cursor.peek().is("inrange") {
+            return Err(self.cursor.peek().unsupported("the flag inrange"));
         }
         self.cursor.expect("(")?;
         self.operands(&mut inst, true)?;

@@ -1,2 +1,4 @@
+mod layouts;
 mod mir;
+mod reading;
 mod rule;

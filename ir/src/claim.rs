@@ -1,0 +1,46 @@
+//! Promises that no run of a function can break by itself, since they speak of its callers or permit later rewrites.
+//! The interpreter does not see them. The verifier asks that the after side makes none that the before side does not.
+
+use crate::Flags;
+use std::ops::RangeInclusive;
+
+/// The promises of a function's header.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Claims {
+    pub speculatable: bool,
+    /// What `"no-nans-fp-math"` and its kin assume of every value, arguments included.
+    pub fast_math: Flags,
+    /// The numbers of the `writable` parameters.
+    pub writable: Vec<usize>,
+    /// From `vscale_range`. An open end is `u32::MAX`.
+    pub vscale: Option<RangeInclusive<u32>>,
+    /// From `"amdgpu-flat-work-group-size"`.
+    pub work_group_size: Option<RangeInclusive<u32>>,
+    /// From `!reqd_work_group_size`.
+    pub work_group_shape: Option<Vec<u64>>,
+}
+
+/// A promise about the memory that an instruction reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MemoryClaim {
+    /// `!invariant.load`.
+    Invariant,
+    /// `!invariant.group`.
+    InvariantGroup,
+    /// `!amdgpu.noclobber`.
+    NotClobbered,
+    /// `!tbaa`, with every node that it refers to written out, so that it can be compared between files.
+    AccessType(String),
+}
+
+impl MemoryClaim {
+    pub fn name(&self) -> &'static str {
+        match self {
+            MemoryClaim::Invariant => "!invariant.load",
+            MemoryClaim::InvariantGroup => "!invariant.group",
+            MemoryClaim::NotClobbered => "!amdgpu.noclobber",
+            MemoryClaim::AccessType(_) => "!tbaa",
+        }
+    }
+}

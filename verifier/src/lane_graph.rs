@@ -1,0 +1,197 @@
+//! Which computations each lane of a result comes from, with moves between lanes taken out.
+
+use laneproof_ir::{Flags, Function, Inst, Lane, Op, Operand, Predicate, Scalar, Spelling, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What later rewrites may do to an operation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Licence {
+    pub flags: Flags,
+    /// The bits of the error in ULPs that `afn` or `!fpmath` allows. They are ordered as the numbers are.
+    pub error: u32,
+}
+
+impl Licence {
+    fn of(inst: &Inst) -> Licence {
+        let flags = if rounds(inst.op) { inst.flags & Flags::REWRITE } else { Flags::NONE };
+        let error = if flags.contains(Flags::AFN) { inst.most_ulps.unwrap_or(f32::INFINITY) } else { 0.0 };
+        Licence { flags, error: error.to_bits() }
+    }
+
+    pub fn shared_with(self, other: Licence) -> Licence {
+        Licence { flags: self.flags & other.flags, error: self.error.min(other.error) }
+    }
+}
+
+/// Whether the flags allow anything on the operation.
+pub fn rounds(op: Op) -> bool {
+    use Op::*;
+    let is_arithmetic = matches!(op, FAdd | FSub | FMul | FDiv | FRem | Fma | FMulAdd | Sqrt | Frexp | Ldexp);
+    is_arithmetic || matches!(op, FMulLegacy | FPExt | FPTrunc | ReduceFAdd | ReduceFMul)
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Work {
+    /// A parameter, and its lane.
+    Param(usize, usize),
+    Constant(Lane),
+    /// An operation on one lane of each operand.
+    InLane(Op, Predicate, Scalar),
+    /// An operation on all lanes of its operands.
+    Across(Op),
+    /// One lane of what `Across` makes.
+    Part(usize),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub work: Work,
+    pub args: Vec<usize>,
+    pub licence: Licence,
+}
+
+impl Node {
+    pub fn op(&self) -> Option<Op> {
+        if let Work::InLane(op, ..) | Work::Across(op) = self.work { Some(op) } else { None }
+    }
+
+    /// Whether its value may, on some inputs, owe nothing to one of its operands.
+    pub fn chooses(&self) -> bool {
+        match self.work {
+            Work::InLane(op, ..) => matches!(op, Op::Select | Op::VSelect | Op::And | Op::Or),
+            Work::Across(op) => !rounds(op),
+            Work::Param(..) | Work::Constant(_) | Work::Part(_) => false,
+        }
+    }
+}
+
+/// The lanes of both sides. Equal nodes are one.
+#[derive(Default)]
+pub struct LaneGraph {
+    pub nodes: Vec<Node>,
+    /// For each node, the one that computes the same with no licence anywhere.
+    pub plain: Vec<usize>,
+    known: FxHashMap<Node, usize>,
+}
+
+/// The nodes of the lanes that a function returns, and of those that it stores.
+pub struct Outputs {
+    pub returned: Vec<usize>,
+    pub stored: Vec<usize>,
+}
+
+impl LaneGraph {
+    fn node(&mut self, work: Work, mut args: Vec<usize>, licence: Licence) -> usize {
+        if matches!(work, Work::InLane(Op::FAdd | Op::FMul | Op::Fma | Op::FMulAdd, ..)) {
+            args[..2].sort_unstable();
+        }
+        let node = Node { work, args, licence };
+        if let Some(number) = self.known.get(&node) {
+            return *number;
+        }
+        let plain_args: Vec<usize> = node.args.iter().map(|arg| self.plain[*arg]).collect();
+        let is_plain = licence == Licence::default() && plain_args == node.args;
+        let plain =
+            if is_plain { self.nodes.len() } else { self.node(node.work.clone(), plain_args, Licence::default()) };
+        self.plain.push(plain);
+        self.known.insert(node.clone(), self.nodes.len());
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+
+    fn leaf(&mut self, work: Work) -> usize {
+        self.node(work, Vec::new(), Licence::default())
+    }
+
+    fn lanes(&mut self, function: &Function, values: &[Vec<usize>], operand: &Operand) -> Vec<usize> {
+        match operand {
+            Operand::Inst(index) => values[*index].clone(),
+            Operand::Const(constant) => {
+                constant.lanes.iter().map(|lane| self.leaf(Work::Constant(lane.clone()))).collect()
+            }
+            Operand::Param(index) => {
+                (0..function.type_of(operand).lane_count()).map(|lane| self.leaf(Work::Param(*index, lane))).collect()
+            }
+        }
+    }
+
+    pub fn add(&mut self, function: &Function) -> Outputs {
+        let (mut values, mut stored) = (Vec::new(), Vec::new());
+        for inst in &function.body {
+            let mut args: Vec<Vec<usize>> = inst.args.iter().map(|arg| self.lanes(function, &values, arg)).collect();
+            if inst.op.writes_memory() {
+                stored.extend(args.concat());
+            } else if inst.op.reads_memory() {
+                args.push(stored.clone());
+            }
+            let lanes = self.moved(function, inst, &args).unwrap_or_else(|| self.computed(inst, &args));
+            values.push(lanes);
+        }
+        let returned =
+            function.results.iter().flat_map(|output| self.lanes(function, &values, &output.value)).collect();
+        Outputs { returned, stored }
+    }
+
+    /// The lanes of an instruction that only moves them to fixed places.
+    fn moved(&mut self, function: &Function, inst: &Inst, args: &[Vec<usize>]) -> Option<Vec<usize>> {
+        let count = inst.ty.lane_count();
+        let first = |index: usize| match inst.op {
+            Op::ExtractValue | Op::InsertValue => Some(function.type_of(&inst.args[0]).member(&inst.path)?.1),
+            _ => usize::try_from(inst.immediate(index)?).ok(),
+        };
+        match inst.op {
+            Op::Copy | Op::Freeze | Op::Bitcast | Op::BuildVector | Op::ConcatVectors => {
+                Some(args.concat()).filter(|lanes| lanes.len() == count)
+            }
+            Op::Reverse => Some(args[0].iter().rev().copied().collect()),
+            Op::ExtractElement | Op::ExtractSubvector | Op::ExtractValue => {
+                Some(args[0].get(first(1)?..)?.get(..count)?.to_vec())
+            }
+            Op::InsertElement | Op::InsertSubvector | Op::InsertValue => {
+                let mut lanes = args[0].clone();
+                lanes.get_mut(first(2)?..)?.get_mut(..args[1].len())?.copy_from_slice(&args[1]);
+                Some(lanes)
+            }
+            Op::ShuffleVector | Op::VectorShuffle => {
+                let (both, nothing) = (args[..2].concat(), self.leaf(Work::Constant(Lane::Poison)));
+                let pick =
+                    |entry: &Lane| *entry.bits().and_then(|at| both.get(at.saturated() as usize)).unwrap_or(&nothing);
+                Some(inst.args[2].constant()?.lanes.iter().map(pick).collect())
+            }
+            _ => None,
+        }
+    }
+
+    fn computed(&mut self, inst: &Inst, args: &[Vec<usize>]) -> Vec<usize> {
+        let (op, count, licence) = (inst.op, inst.ty.lane_count(), Licence::of(inst));
+        let moves_lanes = op.reads_memory()
+            || op.spelling() == Spelling::X86
+            || op.is_target_specific() && inst.ty.format().is_none()
+            || matches!(op, Op::Zip1 | Op::Zip2 | Op::Uzp1 | Op::Uzp2 | Op::Trn1 | Op::Trn2 | Op::Ext)
+            || matches!(op, Op::Bitcast | Op::InsertElement | Op::ShuffleVector | Op::VectorShuffle);
+        let is_aggregate = matches!(inst.ty, Type::Array(..) | Type::Struct { .. }) && op != Op::Select;
+        if moves_lanes || is_aggregate || args.iter().any(|arg| arg.len() != count && arg.len() != 1) {
+            let whole = self.node(Work::Across(op), args.concat(), licence);
+            return (0..count).map(|lane| self.node(Work::Part(lane), vec![whole], Licence::default())).collect();
+        }
+        let in_lane = |(lane, ty): (usize, Scalar)| {
+            let args: Vec<usize> = args.iter().map(|arg| arg[lane % arg.len()]).collect();
+            match &self.nodes[args[0]].work {
+                Work::Constant(Lane::Bits(bit)) if op == Op::Select => args[1 + usize::from(bit.is_zero())],
+                _ => self.node(Work::InLane(op, inst.predicate, ty), args, licence),
+            }
+        };
+        inst.ty.lane_types().into_iter().enumerate().map(in_lane).collect()
+    }
+
+    /// `roots`, and every node that they come from.
+    pub fn sources(&self, roots: impl IntoIterator<Item = usize>) -> FxHashSet<usize> {
+        let (mut pending, mut found): (Vec<usize>, _) = (roots.into_iter().collect(), FxHashSet::default());
+        while let Some(number) = pending.pop() {
+            if found.insert(number) {
+                pending.extend(&self.nodes[number].args);
+            }
+        }
+        found
+    }
+}
