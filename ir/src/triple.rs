@@ -13,6 +13,11 @@ pub(crate) fn layout(triple: &str, release: u32) -> Option<String> {
     let has = |names: &[&str]| rest.split('-').any(|part| names.iter().any(|name| part.starts_with(name)));
     let is_apple = has(&["apple", "darwin", "macos", "ios", "tvos", "watchos", "macho"]);
     let is_windows = has(&["windows", "win32", "mingw", "cygwin", "uefi"]);
+    // `-mtriple` moves and renames a triple's parts and `target triple` does not, so only the usual form is certain.
+    let has_at = |place: usize, names: &[&str]| {
+        triple.split('-').nth(place).is_some_and(|part| names.iter().any(|name| part.starts_with(name)))
+    };
+    let is_x32 = has(&["gnux32", "muslx32"]);
     let since = |first: u32, items: &'static str| if release >= first { items } else { "" };
     let aarch64 = |order: &str| [order, since(20, "-p270:32:32-p271:32:32-p272:64:64"), "-i64:64-i128:128"].concat();
     // The environments that change a layout in ways that no row describes.
@@ -20,10 +25,12 @@ pub(crate) fn layout(triple: &str, release: u32) -> Option<String> {
         return None;
     }
     Some(match family(arch) {
-        "x86_64" | "x86_64h" | "amd64" => {
-            [if has(&["gnux32", "muslx32"]) { X32 } else { X86_64 }, since(18, "-i128:128")].concat()
+        "x86_64" | "x86_64h" | "amd64" if !is_x32 || has_at(3, &["gnux32", "muslx32"]) => {
+            [if is_x32 { X32 } else { X86_64 }, since(18, "-i128:128")].concat()
         }
-        "i386" | "i486" | "i586" | "i686" => [if is_windows { X32 } else { I386 }, since(18, "-i128:128")].concat(),
+        "i386" | "i486" | "i586" | "i686" if !is_windows || has_at(2, &["windows", "win32"]) => {
+            [if is_windows { X32 } else { I386 }, since(18, "-i128:128")].concat()
+        }
         "aarch64" | "arm64" | "arm64e" => aarch64("e"),
         "aarch64_be" if !is_apple && !is_windows => aarch64("E"),
         "arm" if !is_apple && !has(&["netbsd"]) => "e-p:32:32-i64:64-v128:64:128".into(),

@@ -155,7 +155,10 @@ fn skip_definition<'t>(cursor: &mut Cursor<'t>) -> Result<Token<'t>> {
         let token = cursor.take();
         braces += i64::from(token.is("{")) - i64::from(token.is("}"));
         parentheses += i64::from(token.is("(")) - i64::from(token.is(")"));
-        if token.is("}") && braces <= 0 && (parentheses == 0 || token.at.column == 1) {
+        // Inline metadata and prefix data have braces too, and the header goes on after them.
+        let next = cursor.peek();
+        let goes_on = next.is("{") || next.kind == Kind::Metadata && !cursor.ahead(1).is("=");
+        if token.is("}") && braces <= 0 && !goes_on && (parentheses == 0 || token.at.column == 1) {
             break;
         }
     }

@@ -6,8 +6,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 const TRIPLES: &str = "x86_64 x86_64-linux-gnu amd64-unknown-freebsd x86_64h-apple-macosx x86_64-pc-windows-msvc \
-    x86_64-unknown-linux-gnux32 i386-linux-gnu i486 i586 i686-apple-darwin i686-pc-windows-msvc i686-w64-mingw32 \
-    i686-pc-cygwin aarch64 aarch64_be arm64-apple-ios arm64e-apple-ios aarch64-pc-windows-msvc arm armv7-linux-gnueabihf \
+    x86_64-unknown-linux-gnux32 i386-linux-gnu i486 i586 i686-apple-darwin i686-pc-windows-msvc i686-w64-windows-gnu \
+    i686-pc-win32 aarch64 aarch64_be arm64-apple-ios arm64e-apple-ios aarch64-pc-windows-msvc arm armv7-linux-gnueabihf \
     thumbv8.1m.main-none-eabi armebv7-linux-gnueabi thumbv7-pc-windows-msvc amdgcn amdgcn-amd-amdhsa riscv32 riscv64 \
     loongarch64 powerpc64le-linux-gnu ppc64le powerpc64-linux-gnu ppc64 powerpc-linux-gnu ppc mips mipsel mips64 mips64el \
     s390x-linux-gnu wasm32 wasm64 nvptx64 spir64 spirv64";
@@ -89,7 +89,8 @@ fn the_layout_comes_from_the_first_source_that_has_one() {
 
 #[test]
 fn an_unknown_layout_is_refused_where_it_could_matter() {
-    for header in ["target triple = \"lanai\"", "target triple = \"arm64_32\"", "target datalayout = \"e-ve\""] {
+    for header in ["target triple = \"lanai\"", "target triple = \"i686-w64-mingw32\"", "target datalayout = \"e-ve\""]
+    {
         let kind = |params: &str, line: &str| {
             let text = format!("{header}\ndefine void @f({params}) {{\n{line}\nret void\n}}");
             ll::read(&text).unwrap().definitions.remove(0).function.err().map(|error| error.kind)
