@@ -18,6 +18,7 @@ mod constant;
 mod error;
 mod flags;
 mod float;
+pub mod formula;
 mod function;
 mod layout;
 mod lexer;

@@ -3,7 +3,7 @@
 use crate::Finding;
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Options, Oracle, Outcome};
-use laneproof_ir::{Error, ErrorKind, Function, Module, Target, ll, mir, rule};
+use laneproof_ir::{Error, Function, Module, Target, ll, mir, rule};
 
 /// Reads a text, and prints each part that it could read and can print as a text of its own.
 type Reprint = fn(&str) -> Result<Vec<Result<String, Error>>, Error>;
@@ -34,7 +34,7 @@ fn same_mir(one: &str, other: &str) -> bool {
         let outcomes = Oracle::new(&before, &after, &Options::default())?.check(&inputs);
         Ok(!outcomes.iter().any(|outcome| matches!(outcome, Outcome::Fails(_))))
     };
-    let holds = |before, after| refines(before, after).unwrap_or_else(|error| error.kind == ErrorKind::Unsupported);
+    let holds = |before, after| refines(before, after).unwrap_or(false);
     one == other || holds(one, other) && holds(other, one)
 }
 
@@ -75,4 +75,12 @@ fn mir_of_another_meaning_is_not_the_same() {
     };
     assert!(same_mir(&text("G_ADD", "%0, %1"), &text("G_ADD", "%1, %0")));
     assert!(!same_mir(&text("G_SUB", "%0, %1"), &text("G_SUB", "%1, %0")));
+}
+
+#[test]
+fn mir_that_cannot_be_compared_is_not_the_same() {
+    let text = |opcode| {
+        format!("name: f\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $w0\n    %1:_(s32) = {opcode} %0\n    $w0 = COPY %1\n")
+    };
+    assert!(!same_mir(&text("G_FSIN"), &text("G_FCOS")));
 }

@@ -46,9 +46,9 @@ pub(crate) struct Headers {
 }
 
 /// Reads a file whose first line has the number `first_line`, without the bodies of its functions.
-pub(crate) fn headers(text: &str, first_line: u32) -> Result<Headers> {
+pub(crate) fn headers(text: &str, first_line: u32, context: &Context) -> Result<Headers> {
     let mut fast_math = FxHashMap::default();
-    let (module, layout) = read_module(text, first_line, &Context::default(), |mut parser| {
+    let (module, layout) = read_module(text, first_line, context, |mut parser| {
         parser.header()?;
         if let Some(gap) = parser.scope.layout.gap() {
             return Err(crate::Error::unsupported(parser.function.at, gap));

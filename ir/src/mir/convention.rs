@@ -1,10 +1,12 @@
 //! The calling conventions of AMDGPU and AArch64: where each lane of an argument or a result travels.
 
-use super::builder::{Builder, bits_of, lane_width, number};
-use super::document::{Document, File};
+use super::document::File;
 use super::frame::{Frame, KERNEL_ARGUMENTS};
+use super::properties::{Properties, SpecialArgument};
 use super::registers::{Span, pitch};
 use super::syntax::Statement;
+use super::{address, steps};
+use crate::formula::{Builder, bits_of, lane_width, number};
 use crate::{Attrs, Bits, Constant, Dialect, Error, Flags, Function, Inst, Lane, Module, Op, Operand, Param};
 use crate::{Result, Scalar, Target, Type, ll};
 use rustc_hash::FxHashMap;
@@ -90,9 +92,9 @@ impl<'a> Originals<'a> {
     }
 
     /// A frame for `function` with the arguments of its IR function in their places.
-    pub fn enter(&self, document: &Document, mut function: Function) -> Result<(Frame, Call<'a>)> {
-        let missing = || Error::unsupported(document.at, format!("{}, which the IR does not define", document.name));
-        let ir = self.given.get(document.name).ok_or_else(missing)?.as_ref().map_err(Error::clone)?;
+    pub fn enter(&self, mut function: Function, properties: &Properties) -> Result<(Frame, Call<'a>)> {
+        let missing = || Error::unsupported(function.at, format!("{}, which the IR does not define", function.name));
+        let ir = self.given.get(&function.name[..]).ok_or_else(missing)?.as_ref().map_err(Error::clone)?;
         let call = Call { ir, target: self.target };
         // A later stage may rely on what the IR promises. A promise that only makes poison says nothing of a register.
         let is_generic = function.dialect == Dialect::Mir;
@@ -107,7 +109,7 @@ impl<'a> Originals<'a> {
         call.check_supported(&frame.builder)?;
         let arguments = (0..ir.params.len()).filter(|index| !ir.params[*index].name.starts_with('$'));
         if call.is_kernel() {
-            self.pass_in_memory(&mut frame, document, arguments)?;
+            self.pass_in_memory(&mut frame, properties, arguments)?;
         } else if ir.convention == "amdgpu_ps" {
             let (used, free) = self.pixel_inputs(&frame.builder, ir)?;
             call.pass_in_registers(&mut frame, used.into_iter(), free)?;
@@ -115,14 +117,14 @@ impl<'a> Originals<'a> {
             let first_sgpr = if ir.convention == "amdgpu_gfx" { 4 } else { 0 };
             call.pass_in_registers(&mut frame, arguments, Free::from_iter([("sgpr", 32 * first_sgpr)]))?;
         }
-        pass_workitem_ids(&mut frame, document)?;
+        pass_workitem_ids(&mut frame, properties)?;
         Ok((frame, call))
     }
 
     fn pass_in_memory(
         &self,
         frame: &mut Frame,
-        document: &Document,
+        properties: &Properties,
         arguments: impl Iterator<Item = usize>,
     ) -> Result<()> {
         let builder = &mut frame.builder;
@@ -147,7 +149,7 @@ impl<'a> Originals<'a> {
         }
         let padding = builder.garbage(32 - filled % 32)?;
         frame.kernel_arguments.push(builder.whole(&padding));
-        if let Some((register, _)) = document.special_argument("kernargSegmentPtr") {
+        if let Some(SpecialArgument { register, .. }) = properties.special_argument("kernargSegmentPtr") {
             frame.registers.write(builder, register, &number(&Type::int(64), KERNEL_ARGUMENTS as i64));
         }
         Ok(())
@@ -159,7 +161,8 @@ impl<'a> Originals<'a> {
         let seen = self.embedded.find(&ir.name).and_then(|definition| definition.function.as_ref().ok());
         let seen = seen.ok_or_else(|| builder.unsupported("a pixel shader whose embedded IR is out of scope"))?;
         let initial = ir.inert_attrs.iter().find_map(|text| text.strip_prefix("\"InitialPSInputAddr\"=\""));
-        let mut enabled: u32 = initial.and_then(|text| text.trim_end_matches('"').parse().ok()).unwrap_or(0);
+        let enabled = initial.map_or(Ok(0), |text| text.trim_end_matches('"').parse::<u32>());
+        let mut enabled = enabled.map_err(|_| builder.unsupported("an InitialPSInputAddr that is not in decimal"))?;
         let (mut used, mut input) = (Vec::new(), 0);
         for (index, param) in ir.params.iter().enumerate() {
             if param.ty.element().is_none() {
@@ -180,17 +183,17 @@ impl<'a> Originals<'a> {
 }
 
 /// The IR reader makes each `llvm.amdgcn.workitem.id` a parameter.
-fn pass_workitem_ids(frame: &mut Frame, document: &Document) -> Result<()> {
+fn pass_workitem_ids(frame: &mut Frame, properties: &Properties) -> Result<()> {
     let (builder, word) = (&mut frame.builder, Type::int(32));
     let mut packed = FxHashMap::<&str, Operand>::default();
     for (axis, key) in [("x", "workItemIDX"), ("y", "workItemIDY"), ("z", "workItemIDZ")] {
         let index = builder.function.params.iter().position(|param| param.name == format!("$workitem.id.{axis}"));
-        let Some((register, mask)) = document.special_argument(key) else { continue };
+        let Some(SpecialArgument { register, mask, .. }) = properties.special_argument(key) else { continue };
         let Some(id) = index.map(Operand::Param) else { continue };
         // The register's other bits may hold the other axes, or anything.
-        let others = packed.remove(register).map_or_else(|| builder.garbage(32), Ok)?;
-        let (mask, shift) = (number(&word, mask.into()), number(&word, (mask.trailing_zeros() % 32).into()));
-        packed.insert(register, builder.compute("blend(a, shl(b, c), d)", &[&mask, &id, &shift, &others])?);
+        let others = packed.remove(&register[..]).map_or_else(|| builder.garbage(32), Ok)?;
+        let (mask, shift) = (number(&word, (*mask).into()), number(&word, (mask.trailing_zeros() % 32).into()));
+        packed.insert(register, builder.compute(&steps::INSERT_FIELD, &[&mask, &id, &shift, &others])?);
     }
     packed.iter().for_each(|(register, value)| _ = frame.registers.write(builder, register, value));
     Ok(())
@@ -321,19 +324,19 @@ impl Call<'_> {
         let ty: Type = leaf.element().map_or(Type::Void, Type::from);
         let promised = extension(&self.ir.result_attrs, leaf, self.target).filter(|(_, width)| *width >= 32);
         if let Some((extend, width)) = promised {
-            let register = frame.read(&Span { width, ..span.clone() }, &Type::int(width))?;
+            let register = frame.read_once(&Span { width, ..span.clone() }, &Type::int(width))?;
             let no_wrap = if extend == Op::SExt { Flags::NSW } else { Flags::NUW };
             let inst = frame.builder.typed(Op::Trunc, no_wrap, vec![register], Some(&ty))?;
             return frame.builder.push(inst);
         }
-        let bits = frame.read(span, &ty)?;
+        let bits = frame.read_once(span, &ty)?;
         let builder = &mut frame.builder;
         let lane = builder.cast(&bits, &ty)?;
         if builder.ty(&lane) == ty {
             return Ok(lane);
         }
         let pointer =
-            if bits_of(&lane).is_some_and(Bits::is_zero) { number(&ty, 0) } else { builder.pointer(&lane)? };
+            if bits_of(&lane).is_some_and(Bits::is_zero) { number(&ty, 0) } else { address::pointer(builder, &lane)? };
         if builder.ty(&pointer) == ty {
             Ok(pointer)
         } else {

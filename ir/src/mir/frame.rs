@@ -1,8 +1,7 @@
 //! What a function can reach beyond its virtual registers: physical registers and a kernel's arguments.
 
-use super::builder::{Builder, bits_of};
 use super::registers::{Registers, Span};
-use super::wiring::{Piece, window};
+use crate::formula::{Builder, Expander, Piece, bits_of, window};
 use crate::{Error, Function, Operand, Output, Position, Result, Type};
 
 /// Where a kernel's arguments are put. With a known address, a load of them folds to the arguments themselves.
@@ -16,6 +15,12 @@ pub(super) struct Frame {
     /// The bits at [`KERNEL_ARGUMENTS`].
     pub kernel_arguments: Vec<Piece>,
     written: Vec<(String, Span, Type)>,
+}
+
+impl Expander for Frame {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.builder
+    }
 }
 
 impl Frame {
@@ -51,6 +56,11 @@ impl Frame {
         self.builder.assemble(&pieces, ty)
     }
 
+    /// As `read`, for a value that is no operand of an instruction.
+    pub fn read_once(&mut self, span: &Span, ty: &Type) -> Result<Operand> {
+        Ok(self.operation(|frame| Ok(vec![frame.read(span, ty)?]))?.remove(0))
+    }
+
     pub fn write(&mut self, name: &str, value: &Operand) {
         let span = self.registers.write(&self.builder, name, value);
         self.written.retain(|(_, earlier, _)| !span.contains(earlier));
@@ -64,11 +74,26 @@ impl Frame {
         }
     }
 
-    /// The value at `address`, if that is among the kernel's arguments.
-    pub fn kernel_argument(&mut self, address: &Operand, ty: &Type) -> Result<Option<Operand>> {
-        let size: u32 = self.kernel_arguments.iter().map(|piece| piece.width).sum();
-        let offset = bits_of(address).and_then(|address| address.saturated().checked_sub(KERNEL_ARGUMENTS));
-        let Some(offset) = offset.filter(|offset| *offset < u64::from(size / 8)) else { return Ok(None) };
+    fn kernel_argument_bits(&self) -> u32 {
+        self.kernel_arguments.iter().map(|piece| piece.width).sum()
+    }
+
+    fn kernel_argument_offset(&self, address: &Operand) -> Option<u64> {
+        let offset = bits_of(address)?.saturated().checked_sub(KERNEL_ARGUMENTS)?;
+        (offset < u64::from(self.kernel_argument_bits() / 8)).then_some(offset)
+    }
+
+    pub fn is_kernel_argument(&self, address: &Operand) -> bool {
+        self.kernel_argument_offset(address).is_some()
+    }
+
+    /// The value at `address`, if that is among the kernel's arguments. The access needs the alignment `align`.
+    pub fn kernel_argument(&mut self, address: &Operand, ty: &Type, align: u64) -> Result<Option<Operand>> {
+        let Some(offset) = self.kernel_argument_offset(address) else { return Ok(None) };
+        if !offset.is_multiple_of(align) {
+            return Err(self.builder.unsupported("a misaligned load of a kernel's arguments"));
+        }
+        let size = self.kernel_argument_bits();
         let mut pieces = window(&self.kernel_arguments, offset as u32 * 8, ty.width());
         if let Some(beyond @ 1..) = (offset as u32 * 8 + ty.width()).checked_sub(size) {
             let padding = self.builder.garbage(beyond)?;
@@ -80,7 +105,7 @@ impl Frame {
     /// The function, with a result for each register that it wrote.
     pub fn finish_with_registers(mut self) -> Result<Function> {
         for (name, span, ty) in std::mem::take(&mut self.written) {
-            let value = self.read(&span, &ty)?;
+            let value = self.read_once(&span, &ty)?;
             self.builder.function.results.push(Output { name, value });
         }
         Ok(self.builder.finish())

@@ -1,9 +1,9 @@
 //! Physical registers, as spans of bits in a register file, so that `$w0` overlaps `$x0` and `$vgpr1` overlaps
 //! `$vgpr0_vgpr1`.
 
-use super::builder::{Builder, number};
-use super::wiring::Piece;
-use crate::{Operand, Type};
+use crate::formula::Piece;
+use crate::formula::{Builder, number};
+use crate::{Layout, Operand, Type};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,44 @@ const KINDS: [(&str, &str, u32); 10] = [
 /// The bits from one register of a file to the next.
 pub(super) fn pitch(file: &str) -> Option<u32> {
     KINDS.iter().find(|(prefix, other, _)| *prefix == file && *other == file).map(|(.., width)| *width)
+}
+
+/// The layout, as far as pointers go, of the one target that has the registers and opcodes in these lines.
+pub(super) fn layout_implied_by<'t>(lines: impl Iterator<Item = &'t str>) -> Option<Layout> {
+    let words: Vec<&str> = lines.flat_map(|line| line.split([' ', '\t', ',', '(', '='])).collect();
+    let has = |starts: &[&str]| words.iter().any(|word| starts.iter().any(|start| word.starts_with(start)));
+    if has(&["$vgpr", "$sgpr", "$agpr", "G_AMDGPU", "S_ENDPGM", "SI_RETURN"]) {
+        return Some(Layout::of_triple("amdgcn"));
+    }
+    // RISC-V has `$x` registers of either size, and passes nothing in the first ones.
+    let is_argument = |word: &&str| Span::of(word).is_some_and(|span| span.file == "x" && span.low < 8 * 64);
+    let has_64_bits =
+        has(&["RET_ReallyLR", "$rdi", "$rsi", "$rax"]) || words.iter().any(is_argument) && !has(&["PseudoRET"]);
+    // The names say nothing about byte order. These targets give all address spaces the default size.
+    has_64_bits.then(Layout::default)
+}
+
+/// What the names of two registers outside [`KINDS`] share if they overlap, as `$eax` and `$al`, or `$xmm0` and `$ymm0`.
+fn family(name: &str) -> &str {
+    let name = name.trim_start_matches('$');
+    let stem = match name.rfind(|c: char| c.is_ascii_digit()) {
+        Some(last) => {
+            return if name.contains("mm") {
+                name[..=last].trim_start_matches(['x', 'y', 'z'])
+            } else {
+                &name[..=last]
+            };
+        }
+        None => name.trim_start_matches(['r', 'e']).trim_end_matches(['l', 'h', 'x']),
+    };
+    if stem.is_empty() { name } else { stem }
+}
+
+/// Two of `names` that may overlap in a way that is not modelled.
+pub(super) fn unknown_overlap<'n>(names: impl Iterator<Item = &'n str>) -> Option<[&'n str; 2]> {
+    let mut seen = BTreeMap::new();
+    let mut others = names.filter(|name| name.starts_with('$') && Span::of(name).is_none());
+    others.find_map(|name| seen.insert(family(name), name).filter(|other| *other != name).map(|other| [other, name]))
 }
 
 impl Span {

@@ -1,7 +1,8 @@
 //! Gives functions that read and write physical registers one list of parameters and comparable results.
 
-use super::builder::{Builder, int_like, lane_width};
-use super::registers::{Registers, Span};
+use super::address::allow_widening;
+use super::registers::{Registers, Span, unknown_overlap};
+use crate::formula::{Builder, Expander, int_like, lane_width};
 use crate::{Error, Function, Operand, Output, Param, Result, Scalar, Type};
 
 fn span_of(param: &Param) -> Span {
@@ -58,8 +59,20 @@ fn with_parameters(function: &Function, params: &[Param]) -> Result<Function> {
     Ok(rebuilt)
 }
 
+fn refuse_unknown_overlaps(functions: &[&Function]) -> Result<()> {
+    let params = functions.iter().flat_map(|function| &function.params).map(|param| &param.name[..]);
+    let results = functions.iter().flat_map(|function| &function.results).map(|output| &output.name[..]);
+    match unknown_overlap(params.chain(results)) {
+        Some([one, other]) => {
+            Err(Error::unsupported(functions[0].at, format!("both {one} and {other}, which overlap")))
+        }
+        None => Ok(()),
+    }
+}
+
 /// Replaces parameters that overlap by one that covers them.
 pub(super) fn merge_overlaps(function: &Function) -> Result<Function> {
+    refuse_unknown_overlaps(&[function])?;
     with_parameters(function, &covering(function.params.iter()))
 }
 
@@ -88,6 +101,7 @@ pub fn share_parameters(before: &mut Function, after: &mut Function) -> Result<(
     if let Some(param) = before.params.iter().chain(&after.params).find(|param| !param.name.starts_with('$')) {
         return Err(Error::invalid(before.at, format!("the parameter %{} is no physical register", param.name)));
     }
+    refuse_unknown_overlaps(&[before, after])?;
     let (mut old, mut new) = (Builder::new(before.clone()), Builder::new(after.clone()));
     (old.at.line, new.at.line) = (before.return_line, after.return_line);
     let mut written = Registers::default();
@@ -114,12 +128,13 @@ pub fn share_parameters(before: &mut Function, after: &mut Function) -> Result<(
         }
         let whole = vec![old.whole(&value)];
         for (builder, pieces) in [(&mut old, whole), (&mut new, pieces)] {
-            let bits = builder.assemble(&pieces, &ty)?;
-            let value = builder.cast(&bits, &ty)?;
+            let bits = builder.operation(|builder| Ok(vec![builder.assemble(&pieces, &ty)?]))?;
+            let value = builder.cast(&bits[0], &ty)?;
             builder.function.results.push(Output { name: name.clone(), value });
         }
     }
     let params = covering(old.function.params.iter().chain(&new.function.params));
     (*before, *after) = (with_parameters(&old.function, &params)?, with_parameters(&new.function, &params)?);
+    allow_widening(before, after);
     Ok(())
 }

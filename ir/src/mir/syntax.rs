@@ -1,6 +1,6 @@
 //! Splits the lines of a body into instructions and their operands.
 
-use super::document::{Document, Line};
+use super::yaml::Line;
 use crate::{Error, Flags, Format, Layout, Position, Result, Scalar, Type, limits};
 
 pub(super) struct Statement<'t> {
@@ -10,6 +10,7 @@ pub(super) struct Statement<'t> {
     pub defs: Vec<Word<'t>>,
     pub args: Vec<Word<'t>>,
     pub implicit_uses: Vec<Word<'t>>,
+    pub implicit_defs: Vec<Word<'t>>,
     /// What follows `::`.
     pub memory: &'t str,
 }
@@ -33,8 +34,22 @@ pub(super) struct Register<'t> {
 }
 
 const OPERAND_WORDS: [&str; 7] = ["killed", "dead", "renamable", "early-clobber", "internal", "debug-use", "def"];
-const INERT_FLAGS: [&str; 5] = ["nofpexcept", "frame-setup", "frame-destroy", "unpredictable", "noconvergent"];
-const ANNOTATIONS: [&str; 5] = ["debug-location", "debug-instr-number", "pcsections", "mmra", "heap-alloc-marker"];
+/// No value depends on these: exceptions are not visible, and there is one thread and no branch.
+const HARMLESS_FLAGS: [&str; 6] =
+    ["nofpexcept", "frame-setup", "frame-destroy", "unpredictable", "noconvergent", "nomerge"];
+const FLAGS: [Flags; 7] =
+    [Flags::FAST, Flags::WRAP, Flags::ADDRESS, Flags::EXACT, Flags::DISJOINT, Flags::NNEG, Flags::SAMESIGN];
+/// Trailing items that only label an instruction.
+const ANNOTATIONS: [&str; 8] = [
+    "debug-location",
+    "debug-instr-number",
+    "pcsections",
+    "mmra",
+    "heap-alloc-marker",
+    "pre-instr-symbol",
+    "post-instr-symbol",
+    "cfi-type",
+];
 const NOT_REGISTERS: [&str; 6] = ["%stack.", "%fixed-stack.", "%const.", "%bb.", "%subreg.", "%jump-table."];
 
 impl<'t> Word<'t> {
@@ -42,17 +57,17 @@ impl<'t> Word<'t> {
         if !self.text.starts_with(['%', '$']) || NOT_REGISTERS.iter().any(|kind| self.text.starts_with(kind)) {
             return None;
         }
-        let (rest, ty) = self.text.split_once('(').unwrap_or((self.text, ""));
+        let (rest, ty) = split_unquoted(self.text, "(").unwrap_or((self.text, ""));
         let ty = if ty.starts_with("tied-def") { "" } else { ty.split(')').next().unwrap_or_default() };
-        let (rest, class) = rest.split_once(':').unwrap_or((rest, ""));
-        let (name, subregister) = rest.split_once('.').unwrap_or((rest, ""));
+        let (rest, class) = split_unquoted(rest, ":").unwrap_or((rest, ""));
+        let (name, subregister) = split_unquoted(rest, ".").unwrap_or((rest, ""));
         Some(Register { name: name.trim(), subregister: subregister.trim(), class: class.trim(), ty: ty.trim() })
     }
 
     pub fn expect_register(&self) -> Result<Register<'t>> {
         match self.register() {
             Some(register) => Ok(register),
-            None if self.text.starts_with(['%', '@', '&']) || self.text.starts_with("target-flags") => {
+            None if self.text.starts_with(|c: char| "%@&!<".contains(c) || c.is_ascii_lowercase()) => {
                 Err(Error::unsupported(self.at, format!("the operand {}", self.text)))
             }
             None => Err(self.instead_of("a register")),
@@ -76,6 +91,10 @@ impl<'t> Word<'t> {
 }
 
 impl Register<'_> {
+    pub fn is_pointer(&self) -> bool {
+        self.ty.rsplit([' ', 'x']).next().is_some_and(|lane| lane.starts_with('p'))
+    }
+
     pub fn is_physical(&self) -> bool {
         self.name.starts_with('$')
     }
@@ -94,36 +113,75 @@ impl<'t> Statement<'t> {
         self.args.get(index).copied().ok_or_else(|| self.malformed())
     }
 
+    pub fn expect_operands(&self, count: usize) -> Result<()> {
+        if self.args.len() == count { Ok(()) } else { Err(self.malformed()) }
+    }
+
     pub fn is_return(&self) -> bool {
-        const RETURNS: [&str; 9] = [
+        const RETURNS: [&str; 8] = [
             "SI_RETURN",
             "SI_RETURN_TO_EPILOG",
             "S_SETPC_B64_return",
-            "S_SETPC_B64",
             "S_ENDPGM",
             "RET_ReallyLR",
             "RET",
             "RET64",
             "PseudoRET",
         ];
-        RETURNS.contains(&self.opcode)
+        let to_return_address = self.args.first().is_some_and(|word| word.text == "$sgpr30_sgpr31");
+        RETURNS.contains(&self.opcode) || self.opcode == "S_SETPC_B64" && to_return_address
     }
 
     /// The operands that a return or a `S_NOP` keeps alive.
     pub fn kept_alive(&self) -> impl Iterator<Item = &Word<'t>> {
-        let explicit = if self.opcode == "SI_RETURN_TO_EPILOG" { &self.args[..] } else { &[] };
+        let explicit =
+            if ["SI_RETURN_TO_EPILOG", "RET", "RET64"].contains(&self.opcode) { &self.args[..] } else { &[] };
         explicit.iter().chain(&self.implicit_uses)
     }
 }
 
-/// Splits at the commas outside brackets.
-fn items(text: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0i32;
-    let is_separator = move |c: char| {
-        depth += i32::from("(<[{".contains(c)) - i32::from(")>]}".contains(c));
-        c == ',' && depth <= 0
+/// Splits where `is_separator` holds outside quotes and brackets.
+fn split_outermost(text: &str, is_separator: fn(char) -> bool) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_quoted) = (0i32, false);
+    let separates = move |c: char| {
+        is_quoted ^= c == '"';
+        if !is_quoted {
+            depth += i32::from("(<[{".contains(c)) - i32::from(")>]}".contains(c));
+        }
+        is_separator(c) && depth <= 0 && !is_quoted
     };
-    text.split(is_separator).map(str::trim).filter(|item| !item.is_empty())
+    text.split(separates).map(str::trim).filter(|item| !item.is_empty())
+}
+
+pub(super) fn items(text: &str) -> impl Iterator<Item = &str> {
+    split_outermost(text, |c| c == ',')
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    split_outermost(text, char::is_whitespace)
+}
+
+/// Splits at the first `mark` outside quotes. A quote within a name is written `\22`.
+pub(super) fn split_unquoted<'t>(text: &'t str, mark: &str) -> Option<(&'t str, &'t str)> {
+    let mut is_quoted = false;
+    let (at, _) = text.char_indices().find(|(at, c)| {
+        is_quoted ^= *c == '"';
+        !is_quoted && text[*at..].starts_with(mark)
+    })?;
+    Some((&text[..at], &text[at + mark.len()..]))
+}
+
+/// The code of a line. YAML's comments are taken too, where they fill the line.
+pub(super) fn without_comment(line: &str) -> &str {
+    let code = split_unquoted(line, ";").map_or(line, |(code, _)| code).trim();
+    if code.starts_with('#') { "" } else { code }
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Explicit,
+    ImplicitUse,
+    ImplicitDef,
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -131,32 +189,38 @@ fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-/// The operand, and `implicit`, `implicit-def` or nothing.
-fn operand<'t>(line: &Line<'t>, mut text: &'t str) -> (Word<'t>, &'t str) {
-    let (mut role, mut is_undef) = ("", false);
+fn operand<'t>(line: &Line<'t>, mut text: &'t str) -> (Word<'t>, Role) {
+    let (mut role, mut is_undef) = (Role::Explicit, false);
     loop {
         match first_word(text) {
             (_, "") => break,
-            (word @ ("implicit" | "implicit-def"), rest) => (role, text) = (word, rest),
+            ("implicit", rest) => (role, text) = (Role::ImplicitUse, rest),
+            ("implicit-def", rest) => (role, text) = (Role::ImplicitDef, rest),
             ("undef", rest) => (is_undef, text) = (true, rest),
             (word, rest) if OPERAND_WORDS.contains(&word) => text = rest,
             _ => break,
         }
     }
-    let text = text.split("/*").next().unwrap_or_default().trim_end();
+    let text = split_unquoted(text, "/*").map_or(text, |(code, _)| code).trim_end();
     (Word { at: line.position(text), text, is_undef }, role)
 }
 
 fn statement<'t>(line: &Line<'t>, text: &'t str) -> Result<Statement<'t>> {
-    let (text, memory) = text.split_once("::").unwrap_or((text, ""));
-    let (defs, mut rest) = text.split_once('=').filter(|(defs, _)| !defs.contains('"')).unwrap_or(("", text));
+    let (text, memory) = split_unquoted(text, "::").unwrap_or((text, ""));
+    let (defs, mut rest) = split_unquoted(text, "=").unwrap_or(("", text));
     let mut flags = Flags::NONE;
     let opcode = loop {
         let word;
         (word, rest) = first_word(rest.trim_start());
-        match Flags::parse(word) {
+        match Flags::parse(word).filter(|flag| FLAGS.iter().any(|known| known.contains(*flag))) {
             Some(flag) => flags |= flag,
-            None if INERT_FLAGS.contains(&word) => {}
+            None if HARMLESS_FLAGS.contains(&word) => {}
+            None if word.starts_with(char::is_lowercase)
+                && !word.contains(char::is_uppercase)
+                && rest.starts_with(char::is_alphabetic) =>
+            {
+                return Err(Error::unsupported(line.position(word), format!("the flag {word}")));
+            }
             None => break word,
         }
     };
@@ -164,23 +228,28 @@ fn statement<'t>(line: &Line<'t>, text: &'t str) -> Result<Statement<'t>> {
     if !opcode.starts_with(char::is_alphabetic) || !opcode.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
         return Err(Word { at, text: opcode, is_undef: false }.instead_of("an opcode"));
     }
+    if rest.ends_with('{') {
+        return Err(Error::unsupported(at, "a bundle of instructions"));
+    }
     let defs = items(defs).map(|text| operand(line, text).0).collect();
-    let mut statement = Statement { at, opcode, flags, defs, args: Vec::new(), implicit_uses: Vec::new(), memory };
+    let (args, implicit_uses, implicit_defs) = Default::default();
+    let mut statement = Statement { at, opcode, flags, defs, args, implicit_uses, implicit_defs, memory };
     for (word, role) in items(rest).map(|text| operand(line, text)) {
         match role {
-            "implicit" => statement.implicit_uses.push(word),
-            "" if !ANNOTATIONS.contains(&first_word(word.text).0) => statement.args.push(word),
-            _ => {}
+            Role::ImplicitUse => statement.implicit_uses.push(word),
+            Role::ImplicitDef => statement.implicit_defs.push(word),
+            Role::Explicit if ANNOTATIONS.contains(&first_word(word.text).0) => {}
+            Role::Explicit => statement.args.push(word),
         }
     }
     Ok(statement)
 }
 
 /// The instructions up to the return. A block may only fall through, or branch, to the next one.
-pub(super) fn statements<'t>(document: &Document<'t>) -> Result<Vec<Statement<'t>>> {
+pub(super) fn statements<'t>(body: &[Line<'t>]) -> Result<Vec<Statement<'t>>> {
     let mut statements = Vec::<Statement>::new();
-    for line in &document.body {
-        let text = line.text.split(';').next().unwrap_or_default().trim();
+    for line in body {
+        let text = without_comment(line.text);
         let block = |text: &'t str| text.split(['.', ':', ' ']).nth(1);
         if text.starts_with("bb.") {
             let leads_here = |last: &mut Statement<'t>| {
@@ -206,7 +275,7 @@ pub(super) fn statements<'t>(document: &Document<'t>) -> Result<Vec<Statement<'t
 pub(super) fn low_level_type(text: &str, layout: &Layout, at: Position) -> Result<Type> {
     let invalid = || Word { at, text, is_undef: false }.instead_of("a type such as `s32`, `p0` or `<4 x s16>`");
     let unsupported = || Error::unsupported(at, format!("the type {text}"));
-    if text.contains("vscale") || text.contains("bf16") {
+    if text.contains("vscale") {
         return Err(unsupported());
     }
     let (lanes, lane) = match text.strip_prefix('<').and_then(|text| text.strip_suffix('>')) {
@@ -216,11 +285,12 @@ pub(super) fn low_level_type(text: &str, layout: &Layout, at: Position) -> Resul
         }
         None => (None, text),
     };
-    let (kind, number) = lane.split_at_checked(1).ok_or_else(invalid)?;
+    let (kind, number) = lane.split_at(lane.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let element = match (kind, number.parse::<u32>().map_err(|_| invalid())?) {
         ("s" | "i", width @ 1..) => Scalar::Int(width),
         ("f", width) => Scalar::Float(Format::of_width(width).ok_or_else(unsupported)?),
         ("p", space) => layout.pointer(space).ok_or_else(unsupported)?,
+        _ if kind.starts_with(char::is_alphabetic) => return Err(unsupported()),
         _ => return Err(invalid()),
     };
     if element.width() > limits::INTEGER_BITS || lanes.is_some_and(|lanes| lanes as usize > limits::LANES) {
@@ -228,48 +298,4 @@ pub(super) fn low_level_type(text: &str, layout: &Layout, at: Position) -> Resul
         return Err(Error::invalid(at, format!("this type is past the limit of {bits} bits a lane or {lanes} lanes")));
     }
     if lanes == Some(0) { Err(invalid()) } else { Ok(Type::shaped(lanes, element)) }
-}
-
-/// What a memory operand says.
-pub(super) struct Access {
-    pub ty: Type,
-    pub align: u64,
-}
-
-impl Statement<'_> {
-    pub fn access(&self, layout: &Layout) -> Result<Access> {
-        const REFUSED: [&str; 9] = [
-            "volatile",
-            "unordered",
-            "monotonic",
-            "acquire",
-            "release",
-            "acq_rel",
-            "seq_cst",
-            "!range",
-            "unknown-size",
-        ];
-        let words = || self.memory.split([' ', '\t', '(', ')', ',']).filter(|word| !word.is_empty());
-        if let Some(word) = words().find(|word| REFUSED.contains(word)) {
-            return Err(Error::unsupported(self.at, format!("a memory operand with `{word}`")));
-        }
-        let missing = || Error::invalid(self.at, format!("{} needs a memory operand with a size", self.opcode));
-        let verbs = ["load", "store"].iter().filter_map(|verb| self.memory.split_once(verb));
-        let size = verbs.min_by_key(|(before, _)| before.len()).ok_or_else(missing)?.1.trim_start();
-        let ty = match size.strip_prefix('(') {
-            Some(rest) => low_level_type(rest.split(')').next().unwrap_or_default(), layout, self.at)?,
-            None => {
-                let bytes = size.split([' ', ')', ',']).next().and_then(|bytes| bytes.parse::<u16>().ok());
-                low_level_type(&format!("s{}", u32::from(bytes.ok_or_else(missing)?) * 8), layout, self.at)?
-            }
-        };
-        let number_after = |key| words().skip_while(|word| *word != key).nth(1).map(|bytes| bytes.parse().unwrap_or(0));
-        let natural = u64::from(ty.width().div_ceil(8)).next_power_of_two();
-        let base: u64 = number_after("align").or(number_after("basealign")).unwrap_or(natural);
-        if !base.is_power_of_two() {
-            return Err(Error::invalid(self.at, "an alignment is a power of two"));
-        }
-        let offset: u64 = number_after("+").or(number_after("-")).unwrap_or(0);
-        Ok(Access { ty, align: 1 << (base | offset).trailing_zeros() })
-    }
 }

@@ -129,3 +129,87 @@ fn damaged_text_is_read_or_refused_with_a_place() {
     }
     assert!(refused > FILE.len());
 }
+
+fn refusal(function: Result<Function>) -> String {
+    let error = function.unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Unsupported, "{error}");
+    error.message
+}
+
+#[test]
+fn what_is_not_understood_in_a_body_is_named() {
+    let load = |operand: &str| format!("%p:_(p0) = COPY $x1\n    %y:_(s32) = G_LOAD %p :: {operand}");
+    let store = "\n    G_STORE %x, %p :: (store (s32))";
+    let cases = [
+        ("%y:_(s32) = nuw G_AND %x, %x".into(), "`nuw` on G_AND"),
+        ("%y:_(s32) = exact G_ABS %x".into(), "`exact` on G_ABS"),
+        ("%y:_(s32) = nnan G_FPTOSI %x".into(), "`nnan` on G_FPTOSI"),
+        ("%y:_(s32) = nowrap G_ADD %x, %x".into(), "the flag nowrap"),
+        ("%y:_(s32) = widened G_ADD %x, %x".into(), "the flag widened"),
+        ("%y:_(bf16) = G_TRUNC %x".into(), "the type bf16"),
+        ("%y:_(ppcf128) = G_FPEXT %x".into(), "the type ppcf128"),
+        ("S_NOP 0, implicit-def $w0".into(), "implicit-def on S_NOP"),
+        ("BUNDLE implicit $w0 {".into(), "a bundle of instructions"),
+        ("%y:_(s32) = G_INTRINSIC intrinsic(@G_ABS), %x".into(), "the intrinsic G_ABS"),
+        ("%y:_(s32) = G_INTRINSIC intrinsic(@llvm.amdgcn.sffbh.x), %x".into(), "the intrinsic llvm.amdgcn.sffbh.x"),
+        (
+            "%y:_(s16) = G_INTRINSIC intrinsic(@llvm.amdgcn.sffbh), %x".into(),
+            "the intrinsic llvm.amdgcn.sffbh with these types",
+        ),
+        ("$eax = COPY %x\n    %y:_(s64) = COPY $rax".into(), "both $rax and $eax, which overlap"),
+        ("%p:_(p0) = COPY $q0".into(), "a pointer of 64 bits in $q0"),
+        (load("(volatile load (s32))"), "a memory operand with `volatile`"),
+        (load("(load acquire (s32))"), "a memory operand with `acquire`"),
+        (load("(\"new-hint\" load (s32))"), "a memory operand with `\"new-hint\"`"),
+        (load("(load (s32), !range !0)"), "a memory operand with `!range`"),
+        (load("(load (s32), !new !0)"), "a memory operand with `!new`"),
+        (load("(invariant load (s32))") + store, "`invariant` in a function that stores"),
+        (load("(load (s32), !tbaa !1)") + store, "`!tbaa` in a function that stores"),
+    ];
+    for (lines, message) in cases {
+        assert_eq!(refusal(body(&lines)), message);
+    }
+    body(&load("(non-temporal dereferenceable load (s32) from %ir.\"volatile; a, b\" + 4, basealign 8)")).unwrap();
+    for extra in ["%y:_(s32) = COPY %x, %x", "%y:_(s32) = G_ABS %x, %x"] {
+        assert_eq!(body(extra).unwrap_err().kind, ErrorKind::Invalid);
+    }
+}
+
+#[test]
+fn an_unknown_property_is_named() {
+    let cases = [
+        ("registers:", "fastMath: true\nregisters:", "the function property `fastMath`"),
+        ("  mode:", "  roundsUp: true\n  mode:", "the machineFunctionInfo field `roundsUp`"),
+        ("  mode:", "  isWholeWaveFunction: true\n  mode:", "the machineFunctionInfo field `isWholeWaveFunction`"),
+        ("ieee: false", "round: up", "the mode field `round`"),
+    ];
+    for (old, new, message) in cases {
+        assert_eq!(refusal(only(&FILE.replace(old, new))), message);
+    }
+    let loose = only(&FILE.replace("nsz ", "").replace("  mode:", "  noSignedZerosFPMath: true\n  mode:"));
+    assert!(loose.unwrap().body[1].flags.contains(Flags::NSZ));
+}
+
+#[test]
+fn the_size_of_a_pointer_is_never_guessed() {
+    let text = "---\nname: f\nbody: |\n  bb.0:\n    %p:_(p0) = COPY $eax\n    $eax = COPY %p\n";
+    assert_eq!(refusal(only(text)), "a pointer without a `target triple` that gives its size");
+    let with_triple = |triple| only(&format!("--- |\n  target triple = \"{triple}\"\n{text}"));
+    assert_eq!(with_triple("i386-linux-gnu").unwrap().params[0].ty.width(), 32);
+    assert!(refusal(with_triple("newarch")).contains("newarch"));
+}
+
+#[test]
+fn the_wrapper_is_yaml() {
+    let text = "name: \"a: \\u00e9'\" # name: g\nmachineFunctionInfo: { mode: {\n    ieee: false } }\nbody: |-\n\n  bb.0:\n# note\n    \
+        %\"x;y\":_(i32) = COPY $vgpr0\n    %r:_(f32) = G_BITCAST %\"x;y\"\n    $vgpr0 = COPY %r";
+    let function = only(text).unwrap();
+    assert_eq!((&function.name[..], function.mode.ieee, function.return_line), ("a: é'", false, 10));
+    let printed = mir::print(&[&function], Target::parse("amdgcn:gfx900").unwrap(), 22).unwrap();
+    assert_eq!(only(&printed).unwrap().name, function.name);
+
+    let place = |text: &str| mir::read(text).map(drop).map_err(|error| (error.at.line, error.at.column));
+    assert_eq!(place("name: f\nname: g\n"), Err((2, 1)));
+    assert_eq!(place("name: f\nliveins: [ a }\n"), Err((2, 14)));
+    assert!(place(&format!("name: f\nliveins: {}", "[".repeat(100_000))).is_err());
+}

@@ -1,5 +1,7 @@
 //! The MIR readers and the printer, against released `llc` and the verifier.
 
+mod rows;
+
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
 use laneproof_interp::Options;
 use laneproof_ir::{Function, Module, Result, Target, ll, mir};
@@ -194,4 +196,62 @@ fn what_has_no_meaning_is_named() {
         "d: the opcode V_RCP_F32_e64",
     ];
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:tahiti", 22), expected);
+}
+
+#[test]
+fn an_instruction_needs_its_alignment() {
+    let store = |space| {
+        format!(
+            "define void @f(ptr addrspace({space}) %p, <4 x i32> %v) {{\n store <4 x i32> %v, ptr addrspace({space}) %p, align 16\n ret void\n}}"
+        )
+    };
+    let scalar = "define amdgpu_ps i32 @f(ptr addrspace(4) inreg %p) {\n %v = load i32, ptr addrspace(4) %p, align 16\n ret i32 %v\n}";
+    let (local, global, unaligned) = (store(3), store(1), "+unaligned-access-mode");
+    // The code is made for `align 16`, and is right from this alignment on.
+    let cases = [
+        (&local[..], "gfx900", "-unaligned-access-mode", 16),
+        (&local, "gfx900", unaligned, 1),
+        (&local, "fiji", unaligned, 16),
+        (&local, "gfx1010", unaligned, 16),
+        (&local, "gfx1010", "+unaligned-access-mode,+cumode", 1),
+        (&global, "gfx900", "-unaligned-access-mode", 4),
+        (&global, "hawaii", unaligned, 1),
+        (&global, "tahiti", unaligned, 4),
+        (scalar, "gfx900", unaligned, 4),
+    ];
+    for (source, cpu, features, least) in cases {
+        let target = format!("amdgcn:{cpu}");
+        let source = format!("target triple = \"amdgcn\"\n{source}");
+        let output = llc(22, &target, &format!("-stop-after=finalize-isel -mattr={features}"), &source);
+        let check = |align: u32| {
+            unproved(mir::read_selected, &source.replace("align 16", &format!("align {align}")), &output, &target, 22)
+        };
+        assert_eq!(check(least), [""; 0], "{cpu} {features}");
+        if least > 1 {
+            assert_eq!(check(least / 2), ["f: refuted"], "{cpu} {features}");
+        }
+    }
+}
+
+#[test]
+fn a_load_may_be_widened_within_its_alignment() {
+    let source = "define <3 x i16> @f(ptr addrspace(1) %p) {\n %v = load <3 x i16>, ptr addrspace(1) %p, align 8\n ret <3 x i16> %v\n}";
+    let stages: [(Reader, _); 2] = [
+        (mir::read_selected, "-stop-after=finalize-isel"),
+        (mir::read_translated, "-global-isel -stop-after=legalizer"),
+    ];
+    for (read, flags) in stages {
+        let output = llc(22, "amdgcn:gfx900", flags, source);
+        assert!(output.contains("(load (s64)") || output.contains("(load (<4 x s16>)"), "{output}");
+        assert_eq!(unproved(read, source, &output, "amdgcn:gfx900", 22), [""; 0]);
+        assert_eq!(unproved(read, &source.replace("align 8", "align 2"), &output, "amdgcn:gfx900", 22), ["f: refuted"]);
+    }
+}
+
+#[test]
+fn a_copy_between_two_sizes_has_no_meaning() {
+    let source = "define i64 @f(i64 %v) {\n %r = call i64 @llvm.bswap.i64(i64 %v)\n ret i64 %r\n}";
+    let output = llc(22, "amdgcn:gfx1100", "-stop-after=finalize-isel", source);
+    let expected = ["f: a copy from a register of 32 bits to one of 16"];
+    assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:gfx1100", 22), expected);
 }

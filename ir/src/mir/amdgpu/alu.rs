@@ -2,10 +2,11 @@
 
 use super::Reader;
 use super::opcode::{Encoding, Kind, MEANINGS, Meaning, stem};
-use crate::mir::builder::{lane_width, number};
+use crate::formula::{Builder, lane_width, number};
 use crate::mir::registers::Span;
+use crate::mir::steps;
 use crate::mir::syntax::{Statement, Word};
-use crate::{Denormals, Error, Format, Op, Operand, Result, Scalar, Type};
+use crate::{Bits, Constant, Denormals, Error, Format, Lane, Op, Operand, Result, Scalar, Type};
 
 const NEG: i64 = 1;
 /// On a packed source, this negates the high half.
@@ -103,7 +104,9 @@ impl<'t> Reader<'_, 't> {
         operands.expect_idle(1 + usize::from(has_omod), statement)?;
         let omod = if has_omod { operands.setting(1)? } else { 0 };
         let mut results = self.compute(statement, name, &sources, operands.setting(0)? != 0, omod)?;
-        self.widen_carry_chain(&meaning.formula, &sources, &mut results)?;
+        if let Some(op) = meaning.chain {
+            self.widen_carry_chain(op, &sources, &mut results)?;
+        }
         if let Some((low, width @ ..32)) = selectors.first().copied() {
             let part = self.builder().slice(&results[0], 0, &Type::int(width))?;
             results[0] = self.builder().overwrite(&number(&Type::int(32), 0), low, &part)?;
@@ -166,22 +169,22 @@ impl<'t> Reader<'_, 't> {
         clamp: bool,
         omod: i64,
     ) -> Result<Vec<Operand>> {
-        let oldest = (self.generation == 6).then(|| MEANINGS.get(&format!("{name}+gfx6"))).flatten();
+        let oldest = (self.processor.generation == 6).then(|| MEANINGS.get(&format!("{name}+gfx6"))).flatten();
         let mut meaning = oldest.or(MEANINGS.get(name)).ok_or_else(|| statement.unsupported())?;
         if clamp && !meaning.results[0].is_float() && meaning.results[0] != Kind::Mask {
             meaning = MEANINGS.get(&format!("{name}+clamp")).ok_or_else(|| refuse_modifiers(statement))?;
         }
-        let (ty, is_before_gfx12) = (meaning.results[0].ty(), self.generation < 12);
+        let (ty, is_before_gfx12) = (meaning.results[0].ty(), self.processor.generation < 12);
         let builder = self.builder();
         let mut results = builder.expand(&meaning.formula, sources, &ty)?;
         let Some(format) = ty.format() else { return Ok(results) };
         let mode = builder.function.mode;
-        let factor = ["", "2.0", "4.0", "0.5"].get(omod as usize).filter(|_| omod == 0 || is_before_gfx12);
+        let factor = [1.0, 2.0, 4.0, 0.5].get(omod as usize).filter(|_| omod == 0 || is_before_gfx12);
         let factor = factor.ok_or_else(|| refuse_modifiers(statement))?;
         // The hardware ignores `omod` in IEEE mode and where it keeps denormal results.
         if omod != 0 && !mode.ieee && mode.denormals(format).output != Denormals::Kept {
-            let formula = format!("t = fmul(a, {factor}); select(is_fpclass(t, 96), 0.0, t)");
-            results[0] = builder.compute(&formula, &[&results[0]])?;
+            let factor = Constant::splat(ty.clone(), Lane::Bits(Bits::new(ty.width(), format.round(*factor))));
+            results[0] = builder.compute(&steps::OUTPUT_MODIFIER, &[&results[0], &factor.into()])?;
         }
         if clamp {
             results[0] = builder.apply(Op::Clamp, &[&results[0]])?;
@@ -190,12 +193,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     /// Restates two additions that a carry links as one of 64 bits, which is what an address or an `i64` is.
-    fn widen_carry_chain(&mut self, formula: &str, sources: &[Operand], results: &mut [Operand]) -> Result<()> {
-        let op = match formula {
-            "add(a, b); carry(a, b)" | "add_carry(a, b, c); carry_out(a, b, c)" => Op::Add,
-            "sub(a, b); icmp.ult(a, b)" | "sub_borrow(a, b, c); borrow_out(a, b, c)" => Op::Sub,
-            _ => return Ok(()),
-        };
+    fn widen_carry_chain(&mut self, op: Op, sources: &[Operand], results: &mut [Operand]) -> Result<()> {
         let Some(carry) = sources.get(2) else {
             self.carries
                 .insert(results[1].clone(), LowHalf { op, sources: sources.to_vec(), result: results[0].clone() });
@@ -212,14 +210,14 @@ impl<'t> Reader<'_, 't> {
         if builder.function.definition(&low.result).is_some_and(|inst| inst.op == op)
             && !low.sources.contains(&low.result)
         {
-            builder.cuts.insert(low.result, (whole, 0));
+            builder.record_cut(low.result, whole, 0);
         }
         Ok(())
     }
 
     fn write_results(&mut self, statement: &Statement<'t>, meaning: &Meaning, mut results: Vec<Operand>) -> Result<()> {
         if results.len() < meaning.results.len() {
-            let is_nonzero = self.builder().compute("nonzero(a)", &[&results[0]])?;
+            let is_nonzero = self.builder().compute(&steps::NONZERO, &[&results[0]])?;
             results.push(is_nonzero);
         }
         // A 16-bit result clears the upper half of its register up to gfx8. On gfx9 only the older instructions
@@ -228,7 +226,9 @@ impl<'t> Reader<'_, 't> {
             && !stem(statement.opcode).0.ends_with("ADD_I16")
             && !stem(statement.opcode).0.ends_with("SUB_I16")
             || ["V_MAD_F16_e64", "V_MAD_U16_e64", "V_MAD_I16_e64", "V_FMA_F16_e64"].contains(&statement.opcode);
-        let clears = self.generation < 9 || self.generation == 9 && is_older || statement.opcode.ends_with("_sdwa");
+        let clears = self.processor.generation < 9
+            || self.processor.generation == 9 && is_older
+            || statement.opcode.ends_with("_sdwa");
         let mut defs = statement.defs.iter().copied();
         for (kind, result) in meaning.results.iter().zip(results) {
             let implicit = |text| Word { at: statement.at, text, is_undef: false };
@@ -250,6 +250,9 @@ impl<'t> Reader<'_, 't> {
         let meaning = meaning.ok_or_else(|| statement.unsupported())?;
         let (operands, ty) = (operands(statement, &meaning.sources, |_| true)?, meaning.results[0].ty());
         operands.expect_idle(1, statement)?;
+        if operands.sources.iter().any(|(modifiers, _)| modifiers & !(NEG | ABS | OP_SEL | OP_SEL_HI) != 0) {
+            return Err(refuse_modifiers(statement));
+        }
         let mut halves = Vec::new();
         for (picks_high, negates) in [(OP_SEL, NEG), (OP_SEL_HI, ABS)] {
             let mut sources = Vec::new();
@@ -269,7 +272,9 @@ impl<'t> Reader<'_, 't> {
         let [half, single] = [Format::Half, Format::Single].map(|format| Type::from(Scalar::Float(format)));
         let operands = operands(statement, &vec![Kind::Number(single.clone()); 3], |_| true)?;
         // The `mad` forms flush halves in every mode.
-        let as_read = if name.starts_with("V_MAD") { "flush(a)" } else { "a" };
+        let as_read = |builder: &mut Builder, value: Operand| {
+            if name.starts_with("V_MAD") { builder.compute(&steps::FLUSH, &[&value]) } else { Ok(value) }
+        };
         let mut sources = Vec::new();
         for (modifiers, word) in &operands.sources {
             let word = word.ok_or_else(|| statement.malformed())?;
@@ -277,7 +282,8 @@ impl<'t> Reader<'_, 't> {
                 self.modified(statement, &word, *modifiers, &single)?
             } else {
                 let narrow = self.modified(statement, &word, modifiers & !OP_SEL_HI, &half)?;
-                self.builder().compute(&format!("fpext.f32({as_read})"), &[&narrow])?
+                let narrow = as_read(self.builder(), narrow)?;
+                self.builder().compute(&steps::TO_SINGLE, &[&narrow])?
             });
         }
         let (operation, form) = name.split_once("_MIX").unwrap_or_default();
@@ -293,7 +299,7 @@ impl<'t> Reader<'_, 't> {
             self.compute(statement, &format!("{operation}_F32"), &sources, clamp && place.is_none(), 0)?.remove(0);
         if let Some(low) = place {
             let narrow = self.compute(statement, "V_CVT_F16_F32", &[value], clamp, 0)?.remove(0);
-            let narrow = self.builder().compute(as_read, &[&narrow])?;
+            let narrow = as_read(self.builder(), narrow)?;
             let rest =
                 self.source(operands.trailing.get(1).ok_or_else(|| statement.malformed())?, 0, &Type::int(32))?;
             value = self.builder().overwrite(&rest, low, &narrow)?;

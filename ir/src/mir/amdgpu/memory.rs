@@ -2,21 +2,25 @@
 
 use super::Reader;
 use super::opcode::stem;
-use crate::mir::builder::{bits_of, number};
+use super::processor::Unit;
+use crate::formula::{bits_of, number};
+use crate::mir::access::accesses;
+use crate::mir::registers::Span;
 use crate::mir::syntax::Statement;
-use crate::{Inst, Op, Operand, Result, Type};
+use crate::mir::{address, steps};
+use crate::{Error, Flags, Inst, Op, Operand, Result, Scalar, Type};
 
-/// The start of each family's names, and whether it stores.
-const FAMILIES: [(&str, bool); 9] = [
-    ("GLOBAL_LOAD_", false),
-    ("GLOBAL_STORE_", true),
-    ("FLAT_LOAD_", false),
-    ("FLAT_STORE_", true),
-    ("BUFFER_LOAD_", false),
-    ("BUFFER_STORE_", true),
-    ("S_LOAD_", false),
-    ("DS_READ_", false),
-    ("DS_WRITE_", true),
+/// The start of each family's names, whether it stores, and what makes the access.
+const FAMILIES: [(&str, bool, Unit); 9] = [
+    ("GLOBAL_LOAD_", false, Unit::Vector),
+    ("GLOBAL_STORE_", true, Unit::Vector),
+    ("FLAT_LOAD_", false, Unit::Vector),
+    ("FLAT_STORE_", true, Unit::Vector),
+    ("BUFFER_LOAD_", false, Unit::Vector),
+    ("BUFFER_STORE_", true, Unit::Vector),
+    ("S_LOAD_", false, Unit::Scalar),
+    ("DS_READ_", false, Unit::Local),
+    ("DS_WRITE_", true, Unit::Local),
 ];
 
 /// The names of each size in bits. A load sign-extends if the name starts with `S` or `I`.
@@ -48,11 +52,12 @@ const FORMS: [(&str, &str, &str); 11] = [
 ];
 
 pub(super) fn is_access(opcode: &str) -> bool {
-    FAMILIES.iter().any(|(start, _)| opcode.starts_with(start))
+    FAMILIES.iter().any(|(start, ..)| opcode.starts_with(start))
 }
 
 struct Access {
     stores: bool,
+    unit: Unit,
     width: u32,
     extend: Op,
     /// The first bit of the half of the register that a `D16` form uses.
@@ -62,14 +67,15 @@ struct Access {
 
 fn decode(opcode: &str) -> Option<Access> {
     let name = stem(opcode).0;
-    let (rest, stores) = FAMILIES.iter().find_map(|(start, stores)| Some((name.strip_prefix(start)?, *stores)))?;
+    let (rest, stores, unit) =
+        FAMILIES.iter().find_map(|(start, stores, unit)| Some((name.strip_prefix(start)?, *stores, *unit)))?;
     let (size, rest) = rest.split_once('_').unwrap_or((rest, ""));
     let (_, width) = SIZES.iter().find(|(names, _)| names.split(' ').any(|known| known == size))?;
     let halves = [("D16_HI", Some(16)), ("D16", Some(0)), ("", None)];
     let (form, half) = halves.iter().find_map(|(word, half)| Some((rest.strip_prefix(word)?, *half)))?;
     let (.., operands) = FORMS.iter().find(|row| name.starts_with(row.0) && row.1 == form.trim_start_matches('_'))?;
     let extend = if size.starts_with(['S', 'I']) { Op::SExt } else { Op::ZExt };
-    Some(Access { stores, width: *width, extend, half, operands })
+    Some(Access { stores, unit, width: *width, extend, half, operands })
 }
 
 impl<'t> Reader<'_, 't> {
@@ -81,7 +87,7 @@ impl<'t> Reader<'_, 't> {
             'v' => {
                 self.source(&word, 0, &Type::int(32)).and_then(|offset| self.builder().resize(&offset, 64, Op::ZExt))
             }
-            'w' => Ok(number(&long, word.number()?.wrapping_mul(if self.generation < 8 { 4 } else { 1 }))),
+            'w' => Ok(number(&long, word.number()?.wrapping_mul(if self.processor.generation < 8 { 4 } else { 1 }))),
             'r' => {
                 // Only the descriptors that llc makes for plain pointers are understood: they check no bounds.
                 let records = self.source(&word, 64, &Type::int(32))?;
@@ -96,32 +102,50 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
-    fn load(&mut self, statement: &Statement, address: &Operand, width: u32) -> Result<Operand> {
-        let ty = if width > 32 { Type::Vector(width / 32, crate::Scalar::Int(32)) } else { Type::int(width) };
-        if let Some(argument) = self.frame.kernel_argument(address, &ty)? {
+    /// Refuses the operands and registers that would send the access elsewhere.
+    fn check_settings(&mut self, statement: &Statement, access: &Access) -> Result<()> {
+        // The hardware acts on no promise of a memory operand, but a volatile or atomic one is out of scope.
+        accesses(statement, &self.frame.builder.function.layout)?;
+        // A cache policy follows the address, except in local memory. GDS, `tfe` and `swz` must be off.
+        let first = access.operands.chars().filter(|role| access.stores || *role != 'd').count();
+        let end = statement.args.len().saturating_sub(usize::from(access.half.is_some() && !access.stores));
+        let mut switches = statement.args[..end].iter().skip(first + usize::from(access.unit != Unit::Local));
+        if let Some(word) = switches.find(|word| word.text != "0") {
+            return Err(Error::unsupported(word.at, format!("this operand of {}", statement.opcode)));
+        }
+        if statement.implicit_uses.iter().any(|word| word.text == "$m0") {
+            let limit = self.frame.read(&Span::holding("$m0", 32), &Type::int(32))?;
+            if !bits_of(&limit).is_some_and(|limit| limit.is_ones()) {
+                return Err(self.builder().unsupported("local memory with a limit in $m0"));
+            }
+        }
+        Ok(())
+    }
+
+    fn pointer(&mut self, address: &Operand, access: &Access) -> Result<Operand> {
+        let pointer = address::pointer(self.builder(), address)?;
+        let ty = self.builder().ty(&pointer);
+        let spaces: &[u32] = if access.unit == Unit::Local { &[3] } else { &[0, 1, 4] };
+        match ty.element() {
+            Some(Scalar::Pointer { space, .. }) if spaces.contains(&space) => Ok(pointer),
+            _ => Err(self.builder().unsupported(format!("this kind of access through {ty}"))),
+        }
+    }
+
+    fn load(&mut self, address: &Operand, access: &Access, align: u64) -> Result<Operand> {
+        let width = access.width;
+        let ty = if width > 32 { Type::Vector(width / 32, Scalar::Int(32)) } else { Type::int(width) };
+        if let Some(argument) = self.frame.kernel_argument(address, &ty, align)? {
             return Ok(argument);
         }
-        if self.has_narrow_loads && statement.opcode.starts_with("S_LOAD") {
-            return Err(self.builder().unsupported("a scalar load that may read past what the IR loads"));
-        }
-        let builder = self.builder();
-        let pointer = builder.pointer(address)?;
-        // llc may widen a load within its alignment, where no fault can happen. There only the words in use count.
-        let stated = statement.access(&builder.function.layout)?;
-        if width <= 32 || stated.align * 8 < width.into() {
-            return builder.push(Inst::new(Op::Load, ty, vec![pointer]));
-        }
-        let mut word = |index: u32| {
-            let offset = number(&builder.ty(address), (4 * index).into());
-            let pointer = builder.offset(pointer.clone(), offset, crate::Flags::NONE)?;
-            builder.push(Inst::new(Op::Load, Type::int(32), vec![pointer]))
-        };
-        let words = (0..width / 32).map(&mut word).collect::<Result<_>>()?;
-        builder.vector(words, &ty)
+        let pointer = self.pointer(address, access)?;
+        self.builder().push(Inst { align, ..Inst::new(Op::Load, ty, vec![pointer]).with_flags(Flags::WIDENED) })
     }
 
     pub(super) fn access(&mut self, statement: &Statement<'t>) -> Result<()> {
         let access = decode(statement.opcode).ok_or_else(|| statement.unsupported())?;
+        self.check_settings(statement, &access)?;
+        let align = self.processor.alignment(access.unit, (access.width / 8).into());
         let (mut address, mut data) = (None, None);
         for (index, role) in access.operands.chars().filter(|role| access.stores || *role != 'd').enumerate() {
             if role == 'd' {
@@ -129,15 +153,18 @@ impl<'t> Reader<'_, 't> {
                 continue;
             }
             let term = self.address_term(statement, index, role)?;
-            let sum = |sum: &Operand| self.builder().compute("add(a, resize.a(b))", &[sum, &term]);
+            let sum = |sum: &Operand| self.builder().compute(&steps::ADD_RESIZED, &[sum, &term]);
             address = Some(address.as_ref().map_or(Ok(term.clone()), sum)?);
         }
         let address = address.ok_or_else(|| statement.malformed())?;
         if let Some(data) = data {
-            let pointer = self.builder().pointer(&address)?;
-            return self.builder().push(Inst::new(Op::Store, Type::Void, vec![data, pointer])).map(drop);
+            let pointer = self.pointer(&address, &access)?;
+            return self
+                .builder()
+                .push(Inst { align, ..Inst::new(Op::Store, Type::Void, vec![data, pointer]) })
+                .map(drop);
         }
-        let mut value = self.load(statement, &address, access.width)?;
+        let mut value = self.load(&address, &access, align)?;
         if access.width < 32 {
             value = self.builder().resize(&value, if access.half.is_some() { 16 } else { 32 }, access.extend)?;
         }

@@ -1,25 +1,31 @@
 //! Reads the instructions that `llc` selects for AMDGPU, while they are in SSA form.
 //!
 //! The wave has one active thread, in lane 0. So EXEC is 1, a compare makes a lane mask of 0 or 1, and the scalar
-//! instructions on lane masks are ordinary ones.
+//! instructions on lane masks are ordinary ones. No value is undef, since arbitrary bits are frozen where they arise, so
+//! all steps of an instruction see one reading of its operands.
 
 mod alu;
 mod memory;
 mod opcode;
+mod processor;
 mod table;
 
-use super::builder::{Builder, number};
+pub use opcode::amdgpu_rows;
+pub(super) use processor::Processor;
+
 use super::frame::Frame;
 use super::registers::Span;
+use super::steps;
 use super::syntax::{Statement, Word};
-use crate::{Error, Function, Op, Operand, Result, Target, Type};
+use crate::formula::{Builder, number};
+use crate::{Error, Operand, Result, Type};
 use rustc_hash::FxHashMap;
 
 struct Reader<'f, 't> {
     frame: &'f mut Frame,
-    generation: u32,
-    /// The IR loads something that is not made of whole words.
-    has_narrow_loads: bool,
+    processor: Processor,
+    /// The physical registers that the instruction being read has set.
+    written: Vec<Span>,
     values: FxHashMap<&'t str, Operand>,
     /// The additions and subtractions whose carry an instruction may take in, by that carry.
     carries: FxHashMap<Operand, alu::LowHalf>,
@@ -28,14 +34,17 @@ struct Reader<'f, 't> {
 /// Instructions that change nothing that one thread can see.
 const IDLE: [&str; 4] = ["S_NOP", "S_WAITCNT", "S_WAITCNT_soft", "WAVE_BARRIER"];
 
-pub(super) fn read(frame: &mut Frame, statements: &[Statement], ir: &Function, target: &Target) -> Result<()> {
+pub(super) fn read(frame: &mut Frame, statements: &[Statement], processor: Processor) -> Result<()> {
     frame.registers.write(&frame.builder, "$exec", &number(&Type::int(64), 1));
-    let has_narrow_loads = ir.body.iter().any(|inst| inst.op == Op::Load && inst.ty.width() % 32 != 0);
-    let (values, carries) = Default::default();
-    let mut reader = Reader { frame, generation: target.generation.unwrap_or(9), has_narrow_loads, values, carries };
-    for statement in statements.iter().filter(|statement| !statement.is_return() && !IDLE.contains(&statement.opcode)) {
+    let (values, carries, written) = Default::default();
+    let mut reader = Reader { frame, processor, written, values, carries };
+    for statement in statements {
         reader.builder().at = statement.at;
-        reader.statement(statement)?;
+        reader.written.clear();
+        if !statement.is_return() && !IDLE.contains(&statement.opcode) {
+            reader.statement(statement)?;
+        }
+        statement.implicit_defs.iter().try_for_each(|def| reader.clobber(def))?;
     }
     Ok(())
 }
@@ -78,6 +87,7 @@ impl<'t> Reader<'_, 't> {
     fn register(&mut self, word: &Word) -> Result<Operand> {
         let register = word.expect_register()?;
         let whole = match self.values.get(register.name) {
+            Some(value) if word.is_undef => self.frame.builder.garbage(self.width(value))?,
             Some(value) => value.clone(),
             None if word.is_undef => self.builder().garbage(Self::size(word)?)?,
             None if matches!(register.name, "$sgpr_null" | "$noreg") => number(&Type::int(32), 0),
@@ -109,20 +119,49 @@ impl<'t> Reader<'_, 't> {
         if register.name.starts_with("$exec") {
             return Err(Error::unsupported(def.at, "a change of EXEC"));
         }
+        let width = self.width(&value);
+        if width != size && width != 1 && !(width < 32 && size == 32) {
+            return Err(Error::unsupported(def.at, format!("a value of {width} bits in a register of {size}")));
+        }
         if let Some(missing @ 1..) = size.checked_sub(self.width(&value)) {
             let builder = self.builder();
             let upper = rest.map_or_else(|| builder.garbage(missing), |rest| Ok(number(&Type::int(missing), rest)))?;
             value = builder.join(&[value, upper], &Type::int(size))?;
-        } else if size < self.width(&value) {
-            value = self.builder().slice(&value, 0, &Type::int(size))?;
         }
         self.builder().name(&value, register.name.trim_start_matches('$'));
         if register.is_physical() {
             self.frame.write(register.name, &value);
+            self.written.push(Span::holding(register.name, size));
         } else if !register.subregister.is_empty() || self.values.insert(register.name, value).is_some() {
             return Err(Error::unsupported(def.at, "machine code that is no longer in SSA form"));
         }
         Ok(())
+    }
+
+    /// A pseudo instruction may leave anything in a condition register that is none of its results.
+    fn clobber(&mut self, def: &Word<'t>) -> Result<()> {
+        let span = Span::holding(def.text, Self::size(def)?);
+        if self.written.iter().any(|written| written.file == span.file) {
+            return Ok(());
+        }
+        if !["$scc", "$vcc"].contains(&&span.file[..]) {
+            return Err(Error::unsupported(def.at, format!("an implicit change of {}", def.text)));
+        }
+        let garbage = self.builder().garbage(span.width)?;
+        self.frame.write(def.text, &garbage);
+        Ok(())
+    }
+
+    /// A register that is copied whole to a place of `width` bits. Which bits a copy between two sizes moves depends
+    /// on the registers that are chosen later.
+    fn copied(&mut self, word: &Word, width: u32) -> Result<Operand> {
+        let value = self.register(word)?;
+        match self.width(&value) {
+            from if from == width || from == 1 || width == 1 => Ok(value),
+            from => {
+                Err(Error::unsupported(word.at, format!("a copy from a register of {from} bits to one of {width}")))
+            }
+        }
     }
 
     /// `base` with the registers of `parts`, each followed by the name of its place.
@@ -132,7 +171,8 @@ impl<'t> Reader<'_, 't> {
             let (low, width) = place.ok_or_else(|| statement.malformed())?;
             let part = match pair[0].is_undef {
                 true => self.builder().garbage(width)?,
-                false => self.source(&pair[0], 0, &Type::int(width))?,
+                false if pair[0].number().is_ok() => self.source(&pair[0], 0, &Type::int(width))?,
+                false => self.copied(&pair[0], width)?,
             };
             self.builder().overwrite(&whole, low, &part)
         })
@@ -141,23 +181,28 @@ impl<'t> Reader<'_, 't> {
     fn statement(&mut self, statement: &Statement<'t>) -> Result<()> {
         let def = || statement.defs.first().ok_or_else(|| statement.malformed());
         let value = match statement.opcode {
-            "COPY" => self.register(&statement.arg(0)?)?,
+            "COPY" => {
+                statement.expect_operands(1)?;
+                self.copied(&statement.arg(0)?, Self::size(def()?)?)?
+            }
             "IMPLICIT_DEF" => self.builder().garbage(Self::size(def()?)?)?,
             "REG_SEQUENCE" => {
                 let base = self.builder().garbage(Self::size(def()?)?)?;
                 self.sequence(statement, base, &statement.args)?
             }
             "INSERT_SUBREG" => {
-                let base = self.register(&statement.arg(0)?)?;
+                let base = self.copied(&statement.arg(0)?, Self::size(def()?)?)?;
                 self.sequence(statement, base, &statement.args[1..])?
             }
             _ if memory::is_access(statement.opcode) => return self.access(statement),
             _ => return self.arithmetic(statement),
         };
         if def()?.text == "$scc" {
-            let truth = self.builder().compute("nonzero(a)", &[&value])?;
+            let truth = self.builder().compute(&steps::NONZERO, &[&value])?;
             return self.define(def()?, truth, None);
         }
+        // A lane mask has this thread in bit 0.
+        let value = if Self::size(def()?)? == 1 { self.builder().slice(&value, 0, &Type::BOOL)? } else { value };
         let rest = (self.width(&value) == 1).then_some(0);
         self.define(def()?, value, rest)
     }

@@ -1,8 +1,9 @@
 //! Finds the meaning of an opcode's name.
 
-use super::table::ROWS;
-use crate::{Format, Scalar, Type};
-use rustc_hash::FxHashMap;
+use super::table::{CARRY_CHAINS, ROWS};
+use crate::formula::Formula;
+use crate::{Format, Op, Scalar, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::LazyLock;
 
 #[derive(Clone, PartialEq)]
@@ -17,7 +18,9 @@ pub(super) enum Kind {
 pub(super) struct Meaning {
     pub sources: Vec<Kind>,
     pub results: Vec<Kind>,
-    pub formula: String,
+    pub formula: Formula,
+    /// The wide operation of which it can be one word.
+    pub chain: Option<Op>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,41 +78,55 @@ fn meaning(name: &str, kinds: &str, formula: &str) -> Meaning {
         'z' => Kind::Scc,
         'h' | 's' => number(letter == 'h', 16),
         'f' | 'i' => number(letter == 'f', 32),
-        _ => number(letter == 'd', 64),
+        'd' | 'l' => number(letter == 'd', 64),
+        _ => panic!("{name} has the unknown kind `{letter}`"),
     };
-    let (sources, results) = kinds.split_once('>').unwrap_or_default();
+    let (sources, results) = kinds.split_once('>').expect("a row has sources and results");
     let [sources, results] = [sources, results].map(|letters| letters.chars().map(kind).collect());
-    Meaning { sources, results, formula: formula.into() }
+    let chain = CARRY_CHAINS.iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, op)| *op);
+    Meaning { sources, results, formula: Formula::of_row(formula), chain }
+}
+
+fn spellings(pattern: &str) -> [String; 3] {
+    ["16", "32", "64"].map(|width| pattern.replace('*', width))
+}
+
+/// The names of each row of AMDGPU's arithmetic, without encodings. A name that ends in `+clamp` is the instruction
+/// with its clamp bit set, and one in `+gfx6` is that generation's.
+pub fn amdgpu_rows() -> Vec<Vec<String>> {
+    let mut taken = FxHashSet::default();
+    let names = |patterns: &str| patterns.split(' ').flat_map(spellings).collect::<Vec<_>>();
+    let own =
+        |(patterns, ..): &(&str, _, _)| names(patterns).into_iter().filter(|name| taken.insert(name.clone())).collect();
+    ROWS.iter().map(own).collect()
 }
 
 pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
     let mut meanings = FxHashMap::default();
     let mut add = |pattern: &str, kinds: &str, formula: &str| {
-        for name in ["16", "32", "64"].map(|width| pattern.replace('*', width)) {
+        for name in spellings(pattern) {
             meanings.entry(name).or_insert_with_key(|name| meaning(name, kinds, formula));
         }
     };
     for (names, kinds, formula) in ROWS {
         names.split(' ').for_each(|pattern| add(pattern, kinds, formula));
     }
-    for (unit, kinds) in [("V", "xx>m"), ("S", "xx>z")] {
-        for (condition, on_floats, on_ints) in CONDITIONS {
-            let signs = if ["eq", "ne"].contains(&on_ints) { ["", ""] } else { ["s", "u"] };
-            let compares = [("F", "fcmp.", on_floats), ("I", "icmp.", on_ints), ("U", "icmp.", on_ints)];
-            for ((letter, op, predicate), sign) in compares.into_iter().zip(["", signs[0], signs[1]]) {
-                if !predicate.is_empty() {
-                    add(&format!("{unit}_CMP_{condition}_{letter}*"), kinds, &format!("{op}{sign}{predicate}(a, b)"));
-                }
+    for (condition, on_floats, on_ints) in CONDITIONS {
+        let [signed, unsigned] =
+            if ["eq", "ne"].contains(&on_ints) { ["icmp.", "icmp."] } else { ["icmp.s", "icmp.u"] };
+        let compares = [
+            ("F", "fcmp.", on_floats, None),
+            ("I", signed, on_ints, Some("sext")),
+            ("U", unsigned, on_ints, Some("zext")),
+        ];
+        for (letter, op, predicate, extend) in compares.into_iter().filter(|compare| !compare.2.is_empty()) {
+            for (unit, kinds) in [("V", "xx>m"), ("S", "xx>z")] {
+                add(&format!("{unit}_CMP_{condition}_{letter}*"), kinds, &format!("{op}{predicate}(a, b)"));
             }
-        }
-    }
-    // These compare with a 16-bit constant, extended as the name's type says.
-    for (letter, extend) in [("I", "sext"), ("U", "zext")] {
-        for (condition, ..) in CONDITIONS {
-            let Some(compare) = meanings.get(&format!("S_CMP_{condition}_{letter}32")) else { continue };
-            let formula = format!("b = {extend}.i32(b); {}", compare.formula);
-            let name = format!("S_CMPK_{condition}_{letter}32");
-            meanings.insert(name.clone(), meaning(&name, "is>z", &formula));
+            // These compare with a 16-bit constant, extended as the name's type says.
+            if let Some(extend) = extend {
+                add(&format!("S_CMPK_{condition}_{letter}32"), "is>z", &format!("{op}{predicate}(a, {extend}.i32(b))"));
+            }
         }
     }
     meanings
@@ -129,7 +146,7 @@ impl Kind {
 mod tests {
     use super::*;
     use crate::Function;
-    use crate::mir::builder::Builder;
+    use crate::formula::Builder;
 
     #[test]
     fn every_row_makes_results_of_its_kinds() {

@@ -1,10 +1,18 @@
 //! What AMDGPU's arithmetic instructions compute for one thread.
 //!
-//! A row has the names, the kinds of the sources and results, and a [formula](crate::mir::formula). The kinds are
+//! A row has the names, the kinds of the sources and results, and a [formula](crate::formula). The kinds are
 //! `h`, `f`, `d` (floats of 16, 32, 64 bits), `s`, `i`, `l` (integers of those sizes), `m` (this thread's bit of a
 //! lane mask) and `z` (SCC). A `*` in a name is 16, 32 or 64, and `x` is the float or integer of that size. A name
 //! that ends in `+clamp` is the instruction with its clamp bit set, and one in `+gfx6` is that generation's.
 //! `V_PK_` instructions use the row for one half. No formula may make poison.
+
+use crate::Op;
+
+/// The instructions whose carries can link them into one wide addition or subtraction.
+pub(super) const CARRY_CHAINS: [(&str, Op); 2] = [
+    ("V_ADD_CO_U32 S_UADDO S_ADD_U32 V_ADDC_U32 S_ADD_CO S_ADDC_U32", Op::Add),
+    ("V_SUB_CO_U32 S_USUBO S_SUB_U32 V_SUBB_U32 S_SUB_CO S_SUBB_U32", Op::Sub),
+];
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[(&str, &str, &str)] = &[
@@ -42,10 +50,10 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_LDEXP_F16", "hs>h", "ldexp(a, b)"),
     ("V_LDEXP_F*", "xi>x", "ldexp(a, b)"),
     ("V_FREXP_MANT_F*", "x>x", "first(frexp.i32(a))"),
-    ("V_FREXP_EXP_I32_F*", "x>i", "select(is_fpclass(a, 519), 0, second(frexp.i32(a)))"),
-    ("V_FREXP_MANT_F*+gfx6", "x>x", "select(is_fpclass(a, 516), fsub(a, a), first(frexp.i32(a)))"),
-    ("V_FREXP_EXP_I32_F*+gfx6", "x>i", "select(is_fpclass(a, 519), -1, second(frexp.i32(a)))"),
-    ("V_FREXP_EXP_I16_F16", "h>s", "select(is_fpclass(a, 519), 0, second(frexp.i16(a)))"),
+    ("V_FREXP_EXP_I32_F*", "x>i", "select(is_fpclass(a, nan|inf), 0, second(frexp.i32(a)))"),
+    ("V_FREXP_MANT_F*+gfx6", "x>x", "select(is_fpclass(a, inf), fsub(a, a), first(frexp.i32(a)))"),
+    ("V_FREXP_EXP_I32_F*+gfx6", "x>i", "select(is_fpclass(a, nan|inf), -1, second(frexp.i32(a)))"),
+    ("V_FREXP_EXP_I16_F16", "h>s", "select(is_fpclass(a, nan|inf), 0, second(frexp.i16(a)))"),
     ("V_CMP_CLASS_F*", "xi>m", "in_classes(a, b)"),
     ("V_PACK_B32_F16", "hh>i", "join(moved_as_float(a), moved_as_float(b))"),
 

@@ -1,32 +1,59 @@
 //! Generic loads, stores and addresses.
 
 use super::{Reader, addresses_as_ints};
-use crate::mir::builder::{int_like, lane_width};
+use crate::formula::{Expander, bits_of, int_like, lane_width};
+use crate::mir::access::{Access, Promise, accesses};
 use crate::mir::syntax::Statement;
-use crate::{Error, Inst, Op, Operand, Result, Type};
+use crate::mir::{address, steps};
+use crate::{Flags, Inst, Op, Operand, Result, Scalar, Type};
 
-/// Refuses promises that a store leaves a load alone, which have no meaning here.
-pub(super) fn refuse_alias_promises(statements: &[Statement]) -> Result<()> {
-    let promise = |statement: &Statement| {
-        let words = ["invariant ", "!tbaa", "!alias.scope", "!noalias"];
-        let word = words.into_iter().find(|word| statement.memory.contains(word))?;
-        Some(Error::unsupported(statement.at, format!("`{}` in a function that stores", word.trim_end())))
-    };
-    let stores = statements.iter().any(|statement| statement.opcode == "G_STORE");
-    statements.iter().find_map(promise).filter(|_| stores).map_or(Ok(()), Err)
-}
+/// AMDGPU's address spaces of memory that nothing writes.
+const CONSTANT_SPACES: [u32; 2] = [4, 6];
 
 impl Reader<'_, '_> {
     pub(super) fn pointer_add(&mut self, statement: &Statement) -> Result<Operand> {
         let (base, offset) = (self.value(&statement.arg(0)?)?, self.value(&statement.arg(1)?)?);
-        let ty = self.result_type(statement, 0)?;
+        let (ty, flags) = (self.result_type(statement, 0)?, statement.flags & Flags::ADDRESS);
         let builder = self.builder();
         let (base, offset) = (builder.cast(&base, &ty)?, builder.resize(&offset, lane_width(&ty), Op::SExt)?);
-        if builder.ty(&base).is_pointer() {
-            builder.offset(base, offset, statement.flags)
-        } else {
-            builder.apply(Op::Add, &[&base, &offset])
+        // An offset into a kernel's arguments must stay a constant, and cannot wrap.
+        let is_small = bits_of(&offset).is_some_and(|offset| offset.saturated() < 1 << 20);
+        if is_small && self.frame.is_kernel_argument(&base) {
+            return self.builder().apply(Op::Add, &[&base, &offset]);
         }
+        let builder = self.builder();
+        if builder.ty(&base).is_pointer() || flags.contains(Flags::INBOUNDS) {
+            let base = address::pointer(builder, &base)?;
+            return address::advance(builder, base, offset, flags);
+        }
+        match (flags.contains(Flags::NUSW), flags.contains(Flags::NUW)) {
+            (true, true) => builder.compute(&steps::ADD_NUSW_NUW, &[&base, &offset]),
+            (true, false) => builder.compute(&steps::ADD_NUSW, &[&base, &offset]),
+            (false, _) => builder.typed(Op::Add, flags, vec![base, offset], None).and_then(|sum| builder.step(sum)),
+        }
+    }
+
+    /// Refuses a promise that is not sure to hold, since a later pass may act on it.
+    fn check_promises(&mut self, access: &Access, address: &Operand) -> Result<()> {
+        let builder = &self.frame.builder;
+        let is_alone = |origin: &Operand| {
+            let lane = builder.ty(origin).element();
+            matches!(origin, Operand::Param(index) if builder.function.params[*index].attrs.noalias)
+                || matches!(lane, Some(Scalar::Pointer { space, .. }) if CONSTANT_SPACES.contains(&space))
+        };
+        // The translator makes such promises of a kernel's arguments, of constant memory and of `noalias`.
+        let is_implied = self.frame.has_convention && address::origins(builder, address).iter().all(is_alone);
+        for (word, promise) in &access.promises {
+            let may_break = match promise {
+                Promise::Range => return Err(builder.unsupported(format!("a memory operand with `{word}`"))),
+                Promise::NotClobbered => self.has_stored,
+                Promise::Invariant | Promise::NoAlias => self.stores,
+            };
+            if may_break && !is_implied {
+                return Err(builder.unsupported(format!("`{word}` in a function that stores")));
+            }
+        }
+        Ok(())
     }
 
     /// A pointer that is poison unless it has the stated alignment.
@@ -35,15 +62,18 @@ impl Reader<'_, '_> {
         if !align.is_power_of_two() {
             return Err(statement.malformed());
         }
-        let pointer = self.builder().pointer(&address)?;
+        let pointer = address::pointer(self.builder(), &address)?;
         let mut copy = Inst::new(Op::Copy, self.ty(&pointer), vec![pointer]);
         copy.result_attrs.align = align;
         self.builder().push(copy)
     }
 
     /// The type in memory, for a register of type `ty`, and the alignment.
-    fn access(&mut self, statement: &Statement, ty: &Type, per_lane: bool) -> Result<(Type, u64)> {
-        let access = statement.access(&self.builder().function.layout)?;
+    fn access(&mut self, statement: &Statement, address: &Operand, ty: &Type, per_lane: bool) -> Result<(Type, u64)> {
+        let Ok([access]) = <[Access; 1]>::try_from(accesses(statement, &self.frame.builder.function.layout)?) else {
+            return Err(self.builder().invalid(format!("{} needs one memory operand", statement.opcode)));
+        };
+        self.check_promises(&access, address)?;
         let in_memory = match ty.shape() {
             _ if access.ty.width() == ty.width() => addresses_as_ints(ty.clone()),
             _ if access.ty.width() > ty.width() && access.ty.width() == ty.width().next_multiple_of(8) => int_like(ty),
@@ -62,13 +92,13 @@ impl Reader<'_, '_> {
             _ => Op::AnyExt,
         };
         let (address, ty) = (self.value(&statement.arg(0)?)?, self.result_type(statement, 0)?);
-        let (in_memory, align) = self.access(statement, &ty, extend != Op::AnyExt)?;
-        let argument = self.frame.kernel_argument(&address, &in_memory)?;
+        let (in_memory, align) = self.access(statement, &address, &ty, extend != Op::AnyExt)?;
+        let argument = self.frame.kernel_argument(&address, &in_memory, align)?;
         let builder = self.builder();
         let value = match argument {
             Some(argument) => argument,
             None => {
-                let pointer = builder.pointer(&address)?;
+                let pointer = address::pointer(builder, &address)?;
                 builder.push(Inst { align, ..Inst::new(Op::Load, in_memory.clone(), vec![pointer]) })?
             }
         };
@@ -77,12 +107,12 @@ impl Reader<'_, '_> {
 
     pub(super) fn store(&mut self, statement: &Statement) -> Result<()> {
         let (mut value, address) = (self.value(&statement.arg(0)?)?, self.value(&statement.arg(1)?)?);
-        let (in_memory, align) = self.access(statement, &self.ty(&value), false)?;
+        let (in_memory, align) = self.access(statement, &address, &self.ty(&value), false)?;
         let builder = self.builder();
         if in_memory != builder.ty(&value) {
             value = builder.resize(&value, lane_width(&in_memory), Op::ZExt)?;
         }
-        let pointer = builder.pointer(&address)?;
+        let pointer = address::pointer(builder, &address)?;
         builder.push(Inst { align, ..Inst::new(Op::Store, Type::Void, vec![value, pointer]) }).map(drop)
     }
 }

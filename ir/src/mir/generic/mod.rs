@@ -1,15 +1,17 @@
 //! Reads the instructions of generic MIR.
 
+mod flags;
 mod memory;
 pub(super) mod table;
 mod vector;
 
-use super::builder::{Builder, bits_of, float_like, int_like, lane_width, number, undef};
 use super::frame::{Frame, KERNEL_ARGUMENTS};
 use super::registers::Span;
+use super::steps;
 use super::syntax::{self, Statement, Word};
+use crate::formula::{Builder, Expander, Formula, bits_of, float_like, int_like, lane_width, number, undef};
 use crate::signature::Kind;
-use crate::{Bits, Constant, Error, Flags, Inst, Lane, Op, Operand, Output, Predicate, Result, Type, class, ll};
+use crate::{Bits, Constant, Error, Flags, Inst, Lane, Op, Operand, Output, Predicate, Result, Type, ll};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Reader<'f, 't> {
@@ -19,6 +21,15 @@ struct Reader<'f, 't> {
     floats: FxHashSet<&'t str>,
     /// The flags that the function's attributes give to every instruction.
     fast_math: Flags,
+    /// Whether the function stores anywhere, and whether it has so far.
+    stores: bool,
+    has_stored: bool,
+}
+
+impl Expander for Reader<'_, '_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.frame.builder
+    }
 }
 
 /// Opcodes whose result is made of their operands' lanes.
@@ -53,11 +64,9 @@ fn float_registers<'t>(statements: &[Statement<'t>]) -> FxHashSet<&'t str> {
 }
 
 pub(super) fn read(frame: &mut Frame, statements: &[Statement], fast_math: Flags) -> Result<()> {
-    let mut reader = Reader { frame, values: FxHashMap::default(), floats: float_registers(statements), fast_math };
-    // With a convention, these restate what the IR says.
-    if !reader.frame.has_convention {
-        memory::refuse_alias_promises(statements)?;
-    }
+    let (values, floats) = (FxHashMap::default(), float_registers(statements));
+    let stores = statements.iter().any(|statement| statement.opcode == "G_STORE");
+    let mut reader = Reader { frame, values, floats, fast_math, stores, has_stored: false };
     for statement in statements {
         let builder = reader.builder();
         (builder.at, builder.function.return_line) = (statement.at, statement.at.line);
@@ -67,10 +76,6 @@ pub(super) fn read(frame: &mut Frame, statements: &[Statement], fast_math: Flags
 }
 
 impl<'t> Reader<'_, 't> {
-    fn builder(&mut self) -> &mut Builder {
-        &mut self.frame.builder
-    }
-
     fn ty(&self, value: &Operand) -> Type {
         self.frame.builder.ty(value)
     }
@@ -88,7 +93,8 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn value(&mut self, word: &Word) -> Result<Operand> {
-        self.value_like(word, None)
+        let value = self.value_like(word, None)?;
+        self.builder().operand(&value)
     }
 
     /// The value of a register. A physical one takes the type `like`.
@@ -104,6 +110,9 @@ impl<'t> Reader<'_, 't> {
             return match stated.or(like).or(size.map(Type::int)) {
                 Some(ty) if size.is_some_and(|size| size < ty.width()) => {
                     Err(Error::invalid(word.at, format!("{} has fewer than {} bits", register.name, ty.width())))
+                }
+                Some(ty) if ty.is_pointer() && size.is_some_and(|size| size != ty.width()) => {
+                    Err(Error::unsupported(word.at, format!("a pointer of {} bits in {}", ty.width(), register.name)))
                 }
                 Some(ty) if zero.is_some() => Ok(number(&int_like(&ty), 0)),
                 Some(ty) if word.is_undef => Ok(undef(&int_like(&ty))),
@@ -125,19 +134,19 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn statement(&mut self, statement: &Statement<'t>) -> Result<()> {
+        if let Some(def) = statement.implicit_defs.first() {
+            return Err(Error::unsupported(def.at, format!("implicit-def on {}", statement.opcode)));
+        }
         if statement.is_return() || statement.opcode == "S_NOP" {
             return self.keep_alive(statement);
         }
         let first_new = self.builder().function.body.len();
-        let values = self.meaning(statement)?;
+        let mut values = self.operation(|reader| reader.meaning(statement))?;
+        self.has_stored |= statement.opcode == "G_STORE";
         if values.len() != statement.defs.len() {
             return Err(statement.malformed());
         }
-        let fast_math = (statement.flags | self.fast_math) & Flags::FAST;
-        let steps = self.builder().function.body[first_new..].iter_mut();
-        for inst in steps.filter(|inst| inst.ty.format().is_some() || inst.op == Op::FCmp) {
-            inst.flags |= fast_math & inst.op.flags();
-        }
+        flags::apply(&mut self.frame.builder, statement, self.fast_math, first_new, &mut values)?;
         statement.defs.iter().zip(values).try_for_each(|(def, value)| self.define(def, value, statement))
     }
 
@@ -152,7 +161,7 @@ impl<'t> Reader<'_, 't> {
         Ok(())
     }
 
-    fn define(&mut self, def: &Word<'t>, mut value: Operand, statement: &Statement) -> Result<()> {
+    fn define(&mut self, def: &Word<'t>, value: Operand, statement: &Statement) -> Result<()> {
         let register = def.expect_register()?;
         if !register.subregister.is_empty() {
             return Err(Error::unsupported(def.at, "a subregister in generic MIR"));
@@ -164,16 +173,11 @@ impl<'t> Reader<'_, 't> {
                 format!("{} makes {found} here, not {}", statement.opcode, register.ty),
             ));
         }
-        // LLVM believes these flags on any instruction, even on one that only moves bits.
-        let taken = self.builder().function.definition(&value).map_or(Flags::NONE, |inst| inst.flags);
-        let classes = [(Flags::NNAN, class::NAN), (Flags::NINF, class::INFINITY)];
-        let excluded: u16 =
-            classes.iter().filter(|(flag, _)| statement.flags.without(taken).contains(*flag)).map(|row| row.1).sum();
-        let moves_bits = LANE_MOVES.contains(&statement.opcode) || ["G_LOAD", "G_BITCAST"].contains(&statement.opcode);
-        if let Some(ty) = float_like(&found).filter(|_| excluded != 0 && moves_bits) {
-            let mut copy = Inst::new(Op::Copy, ty, vec![self.builder().float(&value)?]);
-            copy.result_attrs.nofpclass = excluded;
-            value = self.builder().push(copy)?;
+        if Span::of(register.name).is_some_and(|span| span.width < found.width()) {
+            return Err(Error::invalid(def.at, format!("{} has fewer than {} bits", register.name, found.width())));
+        }
+        if ["$wzr", "$xzr"].contains(&register.name) || register.name.starts_with("$exec") {
+            return Err(Error::unsupported(def.at, format!("a write to {}", register.name)));
         }
         if register.is_physical() {
             self.frame.write(register.name, &value);
@@ -186,9 +190,13 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn meaning(&mut self, statement: &Statement) -> Result<Vec<Operand>> {
+        operand_count(statement.opcode).map_or(Ok(()), |count| statement.expect_operands(count))?;
         let value = match statement.opcode {
             "COPY" | "G_CONSTANT_FOLD_BARRIER" => self.copy(statement),
             "G_IMPLICIT_DEF" => self.result_type(statement, 0).map(|ty| undef(&addresses_as_ints(ty))),
+            "G_POISON" => {
+                self.result_type(statement, 0).map(|ty| Constant::splat(addresses_as_ints(ty), Lane::Poison).into())
+            }
             "G_CONSTANT" | "G_FCONSTANT" => self.constant(statement),
             "G_ICMP" | "G_FCMP" => self.compare(statement),
             "G_SELECT" => self.select(statement),
@@ -203,12 +211,15 @@ impl<'t> Reader<'_, 't> {
             "G_LOAD" | "G_ZEXTLOAD" | "G_SEXTLOAD" => self.load(statement),
             "G_STORE" => return self.store(statement).map(|()| Vec::new()),
             "G_UNMERGE_VALUES" => return self.unmerge(statement),
-            opcode if opcode.starts_with("G_INTRINSIC") && table::operation(opcode).is_none() => {
+            "G_INTRINSIC"
+            | "G_INTRINSIC_CONVERGENT"
+            | "G_INTRINSIC_W_SIDE_EFFECTS"
+            | "G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS" => {
                 return self.intrinsic(statement);
             }
             opcode => match (table::operation(opcode), table::formula(opcode)) {
-                (Some(op), _) => return self.operation(op, statement),
-                (_, Some(formula)) => return self.formula(formula, statement, &statement.args),
+                (Some(op), _) => return self.single_operation(op, statement),
+                (_, Some(formula)) => return self.formula(formula, statement),
                 _ => self.lane_move(statement),
             },
         };
@@ -219,6 +230,7 @@ impl<'t> Reader<'_, 't> {
         let def = statement.defs.first().ok_or_else(|| statement.malformed())?;
         let ty = self.stated_type(def)?;
         let value = self.value_like(&statement.arg(0)?, ty.clone())?;
+        let value = self.builder().operand(&value)?;
         match ty.filter(|ty| ty.width() == self.ty(&value).width()) {
             Some(ty) => self.builder().slice(&value, 0, &ty),
             None => Ok(value),
@@ -234,6 +246,9 @@ impl<'t> Reader<'_, 't> {
             (Some(format), literal) => format.parse(literal).map(|bits| Bits::new(format.width(), bits)),
             (None, literal) => ll::integer(literal, stated.width().max(1)),
         };
+        if lane.is_none() && stated.format().is_some() {
+            return Err(Error::unsupported(word.at, format!("the constant {}", word.text)));
+        }
         let lane = lane.filter(|lane| lane.width() == ty.width() && ty.shape().is_none());
         let lane = lane.ok_or_else(|| word.instead_of(&format!("a constant of {} bits", ty.width())))?;
         let is_float = stated.format().is_some();
@@ -264,18 +279,18 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn select(&mut self, statement: &Statement) -> Result<Operand> {
-        let (first, mut args) = (statement.arg(0)?, self.values(&statement.args)?);
-        let condition = self.value(&first).map(|condition| self.ty(&condition))?;
+        let mut args = self.values(&statement.args)?;
+        let condition = self.ty(&args[0]);
         let builder = self.builder();
         if lane_width(&condition) > 1 && condition.shape().is_none() {
-            args[0] = builder.compute("nonzero(a)", &[&args[0]])?;
+            args[0] = builder.compute(&steps::NONZERO, &[&args[0]])?;
         }
         let op = if lane_width(&condition) > 1 && condition.shape().is_some() { Op::VSelect } else { Op::Select };
         let inst = builder.typed(op, statement.flags, args, None)?;
         builder.push(inst)
     }
 
-    fn operation(&mut self, op: Op, statement: &Statement) -> Result<Vec<Operand>> {
+    fn single_operation(&mut self, op: Op, statement: &Statement) -> Result<Vec<Operand>> {
         let mut args = self.values(&statement.args)?;
         let (ty, last) =
             (self.result_type(statement, 0)?, self.result_type(statement, statement.defs.len().max(1) - 1)?);
@@ -285,7 +300,7 @@ impl<'t> Reader<'_, 't> {
         {
             *sign = with_width_of(builder, magnitude, sign)?;
         }
-        let reduces = op.name().starts_with("reduce_");
+        let reduces = statement.opcode.starts_with("G_VECREDUCE_");
         if let [only] = &args[..]
             && reduces
             && builder.ty(only).shape().is_none()
@@ -303,9 +318,9 @@ impl<'t> Reader<'_, 't> {
         Ok(vec![if is_widened { builder.resize(&value, ty.width(), Op::AnyExt)? } else { value }])
     }
 
-    fn formula(&mut self, formula: &str, statement: &Statement, words: &[Word]) -> Result<Vec<Operand>> {
+    fn formula(&mut self, formula: &Formula, statement: &Statement) -> Result<Vec<Operand>> {
         let mut args = Vec::new();
-        for word in words {
+        for word in &statement.args {
             let like_first = |this: &Self, value| args.first().map(|first| number(&int_like(&this.ty(first)), value));
             let immediate = word.number().ok().and_then(|immediate| like_first(self, immediate));
             let value = immediate.map_or_else(|| self.value(word), Ok)?;
@@ -314,7 +329,7 @@ impl<'t> Reader<'_, 't> {
             args.push(amount.and_then(|amount| like_first(self, amount.low_word() as i64)).unwrap_or(value));
         }
         let ty = self.result_type(statement, 0)?;
-        if args.is_empty() {
+        if args.len() != formula.operand_count() {
             return Err(statement.malformed());
         }
         let mut results = self.builder().expand(formula, &args, &ty)?;
@@ -330,30 +345,48 @@ impl<'t> Reader<'_, 't> {
     fn intrinsic(&mut self, statement: &Statement) -> Result<Vec<Operand>> {
         let name = statement.args.first().and_then(|word| word.inside("intrinsic"));
         let name = name.ok_or_else(|| statement.unsupported())?.trim_start_matches('@');
+        let (args, ty) = (self.values(&statement.args[1..]), self.result_type(statement, 0));
         let id =
             name.strip_prefix("llvm.amdgcn.").filter(|id| id.starts_with("workitem.id.")).map(|id| format!("${id}"));
         let param = self.builder().function.params.iter().position(|param| Some(&param.name) == id.as_ref());
-        match (table::formula(name), param) {
-            (Some(formula), _) => self.formula(formula, statement, &statement.args[1..]),
-            (_, Some(index)) => Ok(vec![Operand::Param(index)]),
-            _ if name == "llvm.amdgcn.kernarg.segment.ptr" && !self.frame.kernel_arguments.is_empty() => {
-                Ok(vec![number(&Type::int(64), KERNEL_ARGUMENTS as i64)])
+        let refuse = |detail| Err(Error::unsupported(statement.at, format!("the intrinsic {name}{detail}")));
+        match (table::intrinsic(name), param) {
+            (Some((formula, has_types)), _) => {
+                let (args, ty) = (args?, ty?);
+                let types: Vec<Type> = args.iter().map(|arg| self.ty(arg)).collect();
+                if types.len() != formula.operand_count() || !has_types(&ty, &types) {
+                    return refuse(" with these types");
+                }
+                self.builder().expand(formula, &args, &ty)
             }
-            _ => Err(Error::unsupported(statement.at, format!("the intrinsic {name}"))),
+            (_, Some(index)) => statement.expect_operands(1).map(|()| vec![Operand::Param(index)]),
+            _ if name == "llvm.amdgcn.kernarg.segment.ptr" && !self.frame.kernel_arguments.is_empty() => {
+                statement.expect_operands(1).map(|()| vec![number(&Type::int(64), KERNEL_ARGUMENTS as i64)])
+            }
+            _ => refuse(""),
         }
     }
 }
 
-/// The bits of a float as wide as `magnitude` that has the sign of `sign`, and is NaN, infinite or zero if that is.
-/// Flags then mean for it what they mean for `sign`.
+/// How many operands the opcodes take that are in no table, where that is fixed.
+fn operand_count(opcode: &str) -> Option<usize> {
+    let counts = [
+        "G_IMPLICIT_DEF G_POISON",
+        "COPY G_CONSTANT_FOLD_BARRIER G_CONSTANT G_FCONSTANT G_LOAD G_ZEXTLOAD G_SEXTLOAD G_UNMERGE_VALUES G_BITCAST \
+         G_DUP G_REV16 G_REV32 G_REV64 G_UADDLP G_SADDLP G_UADDLV G_SADDLV",
+        "G_IS_FPCLASS G_ASSERT_ALIGN G_PTR_ADD G_STORE G_EXTRACT G_EXTRACT_SUBVECTOR G_DUPLANE8 G_DUPLANE16 \
+         G_DUPLANE32 G_DUPLANE64",
+        "G_ICMP G_FCMP G_SELECT G_SHUFFLE_VECTOR G_INSERT G_INSERT_SUBVECTOR",
+    ];
+    counts.iter().position(|opcodes| opcodes.split(' ').any(|known| known == opcode))
+}
+
 fn with_width_of(builder: &mut Builder, magnitude: &Operand, sign: &Operand) -> Result<Operand> {
     let magnitude = builder.float(magnitude)?;
-    let format = builder.ty(&magnitude).format().expect("it was cast to a float");
-    let classes = [(class::NAN, format.quiet_nan()), (class::INFINITY, format.infinity()), (class::ZERO, 0)];
-    let size = classes.iter().fold(format.min_normal().to_string(), |other, (class, bits)| {
-        format!("select(is_fpclass(b, {class}), {bits}, {other})")
-    });
-    builder.compute(&format!("or(shl(zext.a(icmp.slt(b, 0)), sub(w, 1)), {size})"), &[&magnitude, sign])
+    let ty = builder.ty(&magnitude);
+    let format = ty.format().expect("it was cast to a float");
+    let [nan, infinity] = [format.quiet_nan(), format.infinity()].map(|bits| number(&int_like(&ty), bits as i64));
+    builder.compute(&steps::SIGN_IN_WIDTH_OF, &[&magnitude, sign, &nan, &infinity])
 }
 
 /// A pointer that comes from no argument is kept as its address.

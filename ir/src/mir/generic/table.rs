@@ -1,6 +1,10 @@
-//! The generic opcodes whose meaning is one operation, or a [formula](crate::mir::formula).
+//! The generic opcodes whose meaning is one operation, or a [formula](crate::formula).
 
 use crate::Op::{self, *};
+use crate::Type;
+use crate::formula::{Formula, int_like, lane_width};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 /// Opcodes that are an operation, with the first release that has them. The printer takes an operation's first row.
 #[rustfmt::skip]
@@ -55,13 +59,15 @@ pub(in crate::mir) const OPERATIONS: &[(&str, Op, u32)] = &[
 
 /// An immediate operand is a constant like the first operand. A result is truncated or zero-extended to its
 /// register. The instruction's flags go on each floating-point step.
-pub(super) const FORMULAS: &[(&str, &str)] = &[
+const FORMULAS: &[(&str, &str)] = &[
     ("G_ABS", "abs(a, 0)"),
     ("G_CTPOP", "ctpop(a)"),
     ("G_CTLZ", "ctlz(a, 0)"),
     ("G_CTTZ", "cttz(a, 0)"),
     ("G_CTLZ_ZERO_UNDEF", "ctlz(a, 1)"),
     ("G_CTTZ_ZERO_UNDEF", "cttz(a, 1)"),
+    ("G_CTLZ_ZERO_POISON", "ctlz(a, 1)"),
+    ("G_CTTZ_ZERO_POISON", "cttz(a, 1)"),
     ("G_CTLS", "sub(ctlz(xor(a, ashr(a, sub(w, 1))), 0), 1)"),
     ("G_ROTL", "fshl(a, a, b)"),
     ("G_ROTR", "fshr(a, a, b)"),
@@ -102,18 +108,6 @@ pub(super) const FORMULAS: &[(&str, &str)] = &[
     ("G_AMDGPU_READANYLANE", "a"),
     ("G_AMDGPU_COPY_SCC_VCC", "a"),
     ("G_AMDGPU_COPY_VCC_SCC", "a"),
-    ("llvm.amdgcn.readfirstlane", "a"),
-    ("llvm.amdgcn.fmed3", "fmed3(a, b, c)"),
-    ("llvm.amdgcn.fmul.legacy", "fmul_legacy(a, b)"),
-    ("llvm.amdgcn.fmad.ftz", "flushing_mad(a, b, c)"),
-    ("llvm.amdgcn.ldexp", "ldexp(a, b)"),
-    ("llvm.amdgcn.class", "in_classes(a, b)"),
-    ("llvm.amdgcn.perm", "perm(a, b, c)"),
-    ("llvm.amdgcn.sffbh", "first_unlike_sign(a)"),
-    ("llvm.amdgcn.mul.u24", "mul(resize.r(u24(a)), resize.r(u24(b)))"),
-    ("llvm.amdgcn.mul.i24", "mul(sresize.r(i24(a)), sresize.r(i24(b)))"),
-    ("llvm.amdgcn.mulhi.u24", "mulhu(u24(a), u24(b))"),
-    ("llvm.amdgcn.mulhi.i24", "mulhs(i24(a), i24(b))"),
     // AArch64
     ("G_VASHR", "ashr(a, umin(b, sub(w, 1)))"),
     ("G_VLSHR", "select(icmp.ult(b, w), lshr(a, b), 0)"),
@@ -129,18 +123,76 @@ pub(super) const FORMULAS: &[(&str, &str)] = &[
     ("G_FCMGTZ", "sext.r(fcmp.ogt(a, 0.0))"),
     ("G_FCMLEZ", "sext.r(fcmp.ole(a, 0.0))"),
     ("G_FCMLTZ", "sext.r(fcmp.olt(a, 0.0))"),
-    ("llvm.aarch64.neon.tbl1", "tbl(a, b)"),
-    ("llvm.aarch64.neon.tbl2", "tbl(a, b, c)"),
-    ("llvm.aarch64.neon.fmin", "aarch64_fmin(a, b)"),
-    ("llvm.aarch64.neon.fmax", "aarch64_fmax(a, b)"),
-    ("llvm.aarch64.neon.fminnm", "fminnm(a, b)"),
-    ("llvm.aarch64.neon.fmaxnm", "fmaxnm(a, b)"),
 ];
+
+/// Whether an intrinsic has this type of result and these of operands, which are as many as its formula takes.
+type HasTypes = fn(&Type, &[Type]) -> bool;
+
+const INTRINSICS: &[(&str, &str, HasTypes)] = &[
+    ("llvm.amdgcn.readfirstlane", "a", are_alike),
+    ("llvm.amdgcn.fmed3", "fmed3(a, b, c)", are_like_scalars),
+    ("llvm.amdgcn.fmul.legacy", "fmul_legacy(a, b)", are_words),
+    ("llvm.amdgcn.fmad.ftz", "flushing_mad(a, b, c)", are_like_scalars),
+    ("llvm.amdgcn.ldexp", "ldexp(a, b)", |result, args| are_like_scalars(result, &args[..1]) && is_word(&args[1])),
+    ("llvm.amdgcn.class", "in_classes(a, b)", |result, args| *result == Type::BOOL && is_word(&args[1])),
+    ("llvm.amdgcn.perm", "perm(a, b, c)", are_words),
+    ("llvm.amdgcn.sffbh", "first_unlike_sign(a)", are_words),
+    ("llvm.amdgcn.mul.u24", "mul(resize.r(u24(a)), resize.r(u24(b)))", multiplies_words),
+    ("llvm.amdgcn.mul.i24", "mul(sresize.r(i24(a)), sresize.r(i24(b)))", multiplies_words),
+    ("llvm.amdgcn.mulhi.u24", "mulhu(u24(a), u24(b))", are_words),
+    ("llvm.amdgcn.mulhi.i24", "mulhs(i24(a), i24(b))", are_words),
+    ("llvm.aarch64.neon.tbl1", "tbl(a, b)", looks_up),
+    ("llvm.aarch64.neon.tbl2", "tbl(a, b, c)", looks_up),
+    ("llvm.aarch64.neon.fmin", "aarch64_fmin(a, b)", are_alike),
+    ("llvm.aarch64.neon.fmax", "aarch64_fmax(a, b)", are_alike),
+    ("llvm.aarch64.neon.fminnm", "fminnm(a, b)", are_alike),
+    ("llvm.aarch64.neon.fmaxnm", "fmaxnm(a, b)", are_alike),
+];
+
+fn is_word(ty: &Type) -> bool {
+    ty.shape().is_none() && ty.width() == 32
+}
+
+fn are_alike(result: &Type, args: &[Type]) -> bool {
+    args.iter().all(|arg| int_like(arg) == int_like(result))
+}
+
+fn are_like_scalars(result: &Type, args: &[Type]) -> bool {
+    result.shape().is_none() && are_alike(result, args)
+}
+
+fn are_words(result: &Type, args: &[Type]) -> bool {
+    is_word(result) && are_alike(result, args)
+}
+
+fn multiplies_words(result: &Type, args: &[Type]) -> bool {
+    result.shape().is_none() && [32, 64].contains(&result.width()) && args.iter().all(is_word)
+}
+
+fn looks_up(result: &Type, args: &[Type]) -> bool {
+    lane_width(result) == 8 && args.last() == Some(result)
+}
+
+static PARSED_FORMULAS: LazyLock<FxHashMap<&str, Formula>> =
+    LazyLock::new(|| FORMULAS.iter().map(|(name, text)| (*name, Formula::of_row(text))).collect());
+
+static PARSED_INTRINSICS: LazyLock<FxHashMap<&str, (Formula, HasTypes)>> =
+    LazyLock::new(|| INTRINSICS.iter().map(|(name, text, types)| (*name, (Formula::of_row(text), *types))).collect());
 
 pub(super) fn operation(opcode: &str) -> Option<Op> {
     OPERATIONS.iter().find(|(name, ..)| *name == opcode).map(|(_, op, _)| *op)
 }
 
-pub(super) fn formula(opcode: &str) -> Option<&'static str> {
-    FORMULAS.iter().find(|(name, _)| *name == opcode).map(|(_, formula)| *formula)
+pub(super) fn formula(opcode: &str) -> Option<&'static Formula> {
+    PARSED_FORMULAS.get(opcode)
+}
+
+/// The meaning of the intrinsic with exactly this name, and a test of its types.
+pub(super) fn intrinsic(name: &str) -> Option<&'static (Formula, HasTypes)> {
+    PARSED_INTRINSICS.get(name)
+}
+
+#[test]
+fn every_row_parses_and_has_its_own_name() {
+    assert_eq!((PARSED_FORMULAS.len(), PARSED_INTRINSICS.len()), (FORMULAS.len(), INTRINSICS.len()));
 }

@@ -1,7 +1,7 @@
 //! Generic opcodes that move lanes and bits: artifacts, shuffles, and AArch64's permutes.
 
 use super::Reader;
-use crate::mir::builder::{bits_of, int_like, lane_width, number};
+use crate::formula::{Expander, bits_of, int_like, lane_width, number};
 use crate::mir::syntax::{Statement, Word};
 use crate::{Constant, Flags, Inst, Op, Operand, Result, Type};
 
@@ -132,12 +132,13 @@ impl Reader<'_, '_> {
                 let sum = builder.apply(Op::ReduceAdd, &[&wide])?;
                 builder.overwrite(&number(&int_like(&ty), 0), 0, &sum)
             }
-            _ => {
+            "G_DUPLANE8" | "G_DUPLANE16" | "G_DUPLANE32" | "G_DUPLANE64" => {
                 let lane = self.value(&statement.arg(1)?)?;
                 let lane = bits_of(&lane).map(|lane| lane.saturated()).filter(|lane| *lane < from.lane_count() as u64);
                 let lane = lane.ok_or_else(|| statement.malformed())? as u32;
                 self.shuffle(vec![source.clone(), source], vec![Some(lane); count], &ty)
             }
+            _ => Err(statement.unsupported()),
         }
     }
 }

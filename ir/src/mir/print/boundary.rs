@@ -1,7 +1,7 @@
 //! Prints the copies between physical registers and a function's parameters and results.
 
 use super::{Printer, Value, listed};
-use crate::mir::builder::lane_width;
+use crate::formula::lane_width;
 use crate::mir::registers::{Span, pitch};
 use crate::{Operand, Result, Type};
 use rustc_hash::FxHashMap;
@@ -64,20 +64,14 @@ impl Printer<'_> {
         Err(self.refuse("more values than registers"))
     }
 
-    /// A value that is not used only takes its registers, since the reader would drop the code that joins them.
-    fn receive(&mut self, taken: &mut Taken, ty: &Type, is_used: bool) -> Result<Value> {
+    fn receive(&mut self, taken: &mut Taken, ty: &Type) -> Result<Value> {
         self.check_type(ty)?;
         let text = match self.route(ty) {
             Route::Whole => format!("COPY {}", self.take(taken, ty)?),
-            Route::Widened(wide) if !is_used => return self.receive(taken, &wide, is_used),
-            Route::Widened(wide) => format!("G_TRUNC {}", self.receive(taken, &wide, is_used)?),
+            Route::Widened(wide) => format!("G_TRUNC {}", self.receive(taken, &wide)?),
             Route::Split(part, opcode) => {
-                let parts = (0..ty.width() / part.width()).map(|_| self.receive(taken, &part, is_used));
-                let mut parts = parts.collect::<Result<Vec<_>>>()?;
-                if !is_used {
-                    return Ok(parts.swap_remove(0));
-                }
-                format!("{opcode} {}", listed(&parts))
+                let parts = (0..ty.width() / part.width()).map(|_| self.receive(taken, &part));
+                format!("{opcode} {}", listed(&parts.collect::<Result<Vec<_>>>()?))
             }
         };
         self.emit(ty, text)
@@ -107,8 +101,7 @@ impl Printer<'_> {
                 taken.names.push(param.name.clone());
                 self.emit(&param.ty, format!("COPY {}", param.name))?
             } else {
-                let is_used = self.function.operands().any(|operand| *operand == Operand::Param(index));
-                self.receive(&mut taken, &param.ty, is_used)?
+                self.receive(&mut taken, &param.ty)?
             };
             self.values.insert(Operand::Param(index), vec![value]);
         }

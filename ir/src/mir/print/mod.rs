@@ -2,8 +2,10 @@
 
 mod boundary;
 
-use super::builder::{int_like, lane_width};
 use super::generic::table::OPERATIONS;
+use super::properties::LEGALIZED;
+use crate::formula::{int_like, lane_width};
+use crate::signature::Shape;
 use crate::{Constant, Denormals, Error, Flags, Format, FpMode, Function, Inst, Lane, Layout, Op, Operand, Position};
 use crate::{Result, Scalar, Target, Type, ll};
 use rustc_hash::FxHashMap;
@@ -11,7 +13,7 @@ use std::fmt;
 use std::sync::Arc;
 
 /// Operations with an opcode that is not in the table, and the first release that has it.
-const OTHERS: [(Op, u32); 20] = [
+const OTHERS: [(Op, u32); 21] = [
     (Op::ICmp, 13),
     (Op::FCmp, 13),
     (Op::Select, 13),
@@ -20,6 +22,7 @@ const OTHERS: [(Op, u32); 20] = [
     (Op::Ctlz, 13),
     (Op::Cttz, 13),
     (Op::Copy, 13),
+    (Op::Once, 13),
     (Op::Bitcast, 13),
     (Op::PtrToInt, 13),
     (Op::IsFPClass, 16),
@@ -49,7 +52,7 @@ pub fn printable(op: Op, target: &Target, release: u32) -> bool {
 }
 
 /// Prints `functions` for AMDGPU or AArch64. A parameter or result that is not yet a register gets the next free
-/// one. The text says less than a function with attributes, poison or flags that `release` lacks, so a check
+/// one. The text says less than a function with attributes, poison, shared readings or flags that `release` lacks, so a check
 /// should start from what [`read`](super::read) makes of it.
 pub fn print(functions: &[&Function], target: &Target, release: u32) -> Result<String> {
     if !target.is_amdgpu() && !target.arch().starts_with("aarch64") {
@@ -57,7 +60,7 @@ pub fn print(functions: &[&Function], target: &Target, release: u32) -> Result<S
     }
     let layout = Arc::new(if target.big_endian { Layout::of_triple(target.arch()) } else { Layout::default() });
     let stub = |function: &&Function| {
-        let inert_attrs = function.inert_attrs.iter().filter(|text| *text != super::LEGALIZED).cloned().collect();
+        let inert_attrs = function.inert_attrs.iter().filter(|text| *text != LEGALIZED).cloned().collect();
         Function { mode: function.mode, inert_attrs, layout: layout.clone(), ..Function::new(&function.name) }
     };
     let stubs: Vec<Function> = functions.iter().map(stub).collect();
@@ -191,7 +194,7 @@ impl<'f> Printer<'f> {
     /// An index as wide as `width`, which LLVM's verifier asks for.
     fn index(&mut self, operand: &Operand, width: u32, extend: &str) -> Result<Value> {
         let ty = self.function.type_of(operand).with_element(Scalar::Int(width));
-        if let Some(bits) = super::builder::bits_of(operand) {
+        if let Some(bits) = crate::formula::bits_of(operand) {
             let bits = if extend == "G_SEXT" { bits.resize_signed(width) } else { bits.resize(width) };
             return self.value(&Constant::splat(ty, Lane::Bits(bits)).into());
         }
@@ -296,9 +299,12 @@ impl<'f> Printer<'f> {
         let types = || inst.args.iter().map(|arg| self.function.type_of(arg)).chain([&inst.ty]);
         let has_one_lane = types().any(|ty| ty.shape() == Some(1));
         let is_same = low_level(self.function.type_of(&inst.args[0])) == low_level(&inst.ty);
-        let is_lanewise = !(Op::ExtractElement..=Op::ReduceFMinimum).contains(&inst.op) && inst.op != Op::Select;
+        let signature = inst.op.signature();
+        let needs_vector =
+            signature.args.iter().chain(signature.results).any(|slot| matches!(slot.shape, Shape::Vector(_)));
+        let is_lanewise = !needs_vector && inst.op != Op::Select;
         match inst.op {
-            Op::Copy | Op::Bitcast | Op::ExtractElement | Op::BuildVector if is_same => {
+            Op::Copy | Op::Once | Op::Bitcast | Op::ExtractElement | Op::BuildVector if is_same => {
                 let value = self.value(&inst.args[0])?;
                 return self.check_type(&inst.ty).map(|()| vec![Value { ty: inst.ty.clone(), ..value }]);
             }
@@ -310,7 +316,7 @@ impl<'f> Printer<'f> {
             _ => {}
         }
         let missing = YOUNG_FLAGS.iter().filter(|(_, since)| self.release < *since);
-        let flags = missing.fold(inst.flags, |flags, (flag, _)| flags.without(*flag));
+        let flags = missing.fold(inst.flags.without(Flags::WIDENED), |flags, (flag, _)| flags.without(*flag));
         let text = format!("{flags} {}", self.operation(inst)?).trim_start().to_owned();
         match &inst.ty {
             Type::Void => self.emit_all(&[], text),
@@ -338,8 +344,8 @@ impl<'f> Printer<'f> {
 
     fn document(mut self) -> Result<String> {
         let function = self.function;
-        if function.name.is_empty() || !function.name.chars().all(|c| c.is_ascii_graphic() && !"\"'\\".contains(c)) {
-            return Err(self.refuse("a name that needs escapes"));
+        if function.name.is_empty() || function.name.contains(char::is_control) {
+            return Err(self.refuse("a name that is empty or has control characters"));
         }
         let live_in = self.parameters()?;
         for (index, inst) in function.body.iter().enumerate() {
@@ -349,9 +355,9 @@ impl<'f> Printer<'f> {
         }
         self.results()?;
         let is_plain = function.name.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
-        let name = if is_plain { function.name.clone() } else { format!("'{}'", function.name) };
+        let name = if is_plain { function.name.clone() } else { format!("'{}'", function.name.replace('\'', "''")) };
         let legalized =
-            if function.inert_attrs.iter().any(|text| text == super::LEGALIZED) { "legalized: true\n" } else { "" };
+            if function.inert_attrs.iter().any(|text| text == LEGALIZED) { "legalized: true\n" } else { "" };
         let live_in = (!live_in.is_empty()).then(|| format!("liveins: {}", listed(&live_in)));
         let body: String = live_in.iter().chain(&self.lines).map(|line| format!("    {line}\n")).collect();
         Ok(format!(

@@ -4,45 +4,55 @@
 use crate::signature::{Kind, Slot};
 use crate::{Bits, Constant, Error, Flags, Format, Function, Inst, Lane, Op, Operand, Output, Position, Predicate};
 use crate::{Result, Scalar, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-pub(super) struct Builder {
+pub struct Builder {
     pub function: Function,
     /// The instruction being read.
     pub at: Position,
     /// No value is poison, so the parts of a joined value may stand for its bits.
     pub without_poison: bool,
+    pub(super) known: Known,
+    /// Operands are opaque, so that every reading of one can be counted.
+    pub(super) hides_operands: bool,
+    /// For the first instructions: whether two uses may disagree.
+    pub(super) varying: Vec<bool>,
+}
+
+/// What earlier steps did to bits, so that later ones need not do it again.
+#[derive(Default)]
+pub(super) struct Known {
     /// The parts of joined integers, low bits first.
     pub joins: FxHashMap<Operand, Vec<Operand>>,
     /// The integer that a value was cut from, and its first bit there.
     pub cuts: FxHashMap<Operand, (Operand, u32)>,
-    made_up: FxHashMap<(Op, Type, Vec<Operand>), Operand>,
+    wires: FxHashMap<(Op, Type, Vec<Operand>), Operand>,
 }
 
-pub(super) fn int_like(ty: &Type) -> Type {
+pub fn int_like(ty: &Type) -> Type {
     ty.with_element(Scalar::Int(lane_width(ty)))
 }
 
-pub(super) fn float_like(ty: &Type) -> Option<Type> {
+pub fn float_like(ty: &Type) -> Option<Type> {
     if ty.format().is_some() {
         return Some(ty.clone());
     }
     Format::of_width(lane_width(ty)).filter(|_| !ty.is_pointer()).map(|format| ty.with_element(Scalar::Float(format)))
 }
 
-pub(super) fn lane_width(ty: &Type) -> u32 {
+pub fn lane_width(ty: &Type) -> u32 {
     ty.element().map_or(0, Scalar::width)
 }
 
-pub(super) fn number(ty: &Type, value: i64) -> Operand {
+pub fn number(ty: &Type, value: i64) -> Operand {
     Constant::int(ty.clone(), value).into()
 }
 
-pub(super) fn undef(ty: &Type) -> Operand {
+pub fn undef(ty: &Type) -> Operand {
     Constant::splat(ty.clone(), Lane::Undef).into()
 }
 
-pub(super) fn bits_of(value: &Operand) -> Option<&Bits> {
+pub fn bits_of(value: &Operand) -> Option<&Bits> {
     value.constant()?.splat_bits()
 }
 
@@ -76,8 +86,8 @@ fn folded(inst: &Inst) -> Option<Operand> {
 
 impl Builder {
     pub fn new(function: Function) -> Builder {
-        let (joins, cuts, made_up) = Default::default();
-        Builder { at: function.at, function, without_poison: false, joins, cuts, made_up }
+        let (known, varying) = Default::default();
+        Builder { at: function.at, function, without_poison: false, known, hides_operands: false, varying }
     }
 
     pub fn ty(&self, value: &Operand) -> Type {
@@ -107,11 +117,11 @@ impl Builder {
     /// A step that moves bits, which is made only once.
     pub fn wire(&mut self, op: Op, ty: Type, args: Vec<Operand>) -> Result<Operand> {
         let key = (op, ty, args);
-        if let Some(value) = self.made_up.get(&key) {
+        if let Some(value) = self.known.wires.get(&key) {
             return Ok(value.clone());
         }
         let value = self.step(Inst::new(op, key.1.clone(), key.2.clone()))?;
-        self.made_up.insert(key, value.clone());
+        self.known.wires.insert(key, value.clone());
         Ok(value)
     }
 
@@ -250,63 +260,12 @@ impl Builder {
         }
     }
 
-    /// The pointers whose addresses went into an integer.
-    fn origins(&self, address: &Operand) -> Vec<Operand> {
-        let (mut pending, mut seen, mut found) = (vec![address], FxHashSet::default(), Vec::new());
-        while let Some(value) = pending.pop() {
-            match self.function.definition(value) {
-                _ if !seen.insert(value) => {}
-                Some(inst) if matches!(inst.op, Op::Gep | Op::Copy) => pending.push(&inst.args[0]),
-                _ if self.function.type_of(value).is_pointer() && value.constant().is_none() => {
-                    found.push(value.clone())
-                }
-                Some(inst) if inst.op == Op::Select => pending.extend(&inst.args[1..]),
-                Some(inst) if !matches!(inst.op, Op::Load | Op::ICmp) => pending.extend(&inst.args),
-                _ => {}
-            }
-        }
-        found
-    }
-
-    /// The pointer with this address, in the object of the one pointer that the address was computed from.
-    pub fn pointer(&mut self, address: &Operand) -> Result<Operand> {
-        if self.ty(address).is_pointer() {
-            return Ok(address.clone());
-        }
-        let address = self.int(address)?;
-        let fits = |base: &Operand| int_like(&self.ty(base)) == self.ty(&address);
-        let base = match &self.origins(&address)[..] {
-            [base] if fits(base) => base.clone(),
-            _ => return Err(self.unsupported("an address that does not come from exactly one pointer argument")),
-        };
-        let start = self.int(&base)?;
-        // Summing the other terms spares the solver from cancelling the base.
-        let (mut rest, mut offset) = (address, number(&self.ty(&start), 0));
-        while let Some(sum) = self.function.definition(&rest).filter(|inst| inst.op == Op::Add && inst.flags.is_empty())
-        {
-            let Some(index) = sum.args.iter().position(|arg| self.origins(arg).is_empty()) else { break };
-            let term = sum.args[index].clone();
-            rest = sum.args[1 - index].clone();
-            offset = self.apply(Op::Add, &[&term, &offset])?;
-        }
-        if rest != start {
-            let distance = self.apply(Op::Sub, &[&rest, &start])?;
-            offset = self.apply(Op::Add, &[&distance, &offset])?;
-        }
-        if bits_of(&offset).is_some_and(Bits::is_zero) { Ok(base) } else { self.offset(base, offset, Flags::NONE) }
-    }
-
-    pub fn offset(&mut self, base: Operand, bytes: Operand, flags: Flags) -> Result<Operand> {
-        let inst = Inst::new(Op::Gep, self.ty(&base), vec![base, bytes]);
-        self.push(Inst { pointee: Type::int(8), flags: flags & Flags::ADDRESS, ..inst })
-    }
-
     /// The function without the steps that nothing needs. What can have undefined behaviour stays.
     pub fn finish(self) -> Function {
         let mut function = self.function;
         let count = function.results.len();
         let can_trap = |op| matches!(op, Op::Load | Op::UDiv | Op::SDiv | Op::URem | Op::SRem);
-        let kept = (0..function.body.len()).filter(|index| can_trap(function.body[*index].op) && !self.without_poison);
+        let kept = (0..function.body.len()).filter(|index| can_trap(function.body[*index].op));
         let kept: Vec<_> = kept.map(|index| Output { name: String::new(), value: Operand::Inst(index) }).collect();
         function.results.extend(kept);
         function.remove_dead_code();

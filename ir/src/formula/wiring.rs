@@ -5,14 +5,14 @@ use crate::{Constant, Op, Operand, Result, Type};
 
 /// Some bits of a value.
 #[derive(Clone)]
-pub(super) struct Piece {
+pub struct Piece {
     pub value: Operand,
     pub low: u32,
     pub width: u32,
 }
 
 /// The bits `low..low + width` of a row of pieces.
-pub(super) fn window(pieces: &[Piece], low: u32, width: u32) -> Vec<Piece> {
+pub fn window(pieces: &[Piece], low: u32, width: u32) -> Vec<Piece> {
     let mut end = 0;
     let overlaps = pieces.iter().filter_map(|piece| {
         let start = end;
@@ -62,6 +62,11 @@ impl Builder {
         }
     }
 
+    /// Records that `part` is the bits of `whole` from `low` on, so that joining it to its neighbours gives `whole`.
+    pub fn record_cut(&mut self, part: Operand, whole: Operand, low: u32) {
+        self.known.cuts.insert(part, (whole, low));
+    }
+
     /// Some bits of a scalar.
     fn cut(&mut self, value: &Operand, low: u32, width: u32) -> Result<Operand> {
         let ty = int_like(&self.ty(value));
@@ -69,17 +74,17 @@ impl Builder {
             return Ok(value.clone());
         }
         let value = self.int(value)?;
-        if let Some((source, first)) = self.cuts.get(&value).cloned() {
+        if let Some((source, first)) = self.known.cuts.get(&value).cloned() {
             return self.cut(&source, first + low, width);
         }
-        if let Some(parts) = self.joins.get(&value).filter(|_| self.without_poison) {
+        if let Some(parts) = self.known.joins.get(&value).filter(|_| self.without_poison) {
             let parts: Vec<Piece> = parts.iter().map(|part| self.whole(part)).collect();
             return self.assemble(&window(&parts, low, width), &Type::int(width));
         }
         let shifted = self.wire(Op::LShr, ty.clone(), vec![value.clone(), number(&ty, low.into())])?;
         let part = self.wire(Op::Trunc, Type::int(width), vec![shifted])?;
         if part.constant().is_none() {
-            self.cuts.insert(part.clone(), (value, low));
+            self.known.cuts.insert(part.clone(), (value, low));
         }
         Ok(part)
     }
@@ -89,9 +94,9 @@ impl Builder {
             return Ok(only.clone());
         }
         let parts = parts.iter().map(|part| self.int(part)).collect::<Result<Vec<_>>>()?;
-        if let Some((source, first)) = self.cuts.get(&parts[0]).cloned() {
+        if let Some((source, first)) = self.known.cuts.get(&parts[0]).cloned() {
             let follows = |next, part: &Operand| {
-                (self.cuts.get(part) == Some(&(source.clone(), next))).then(|| next + self.ty(part).width())
+                (self.known.cuts.get(part) == Some(&(source.clone(), next))).then(|| next + self.ty(part).width())
             };
             if parts.iter().try_fold(first, follows).is_some() {
                 return self.cut(&source, first, ty.width());
@@ -105,7 +110,7 @@ impl Builder {
             low += self.ty(part).width();
         }
         if bits_of(&joined).is_none() {
-            self.joins.insert(joined.clone(), parts);
+            self.known.joins.insert(joined.clone(), parts);
         }
         Ok(joined)
     }

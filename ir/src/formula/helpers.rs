@@ -1,0 +1,36 @@
+//! Formulas that other formulas call.
+
+pub(super) const HELPERS: &[(&str, &str)] = &[
+    ("not", "xor(a, -1)"),
+    ("nonzero", "icmp.ne(a, 0)"),
+    ("low_mask", "select(icmp.ult(a, w), sub(shl(1, a), 1), -1)"),
+    ("sext_inreg", "n = sub(w, b); ashr(shl(a, n), n)"),
+    ("amount", "and(resize.a(b), sub(w, 1))"),
+    ("u24", "and(a, 16777215)"),
+    ("i24", "sext_inreg(a, 24)"),
+    ("smed3", "smax(smin(a, b), smin(smax(a, b), c))"),
+    ("umed3", "umax(umin(a, b), umin(umax(a, b), c))"),
+    ("carry", "icmp.ult(add(a, b), a)"),
+    ("add_carry", "add(add(a, b), zext.a(c))"),
+    ("carry_out", "or(carry(a, b), carry(add(a, b), zext.a(c)))"),
+    ("sub_borrow", "sub(sub(a, b), zext.a(c))"),
+    ("borrow_out", "or(icmp.ult(a, b), icmp.ult(sub(a, b), zext.a(c)))"),
+    ("blend", "or(and(a, b), and(not(a), c))"),
+    ("first_high_bit", "select(nonzero(a), ctlz(a, 0), -1)"),
+    ("first_low_bit", "select(nonzero(a), cttz(a, 0), -1)"),
+    ("first_unlike_sign", "first_high_bit(xor(a, ashr(a, sub(w, 1))))"),
+    ("unsigned_field", "and(lshr(a, b), low_mask(c))"),
+    ("signed_field", "select(nonzero(c), sext_inreg(ashr(a, b), umax(umin(c, w), 1)), 0)"),
+    ("byte_to_float", "uitofp.f32(trunc.i8(lshr(a, b)))"),
+    ("flush", "select(is_fpclass(a, sub), copysign(0.0, a), a)"),
+    ("moved_as_float", "select(is_fpclass(a, qnan), a, fcanonicalize(a))"),
+    ("field_at_top", "shl(a, sub.nuw(sub.nuw(w, resize.a(b)), resize.a(c)))"),
+    ("flushing_mad", "flush(fadd(flush(fmul(flush(a), flush(b))), flush(c)))"),
+    ("in_classes", "n = class_bit(a); nonzero(and(n, resize.i32(b)))"),
+    (
+        "class_bit",
+        "p = select(is_fpclass(a, zero), i32(1), select(is_fpclass(a, sub), i32(2), select(is_fpclass(a, norm), i32(3), 4)));
+         n = select(is_fpclass(a, ninf|nnorm|nsub|nzero), sub(6, p), add(p, 5));
+         shl(1, select(is_fpclass(a, nan), zext.i32(is_fpclass(a, qnan)), n))",
+    ),
+];

@@ -1,0 +1,56 @@
+//! What a function's processor and features ask of addresses. The rules are those of LLVM's
+//! `allowsMisalignedMemoryAccessesImpl`.
+
+use crate::Function;
+
+/// The part of the processor that makes an access.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unit {
+    /// Global, flat and buffer instructions.
+    Vector,
+    Scalar,
+    Local,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::mir) struct Processor {
+    pub generation: u32,
+    has_unaligned_vector_access: bool,
+    has_unaligned_local_access: bool,
+    /// gfx10.1 gets a misaligned local access of several words wrong, unless it is in CU mode.
+    has_misaligned_local_bug: bool,
+}
+
+impl Processor {
+    /// `llc` writes its `-mcpu` and `-mattr` into the attributes of `function`.
+    pub fn new(generation: u32, triple: Option<&str>, function: &Function) -> Processor {
+        let attribute = |key: &str| {
+            let start = format!("\"{key}\"=\"");
+            function.inert_attrs.iter().find_map(|text| text.strip_prefix(&start)?.strip_suffix('"')).unwrap_or("")
+        };
+        let (cpu, features) = (attribute("target-cpu"), attribute("target-features"));
+        let has = |name: &str, by_default: bool| {
+            let last = features.rsplit(',').find(|feature| feature.trim_start_matches(['+', '-']) == name);
+            last.map_or(by_default, |feature| !feature.starts_with('-'))
+        };
+        let is_hsa = triple.is_some_and(|triple| triple.split('-').any(|part| part == "amdhsa"));
+        let allows_unaligned = has("unaligned-access-mode", is_hsa);
+        let is_gfx10_1 = cpu.starts_with("gfx101") || cpu == "gfx10-1-generic";
+        Processor {
+            generation,
+            has_unaligned_vector_access: allows_unaligned && has("unaligned-buffer-access", generation >= 7),
+            has_unaligned_local_access: allows_unaligned && has("unaligned-ds-access", generation >= 9),
+            has_misaligned_local_bug: has("lds-misaligned-bug", is_gfx10_1) && !has("cumode", false),
+        }
+    }
+
+    /// The alignment without which an access of this many bytes goes to other bytes, or faults.
+    pub(super) fn alignment(&self, unit: Unit, bytes: u64) -> u64 {
+        match unit {
+            Unit::Vector if self.has_unaligned_vector_access => 1,
+            Unit::Vector | Unit::Scalar => bytes.min(4),
+            Unit::Local if self.has_unaligned_local_access && !(self.has_misaligned_local_bug && bytes > 4) => 1,
+            Unit::Local => bytes.next_power_of_two(),
+        }
+    }
+}

@@ -1,0 +1,1066 @@
+; What AMD's pseudocode says of the rows that llc-22 does not select, and of the results and operands that it does not
+; use. Each function follows its processor, its row, and machine code that must refine it.
+
+; gfx900 V_MOV_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_MOV_B32 %a
+;   $vgpr0 = COPY %r
+define i32 @V_MOV_B32(i32 %a) {
+  ret i32 %a
+}
+
+; gfx900 S_MOVK_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = S_MOVK_I32 %a
+;   $vgpr0 = COPY %r
+define i32 @S_MOVK_I32(i16 %a) {
+  %t0 = sext i16 %a to i32
+  ret i32 %t0
+}
+
+; gfx900 V_CNDMASK_B64
+;   %a:vreg_64 = COPY $vgpr0_vgpr1
+;   %b:vreg_64 = COPY $vgpr2_vgpr3
+;   %c:vgpr_32 = COPY $vgpr4
+;   %in:sreg_64 = V_CMP_NE_U32_e64 %c, 0
+;   %r:vreg_64 = V_CNDMASK_B64 %a, %b, %in
+;   $vgpr0_vgpr1 = COPY %r
+define i64 @V_CNDMASK_B64(i64 %a, i64 %b, i32 %c) {
+  %t0 = icmp ne i32 %c, 0
+  %t1 = select i1 %t0, i64 %b, i64 %a
+  ret i64 %t1
+}
+
+; gfx900 V_SUBREV_F16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_SUBREV_F16 %a, %b
+;   $vgpr0 = COPY %r
+define half @V_SUBREV_F16(half %a, half %b) {
+  %t0 = fsub half %b, %a
+  ret half %t0
+}
+
+; tahiti V_FREXP_MANT_F32+gfx6
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_FREXP_MANT_F32 %a
+;   $vgpr0 = COPY %r
+define float @V_FREXP_MANT_F32.gfx6(float %a) {
+  %t0 = call float @llvm.fabs.f32(float %a)
+  %t1 = fcmp oeq float %t0, 0x7FF0000000000000
+  %t2 = fadd float %a, 0x7FF8000000000000
+  %t3 = call { float, i32 } @llvm.frexp.f32.i32(float %a)
+  %t4 = extractvalue { float, i32 } %t3, 0
+  %t5 = select i1 %t1, float %t2, float %t4
+  ret float %t5
+}
+
+; tahiti V_FREXP_EXP_I32_F32+gfx6
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_FREXP_EXP_I32_F32 %a
+;   $vgpr0 = COPY %r
+define i32 @V_FREXP_EXP_I32_F32.gfx6(float %a) {
+  %t0 = call float @llvm.fabs.f32(float %a)
+  %t1 = fcmp one float %t0, 0x7FF0000000000000
+  %t2 = call { float, i32 } @llvm.frexp.f32.i32(float %a)
+  %t3 = extractvalue { float, i32 } %t2, 1
+  %t4 = select i1 %t1, i32 %t3, i32 -1
+  ret i32 %t4
+}
+
+; gfx900 V_CVT_I16_F16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_CVT_I16_F16 %a
+;   $vgpr0 = COPY %r
+define i16 @V_CVT_I16_F16(half %a) {
+  %t0 = call i16 @llvm.fptosi.sat.i16.f16(half %a)
+  ret i16 %t0
+}
+
+; gfx900 V_CVT_U16_F16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_CVT_U16_F16 %a
+;   $vgpr0 = COPY %r
+define i16 @V_CVT_U16_F16(half %a) {
+  %t0 = call i16 @llvm.fptoui.sat.i16.f16(half %a)
+  ret i16 %t0
+}
+
+; gfx900 V_CVT_I32_F32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_CVT_I32_F32 %a
+;   $vgpr0 = COPY %r
+define i32 @V_CVT_I32_F32(float %a) {
+  %t0 = call i32 @llvm.fptosi.sat.i32.f32(float %a)
+  ret i32 %t0
+}
+
+; gfx900 V_CVT_U32_F32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_CVT_U32_F32 %a
+;   $vgpr0 = COPY %r
+define i32 @V_CVT_U32_F32(float %a) {
+  %t0 = call i32 @llvm.fptoui.sat.i32.f32(float %a)
+  ret i32 %t0
+}
+
+; gfx900 V_CVT_PK_I16_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_CVT_PK_I16_I32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @V_CVT_PK_I16_I32(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.smax.i32(i32 %a, i32 -32768)
+  %t1 = call i32 @llvm.smin.i32(i32 %t0, i32 32767)
+  %t2 = trunc i32 %t1 to i16
+  %t3 = call i32 @llvm.smax.i32(i32 %b, i32 -32768)
+  %t4 = call i32 @llvm.smin.i32(i32 %t3, i32 32767)
+  %t5 = trunc i32 %t4 to i16
+  %t6 = insertelement <2 x i16> poison, i16 %t2, i32 0
+  %t7 = insertelement <2 x i16> %t6, i16 %t5, i32 1
+  %t8 = bitcast <2 x i16> %t7 to i32
+  ret i32 %t8
+}
+
+; gfx900 V_CVT_PK_U16_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_CVT_PK_U16_U32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @V_CVT_PK_U16_U32(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.umin.i32(i32 %a, i32 65535)
+  %t1 = trunc i32 %t0 to i16
+  %t2 = call i32 @llvm.umin.i32(i32 %b, i32 65535)
+  %t3 = trunc i32 %t2 to i16
+  %t4 = insertelement <2 x i16> poison, i16 %t1, i32 0
+  %t5 = insertelement <2 x i16> %t4, i16 %t3, i32 1
+  %t6 = bitcast <2 x i16> %t5 to i32
+  ret i32 %t6
+}
+
+; gfx900 V_SAT_PK_U8_I16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_SAT_PK_U8_I16 %a
+;   $vgpr0 = COPY %r
+define i16 @V_SAT_PK_U8_I16(i32 %a) {
+  %t0 = trunc i32 %a to i16
+  %t1 = lshr i32 %a, 16
+  %t2 = trunc i32 %t1 to i16
+  %t3 = call i16 @llvm.smax.i16(i16 %t0, i16 0)
+  %t4 = call i16 @llvm.smin.i16(i16 %t3, i16 255)
+  %t5 = trunc i16 %t4 to i8
+  %t6 = call i16 @llvm.smax.i16(i16 %t2, i16 0)
+  %t7 = call i16 @llvm.smin.i16(i16 %t6, i16 255)
+  %t8 = trunc i16 %t7 to i8
+  %t9 = insertelement <2 x i8> poison, i8 %t5, i32 0
+  %t10 = insertelement <2 x i8> %t9, i8 %t8, i32 1
+  %t11 = bitcast <2 x i8> %t10 to i16
+  ret i16 %t11
+}
+
+; gfx900 V_SUBREV_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_SUBREV_U32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @V_SUBREV_U32(i32 %a, i32 %b) {
+  %t0 = sub i32 %b, %a
+  ret i32 %t0
+}
+
+; gfx900 V_SUBREV_U32+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_SUBREV_U32 %a, %b, 1
+;   $vgpr0 = COPY %r
+define i32 @V_SUBREV_U32.clamp(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.usub.sat.i32(i32 %b, i32 %a)
+  ret i32 %t0
+}
+
+; gfx900 V_ADD_CO_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32, %m:sreg_64 = V_ADD_CO_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_ADD_CO_U32(i32 %a, i32 %b) {
+  %t0 = add i32 %a, %b
+  %t1 = call { i32, i1 } @llvm.uadd.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_SUB_CO_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32, %m:sreg_64 = V_SUB_CO_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_SUB_CO_U32(i32 %a, i32 %b) {
+  %t0 = sub i32 %a, %b
+  %t1 = call { i32, i1 } @llvm.usub.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_SUBREV_CO_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32, %m:sreg_64 = V_SUBREV_CO_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_SUBREV_CO_U32(i32 %a, i32 %b) {
+  %t0 = sub i32 %b, %a
+  %t1 = call { i32, i1 } @llvm.usub.with.overflow.i32(i32 %b, i32 %a)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_ADD_CO_U32+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32, %m:sreg_64 = V_ADD_CO_U32 %a, %b, 1
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_ADD_CO_U32.clamp(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.uadd.sat.i32(i32 %a, i32 %b)
+  %t1 = call { i32, i1 } @llvm.uadd.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_SUB_CO_U32+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32, %m:sreg_64 = V_SUB_CO_U32 %a, %b, 1
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_SUB_CO_U32.clamp(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.usub.sat.i32(i32 %a, i32 %b)
+  %t1 = call { i32, i1 } @llvm.usub.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_SUBREV_CO_U32+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32, %m:sreg_64 = V_SUBREV_CO_U32 %a, %b, 1
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_SUBREV_CO_U32.clamp(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.usub.sat.i32(i32 %b, i32 %a)
+  %t1 = call { i32, i1 } @llvm.usub.with.overflow.i32(i32 %b, i32 %a)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_ADDC_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %in:sreg_64 = V_CMP_NE_U32_e64 %c, 0
+;   %r:vgpr_32, %m:sreg_64 = V_ADDC_U32 %a, %b, %in
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_ADDC_U32(i32 %a, i32 %b, i32 %c) {
+  %t0 = zext i32 %a to i64
+  %t1 = zext i32 %b to i64
+  %t2 = add i64 %t0, %t1
+  %t3 = icmp ne i32 %c, 0
+  %t4 = zext i1 %t3 to i64
+  %t5 = add i64 %t2, %t4
+  %t6 = trunc i64 %t5 to i32
+  %t7 = icmp ugt i64 %t5, 4294967295
+  %t8 = zext i1 %t7 to i32
+  %t9 = insertvalue { i32, i32 } poison, i32 %t6, 0
+  %t10 = insertvalue { i32, i32 } %t9, i32 %t8, 1
+  ret { i32, i32 } %t10
+}
+
+; gfx900 V_SUBB_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %in:sreg_64 = V_CMP_NE_U32_e64 %c, 0
+;   %r:vgpr_32, %m:sreg_64 = V_SUBB_U32 %a, %b, %in
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_SUBB_U32(i32 %a, i32 %b, i32 %c) {
+  %t0 = zext i32 %a to i64
+  %t1 = zext i32 %b to i64
+  %t2 = sub i64 %t0, %t1
+  %t3 = icmp ne i32 %c, 0
+  %t4 = zext i1 %t3 to i64
+  %t5 = sub i64 %t2, %t4
+  %t6 = trunc i64 %t5 to i32
+  %t7 = icmp ugt i64 %t5, 4294967295
+  %t8 = zext i1 %t7 to i32
+  %t9 = insertvalue { i32, i32 } poison, i32 %t6, 0
+  %t10 = insertvalue { i32, i32 } %t9, i32 %t8, 1
+  ret { i32, i32 } %t10
+}
+
+; gfx900 V_SUBBREV_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %in:sreg_64 = V_CMP_NE_U32_e64 %c, 0
+;   %r:vgpr_32, %m:sreg_64 = V_SUBBREV_U32 %a, %b, %in
+;   $vgpr0 = COPY %r
+;   $vgpr1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i32, i32 } @V_SUBBREV_U32(i32 %a, i32 %b, i32 %c) {
+  %t0 = zext i32 %b to i64
+  %t1 = zext i32 %a to i64
+  %t2 = sub i64 %t0, %t1
+  %t3 = icmp ne i32 %c, 0
+  %t4 = zext i1 %t3 to i64
+  %t5 = sub i64 %t2, %t4
+  %t6 = trunc i64 %t5 to i32
+  %t7 = icmp ugt i64 %t5, 4294967295
+  %t8 = zext i1 %t7 to i32
+  %t9 = insertvalue { i32, i32 } poison, i32 %t6, 0
+  %t10 = insertvalue { i32, i32 } %t9, i32 %t8, 1
+  ret { i32, i32 } %t10
+}
+
+; gfx900 S_ADD_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_ADD_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ADD_U32(i32 %a, i32 %b) {
+  %t0 = add i32 %a, %b
+  %t1 = call { i32, i1 } @llvm.uadd.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_SUB_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_SUB_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_SUB_U32(i32 %a, i32 %b) {
+  %t0 = sub i32 %a, %b
+  %t1 = call { i32, i1 } @llvm.usub.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_ADD_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_ADD_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ADD_I32(i32 %a, i32 %b) {
+  %t0 = add i32 %a, %b
+  %t1 = call { i32, i1 } @llvm.sadd.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_ADDK_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_ADDK_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ADDK_I32(i32 %a, i16 %b) {
+  %t0 = sext i16 %b to i32
+  %t1 = add i32 %a, %t0
+  %t2 = sext i16 %b to i32
+  %t3 = call { i32, i1 } @llvm.sadd.with.overflow.i32(i32 %a, i32 %t2)
+  %t4 = extractvalue { i32, i1 } %t3, 1
+  %t5 = zext i1 %t4 to i32
+  %t6 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t7 = insertvalue { i32, i32 } %t6, i32 %t5, 1
+  ret { i32, i32 } %t7
+}
+
+; gfx900 S_MULK_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_MULK_I32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @S_MULK_I32(i32 %a, i16 %b) {
+  %t0 = sext i16 %b to i32
+  %t1 = mul i32 %a, %t0
+  ret i32 %t1
+}
+
+; gfx900 S_SUB_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_SUB_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_SUB_I32(i32 %a, i32 %b) {
+  %t0 = sub i32 %a, %b
+  %t1 = call { i32, i1 } @llvm.ssub.with.overflow.i32(i32 %a, i32 %b)
+  %t2 = extractvalue { i32, i1 } %t1, 1
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_ADDC_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   S_CMP_LG_U32 %c, 0
+;   %r:vgpr_32 = S_ADDC_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ADDC_U32(i32 %a, i32 %b, i32 %c) {
+  %t0 = zext i32 %a to i64
+  %t1 = zext i32 %b to i64
+  %t2 = add i64 %t0, %t1
+  %t3 = icmp ne i32 %c, 0
+  %t4 = zext i1 %t3 to i64
+  %t5 = add i64 %t2, %t4
+  %t6 = trunc i64 %t5 to i32
+  %t7 = icmp ugt i64 %t5, 4294967295
+  %t8 = zext i1 %t7 to i32
+  %t9 = insertvalue { i32, i32 } poison, i32 %t6, 0
+  %t10 = insertvalue { i32, i32 } %t9, i32 %t8, 1
+  ret { i32, i32 } %t10
+}
+
+; gfx900 S_SUBB_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   S_CMP_LG_U32 %c, 0
+;   %r:vgpr_32 = S_SUBB_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_SUBB_U32(i32 %a, i32 %b, i32 %c) {
+  %t0 = zext i32 %a to i64
+  %t1 = zext i32 %b to i64
+  %t2 = sub i64 %t0, %t1
+  %t3 = icmp ne i32 %c, 0
+  %t4 = zext i1 %t3 to i64
+  %t5 = sub i64 %t2, %t4
+  %t6 = trunc i64 %t5 to i32
+  %t7 = icmp ugt i64 %t5, 4294967295
+  %t8 = zext i1 %t7 to i32
+  %t9 = insertvalue { i32, i32 } poison, i32 %t6, 0
+  %t10 = insertvalue { i32, i32 } %t9, i32 %t8, 1
+  ret { i32, i32 } %t10
+}
+
+; gfx900 S_ABS_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = S_ABS_I32 %a
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ABS_I32(i32 %a) {
+  %t0 = call i32 @llvm.abs.i32(i32 %a, i1 false)
+  %t1 = icmp ne i32 %t0, 0
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 S_ABSDIFF_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_ABSDIFF_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ABSDIFF_I32(i32 %a, i32 %b) {
+  %t0 = sub i32 %a, %b
+  %t1 = call i32 @llvm.abs.i32(i32 %t0, i1 false)
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_MAD_U32_U16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_MAD_U32_U16 %a, %b, %c
+;   $vgpr0 = COPY %r
+define i32 @V_MAD_U32_U16(i16 %a, i16 %b, i32 %c) {
+  %t0 = zext i16 %a to i32
+  %t1 = zext i16 %b to i32
+  %t2 = mul i32 %t0, %t1
+  %t3 = add i32 %t2, %c
+  ret i32 %t3
+}
+
+; gfx900 V_MAD_I32_I16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_MAD_I32_I16 %a, %b, %c
+;   $vgpr0 = COPY %r
+define i32 @V_MAD_I32_I16(i16 %a, i16 %b, i32 %c) {
+  %t0 = sext i16 %a to i32
+  %t1 = sext i16 %b to i32
+  %t2 = mul i32 %t0, %t1
+  %t3 = add i32 %t2, %c
+  ret i32 %t3
+}
+
+; gfx900 V_MAD_U64_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vreg_64 = COPY $vgpr2_vgpr3
+;   %r:vreg_64, %m:sreg_64 = V_MAD_U64_U32 %a, %b, %c
+;   $vgpr0_vgpr1 = COPY %r
+;   $vgpr2 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i64, i32 } @V_MAD_U64_U32(i32 %a, i32 %b, i64 %c) {
+  %t0 = zext i32 %a to i64
+  %t1 = zext i32 %b to i64
+  %t2 = mul i64 %t0, %t1
+  %t3 = add i64 %t2, %c
+  %t4 = call { i64, i1 } @llvm.uadd.with.overflow.i64(i64 %t2, i64 %c)
+  %t5 = extractvalue { i64, i1 } %t4, 1
+  %t6 = zext i1 %t5 to i32
+  %t7 = insertvalue { i64, i32 } poison, i64 %t3, 0
+  %t8 = insertvalue { i64, i32 } %t7, i32 %t6, 1
+  ret { i64, i32 } %t8
+}
+
+; gfx900 V_MAD_I64_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vreg_64 = COPY $vgpr2_vgpr3
+;   %r:vreg_64, %m:sreg_64 = V_MAD_I64_I32 %a, %b, %c
+;   $vgpr0_vgpr1 = COPY %r
+;   $vgpr2 = V_CNDMASK_B32_e64 0, 0, 0, 1, %m
+define { i64, i32 } @V_MAD_I64_I32(i32 %a, i32 %b, i64 %c) {
+  %t0 = sext i32 %a to i64
+  %t1 = sext i32 %b to i64
+  %t2 = mul i64 %t0, %t1
+  %t3 = add i64 %t2, %c
+  %t4 = sext i64 %t2 to i65
+  %t5 = sext i64 %c to i65
+  %t6 = add i65 %t4, %t5
+  %t7 = lshr i65 %t6, 64
+  %t8 = trunc i65 %t7 to i1
+  %t9 = zext i1 %t8 to i32
+  %t10 = insertvalue { i64, i32 } poison, i64 %t3, 0
+  %t11 = insertvalue { i64, i32 } %t10, i32 %t9, 1
+  ret { i64, i32 } %t11
+}
+
+; gfx900 S_MIN_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_MIN_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_MIN_I32(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.smin.i32(i32 %a, i32 %b)
+  %t1 = icmp slt i32 %a, %b
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 S_MAX_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_MAX_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_MAX_I32(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.smax.i32(i32 %a, i32 %b)
+  %t1 = icmp eq i32 %a, %b
+  %t2 = icmp sgt i32 %a, %b
+  %t3 = select i1 %t1, i1 undef, i1 %t2
+  %t4 = zext i1 %t3 to i32
+  %t5 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t6 = insertvalue { i32, i32 } %t5, i32 %t4, 1
+  ret { i32, i32 } %t6
+}
+
+; gfx900 S_MIN_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_MIN_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_MIN_U32(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.umin.i32(i32 %a, i32 %b)
+  %t1 = icmp ult i32 %a, %b
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 S_MAX_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_MAX_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_MAX_U32(i32 %a, i32 %b) {
+  %t0 = call i32 @llvm.umax.i32(i32 %a, i32 %b)
+  %t1 = icmp eq i32 %a, %b
+  %t2 = icmp ugt i32 %a, %b
+  %t3 = select i1 %t1, i1 undef, i1 %t2
+  %t4 = zext i1 %t3 to i32
+  %t5 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t6 = insertvalue { i32, i32 } %t5, i32 %t4, 1
+  ret { i32, i32 } %t6
+}
+
+; gfx900 S_AND_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_AND_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_AND_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %a, %b
+  %t1 = icmp ne i32 %t0, 0
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 S_OR_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_OR_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_OR_B32(i32 %a, i32 %b) {
+  %t0 = or i32 %a, %b
+  %t1 = icmp ne i32 %t0, 0
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 S_XOR_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_XOR_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_XOR_B32(i32 %a, i32 %b) {
+  %t0 = xor i32 %a, %b
+  %t1 = icmp ne i32 %t0, 0
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 S_NAND_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_NAND_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_NAND_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %a, %b
+  %t1 = xor i32 %t0, -1
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_NOR_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_NOR_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_NOR_B32(i32 %a, i32 %b) {
+  %t0 = or i32 %a, %b
+  %t1 = xor i32 %t0, -1
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_XNOR_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_XNOR_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_XNOR_B32(i32 %a, i32 %b) {
+  %t0 = xor i32 %a, %b
+  %t1 = xor i32 %t0, -1
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_ANDN2_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_ANDN2_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ANDN2_B32(i32 %a, i32 %b) {
+  %t0 = xor i32 %b, -1
+  %t1 = and i32 %a, %t0
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_ORN2_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_ORN2_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ORN2_B32(i32 %a, i32 %b) {
+  %t0 = xor i32 %b, -1
+  %t1 = or i32 %a, %t0
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_NOT_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = S_NOT_B32 %a
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_NOT_B32(i32 %a) {
+  %t0 = xor i32 %a, -1
+  %t1 = icmp ne i32 %t0, 0
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 V_LSHL_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_LSHL_B32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @V_LSHL_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = shl i32 %a, %t0
+  ret i32 %t1
+}
+
+; gfx900 V_LSHR_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_LSHR_B32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @V_LSHR_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = lshr i32 %a, %t0
+  ret i32 %t1
+}
+
+; gfx900 V_ASHR_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_ASHR_I32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @V_ASHR_I32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = ashr i32 %a, %t0
+  ret i32 %t1
+}
+
+; gfx900 S_LSHL_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_LSHL_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_LSHL_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = shl i32 %a, %t0
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_LSHR_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_LSHR_B32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_LSHR_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = lshr i32 %a, %t0
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 S_ASHR_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_ASHR_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_ASHR_I32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = ashr i32 %a, %t0
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_ALIGNBYTE_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_ALIGNBYTE_B32 %a, %b, %c
+;   $vgpr0 = COPY %r
+define i32 @V_ALIGNBYTE_B32(i32 %a, i32 %b, i32 %c) {
+  %t0 = zext i32 %a to i64
+  %t1 = shl i64 %t0, 32
+  %t2 = zext i32 %b to i64
+  %t3 = or i64 %t1, %t2
+  %t4 = and i32 %c, 3
+  %t5 = mul i32 %t4, 8
+  %t6 = zext i32 %t5 to i64
+  %t7 = lshr i64 %t3, %t6
+  %t8 = trunc i64 %t7 to i32
+  ret i32 %t8
+}
+
+; gfx900 V_BFE_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_BFE_U32 %a, %b, %c
+;   $vgpr0 = COPY %r
+define i32 @V_BFE_U32(i32 %a, i32 %b, i32 %c) {
+  %t0 = and i32 %b, 31
+  %t1 = lshr i32 %a, %t0
+  %t2 = and i32 %c, 31
+  %t3 = shl i32 1, %t2
+  %t4 = add i32 %t3, -1
+  %t5 = and i32 %t1, %t4
+  ret i32 %t5
+}
+
+; gfx900 V_BFE_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_BFE_I32 %a, %b, %c
+;   $vgpr0 = COPY %r
+define i32 @V_BFE_I32(i32 %a, i32 %b, i32 %c) {
+  %t0 = and i32 %b, 31
+  %t1 = ashr i32 %a, %t0
+  %t2 = and i32 %c, 31
+  %t3 = sub i32 32, %t2
+  %t4 = icmp eq i32 %t2, 0
+  %t5 = shl i32 %t1, %t3
+  %t6 = ashr i32 %t5, %t3
+  %t7 = select i1 %t4, i32 0, i32 %t6
+  ret i32 %t7
+}
+
+; gfx900 S_BFE_U32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_BFE_U32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_BFE_U32(i32 %a, i32 %b) {
+  %t0 = lshr i32 %b, 16
+  %t1 = and i32 %t0, 127
+  %t2 = icmp ugt i32 %t1, 31
+  %t3 = and i32 %b, 31
+  %t4 = lshr i32 %a, %t3
+  %t5 = shl i32 1, %t1
+  %t6 = add i32 %t5, -1
+  %t7 = and i32 %t4, %t6
+  %t8 = select i1 %t2, i32 %t4, i32 %t7
+  %t9 = icmp ne i32 %t8, 0
+  %t10 = zext i1 %t9 to i32
+  %t11 = insertvalue { i32, i32 } poison, i32 %t8, 0
+  %t12 = insertvalue { i32, i32 } %t11, i32 %t10, 1
+  ret { i32, i32 } %t12
+}
+
+; gfx900 S_BFE_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_BFE_I32 %a, %b
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_BFE_I32(i32 %a, i32 %b) {
+  %t0 = lshr i32 %b, 16
+  %t1 = and i32 %t0, 127
+  %t2 = icmp ugt i32 %t1, 31
+  %t3 = and i32 %b, 31
+  %t4 = ashr i32 %a, %t3
+  %t5 = sub i32 32, %t1
+  %t6 = icmp eq i32 %t1, 0
+  %t7 = shl i32 %t4, %t5
+  %t8 = ashr i32 %t7, %t5
+  %t9 = select i1 %t6, i32 0, i32 %t8
+  %t10 = select i1 %t2, i32 %t4, i32 %t9
+  %t11 = icmp ne i32 %t10, 0
+  %t12 = zext i1 %t11 to i32
+  %t13 = insertvalue { i32, i32 } poison, i32 %t10, 0
+  %t14 = insertvalue { i32, i32 } %t13, i32 %t12, 1
+  ret { i32, i32 } %t14
+}
+
+; gfx900 S_BITSET0_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_BITSET0_B32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @S_BITSET0_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %a, 31
+  %t1 = shl i32 1, %t0
+  %t2 = xor i32 %t1, -1
+  %t3 = and i32 %b, %t2
+  ret i32 %t3
+}
+
+; gfx900 S_BITSET1_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = S_BITSET1_B32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @S_BITSET1_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %a, 31
+  %t1 = shl i32 1, %t0
+  %t2 = or i32 %b, %t1
+  ret i32 %t2
+}
+
+; gfx900 S_BITCMP0_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   S_BITCMP0_B32 %a, %b
+;   $vgpr0 = S_CSELECT_B32 1, 0
+define i32 @S_BITCMP0_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = shl i32 1, %t0
+  %t2 = and i32 %a, %t1
+  %t3 = icmp eq i32 %t2, 0
+  %t4 = zext i1 %t3 to i32
+  ret i32 %t4
+}
+
+; gfx900 S_BITCMP1_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   S_BITCMP1_B32 %a, %b
+;   $vgpr0 = S_CSELECT_B32 1, 0
+define i32 @S_BITCMP1_B32(i32 %a, i32 %b) {
+  %t0 = and i32 %b, 31
+  %t1 = shl i32 1, %t0
+  %t2 = and i32 %a, %t1
+  %t3 = icmp ne i32 %t2, 0
+  %t4 = zext i1 %t3 to i32
+  ret i32 %t4
+}
+
+; gfx900 S_BCNT1_I32_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = S_BCNT1_I32_B32 %a
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_BCNT1_I32_B32(i32 %a) {
+  %t0 = call i32 @llvm.ctpop.i32(i32 %a)
+  %t1 = icmp ne i32 %t0, 0
+  %t2 = zext i1 %t1 to i32
+  %t3 = insertvalue { i32, i32 } poison, i32 %t0, 0
+  %t4 = insertvalue { i32, i32 } %t3, i32 %t2, 1
+  ret { i32, i32 } %t4
+}
+
+; gfx900 S_BCNT0_I32_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = S_BCNT0_I32_B32 %a
+;   $vgpr0 = COPY %r
+;   $vgpr1 = S_CSELECT_B32 1, 0
+define { i32, i32 } @S_BCNT0_I32_B32(i32 %a) {
+  %t0 = call i32 @llvm.ctpop.i32(i32 %a)
+  %t1 = sub i32 32, %t0
+  %t2 = icmp ne i32 %t1, 0
+  %t3 = zext i1 %t2 to i32
+  %t4 = insertvalue { i32, i32 } poison, i32 %t1, 0
+  %t5 = insertvalue { i32, i32 } %t4, i32 %t3, 1
+  ret { i32, i32 } %t5
+}
+
+; gfx900 V_FFBH_I32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_FFBH_I32 %a
+;   $vgpr0 = COPY %r
+define i32 @V_FFBH_I32(i32 %a) {
+  %t0 = add i32 %a, 1
+  %t1 = icmp ult i32 %t0, 2
+  %t2 = icmp slt i32 %a, 0
+  %t3 = xor i32 %a, -1
+  %t4 = select i1 %t2, i32 %t3, i32 %a
+  %t5 = call i32 @llvm.ctlz.i32(i32 %t4, i1 true)
+  %t6 = select i1 %t1, i32 -1, i32 %t5
+  ret i32 %t6
+}
