@@ -36,7 +36,10 @@ impl Known {
         let entry = |(index, line): (usize, &str)| {
             let entry = match line.starts_with('{') {
                 true => serde_json::from_str(line).ok(),
-                false => line.split([' ', '\t', '#']).next().map(|id| Entry { id: id.into(), ..Entry::default() }),
+                false => line
+                    .split(|c: char| c.is_whitespace() || c == '#')
+                    .next()
+                    .map(|id| Entry { id: id.into(), ..Entry::default() }),
             };
             let wanted = "expected the id of a group, which is 12 hexadecimal digits";
             let mistake = || Error::Usage(format!("{}:{}:1: {wanted}", path.display(), index + 1));

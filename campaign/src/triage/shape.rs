@@ -8,6 +8,9 @@ use laneproof_ir::{Constant, Dialect, Function, Inst, Op, Operand, Type};
 use std::collections::BTreeSet;
 
 const ARGUMENTS: &str = "arguments";
+/// Families of instructions that only place bits. Which of them holds a wrong lane depends on the types, not the bug.
+const MOVES: [&str; 11] =
+    ["AND", "OR", "LSHLREV", "LSHRREV", "LSHL_OR", "PERM", "PACK", "MOV", "REG_SEQUENCE", "IMPLICIT_DEF", "SI_RETURN"];
 
 /// A reduced failure, less what it would fail without.
 #[derive(Default)]
@@ -34,13 +37,10 @@ pub(super) fn essence(reduced: &Failing) -> Result<Essence> {
     let body = case.function.body.iter().zip(matters);
     let shape = shape_of(body.filter_map(|(inst, matters)| matters.then_some(inst)).collect());
     let instruction = reduced.witness.as_ref().and_then(Witness::wrong_instruction).and_then(|line| family(&line));
+    let is_whole = shape == self::shape(&case.function);
     // Where the wrong lane comes straight from arithmetic that could be any, its instruction is not at fault.
-    let is_arbitrary = |family: &String| shape != self::shape(&case.function) && !names_choice(family);
-    Ok(Essence { instruction: instruction.filter(|family| !is_arbitrary(family)), shape })
-}
-
-fn names_choice(family: &str) -> bool {
-    ["MIN/MAX", "MED", "CNDMASK"].iter().any(|word| family.contains(word))
+    let is_own = |family: &String| is_whole || shape.contains("select") && family.starts_with("MIN/MAX");
+    Ok(Essence { instruction: instruction.filter(|family| is_own(family) && !MOVES.contains(&family.as_str())), shape })
 }
 
 /// The opcode in a line of MIR, less its unit, width and encoding, with mirror images as one: `MIN/MAX_LEGACY`.
