@@ -3,6 +3,7 @@
 use laneproof_campaign::{Finding, finding_files};
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
+use std::os::fd::AsRawFd;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
@@ -130,5 +131,62 @@ fn every_release_reads_what_is_generated_for_it() {
         let (status, records, errors) = run(&format!("{fuzz} -- opt-{release} -passes=verify"));
         let said = format!("{records:?}{errors}");
         assert!(status == 0 && said.contains("proved") && !said.contains("error"), "{release}: {said}");
+    }
+}
+
+#[test]
+fn a_latent_stage_says_so() {
+    let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    std::fs::write(&file, "define i8 @f(i8 %x, i8 %y) {\n %r = add nsw i8 %x, %y\n ret i8 %r\n}").unwrap();
+    let (status, records, _) =
+        run(&format!("validate {} --inputs 100 -- llc-22 -mtriple=aarch64 -global-isel", file.path().display()));
+    let refuted = records.iter().find(|record| record["verdict"] == "refuted").unwrap();
+    assert!(status == 1 && refuted["latent"] == true && refuted["reason"].as_str().unwrap().contains("latent"));
+    assert_eq!(records.last().unwrap()["verdict"], "tested");
+}
+
+#[test]
+fn a_run_that_checked_nothing_does_not_pass() {
+    let (status, _, errors) = run(&format!("validate {MISSING_FNEG} --shard 2/2 -- opt-22"));
+    assert!(status == 3 && errors.contains("nothing was checked"), "{status} {errors}");
+}
+
+#[test]
+fn the_oldest_and_newest_lld_link_code_that_reaches_an_unknown_symbol() {
+    let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    let text = "declare void @\"a b=é\"()\ndefine void @caller() {\n call void @\"a b=é\"()\n ret void\n}\n\
+        define i8 @f(i8 %x) {\n ret i8 %x\n}";
+    std::fs::write(&file, text).unwrap();
+    for lld in ["ld.lld-13", "ld.lld-22"] {
+        for machine in ["x86_64", "aarch64", "aarch64_be"] {
+            let line = format!("validate {} --inputs 16 -- llc-22 -mtriple={machine}", file.path().display());
+            let output = laneproof(&line).env("LANEPROOF_LLD", lld).output().unwrap();
+            assert!(String::from_utf8_lossy(&output.stdout).contains(": tested"), "{lld} {machine}: {output:?}");
+        }
+    }
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_file_and_no_child_of_a_wrapper() {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGKILL] {
+        let (folder, temporary) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+        let [script, pipe, stuck] = ["llc", "pipe", "stuck.ll"].map(|name| folder.path().join(name));
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        std::fs::write(&stuck, "define void @stuck() {\n ret void\n}").unwrap();
+        let wait = format!("sleep 1000 > {}; exit", pipe.display());
+        let text = format!("text=$(cat)\ncase $text in *@stuck*) {wait};; esac\nprintf %s \"$text\" | llc-22 \"$@\"");
+        std::fs::write(&script, text).unwrap();
+        // The first file is linked by the time that the second hangs.
+        let files = format!("{MISSING_FNEG} {}", stuck.display());
+        let line = format!("validate {files} -j1 --compiler-timeout 1000 -- sh {} -mtriple=x86_64", script.display());
+        let mut child = laneproof(&line).env("TMPDIR", temporary.path()).spawn().unwrap();
+        let held = std::fs::File::open(&pipe).unwrap();
+        // SAFETY: a plain system call, on a child that has not been waited for.
+        unsafe { libc::kill(child.id() as i32, signal) };
+        assert!(!child.wait().unwrap().success());
+        let mut watch = libc::pollfd { fd: held.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+        // SAFETY: a plain system call. The pipe closes when `sleep` ends.
+        assert_eq!(unsafe { libc::poll(&mut watch, 1, 120_000) }, 1, "the wrapper's child lives");
+        assert_eq!(std::fs::read_dir(&temporary).unwrap().count(), 0);
     }
 }

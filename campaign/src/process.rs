@@ -4,8 +4,9 @@ use crate::error::{At, Error, Result};
 use process_control::{ChildExt, Control};
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -20,7 +21,6 @@ const DIAGNOSTIC_BYTES: usize = 32 << 10;
 /// More than a file system has left when it refuses a write.
 const SPARE_BYTES: usize = 64 << 10;
 /// The `libc` crate lacks it.
-#[cfg(target_os = "linux")]
 const F_SETSIG: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,6 @@ pub(crate) fn start(command: &mut Command, memory_bytes: Option<u64>) -> Result<
         // SAFETY: plain system calls.
         unsafe {
             libc::fcntl(watched_number, libc::F_SETOWN, -libc::getpid());
-            #[cfg(target_os = "linux")]
             libc::fcntl(watched_number, F_SETSIG, libc::SIGKILL);
             libc::fcntl(watched_number, libc::F_SETFL, libc::O_ASYNC);
             libc::fcntl(watched_number, libc::F_SETFD, 0);
@@ -220,6 +219,31 @@ impl Listener {
             self.kept.splice(DIAGNOSTIC_BYTES..DIAGNOSTIC_BYTES, gap.bytes());
         }
         String::from_utf8_lossy(&self.kept).into_owned()
+    }
+}
+
+/// A file that other programs can open or run by its path, and that no way of ending this one leaves behind.
+pub(crate) struct MemoryFile {
+    _open: File,
+    path: PathBuf,
+}
+
+impl MemoryFile {
+    pub fn new(bytes: &[u8]) -> Result<MemoryFile> {
+        let folder = Path::new("/proc/self").canonicalize().at("/proc/self")?.join("fd");
+        // SAFETY: a plain system call.
+        let number = unsafe { libc::memfd_create(c"laneproof".as_ptr(), libc::MFD_CLOEXEC) };
+        if number < 0 {
+            return Err(io::Error::last_os_error()).at(folder);
+        }
+        // SAFETY: nothing else owns the new descriptor.
+        let (mut file, path) = (unsafe { File::from_raw_fd(number) }, folder.join(number.to_string()));
+        file.write_all(bytes).at(&path)?;
+        Ok(MemoryFile { _open: file, path })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 }
 

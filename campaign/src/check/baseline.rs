@@ -1,54 +1,37 @@
 //! "What did my patch break?": compares a compiler with an older one.
 
-use super::build::Work;
-use super::{Batch, Checked, Checker, Verdict, witnesses};
-use crate::compiler::narrow;
+use super::build::{Work, settled};
+use super::{Batch, Checked, Verdict, witnesses};
+use crate::compiler::Crash;
 use crate::error::Result;
 use laneproof_interp::Input;
 use laneproof_ir::{Function, Op, ll};
-use rustc_hash::FxHashMap;
 
 impl<'c> Batch<'c> {
-    /// Has `baseline` compile the file too, and notes the functions of which both make the same.
-    pub(super) fn compare_with(&mut self, baseline: &'c Checker) -> Result<()> {
-        let old = baseline.compile_source(self.source.clone())?;
-        let (new_code, old_code) = (self.assembly()?, old.assembly()?);
+    /// Notes the functions of which the baseline made the same in `old`, and those that only it compiles.
+    pub(super) fn compare_with(&mut self, old: Batch<'c>) -> Result<()> {
+        let is_read = |batch: &Batch| batch.tasks.iter().flatten().all(|task| matches!(task.work, Work::Prove { .. }));
+        let listings = if is_read(self) && is_read(&old) { None } else { Some((self.listings()?, old.listings()?)) };
         let is_unchanged = |index: usize| {
-            let name = &self.source.module.definitions[index].name;
+            let has_same_text =
+                listings.as_ref().is_some_and(|(new, old)| new[index].is_some() && new[index] == old[index]);
             let (new, old) = (&self.tasks[index], &old.tasks[index]);
             new.len() == old.len()
                 && new.iter().zip(old).all(|(new, old)| match (&new.work, &old.work) {
                     (Work::Prove { after: new, .. }, Work::Prove { after: old, .. }) => {
                         new.mode == old.mode && essence(new) == essence(old)
                     }
-                    (Work::Run { .. }, Work::Run { .. }) => {
-                        new_code.get(name).is_some_and(|new| old_code.get(name) == Some(new))
-                    }
-                    _ => false,
+                    _ => has_same_text,
                 })
         };
         self.unchanged = (0..self.len()).map(is_unchanged).collect();
+        for (index, message) in self.refusals.iter().filter(|(index, _)| !old.refusals.contains_key(index)) {
+            let summary = format!("a compile error that the baseline does not have: {message}");
+            let crash = Crash { summary, pass: None, is_hang: false, output: message.clone() };
+            self.tasks[*index] = vec![settled("", Verdict::Crashed(crash))];
+        }
         self.baseline = Some(Box::new(old));
         Ok(())
-    }
-
-    /// The assembly of each function that is to be run, with its constants. Objects keep those apart from the code.
-    fn assembly(&self) -> Result<FxHashMap<String, String>> {
-        let mut functions = FxHashMap::default();
-        if !self.tasks.iter().flatten().any(|task| matches!(task.work, Work::Run { .. })) {
-            return Ok(functions);
-        }
-        let compile = |range: std::ops::Range<usize>| {
-            self.checker.call(&["asm-verbose"], &["-asm-verbose"], &self.source.only(range.clone()), range.len())
-        };
-        for (_, output) in narrow(&self.source.names(), &compile)? {
-            for part in String::from_utf8_lossy(&output.unwrap_or_default()).split("-- Begin function ").skip(1) {
-                let (name, rest) = part.split_once('\n').unwrap_or_default();
-                let lines = rest.lines().take_while(|line| !line.contains("-- End function")).map(instruction);
-                functions.insert(name.into(), lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"));
-            }
-        }
-        Ok(functions)
     }
 
     /// Lets a failure stand only if the baseline gets the function right.
@@ -91,10 +74,4 @@ fn essence(function: &Function) -> String {
     }
     let outputs: Vec<&str> = function.results.iter().map(|output| output.name.as_str()).collect();
     ll::print(&[&function], ll::NEWEST_RELEASE) + &outputs.join(",")
-}
-
-/// A line of assembly without its comment; empty for one that only describes the code.
-fn instruction(line: &str) -> &str {
-    let code = ["# ", "// "].iter().fold(line, |line, marker| line.split(marker).next().unwrap_or_default()).trim();
-    if [".cfi", ".p2align", ".type", ".size"].iter().any(|directive| code.starts_with(directive)) { "" } else { code }
 }

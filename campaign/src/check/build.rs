@@ -2,7 +2,7 @@
 
 use super::route::{End, Route, STOP_FLAGS};
 use super::{Checker, Verdict};
-use crate::compiler::{Attempt, Trouble};
+use crate::compiler::{Attempt, Platform, Trouble};
 use crate::native::{self, Machine, Program, Style, Unit};
 use crate::source::Source;
 use laneproof_ir::{Function, Module, Target, ll, mir};
@@ -52,7 +52,7 @@ macro_rules! attempt {
 pub(super) struct Builder<'a> {
     pub checker: &'a Checker,
     pub source: &'a Source,
-    pub triple: Option<&'a str>,
+    pub platform: &'a Platform,
     pub route: &'a Route,
 }
 
@@ -64,7 +64,11 @@ impl Builder<'_> {
         let columns = match self.route {
             Route::Passes => {
                 let output = attempt!(call(&[], &["-S"]));
-                vec![self.proofs(range.clone(), "opt", &output, false, |_| ll::read(&output))]
+                vec![
+                    self.proofs(range.clone(), "opt", &output, false, |_| {
+                        ll::read_with(&output, &self.platform.context())
+                    }),
+                ]
             }
             Route::MirPasses { stage } => {
                 let output = attempt!(call(&[], &["-x", "mir"]));
@@ -128,7 +132,7 @@ impl Builder<'_> {
             )))
         };
         let task = |index: usize| {
-            let target = self.checker.target(self.triple, self.source.function(index));
+            let target = self.checker.target(self.platform.triple.as_deref(), self.source.function(index));
             let definitions = by_target.entry(target.map(|target| target.name)).or_insert_with(|| {
                 let definitions = read(target)?.definitions.into_iter();
                 Ok(definitions.map(|definition| (definition.name.clone(), definition)).collect::<FxHashMap<_, _>>())
@@ -159,7 +163,12 @@ impl Builder<'_> {
         let rows: Vec<Option<&Function>> = functions.iter().map(|function| function.as_ref().ok().copied()).collect();
         let mut code = None;
         if rows.iter().any(Option::is_some) {
-            let unit = Unit { machine, triple: self.triple.unwrap_or_default(), object: &object, functions: &rows };
+            let unit = Unit {
+                machine,
+                triple: self.platform.triple.as_deref().unwrap_or_default(),
+                object: &object,
+                functions: &rows,
+            };
             let program = attempt!(self.checker.linker.link(compiler, &unit, Style::Quick));
             code = Some(Arc::new(Code { machine, object, program }));
         }
@@ -179,7 +188,7 @@ impl From<Trouble> for Verdict {
     fn from(trouble: Trouble) -> Verdict {
         match trouble {
             Trouble::Crashed(crash) => Verdict::Crashed(crash),
-            Trouble::Rejected(message) => Verdict::Unsupported(message),
+            Trouble::Rejected(message) | Trouble::Unrunnable(message) => Verdict::Unsupported(message),
         }
     }
 }

@@ -70,6 +70,7 @@ impl Execution<'_> {
         let unit =
             Unit { machine: self.code.machine, triple: self.triple, object: &self.code.object, functions: &functions };
         let Ok(other) = self.checker.linker.link(&self.checker.compiler, &unit, Style::Careful)? else {
+            notes.push("no second caller could be built to confirm it".into());
             return Ok(verdict);
         };
         if self.miss_on(&other, &mut oracle, &failure.input)?.is_some() {
@@ -212,6 +213,11 @@ impl Execution<'_> {
         Ok(match (tally.misses.first(), tally.lacking) {
             (Some(miss), _) => {
                 Verdict::Unknown(format!("a failure ({}) that does not repeat in a new process", miss.class.name()))
+            }
+            (_, Some(Fault::Illegal)) => {
+                let features = native::lacking(self.code.machine, &self.checker.compiler, self.function)?;
+                let named = if features.is_empty() { String::new() } else { format!(" ({})", features.join(", ")) };
+                Verdict::Unsupported(format!("{}{named}", Fault::Illegal))
             }
             (_, Some(lacking)) => Verdict::Unsupported(lacking.to_string()),
             _ if tally.agreed > 0 => Verdict::Tested(tally.agreed),

@@ -3,7 +3,9 @@
 mod baseline;
 mod build;
 mod class;
+mod doubt;
 mod execute;
+mod listing;
 mod probe;
 mod prove;
 mod route;
@@ -13,7 +15,7 @@ use crate::Finding;
 use crate::compiler::{Attempt, Compiler, Crash, Tool, Trouble, narrow};
 use crate::error::{Error, Result};
 use crate::native::Linker;
-use crate::source::{Language, Source};
+use crate::source::{Language, Source, plain};
 use build::{Builder, Task, Work, settled};
 pub(crate) use class::CRASH;
 pub use class::classes;
@@ -79,9 +81,13 @@ pub struct Checker {
 /// The functions of one file, compiled and ready to be checked in any order.
 pub struct Batch<'c> {
     checker: &'c Checker,
-    source: Arc<Source>,
+    source: Source,
     triple: Option<String>,
+    knows_layout: bool,
+    route: Route,
     tasks: Vec<Vec<Task>>,
+    /// The compiler's message for each function that it declined.
+    refusals: FxHashMap<usize, String>,
     /// Each function's share of the compiler's time.
     seconds: f64,
     baseline: Option<Box<Batch<'c>>>,
@@ -121,7 +127,13 @@ impl Checker {
     /// Writes functions, which need distinct names, as a file for this command.
     pub fn print(&self, functions: &[&Function]) -> Result<String> {
         match (self.language(), self.compiler.target()) {
-            (Language::Ir, _) => Ok(ll::print(functions, self.release())),
+            (Language::Ir, _) if self.compiler.tool() == Tool::Opt => Ok(ll::print(functions, self.release())),
+            // `llc` has its own layout, which another release may not be able to read.
+            (Language::Ir, _) => {
+                let text = ll::print(functions, self.release());
+                let rest = text.strip_prefix("target datalayout").and_then(|rest| rest.split_once('\n'));
+                Ok(rest.map_or(&*text, |(_, rest)| rest.trim_start()).into())
+            }
             // An empty text would be taken for IR.
             (Language::Mir, _) if functions.is_empty() => Ok("--- |\n...\n".into()),
             (Language::Mir, Some(target)) => Ok(mir::print(functions, target, self.release())?),
@@ -131,18 +143,19 @@ impl Checker {
 
     /// Compiles a file of IR or MIR, in one call unless that fails.
     pub fn compile(&self, text: &str) -> Result<Batch<'_>> {
-        let mut batch = self.compile_source(Arc::new(Source::read(text)?))?;
+        let mut batch = self.compile_alone(text)?;
         if let Some(baseline) = &self.baseline {
-            batch.compare_with(baseline)?;
+            batch.compare_with(baseline.compile_alone(text)?)?;
         }
         Ok(batch)
     }
 
-    fn compile_source(&self, source: Arc<Source>) -> Result<Batch<'_>> {
+    fn compile_alone(&self, text: &str) -> Result<Batch<'_>> {
         let start = Instant::now();
-        let triple = self.compiler.triple(source.module.triple.as_deref());
+        let platform = self.compiler.platform(&plain(text))?;
+        let (source, triple) = (Source::read_with(text, &platform.context())?, platform.triple.clone());
         let route = self.route(source.language, &triple)?;
-        let builder = Builder { checker: self, source: &source, triple: triple.as_deref(), route: &route };
+        let builder = Builder { checker: self, source: &source, platform: &platform, route: &route };
         let is_usable = std::cell::Cell::new(false);
         let build = |range| {
             let built = builder.build(range)?;
@@ -152,14 +165,29 @@ impl Checker {
             }
             Ok(built)
         };
-        let mut tasks = Vec::new();
+        let (mut tasks, mut refusals) = (Vec::new(), FxHashMap::default());
         for (range, built) in narrow(&source.names(), &build)? {
+            if let Err(Trouble::Rejected(message)) = &built {
+                refusals.extend(range.clone().map(|index| (index, message.clone())));
+            }
             tasks.extend(
                 built.unwrap_or_else(|trouble| range.map(|_| vec![settled("", trouble.clone().into())]).collect()),
             );
         }
         let seconds = start.elapsed().as_secs_f64() / tasks.len().max(1) as f64;
-        Ok(Batch { checker: self, source, triple, tasks, seconds, baseline: None, unchanged: Vec::new() })
+        let knows_layout = platform.layout.is_some();
+        Ok(Batch {
+            checker: self,
+            source,
+            triple,
+            knows_layout,
+            route,
+            tasks,
+            refusals,
+            seconds,
+            baseline: None,
+            unchanged: Vec::new(),
+        })
     }
 
     /// An error if the compiler declines even without the functions: then its flags or the rest of the file are wrong.
@@ -251,9 +279,12 @@ impl Batch<'_> {
         let only = |verdict| vec![Step::new("", verdict, self.seconds)];
         let steps = match (&definition.function, &self.tasks[index][0].work) {
             (_, Work::Settled(crashed @ Verdict::Crashed(_))) => only(crashed.clone()),
+            _ if self.unchanged.get(index) == Some(&true) => only(Verdict::Unchanged),
             (Err(error), _) if error.kind == ErrorKind::Invalid => return Err(error.clone().into()),
             (Err(error), _) => only(Verdict::Unsupported(format!("{} (line {})", error.message, error.at.line))),
-            _ if self.unchanged.get(index) == Some(&true) => only(Verdict::Unchanged),
+            (_, Work::Prove { .. } | Work::Run { .. }) if !self.knows_layout => {
+                only(Verdict::Unsupported("a data layout that the compiler does not tell".into()))
+            }
             (Ok(function), _) => match target.and_then(|target| self.checker.obstacle(function, target)) {
                 Some(construct) => only(Verdict::Unsupported(construct.into())),
                 None => self.steps(index, function, target, hints)?,
@@ -288,8 +319,10 @@ impl Batch<'_> {
                 Work::Run { code, row } => {
                     let triple = self.triple.as_deref().unwrap_or_default();
                     let hints: Vec<Input> = hints.iter().cloned().chain(witnesses(&steps)).collect();
-                    execute::Execution { checker, options: &options, function: &function, code, row: *row, triple }
-                        .check(&hints, &mut notes)?
+                    let verdict =
+                        execute::Execution { checker, options: &options, function: &function, code, row: *row, triple }
+                            .check(&hints, &mut notes)?;
+                    self.unless_in_doubt(index, &function, code.machine, verdict)?
                 }
             };
             let seconds = start.elapsed().as_secs_f64() + self.seconds / tasks.len() as f64;

@@ -20,7 +20,7 @@ impl Batch<'_> {
     }
 
     pub(crate) fn file_triple(&self) -> Option<String> {
-        self.source.module.triple.clone()
+        self.source.stated_triple().map(String::from)
     }
 
     fn options(&self, function: &Function) -> Options {

@@ -1,6 +1,6 @@
 //! What a check of one function comes to.
 
-use crate::Crash;
+use crate::{Crash, Language};
 use laneproof_interp::{Class, Input, Place};
 use laneproof_ir::{Function, Target};
 
@@ -103,7 +103,8 @@ impl Verdict {
 impl Failure {
     /// The instructions of [`Failure::output`], without the page of settings that MIR starts with.
     pub fn listing(&self) -> &str {
-        let body = self.output.split_once("\nbody:").and_then(|(_, rest)| rest.split_once('\n'));
+        let mir = Some(&self.output).filter(|output| Language::of(output) == Language::Mir);
+        let body = mir.and_then(|mir| mir.split_once("\nbody:")).and_then(|(_, rest)| rest.split_once('\n'));
         body.map_or(&*self.output, |(_, body)| body.trim_end().trim_end_matches("...")).trim_end()
     }
 }

@@ -2,19 +2,24 @@
 
 mod flags;
 mod identity;
+mod layout;
 mod narrow;
 
 use crate::error::{Error, Result};
 use crate::process::{self, End, Finished};
 pub(crate) use flags::Arguments;
 use laneproof_ir::{Function, Target};
+pub(crate) use layout::{PIPELINE_FLAGS, Platform};
 pub(crate) use narrow::narrow;
+use rustc_hash::FxHashMap;
 use std::path::Path;
 use std::process::Command;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+/// A question has the time of a batch of this many functions.
+const QUESTION_WEIGHT: usize = 400;
 const HELP_FLAG: &str = "--help-list-hidden";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +52,8 @@ pub struct Compiler {
     release: u32,
     default_triple: String,
     limits: Limits,
+    /// What it answered to each question, by flags and text.
+    answers: Arc<Mutex<FxHashMap<String, Arc<str>>>>,
     /// Abandons a call once it is set.
     pub(crate) stop: Arc<AtomicBool>,
 }
@@ -70,6 +77,17 @@ pub(crate) enum Trouble {
     Crashed(Crash),
     /// It declined in good order, with this message.
     Rejected(String),
+    /// It made code, of which no program can be built for this reason.
+    Unrunnable(String),
+}
+
+impl Trouble {
+    pub fn message(&self) -> &str {
+        match self {
+            Trouble::Crashed(crash) => &crash.summary,
+            Trouble::Rejected(message) | Trouble::Unrunnable(message) => message,
+        }
+    }
 }
 
 /// The result of a call that the compiler may fail, inside the result of a run that we may.
@@ -116,6 +134,7 @@ impl Compiler {
             release,
             default_triple,
             limits,
+            answers: Arc::default(),
             stop: Arc::default(),
         })
     }
@@ -213,6 +232,16 @@ impl Compiler {
         let mut command = Command::new(&self.program);
         command.args(self.arguments.words(except)).args(more).args(["-o", "-"]);
         self.finish(command, text, functions)
+    }
+
+    /// As [`Compiler::call`], for a text that is compiled to learn about the compiler. An answer is kept.
+    pub(crate) fn ask(&self, except: &[&str], more: &[&str], text: &str) -> Result<Option<Arc<str>>> {
+        let (key, mut answers) = (more.join(" ") + text, self.answers.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(answer) = answers.get(&key) {
+            return Ok(Some(answer.clone()));
+        }
+        let answer = self.call(except, more, text, QUESTION_WEIGHT)?.ok();
+        Ok(answer.map(|bytes| answers.entry(key).or_insert(String::from_utf8_lossy(&bytes).into()).clone()))
     }
 
     /// Compiles `text` with none of the user's flags.

@@ -57,7 +57,7 @@ fn narrow_into<T>(
 fn accuses(trouble: &Trouble, name: &str) -> bool {
     let said = match trouble {
         Trouble::Crashed(crash) => &crash.output,
-        Trouble::Rejected(message) => message,
+        Trouble::Rejected(message) | Trouble::Unrunnable(message) => message,
     };
     let phrases = [format!("on function '@{name}'"), format!("on function \"{name}\""), format!("in function {name} ")];
     phrases.iter().any(|phrase| said.contains(phrase))

@@ -94,14 +94,19 @@ fn members(ty: &Type) -> Option<Vec<&Type>> {
 fn call(function: &Function, style: Style) -> String {
     let mut writer = Writer { body: String::new(), values: 0, offset: 0, style };
     let extensions = |attrs: &Attrs| attrs.inert.join(" ");
-    let types: Vec<Type> = function.params.iter().map(|param| without_pointers(&param.ty)).collect();
-    let args = types
-        .iter()
-        .zip(&function.params)
-        .map(|(ty, param)| format!("{ty} {} {}", extensions(&param.attrs), writer.load(ty)));
-    let args = args.collect::<Vec<_>>().join(", ");
+    let (mut types, mut args) = (Vec::new(), Vec::new());
+    for param in &function.params {
+        let plain = without_pointers(&param.ty);
+        let (mut ty, mut value) = (plain.to_string(), writer.load(&plain));
+        // `nest` and its like choose a register, and only a pointer may have them.
+        if param.ty == Type::Scalar(Scalar::POINTER) && !param.attrs.inert.is_empty() {
+            (ty, value) = ("i8*".into(), writer.value(&format!("inttoptr i64 {value} to i8*")));
+        }
+        args.push(format!("{ty} {} {value}", extensions(&param.attrs)));
+        types.push(ty);
+    }
+    let (params, args) = (types.join(", "), args.join(", "));
     let result = without_pointers(&function.result_type());
-    let params = types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
     let callee = writer.value(&format!("inttoptr i64 %function to {result} ({params})*"));
     let call = format!("call {} {} {result} {callee}({args})", function.convention, extensions(&function.result_attrs));
     if result == Type::Void {

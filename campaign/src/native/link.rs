@@ -6,7 +6,7 @@ use super::program::Program;
 use super::runtime;
 use crate::compiler::{Attempt, Compiler, Trouble};
 use crate::error::{At, Error, Result};
-use crate::process;
+use crate::process::{self, MemoryFile};
 use laneproof_ir::Function;
 use laneproof_ir::ll::NEWEST_RELEASE;
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 /// Flags that say how to compile, and leave the calling convention alone.
-const SELECTOR_FLAGS: [&str; 8] = ["O", "O0", "O1", "O2", "O3", "global-isel", "fast-isel", "regalloc"];
+pub(super) const SELECTOR_FLAGS: [&str; 8] = ["O", "O0", "O1", "O2", "O3", "global-isel", "fast-isel", "regalloc"];
 const LINK_TIME: Duration = Duration::from_secs(120);
 /// Symbols that nothing defines get addresses from here on, where nothing is mapped. A fault there names one.
 pub(super) const MISSING_SYMBOLS: u64 = 0x1_0000;
@@ -47,37 +47,35 @@ impl Linker {
         let callers = match compiler.call(except, more, &text, unit.functions.len())? {
             Ok(object) => object,
             Err(_) if style == Style::Quick => return self.link(compiler, unit, Style::Careful),
-            Err(Trouble::Rejected(message) | Trouble::Crashed(crate::Crash { summary: message, .. })) => {
-                return Ok(Err(Trouble::Rejected(format!("code that calls it cannot be compiled: {message}"))));
-            }
+            Err(trouble) => return unrunnable("code that calls it cannot be compiled", trouble.message()),
         };
-        let folder = tempfile::Builder::new().prefix("laneproof-").tempdir().in_temporary_folder()?;
         let runtime = self.runtime(compiler, unit.machine)?;
-        let objects = [("tested.o", unit.object), ("callers.o", &callers), ("runtime.o", &runtime)];
-        for (name, bytes) in objects {
-            std::fs::write(folder.path().join(name), bytes).in_temporary_folder()?;
-        }
         let linker = find_linker()?;
-        let link = |missing: &[String]| {
+        let (mut missing, mut stand_ins) = (Vec::<String>::new(), None::<Vec<u8>>);
+        loop {
+            let objects = [unit.object, &callers, &runtime].into_iter().chain(stand_ins.as_deref());
+            let objects = objects.map(MemoryFile::new).collect::<Result<Vec<_>>>()?;
             let mut command = Command::new(&linker);
-            command.current_dir(folder.path()).args(objects.map(|(name, _)| name));
-            command.args(["-static", "-O0", "--threads=1", "--no-demangle", "--error-limit=0", "-o", Program::FILE]);
-            for (symbol, address) in missing.iter().zip((MISSING_SYMBOLS..).step_by(MISSING_SYMBOL_STRIDE as usize)) {
-                command.arg(format!("--defsym=\"{symbol}\"={address}"));
+            command.args(objects.iter().map(MemoryFile::path));
+            command.args(["-static", "-O0", "--threads=1", "--no-demangle", "--error-limit=0", "-o", "-"]);
+            let linked = process::run(&mut command, b"", LINK_TIME, None)?;
+            if linked.succeeded() {
+                return Ok(Ok(Program::new(unit.machine, linked.output, missing)));
             }
-            process::run(&mut command, b"", LINK_TIME, None)
-        };
-        let mut linked = link(&[])?;
-        let undefined = linked.diagnostics.lines().filter(|line| line.contains("error: undefined "));
-        let missing: Vec<String> = undefined.filter_map(|line| Some(line.split_once("symbol: ")?.1.into())).collect();
-        if !missing.is_empty() {
-            linked = link(&missing)?;
+            let errors = || linked.diagnostics.lines().filter_map(|line| Some(line.split_once("error: ")?.1));
+            let undefined = errors().filter_map(|error| error.strip_prefix("undefined ")?.split_once("symbol: "));
+            let known = missing.len();
+            for (_, symbol) in undefined {
+                missing.extend((!missing.iter().any(|other| other == symbol)).then(|| symbol.into()));
+            }
+            if missing.len() == known {
+                return unrunnable("it cannot be linked", errors().next().unwrap_or("lld failed"));
+            }
+            stand_ins = match compile_plainly(compiler, unit.machine, &aliases(&missing))? {
+                Ok(object) => Some(object),
+                Err(trouble) => return unrunnable("it cannot be linked", trouble.message()),
+            };
         }
-        if !linked.succeeded() {
-            let message = linked.diagnostics.lines().find_map(|line| Some(line.split_once("error: ")?.1));
-            return Ok(Err(Trouble::Rejected(format!("it cannot be linked: {}", message.unwrap_or("lld failed")))));
-        }
-        Ok(Ok(Program::new(unit.machine, folder, missing)))
     }
 
     fn runtime(&self, compiler: &Compiler, machine: Machine) -> Result<Arc<[u8]>> {
@@ -85,14 +83,31 @@ impl Linker {
         if let Some(runtime) = runtimes.get(&machine) {
             return Ok(runtime.clone());
         }
-        let triple = format!("-mtriple={}-linux-gnu", machine.arch());
-        match compiler.call_plainly(&[&triple, "-O1", "-filetype=obj"], &runtime::text(machine))? {
+        match compile_plainly(compiler, machine, &runtime::text(machine))? {
             Ok(object) => Ok(runtimes.entry(machine).or_insert(object.into()).clone()),
-            Err(Trouble::Rejected(message) | Trouble::Crashed(crate::Crash { summary: message, .. })) => {
-                Err(Error::Usage(format!("the compiler cannot build the program that runs its code: {message}")))
-            }
+            Err(trouble) => Err(Error::Usage(format!(
+                "the compiler cannot build the program that runs its code: {}",
+                trouble.message()
+            ))),
         }
     }
+}
+
+fn unrunnable(what: &str, why: &str) -> Attempt<Program> {
+    Ok(Err(Trouble::Unrunnable(format!("{what}: {why}"))))
+}
+
+fn compile_plainly(compiler: &Compiler, machine: Machine, text: &str) -> Attempt<Vec<u8>> {
+    compiler.call_plainly(&[&format!("-mtriple={}-linux-gnu", machine.arch()), "-O1", "-filetype=obj"], text)
+}
+
+/// IR that gives each symbol its address. Releases of lld differ in the names that `--defsym` takes.
+fn aliases(symbols: &[String]) -> String {
+    let alias = |(symbol, address): (&String, u64)| {
+        let name: String = symbol.bytes().map(|byte| format!("\\{byte:02X}")).collect();
+        format!("@\"{name}\" = alias i8, i8* inttoptr (i64 {address} to i8*)\n")
+    };
+    symbols.iter().zip((MISSING_SYMBOLS..).step_by(MISSING_SYMBOL_STRIDE as usize)).map(alias).collect()
 }
 
 /// `$LANEPROOF_LLD`, or else any release of lld on the path.

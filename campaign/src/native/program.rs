@@ -4,7 +4,7 @@ use super::block::{Block, CPU_SECONDS, Overrun, Stop};
 use super::link::{MISSING_SYMBOL_STRIDE, MISSING_SYMBOLS};
 use super::machine::Machine;
 use crate::error::{At, Error, Result};
-use crate::process::{self, Running, signal_name};
+use crate::process::{self, MemoryFile, Running, signal_name};
 use laneproof_interp::{Input, Observation};
 use laneproof_ir::Function;
 use std::fmt;
@@ -14,7 +14,6 @@ use std::os::unix::net::UnixStream;
 use std::process::Stdio;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use tempfile::TempDir;
 
 /// The driver limits its own CPU time. This is for code that blocks.
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
@@ -60,7 +59,7 @@ impl fmt::Display for Fault {
 
 pub(crate) struct Program {
     machine: Machine,
-    folder: TempDir,
+    executable: Vec<u8>,
     missing: Vec<String>,
     idle: Mutex<Vec<Driver>>,
 }
@@ -72,10 +71,8 @@ struct Driver {
 }
 
 impl Program {
-    pub(super) const FILE: &str = "program";
-
-    pub(super) fn new(machine: Machine, folder: TempDir, missing: Vec<String>) -> Program {
-        Program { machine, folder, missing, idle: Mutex::default() }
+    pub(super) fn new(machine: Machine, executable: Vec<u8>, missing: Vec<String>) -> Program {
+        Program { machine, executable, missing, idle: Mutex::default() }
     }
 
     /// Runs `function`, which has row `row` of the table, on [placed](super::place) inputs until one faults. That is
@@ -132,15 +129,15 @@ impl Program {
     }
 
     fn start(&self) -> Result<Driver> {
-        let path = self.folder.path().join(Program::FILE);
-        let mut command = self.machine.command(&path);
+        let file = MemoryFile::new(&self.executable)?;
+        let mut command = self.machine.command(file.path());
         let mut connect = || -> io::Result<UnixStream> {
             let (ours, theirs) = UnixStream::pair()?;
             ours.set_read_timeout(Some(LONGEST_SILENCE))?;
             command.stdin(OwnedFd::from(theirs.try_clone()?)).stdout(OwnedFd::from(theirs)).stderr(Stdio::null());
             Ok(ours)
         };
-        let stream = connect().at(&path)?;
+        let stream = connect().at(file.path())?;
         let mut driver = Driver { stream, _running: process::start(&mut command, None)? };
         // The command holds the other end open.
         drop(command);

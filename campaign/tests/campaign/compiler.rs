@@ -5,9 +5,8 @@ use laneproof_campaign::{Checker, Compiler, Error, Limits, Settings, Tool, Verdi
 use std::time::Duration;
 
 const LIT: &str = include_str!("lit.ll");
-const MISSING_FNEG: &str = include_str!("../../../corpus/miscompiles/amdgpu-legacy-min-missing-fneg.ll");
 
-fn functions(count: usize) -> String {
+pub fn functions(count: usize) -> String {
     (0..count)
         .map(|n| format!("define i32 @f{n}(i32 %x) {{\n  %r = add i32 %x, {}\n  ret i32 %r\n}}\n", 1000 + n))
         .collect()
@@ -131,18 +130,43 @@ fn globalisel_is_proved_stage_by_stage() {
     assert_eq!(checked.steps.last().map(|step| step.stage.as_str()), Some("legalizer"));
 }
 
+const NSW: &str = "define i8 @f(i8 %x, i8 %y) {\n %r = add nsw i8 %x, %y\n ret i8 %r\n}";
+
 #[test]
-fn a_baseline_excuses_what_it_gets_wrong_too() {
-    let tie = "define float @tie(float %x, float %y) {\n %c = fcmp ole float %x, %y\n %r = select i1 %c, float %x, float %y\n ret float %r\n}\n";
-    let checker = checker("llc-19 -mtriple=amdgcn-- -mcpu=tahiti").with_baseline("llc-16").unwrap();
-    let got = verdicts(&checker, &format!("{MISSING_FNEG}{tie}{}", functions(1)));
-    assert!(matches!(got[..], ["refuted", "unchanged" | "already-wrong", "unchanged"]), "{got:?}");
+fn a_refuted_stage_hides_no_later_one_and_is_latent_if_the_code_is_right() {
+    let checked = check_all(&checker("llc-22 -mtriple=aarch64 -global-isel"), NSW).remove(0);
+    assert_eq!((checked.worst().stage.as_str(), checked.worst().latent), ("legalizer", true));
+    assert_eq!(checked.steps.last().unwrap().verdict.name(), "tested");
+    let checked = check_all(&checker("llc-22 -mtriple=aarch64 -global-isel -stop-after=legalizer"), NSW).remove(0);
+    assert_eq!((checked.worst().verdict.name(), checked.worst().latent), ("refuted", false));
 }
 
 #[test]
-fn a_baseline_sees_changes_to_machine_code_and_its_constants() {
-    let text = functions(3) + "define float @g(float %x) {\n %r = fadd float %x, 3.0\n ret float %r\n}\n";
-    let (old, new) = (Faulty::editing("llc-22", "s/1001/7/"), Faulty::editing("llc-22", "s/100[12]/8/; s/3\\.0/5.0/"));
-    let checker = checker(&format!("{} -mtriple=x86_64", new.path())).with_baseline(&old.path()).unwrap();
-    assert_eq!(verdicts(&checker, &text), ["unchanged", "already-wrong", "refuted", "refuted"]);
+fn wrong_final_code_stands_before_a_slighter_fault_of_a_stage() {
+    let faulty = Faulty::new("llc-22", "case $* in *=obj*) text=$(echo \"$text\" | sed 's/add nsw i8/sub i8/');; esac");
+    let faulty = format!("{} -mtriple=aarch64 -global-isel", faulty.path());
+    let checked = check_all(&checker(&faulty), NSW).remove(0);
+    assert_eq!((checked.worst().stage.as_str(), checked.worst().verdict.name()), ("machine code", "refuted"));
+    assert!(checked.steps.iter().all(|step| !step.latent));
+    // The baseline's legalizer is as wrong, but its code is right.
+    assert_eq!(verdicts(&checker(&faulty).with_baseline("llc-22").unwrap(), NSW), ["refuted"]);
+}
+
+#[test]
+fn keeps_both_ends_of_long_diagnostics() {
+    let script = "case $text in *1000*) { echo first; seq 200000; echo 'LLVM ERROR: last'; } >&2; exit 1;; esac";
+    let checked = check_all(&checker(&Faulty::new("opt-22", script).path()), &functions(1)).remove(0);
+    let Verdict::Crashed(crash) = &checked.worst().verdict else { panic!("{checked:?}") };
+    assert_eq!(crash.summary, "LLVM ERROR: last");
+    assert!(crash.output.starts_with("first\n") && crash.output.contains("left out") && crash.output.len() < 100_000);
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_no_crash() {
+    let full = Faulty::new("opt-22", "case $text in *1000*) exec >/dev/full;; esac");
+    let error = checker(&full.path()).compile(&functions(1)).err().unwrap();
+    assert!(
+        matches!(&error, Error::File { source, .. } if source.kind() == std::io::ErrorKind::StorageFull),
+        "{error}"
+    );
 }

@@ -1,9 +1,13 @@
-//! These tests run real compilers: llvm-13 to llvm-16, llvm-19, llvm-22, lld and qemu-user.
+//! These tests run real compilers: llvm-13 to llvm-16, llvm-19, llvm-22, lld-13, lld-22 and qemu-user.
 
+mod baseline;
+mod command;
 mod compiler;
 mod folder;
 mod miscompiles;
 mod native;
+mod reading;
+mod surroundings;
 
 use laneproof_campaign::{Checked, Checker, Compiler, Limits, Settings};
 use std::os::unix::fs::PermissionsExt;

@@ -19,6 +19,11 @@ define internal i64 @system(i64* %call, i64 %a, i64 %b, i64 %c, i64 %d) {
   ret i64 %result
 }
 
+define internal void @set_thread_pointer(i64 %address) {
+  call void asm sideeffect "msr tpidr_el0, $0", "r,~{memory}"(i64 %address)
+  ret void
+}
+
 define internal void @set_mode(i64 %mode) {
   call void asm sideeffect "msr fpcr, $0", "r,~{memory}"(i64 %mode)
   ret void

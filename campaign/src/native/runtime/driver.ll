@@ -8,6 +8,17 @@
 @block = internal global [{BLOCK_BYTES} x i8] zeroinitializer, align 64
 @signal_stack = internal global [262144 x i8] zeroinitializer, align 64
 
+; A stack protector finds its canary in one of these, by the system.
+@thread = internal global [64 x i64] zeroinitializer, align 64
+@__stack_chk_guard = weak global i64 u0x05bd1e9955bd1e900
+
+declare void @llvm.trap()
+
+define weak void @__stack_chk_fail() {
+  call void @llvm.trap()
+  unreachable
+}
+
 define internal i64 @get(i64 %base, i64 %word) {
   %words = inttoptr i64 %base to i64*
   %at = getelementptr i64, i64* %words, i64 %word
@@ -220,6 +231,8 @@ define void @laneproof.main() {
 entry:
   call void @catch_signals()
   call void @map_regions()
+  %thread = ptrtoint [64 x i64]* @thread to i64
+  call void @set_thread_pointer(i64 %thread)
   %header = call i64 @header()
   %cases = add i64 %header, {HEADER_BYTES}
   ; Says that it has started, so that a later silence is the fault of the code under test.

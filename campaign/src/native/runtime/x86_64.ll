@@ -10,6 +10,7 @@ module asm "_start: and $-64, %rsp; call laneproof.main"
 @call.sigaction = internal constant i64 13
 @call.setitimer = internal constant i64 38
 @call.sigaltstack = internal constant i64 131
+@call.arch_prctl = internal constant i64 158
 @call.exit = internal constant i64 231
 
 define internal i64 @system(i64* %call, i64 %a, i64 %b, i64 %c, i64 %d) {
@@ -18,6 +19,12 @@ define internal i64 @system(i64* %call, i64 %a, i64 %b, i64 %c, i64 %d) {
       "={rax},{rax},{rdi},{rsi},{rdx},{r10},{r8},{r9},~{rcx},~{r11},~{memory}"
       (i64 %number, i64 %a, i64 %b, i64 %c, i64 %d, i64 -1, i64 0)
   ret i64 %result
+}
+
+define internal void @set_thread_pointer(i64 %address) {
+  ; ARCH_SET_FS
+  call i64 @system(i64* @call.arch_prctl, i64 4098, i64 %address, i64 0, i64 0)
+  ret void
 }
 
 define internal void @set_mode(i64 %mode) {

@@ -1,9 +1,12 @@
 //! The text that goes to the compiler, and parts of it.
 
+pub(crate) mod text;
+
 use crate::error::Result;
-use laneproof_ir::{Definition, Function, Module, ll};
+use laneproof_ir::{Definition, Function, Module, ll, mir};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
+use text::{function_spans, global_names, pieces, symbol};
 
 /// A function with one of these may be dropped, or changed to suit its callers.
 const LOCAL_LINKAGE: [&str; 5] = ["internal", "private", "available_externally", "linkonce", "linkonce_odr"];
@@ -17,10 +20,12 @@ pub enum Language {
 impl Language {
     /// Tells by the text, since standard input has no file name.
     pub fn of(text: &str) -> Language {
-        let is_mir = text
-            .trim_start_matches('\u{feff}')
-            .split(['\n', '\r'])
-            .any(|line| line.starts_with("---") || line.starts_with("body:"));
+        // `body:` and `---:` alone are labels of IR.
+        let is_yaml = |line: &str| {
+            line.strip_prefix("---").is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+                || line.strip_prefix("body:").is_some_and(|rest| rest.trim_start().starts_with('|'))
+        };
+        let is_mir = text.trim_start_matches('\u{feff}').split(['\n', '\r']).any(is_yaml);
         if is_mir { Language::Mir } else { Language::Ir }
     }
 
@@ -44,6 +49,28 @@ pub(crate) fn plain(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// The value of `target KEY` in a [`plain`] file of either language.
+pub(crate) fn stated<'t>(text: &'t str, key: &str) -> Option<&'t str> {
+    match Language::of(text) {
+        Language::Ir => text::target_value(text, key),
+        // A comment of YAML may hold half a string.
+        Language::Mir => {
+            text.lines().filter(|line| line.starts_with(' ')).find_map(|line| text::target_value(line, key))
+        }
+    }
+}
+
+/// MIR for the reader, which takes the layout and triple from the last document of IR. The lines keep their places.
+fn with_target(text: &str, context: &ll::Context) -> String {
+    let Some(layout) = context.layout else { return text.into() };
+    let opens_ir = |line: &str| line.strip_prefix("---").is_some_and(|rest| rest.trim_start().starts_with('|'));
+    let ir = text.lines().skip_while(|line| !opens_ir(line)).skip(1);
+    let ir: String =
+        ir.take_while(|line| line.is_empty() || line.starts_with([' ', '\t'])).flat_map(|line| [line, "\n"]).collect();
+    let triple = context.triple.unwrap_or_default();
+    format!("{text}\n--- |\n{ir}  target datalayout = \"{layout}\"\n  target triple = \"{triple}\"\n")
+}
+
 pub(crate) struct Source {
     pub language: Language,
     pub module: Module,
@@ -56,24 +83,32 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(text: &str) -> Result<Source> {
-        let text = plain(text);
+        Source::read_with(text, &ll::Context::default())
+    }
+
+    pub fn read_with(text: &str, context: &ll::Context) -> Result<Source> {
+        let mut text = plain(text);
+        text.extend((!text.ends_with('\n')).then_some('\n'));
         let language = Language::of(&text);
         let module = match language {
-            Language::Ir => ll::read(&text)?,
-            Language::Mir => laneproof_ir::mir::read(&text)?,
+            Language::Ir => ll::read_with(&text, context)?,
+            // An error should have its place in the file, and not in the copy.
+            Language::Mir => {
+                mir::read(&with_target(&text, context)).map_err(|error| mir::read(&text).err().unwrap_or(error))?
+            }
         };
-        let mut mentions = FxHashMap::<&str, usize>::default();
+        let mut mentions = FxHashMap::<Vec<u8>, usize>::default();
         for name in global_names(&text) {
             *mentions.entry(name).or_default() += 1;
         }
         let is_referred_to = |definition: &Definition| match language {
-            Language::Ir => mentions.get(definition.name.as_str()) != Some(&1),
-            Language::Mir => mentions.get(definition.name.as_str()) > Some(&1),
+            Language::Ir => mentions.get(&symbol(&definition.name)) != Some(&1),
+            Language::Mir => mentions.get(&symbol(&definition.name)) > Some(&1),
         };
         let referred_to = module.definitions.iter().map(is_referred_to).collect();
         let head = module.definitions.first().filter(|_| language == Language::Mir).map_or(0, |first| first.span.start);
         let mut spans = function_spans(&text[..head]);
-        let embedded = module.definitions.iter().map(|definition| spans.remove(definition.name.as_str())).collect();
+        let embedded = module.definitions.iter().map(|definition| spans.remove(&symbol(&definition.name))).collect();
         Ok(Source { language, module, text, referred_to, embedded })
     }
 
@@ -83,6 +118,16 @@ impl Source {
 
     pub fn function(&self, index: usize) -> Option<&Function> {
         self.module.definitions[index].function.as_ref().ok()
+    }
+
+    /// The text of one function.
+    pub fn definition(&self, index: usize) -> &str {
+        &self.text[self.module.definitions[index].span.clone()]
+    }
+
+    /// The triple that the file itself states.
+    pub fn stated_triple(&self) -> Option<&str> {
+        stated(&self.text, "triple")
     }
 
     /// The file with only the functions of `kept`. One that something refers to stays, with an empty body.
@@ -117,7 +162,7 @@ impl Source {
         let marker = self.language.comment_marker();
         let whole = self.only(index..index + 1);
         let lines: Vec<&str> = whole.lines().filter(|line| !line.trim_start().starts_with(marker)).collect();
-        let used: Vec<&str> =
+        let used: Vec<Vec<u8>> =
             lines.iter().filter(|line| !line.starts_with("declare ")).flat_map(|line| global_names(line)).collect();
         let is_needed = |line: &&str| {
             !line.starts_with("declare ") || !line.contains(')') || global_names(line).any(|name| used.contains(&name))
@@ -126,45 +171,6 @@ impl Source {
         lines.dedup_by(|line, last| line.is_empty() && last.is_empty());
         lines.join("\n").trim().to_owned() + "\n"
     }
-}
-
-/// The offset and text of each string, comment, word and mark: enough of a lexer to cut a file up.
-fn pieces(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let rest = &text[at..];
-        let is_name = |c: char| c.is_ascii_alphanumeric() || "._$-".contains(c);
-        let length = match rest.chars().next()? {
-            ';' => rest.find('\n'),
-            '"' => rest[1..].find('"').map(|end| end + 2),
-            '@' if rest[1..].starts_with('"') => rest[2..].find('"').map(|end| end + 3),
-            first if first == '@' || is_name(first) => rest[1..].find(|c| !is_name(c)).map(|end| end + 1),
-            other => Some(other.len_utf8()),
-        };
-        let piece = (at, &rest[..length.unwrap_or(rest.len())]);
-        at += piece.1.len();
-        Some(piece)
-    })
-}
-
-fn global_names(text: &str) -> impl Iterator<Item = &str> {
-    pieces(text).filter_map(|(_, piece)| piece.strip_prefix('@')).map(|name| name.trim_matches('"'))
-}
-
-/// The functions that a text of IR defines, by name. A body is the first pair of braces after the parameters.
-fn function_spans(text: &str) -> FxHashMap<&str, Range<usize>> {
-    let (mut spans, mut pieces) = (FxHashMap::default(), pieces(text));
-    let starts_line = |at: usize| text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
-    while let Some((start, _)) = pieces.find(|(at, piece)| *piece == "define" && starts_line(*at)) {
-        let name = pieces.find_map(|(_, piece)| piece.strip_prefix('@'));
-        let mut depth = 0;
-        let end = pieces.find(|(_, piece)| {
-            depth += i32::from(matches!(*piece, "(" | "{")) - i32::from(matches!(*piece, ")" | "}"));
-            depth == 0 && *piece == "}"
-        });
-        spans.extend(name.zip(end).map(|(name, (end, _))| (name.trim_matches('"'), start..end + 1)));
-    }
-    spans
 }
 
 fn exported(definition: &str) -> String {

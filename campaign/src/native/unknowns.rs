@@ -1,0 +1,135 @@
+//! Names what may change how code is called, or what it needs of its surroundings: all that `harmless/` does not list.
+//!
+//! An entry there is a name, with any value or with the one that it states. A final `*` stands for any ending.
+
+use super::{Machine, features};
+use crate::compiler::{Compiler, attribute};
+use crate::error::Result;
+use crate::source::text::words;
+use laneproof_ir::Function;
+
+const ATTRIBUTES: &str = include_str!("harmless/attributes.txt");
+const FLAGS: &str = include_str!("harmless/flags.txt");
+const X86_FEATURES: &str = include_str!("harmless/x86_64-features.txt");
+const AARCH64_FEATURES: &str = include_str!("harmless/aarch64-features.txt");
+const TYPES: &str = "void half bfloat float double ptr x vscale addrspace define";
+/// Vendors, systems and environments whose code takes the usual convention, and no more of the system than a canary.
+const TRIPLE_PARTS: &str = "unknown pc none linux gnu musl elf eabi android* freebsd* netbsd*";
+const MODULE_FLAGS: [&str; 16] = [
+    "wchar_size",
+    "PIC Level",
+    "PIE Level",
+    "uwtable",
+    "frame-pointer",
+    "Dwarf Version",
+    "Debug Info Version",
+    "debug-info-assignment-tracking",
+    "RtLibUseGOT",
+    "direct-access-external-data",
+    "cf-protection-branch",
+    "cf-protection-return",
+    "branch-target-enforcement",
+    "sign-return-address",
+    "sign-return-address-all",
+    "sign-return-address-with-bkey",
+];
+
+fn lists(list: &str, name: &str, value: Option<&str>) -> bool {
+    list.split_whitespace().any(|entry| match (entry.strip_suffix('*'), entry.split_once('=')) {
+        (Some(start), _) => name.starts_with(start),
+        (_, Some((known, only))) => known == name && value == Some(only),
+        _ => entry == name,
+    })
+}
+
+pub(crate) fn flags(compiler: &Compiler) -> Vec<&str> {
+    compiler.flags().filter(|(name, value)| !lists(FLAGS, name, *value)).map(|(name, _)| name).collect()
+}
+
+/// Of the triple and the features.
+pub(crate) fn in_target(
+    machine: Machine,
+    triple: &str,
+    compiler: &Compiler,
+    function: &Function,
+) -> Result<Vec<String>> {
+    let mut unknown = Vec::new();
+    if triple.split('-').skip(1).any(|part| !part.is_empty() && !lists(TRIPLE_PARTS, part, None)) {
+        unknown.push(format!("the triple {triple}"));
+    }
+    let known = if machine == Machine::X86_64 { X86_FEATURES } else { AARCH64_FEATURES };
+    let is_harmless = |item: &&str| match item.strip_prefix('-') {
+        Some(dropped) => dropped == "soft-float" || lists(known, dropped, None),
+        None => ["", "+64bit", "+64bit-mode"].contains(item) || lists(known, item.trim_start_matches('+'), None),
+    };
+    unknown.extend(
+        features::named(compiler, function).filter(|item| !is_harmless(item)).map(|item| format!("the feature {item}")),
+    );
+    if features::Implied::ask(machine, compiler, function)?.is_none() {
+        unknown.push("features that the compiler does not show".into());
+    }
+    if attribute(function, "use-soft-float") == Some("true") {
+        unknown.push("soft float".into());
+    }
+    Ok(unknown)
+}
+
+/// Of the text, since the reader keeps only what changes a result. `file` holds `definition` alone.
+pub(crate) fn in_text(function: &Function, definition: &str, file: &str) -> Vec<String> {
+    let values = function.params.iter().map(|param| &param.attrs).chain([&function.result_attrs]);
+    let honoured: Vec<&str> =
+        values.flat_map(|attrs| &attrs.inert).chain([&function.convention]).map(String::as_str).collect();
+    let file: Vec<&str> = words(file).collect();
+    let mut header = header(definition);
+    for group in header.clone().into_iter().filter(|word| word.starts_with('#')) {
+        for start in (0..file.len()).filter(|at| file[*at..].starts_with(&["attributes", group])) {
+            header.extend(outside_parentheses(file[start + 2..].iter().copied().take_while(|word| *word != "}")));
+        }
+    }
+    let mut unknown = Vec::new();
+    for (at, word) in header.iter().enumerate() {
+        let value = header.get(at + 2).copied().filter(|_| header[at + 1] == "=");
+        let is_value = at > 0 && ["=", "section", "gc"].contains(&header[at - 1]);
+        let is_integer = word.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok());
+        let is_name = word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '"') && !is_integer && !is_value;
+        if is_name && !honoured.contains(word) && !lists(TYPES, word, None) && !lists(ATTRIBUTES, word, value) {
+            unknown.push(format!("the attribute {word}"));
+        }
+    }
+    unknown.extend(file.windows(2).any(|two| two == ["module", "asm"]).then(|| "module asm".into()));
+    let keys = module_flags(&file).into_iter().filter(|key| !MODULE_FLAGS.contains(key));
+    unknown.extend(keys.map(|key| format!("the module flag \"{key}\"")));
+    unknown
+}
+
+/// The words up to the body, without the arguments of attributes.
+fn header(definition: &str) -> Vec<&str> {
+    let words: Vec<&str> = words(definition).collect();
+    let name = words.iter().position(|word| word.starts_with('@')).unwrap_or_default();
+    // Without its opening parenthesis, the list of parameters is outside.
+    let rest = words.iter().copied().skip(name + 2);
+    let mut depth = 1;
+    let rest = rest.take_while(|word| {
+        depth += i32::from(*word == "(") - i32::from(*word == ")");
+        depth > 0 || *word != "{"
+    });
+    outside_parentheses(words[..name].iter().copied().chain(rest)).collect()
+}
+
+fn outside_parentheses<'t>(words: impl Iterator<Item = &'t str>) -> impl Iterator<Item = &'t str> {
+    let mut depth = 0u32;
+    words.filter(move |word| {
+        depth = depth.saturating_add_signed(i32::from(*word == "(") - i32::from(*word == ")"));
+        depth == 0
+    })
+}
+
+/// The key of each module flag: the first string of each node that `!llvm.module.flags` lists.
+fn module_flags<'t>(file: &[&'t str]) -> Vec<&'t str> {
+    let node = |name: &'t str| {
+        let starts = (0..file.len()).filter(move |at| file[*at..].starts_with(&[name, "="]));
+        starts.flat_map(|at| file[at + 2..].iter().copied().take_while(|word| *word != "}"))
+    };
+    let nodes = node("!llvm.module.flags").filter(|word| word.len() > 1 && word.starts_with('!'));
+    nodes.filter_map(|name| node(name).find(|word| word.starts_with('"'))).map(|key| key.trim_matches('"')).collect()
+}
