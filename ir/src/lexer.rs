@@ -79,7 +79,9 @@ impl<'t> Token<'t> {
     }
 }
 
-fn unescaped(text: &str) -> Vec<u8> {
+/// The bytes that the text between quotes stands for.
+#[doc(hidden)]
+pub fn unescaped(text: &str) -> Vec<u8> {
     let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
     let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
     loop {

@@ -31,14 +31,7 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The bytes that a name stands for, however it is escaped.
 pub(crate) fn symbol(name: &str) -> Vec<u8> {
-    let (mut rest, mut bytes) = (name.trim_matches('"'), Vec::new());
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        let coded = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.extend(plain.bytes().chain([coded.unwrap_or(b'\\')]));
-        rest = if coded.is_some() { &escape[2..] } else { escape.strip_prefix('\\').unwrap_or(escape) };
-    }
-    bytes.extend(rest.bytes());
-    bytes
+    laneproof_ir::ll::unescaped(name.trim_matches('"'))
 }
 
 pub(crate) fn global_names(text: &str) -> impl Iterator<Item = Vec<u8>> {

@@ -13,6 +13,8 @@ mod types;
 mod value;
 mod x86;
 
+#[doc(hidden)]
+pub use crate::lexer::unescaped;
 pub use context::Context;
 pub(crate) use file::{Header, Headers, headers};
 pub use file::{read, read_with};
