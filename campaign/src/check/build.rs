@@ -72,7 +72,9 @@ impl Builder<'_> {
             }
             Route::MirPasses { stage } => {
                 let output = attempt!(call(&[], &["-x", "mir"]));
-                vec![self.proofs(range.clone(), stage, &output, false, |_| mir::read(&output))]
+                vec![self.proofs(range.clone(), stage, &output, false, |_| {
+                    mir::read_with(&output, &self.platform.context())
+                })]
             }
             Route::Closed(reason) => {
                 attempt!(call(&[], &["-x", if self.source.language == crate::Language::Mir { "mir" } else { "ir" }]));

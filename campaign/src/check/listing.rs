@@ -1,12 +1,14 @@
 //! The compiler's output for each function as text, which can be compared even where it cannot be read.
 
 use super::Batch;
+use super::build::Work;
 use super::route::{End, Route, STOP_FLAGS};
 use crate::compiler::{Tool, narrow};
 use crate::error::Result;
 use crate::source::Language;
 use crate::source::text::{Definitions, global_names, symbol};
 use laneproof_ir::{ll, mir};
+use object::{Object, ObjectSection, ObjectSymbol};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -43,8 +45,21 @@ impl Batch<'_> {
                 );
             }
         }
+        // The same assembly may be encoded in another way.
+        for ((listing, tasks), name) in listings.iter_mut().zip(&self.tasks).zip(names) {
+            if let Some(Work::Run { code, .. }) = tasks.last().map(|task| &task.work) {
+                let bytes = encoding(&code.object, &symbol(name));
+                *listing = listing.take().zip(bytes).map(|(text, bytes)| format!("{text}{bytes:x?}"));
+            }
+        }
         Ok(listings)
     }
+}
+
+fn encoding<'o>(object: &'o [u8], name: &[u8]) -> Option<&'o [u8]> {
+    let file = object::File::parse(object).ok()?;
+    let symbol = file.symbols().find(|symbol| symbol.name_bytes() == Ok(name))?;
+    file.section_by_index(symbol.section_index()?).ok()?.data_range(symbol.address(), symbol.size()).ok()?
 }
 
 fn definitions(output: &str) -> FxHashMap<Vec<u8>, String> {

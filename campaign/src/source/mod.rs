@@ -60,17 +60,6 @@ pub(crate) fn stated<'t>(text: &'t str, key: &str) -> Option<&'t str> {
     }
 }
 
-/// MIR for the reader, which takes the layout and triple from the last document of IR. The lines keep their places.
-fn with_target(text: &str, context: &ll::Context) -> String {
-    let Some(layout) = context.layout else { return text.into() };
-    let opens_ir = |line: &str| line.strip_prefix("---").is_some_and(|rest| rest.trim_start().starts_with('|'));
-    let ir = text.lines().skip_while(|line| !opens_ir(line)).skip(1);
-    let ir: String =
-        ir.take_while(|line| line.is_empty() || line.starts_with([' ', '\t'])).flat_map(|line| [line, "\n"]).collect();
-    let triple = context.triple.unwrap_or_default();
-    format!("{text}\n--- |\n{ir}  target datalayout = \"{layout}\"\n  target triple = \"{triple}\"\n")
-}
-
 pub(crate) struct Source {
     pub language: Language,
     pub module: Module,
@@ -87,15 +76,11 @@ impl Source {
     }
 
     pub fn read_with(text: &str, context: &ll::Context) -> Result<Source> {
-        let mut text = plain(text);
-        text.extend((!text.ends_with('\n')).then_some('\n'));
+        let text = plain(text);
         let language = Language::of(&text);
         let module = match language {
             Language::Ir => ll::read_with(&text, context)?,
-            // An error should have its place in the file, and not in the copy.
-            Language::Mir => {
-                mir::read(&with_target(&text, context)).map_err(|error| mir::read(&text).err().unwrap_or(error))?
-            }
+            Language::Mir => mir::read_with(&text, context)?,
         };
         let mut mentions = FxHashMap::<Vec<u8>, usize>::default();
         for name in global_names(&text) {
