@@ -61,7 +61,7 @@ pub fn read_selected(text: &str, ir: &Module, target: &Target) -> Result<Module>
         let Some(generation) = target.generation else {
             return Err(Error::unsupported(document.function.at, format!("selected instructions of {}", target.name)));
         };
-        let processor = amdgpu::Processor::new(generation, file.triple.as_deref(), &document.function);
+        let processor = amdgpu::Processor::new(generation, target, file.triple.as_deref(), &document.function);
         let (mut frame, call) = originals.enter(document.function, &document.properties)?;
         amdgpu::read(&mut frame, &document.statements, processor)?;
         call.leave(frame, &document.statements)

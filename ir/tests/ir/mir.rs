@@ -147,6 +147,7 @@ fn what_is_not_understood_in_a_body_is_named() {
         ("%y:_(s32) = nowrap G_ADD %x, %x".into(), "the flag nowrap"),
         ("%y:_(s32) = widened G_ADD %x, %x".into(), "the flag widened"),
         ("%y:_(bf16) = G_TRUNC %x".into(), "the type bf16"),
+        ("%k:_(s16) = G_FCONSTANT bfloat 0xR3F80\n    %y:_(s16) = G_FADD %k, %k".into(), "the constant bfloat 0xR3F80"),
         ("%y:_(ppcf128) = G_FPEXT %x".into(), "the type ppcf128"),
         ("S_NOP 0, implicit-def $w0".into(), "implicit-def on S_NOP"),
         ("BUNDLE implicit $w0 {".into(), "a bundle of instructions"),

@@ -174,12 +174,12 @@ impl<'t> Reader<'_, 't> {
         if clamp && !meaning.results[0].is_float() && meaning.results[0] != Kind::Mask {
             meaning = MEANINGS.get(&format!("{name}+clamp")).ok_or_else(|| refuse_modifiers(statement))?;
         }
-        let (ty, is_before_gfx12) = (meaning.results[0].ty(), self.processor.generation < 12);
+        let (ty, has_ieee_bit) = (meaning.results[0].ty(), self.processor.has_ieee_bit);
         let builder = self.builder();
         let mut results = builder.expand(&meaning.formula, sources, &ty)?;
         let Some(format) = ty.format() else { return Ok(results) };
         let mode = builder.function.mode;
-        let factor = [1.0, 2.0, 4.0, 0.5].get(omod as usize).filter(|_| omod == 0 || is_before_gfx12);
+        let factor = [1.0, 2.0, 4.0, 0.5].get(omod as usize).filter(|_| omod == 0 || has_ieee_bit);
         let factor = factor.ok_or_else(|| refuse_modifiers(statement))?;
         // The hardware ignores `omod` in IEEE mode and where it keeps denormal results.
         if omod != 0 && !mode.ieee && mode.denormals(format).output != Denormals::Kept {

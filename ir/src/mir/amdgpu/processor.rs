@@ -1,7 +1,7 @@
 //! What a function's processor and features ask of addresses. The rules are those of LLVM's
 //! `allowsMisalignedMemoryAccessesImpl`.
 
-use crate::Function;
+use crate::{Function, Target};
 
 /// The part of the processor that makes an access.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +15,7 @@ pub(super) enum Unit {
 #[derive(Clone, Copy)]
 pub(in crate::mir) struct Processor {
     pub generation: u32,
+    pub has_ieee_bit: bool,
     has_unaligned_vector_access: bool,
     has_unaligned_local_access: bool,
     /// gfx10.1 gets a misaligned local access of several words wrong, unless it is in CU mode.
@@ -23,7 +24,7 @@ pub(in crate::mir) struct Processor {
 
 impl Processor {
     /// `llc` writes its `-mcpu` and `-mattr` into the attributes of `function`.
-    pub fn new(generation: u32, triple: Option<&str>, function: &Function) -> Processor {
+    pub fn new(generation: u32, target: &Target, triple: Option<&str>, function: &Function) -> Processor {
         let attribute = |key: &str| {
             let start = format!("\"{key}\"=\"");
             function.inert_attrs.iter().find_map(|text| text.strip_prefix(&start)?.strip_suffix('"')).unwrap_or("")
@@ -38,6 +39,7 @@ impl Processor {
         let is_gfx10_1 = cpu.starts_with("gfx101") || cpu == "gfx10-1-generic";
         Processor {
             generation,
+            has_ieee_bit: !target.lacks_ieee_bit(),
             has_unaligned_vector_access: allows_unaligned && has("unaligned-buffer-access", generation >= 7),
             has_unaligned_local_access: allows_unaligned && has("unaligned-ds-access", generation >= 9),
             has_misaligned_local_bug: has("lds-misaligned-bug", is_gfx10_1) && !has("cumode", false),

@@ -35,11 +35,11 @@ pub(super) fn apply(
     if !stray.is_empty() {
         return refuse(stray);
     }
-    let (steps, mut left) = (&mut builder.function.body[first..], statement.flags & Flags::FAST);
+    let steps = &mut builder.function.body[first..];
     for inst in steps.iter_mut().filter(|inst| inst.ty.format().is_some() || inst.op == Op::FCmp) {
         inst.flags |= (statement.flags | of_function) & Flags::FAST & inst.op.flags();
     }
-    left = steps.iter().fold(left, |left, inst| left.without(inst.flags));
+    let left = steps.iter().fold(statement.flags & Flags::FAST, |left, inst| left.without(inst.flags));
     if !left.is_empty() && steps.iter().any(|inst| computes_floats(inst.op)) {
         return refuse(left);
     }

@@ -11,7 +11,7 @@ use super::steps;
 use super::syntax::{self, Statement, Word};
 use crate::formula::{Builder, Expander, Formula, bits_of, float_like, int_like, lane_width, number, undef};
 use crate::signature::Kind;
-use crate::{Bits, Constant, Error, Flags, Inst, Lane, Op, Operand, Output, Predicate, Result, Type, ll};
+use crate::{Bits, Constant, Error, Flags, Format, Inst, Lane, Op, Operand, Output, Predicate, Result, Type, ll};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Reader<'f, 't> {
@@ -246,7 +246,9 @@ impl<'t> Reader<'_, 't> {
             (Some(format), literal) => format.parse(literal).map(|bits| Bits::new(format.width(), bits)),
             (None, literal) => ll::integer(literal, stated.width().max(1)),
         };
-        if lane.is_none() && stated.format().is_some() {
+        // An `s16` that is computed with is a half.
+        let is_misread = stated.format() == Some(Format::BFloat) && ty.format().is_some();
+        if is_misread || lane.is_none() && stated.format().is_some() {
             return Err(Error::unsupported(word.at, format!("the constant {}", word.text)));
         }
         let lane = lane.filter(|lane| lane.width() == ty.width() && ty.shape().is_none());
