@@ -56,10 +56,10 @@ fn access(statement: &Statement, text: &str, layout: &Layout) -> Result<Access> 
     let malformed = || Error::invalid(at, format!("{} needs a memory operand with a size", statement.opcode));
     let refused = |word: &str| Error::unsupported(at, format!("a memory operand with `{word}`"));
     let mut promises = Vec::new();
-    let mut annotate = |word: &str| match PROMISES.iter().find(|(known, _)| *known == word) {
-        Some(promise) => Ok(promises.push(*promise)),
-        None if HARMLESS_FLAGS.contains(&word) => Ok(()),
-        None => Err(refused(word)),
+    let mut annotate = |word: &str| {
+        let promise = PROMISES.iter().find(|(known, _)| *known == word);
+        promises.extend(promise);
+        if promise.is_some() || HARMLESS_FLAGS.contains(&word) { Ok(()) } else { Err(refused(word)) }
     };
     let mut items = items(text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).ok_or_else(malformed)?);
     let head = items.next().ok_or_else(malformed)?;

@@ -88,6 +88,11 @@ impl<'t> Stream<'t> {
 
     /// Each document, with its bytes.
     pub fn documents(&self) -> Result<Vec<(Node, Range<usize>)>> {
+        // The parser would take this for the end of the file.
+        let lines = self.lines(0..self.lines.len());
+        if let Some(at) = lines.iter().find_map(|line| Some(line.position(&line.text[line.text.find('\0')?..]))) {
+            return Err(Error::invalid(at, "a NUL character"));
+        }
         // YAML forbids indenting with tabs, and a comment line would end a block.
         let clean = |line: &&str| {
             let content = line.trim();

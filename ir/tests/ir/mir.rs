@@ -211,6 +211,7 @@ fn the_wrapper_is_yaml() {
 
     let place = |text: &str| mir::read(text).map(drop).map_err(|error| (error.at.line, error.at.column));
     assert_eq!(place("name: f\nname: g\n"), Err((2, 1)));
+    assert_eq!(place("name: f\n\0\n---\nname: g\n"), Err((2, 1)));
     assert_eq!(place("name: f\nliveins: [ a }\n"), Err((2, 14)));
     assert!(place(&format!("name: f\nliveins: {}", "[".repeat(100_000))).is_err());
 }
