@@ -20,6 +20,7 @@ pub struct Traced {
 }
 
 /// The failures of one cause.
+#[derive(Default)]
 pub struct Group {
     pub(super) cause: String,
     /// What release 0.1.0 called it, which did not tell targets apart. Known lists hold the ids of those.
@@ -114,24 +115,20 @@ pub(super) fn gravity(failing: &Failing) -> usize {
 impl Group {
     /// The groups of these failures.
     pub fn collect(failures: impl IntoIterator<Item = Traced>) -> Vec<Group> {
-        let mut by_cause = BTreeMap::<String, (Vec<_>, BTreeSet<_>)>::new();
+        let mut by_cause = BTreeMap::<String, Group>::new();
         for Traced { failing, cause, former_causes, instructions } in failures {
-            let (members, former) = by_cause.entry(cause).or_default();
-            members.push((failing, instructions));
-            former.extend(former_causes);
+            let empty = || Group { cause: cause.clone(), ..Group::default() };
+            let group = by_cause.entry(cause.clone()).or_insert_with(empty);
+            group.former_causes.extend(former_causes);
+            group.origins.push(failing.origin.clone());
+            group.members.push((failing, instructions));
         }
-        let group = |(cause, (mut members, former_causes)): (String, (Vec<(Failing, Option<usize>)>, _))| {
-            let origins = members.iter().map(|(failing, _)| failing.origin.clone()).collect();
-            members.sort_by_cached_key(|(failing, _)| {
-                (
-                    failing.case.is_none(),
-                    failing.instructions(),
-                    gravity(failing),
-                    failing.case.as_ref().map(|case| case.size()),
-                )
+        for group in by_cause.values_mut() {
+            group.members.sort_by_cached_key(|(failing, _)| {
+                let size = failing.case.as_ref().map(|case| case.size());
+                (failing.case.is_none(), failing.instructions(), gravity(failing), size)
             });
-            Group { cause, former_causes, origins, members }
-        };
-        by_cause.into_iter().map(group).collect()
+        }
+        by_cause.into_values().collect()
     }
 }
