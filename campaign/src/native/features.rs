@@ -60,7 +60,7 @@ static X86: [(Bit, Probe); 24] = [
     ((1, 2, 22), probe("movbe", "i32", "%r = call T @llvm.bswap.i32(T %a)", &["movbe"])),
     ((1, 2, 23), probe("popcnt", "i32", "%r = call T @llvm.ctpop.i32(T %a)", &["popcnt"])),
     ((1, 2, 28), probe("avx", "<8 x float>", FMUL, &["vmulps"])),
-    ((1, 2, 12), probe("fma", "float", FMA, &["vfmadd2"])),
+    ((1, 2, 12), probe("fma", "float", FMA, &["vfmadd", "3"])),
     ((1, 2, 29), probe("f16c", "half", FMUL, &["vcvtph2ps"])),
     ((7, 1, 3), probe("bmi", "i32", "%n = xor T %a, -1\n%r = and T %n, %b", &["andn"])),
     ((7, 1, 8), probe("bmi2", "i32", "%r = shl T %a, %b", &["shlx"])),
@@ -159,4 +159,18 @@ fn cpuid(leaf: u32, subleaf: u32) -> [u32; 4] {
 #[cfg(not(target_arch = "x86_64"))]
 fn cpuid(_leaf: u32, _subleaf: u32) -> [u32; 4] {
     [0; 4]
+}
+
+#[test]
+fn each_probe_shows_its_feature_only_when_that_is_on() {
+    for machine in [Machine::X86_64, Machine::AArch64] {
+        for probe in probes(machine) {
+            for (sign, is_on) in [('+', true), ('-', false)] {
+                let flags = [format!("-mtriple={}", machine.arch()), format!("-mattr={sign}{}", probe.feature)];
+                let compiler = Compiler::new(&[&["llc-22".into()], &flags[..]].concat(), Default::default()).unwrap();
+                let implied = Implied::ask(machine, &compiler, &Function::new("f")).unwrap().unwrap();
+                assert_eq!(implied.has(probe.feature), is_on, "{flags:?}");
+            }
+        }
+    }
 }
