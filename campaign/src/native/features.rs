@@ -63,7 +63,7 @@ static X86: [(Bit, Probe); 24] = [
     ((1, 2, 12), probe("fma", "float", FMA, &["vfmadd", "3"])),
     ((1, 2, 29), probe("f16c", "half", FMUL, &["vcvtph2ps"])),
     ((7, 1, 3), probe("bmi", "i32", "%n = xor T %a, -1\n%r = and T %n, %b", &["andn"])),
-    ((7, 1, 8), probe("bmi2", "i32", "%r = shl T %a, %b", &["shlx"])),
+    ((7, 1, 8), probe("bmi2", "i32", "%r = shl T %b, %a", &["shlx"])),
     ((7, 1, 5), probe("avx2", "<8 x i32>", MUL, &["vpmulld", "ymm"])),
     ((7, 1, 16), probe("avx512f", "<16 x float>", FMUL, &["zmm"])),
     ((7, 1, 17), probe("avx512dq", "<8 x i64>", MUL, &["vpmullq"])),
