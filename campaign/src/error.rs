@@ -21,7 +21,7 @@ pub enum Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Names the file that an I/O error is about.
-pub(crate) trait At<T> {
+pub trait At<T> {
     fn at(self, path: impl AsRef<Path>) -> Result<T>;
 
     fn in_temporary_folder(self) -> Result<T>

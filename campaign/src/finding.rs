@@ -2,6 +2,8 @@
 
 use crate::Language;
 use crate::error::{At, Error, Result};
+use laneproof_interp::Counterexample;
+use laneproof_ir::Function;
 use std::fmt;
 use std::path::Path;
 
@@ -63,6 +65,18 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// One that says nothing yet of how `program` fails.
+    pub fn of(program: impl Into<String>) -> Finding {
+        Finding { program: program.into(), ..Finding::default() }
+    }
+
+    /// Says that it fails on `found`.
+    pub fn set_counterexample(&mut self, found: &Counterexample, before: &Function) {
+        self.class = found.mismatch.class.name().into();
+        self.input = found.input.to_arguments(before);
+        (self.expected, self.obtained) = (found.mismatch.expected.clone(), found.mismatch.obtained.clone());
+    }
+
     pub fn language(&self) -> Language {
         Language::of(&self.program)
     }
@@ -86,7 +100,7 @@ impl Finding {
     pub fn parse(text: &str) -> Result<Option<Finding>> {
         let text = laneproof_ir::text::decode(text.as_bytes());
         let lines: Vec<&str> = text.lines().collect();
-        let mut marks = lines.iter().enumerate().filter_map(|(index, line)| match field(line)? {
+        let mut marks = lines.iter().enumerate().filter_map(|(index, line)| match comment_field(line)? {
             (FORMAT_KEY, format) => Some((index, format)),
             _ => None,
         });
@@ -100,9 +114,9 @@ impl Finding {
         let is_code = |line: &&str| !line.trim().is_empty() && comment(line).is_none();
         let (above, below) = (&lines[..first], &lines[first + 1..]);
         let comments = &below[..below.iter().position(is_code).unwrap_or(below.len())];
-        let last = comments.iter().rposition(|line| field(line).is_some_and(|(key, _)| KEYS.contains(&key)));
+        let last = comments.iter().rposition(|line| comment_field(line).is_some_and(|(key, _)| KEYS.contains(&key)));
         let (head, rest) = below.split_at(last.map_or(0, |last| last + 1));
-        let fields: Vec<(&str, &str)> = head.iter().copied().filter_map(field).collect();
+        let fields: Vec<(&str, &str)> = head.iter().copied().filter_map(comment_field).collect();
         let program = above.iter().copied().filter(is_code).chain(rest.iter().copied());
         let values = |key: &str| {
             fields.iter().filter(|field| field.0 == key).map(|field| field.1.to_owned()).collect::<Vec<_>>()
@@ -136,12 +150,12 @@ impl Finding {
 }
 
 /// What a line of IR or MIR says, if it is a comment.
-pub(crate) fn comment(line: &str) -> Option<&str> {
+pub fn comment(line: &str) -> Option<&str> {
     Some(line.trim_start().strip_prefix([';', '#'])?.trim_start())
 }
 
 /// The key and value of a line such as `; class: crash`.
-pub(crate) fn field(line: &str) -> Option<(&str, &str)> {
+pub fn comment_field(line: &str) -> Option<(&str, &str)> {
     let (key, value) = comment(line)?.split_once(':')?;
     Some((key, value.strip_prefix(' ').unwrap_or(value)))
 }

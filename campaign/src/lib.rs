@@ -20,16 +20,13 @@ mod finding;
 mod fuzz;
 mod native;
 mod process;
-mod reduce;
 mod source;
-mod triage;
+mod storage;
 
-pub use check::{Batch, Checked, Checker, Failure, Settings, Step, Verdict, classes};
-pub use compiler::{Compiler, Crash, Limits, Tool};
-pub use error::{Error, Result};
-pub use finding::{Finding, LATENT, shell_words};
+pub use check::{Batch, Checked, Checker, Failure, Settings, Step, Symptom, Verdict, classes, transfer_input};
+pub use compiler::{Compiler, Crash, Limits, Printed, Tool, string_attribute};
+pub use error::{At, Error, Result};
+pub use finding::{Finding, LATENT, comment, comment_field, shell_words};
 pub use fuzz::{Campaign, Combined, Compiled, Counts, Event, Subject, Tried, finding_files};
-pub use source::Language;
-pub use triage::{
-    Failing, Files, Group, Known, Release, Replay, Report, Reports, Skipped, Standing, Traced, Triage, VerifyPage,
-};
+pub use source::{Language, read_module};
+pub use storage::{is_locked_by_another, replace_file};

@@ -4,9 +4,10 @@ use crate::report::{self, Status};
 use crate::{Outcome, parallel};
 use clap::builder::{PossibleValuesParser, Resettable};
 use indicatif::ProgressBar;
-use laneproof_campaign::Standing::{Dropped, Foreign, NoCompiler, Passes, Undecided, Unreadable};
-use laneproof_campaign::{self as campaign, Files, Group, Known, Report, Reports, Settings, Standing, Triage};
+use laneproof_campaign::{self as campaign, Settings};
 use laneproof_search::{Search, targets};
+use laneproof_triage::Standing::{Dropped, Foreign, NoCompiler, Passes, Undecided, Unreadable};
+use laneproof_triage::{Files, Group, Known, Report, Reports, Standing, Triage};
 use std::path::PathBuf;
 use std::time::Duration;
 

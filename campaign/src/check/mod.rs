@@ -9,6 +9,7 @@ mod listing;
 mod probe;
 mod prove;
 mod route;
+mod transfer;
 mod verdict;
 
 use crate::Finding;
@@ -22,11 +23,13 @@ pub use class::classes;
 use laneproof_interp::{Input, Options};
 use laneproof_ir::{ErrorKind, Format, Function, Scalar, Target, ll, mir};
 use laneproof_verifier::Budget;
+pub use probe::Symptom;
 use route::Route;
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+pub use transfer::transfer_input;
 pub use verdict::{Checked, Failure, Step, Verdict};
 
 #[derive(Clone, Debug)]
@@ -343,6 +346,7 @@ impl Batch<'_> {
         let compiler = &self.checker.compiler;
         let mut finding = Finding {
             class: step.verdict.class()?.into(),
+            latent: step.latent,
             command: compiler.command(),
             compiler: compiler.version().into(),
             baseline: self

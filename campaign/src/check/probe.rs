@@ -3,23 +3,32 @@
 
 use super::build::Work;
 use super::execute::{Execution, Tally};
-use super::{Batch, Step, class};
+use super::{Batch, Step, class, transfer_input};
 use crate::error::Result;
 use crate::native::{self, Edge};
-use crate::reduce::{Symptom, is_plain, transfer};
 use laneproof_interp::{Byte, Class, Input, Options, Oracle, Outcome};
 use laneproof_ir::{Dialect, Function, Lane, mir};
 use laneproof_verifier as verifier;
 
+/// What a failure is known by while its function shrinks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    /// The output of this stage is wrong, in this way if one is given.
+    Wrong { stage: String, class: Option<Class> },
+    /// A crash with these words.
+    Crash(String),
+}
+
 impl Batch<'_> {
     /// The function at `index`, as the compiler's flags make it.
-    pub(crate) fn function(&self, index: usize) -> Option<Function> {
+    pub fn function(&self, index: usize) -> Option<Function> {
         let mut function = self.source.function(index)?.clone();
         self.checker.compiler.arguments.apply_to(&mut function);
         Some(function)
     }
 
-    pub(crate) fn file_triple(&self) -> Option<String> {
+    /// The triple that the file itself states.
+    pub fn file_triple(&self) -> Option<String> {
         self.source.stated_triple().map(String::from)
     }
 
@@ -29,7 +38,7 @@ impl Batch<'_> {
 
     /// The first of `inputs` on which the function at `index` shows `symptom`. They are inputs of `written`, which
     /// is what the function was printed from.
-    pub(crate) fn probe(
+    pub fn probe(
         &self,
         index: usize,
         written: &Function,
@@ -81,7 +90,7 @@ impl Batch<'_> {
 
     /// Whether the selected instructions are proved against the last generic stage. [`Batch::check`] compares them
     /// with the IR.
-    pub(crate) fn last_step_refines(&self, index: usize) -> bool {
+    pub fn last_step_refines(&self, index: usize) -> bool {
         let [.., generic, selected] = &self.tasks[index][..] else { return false };
         let (Work::Prove { after: before, .. }, Work::Prove { after, against_previous: false, .. }) =
             (&generic.work, &selected.work)
@@ -115,9 +124,9 @@ fn compare(
         mir::share_parameters(&mut before, &mut after).ok()?;
     }
     let class = |input: &Input| {
-        let input = transfer(&transfer(input, written, read)?, read, &before)?;
+        let input = transfer_input(&transfer_input(input, written, read)?, read, &before)?;
         let mut oracle = Oracle::new(&before, &after, &options_for(&input, options)).ok()?;
-        match oracle.check(&[(after.dialect == Dialect::Ir || is_plain(&input)).then_some(input)?]).pop()? {
+        match oracle.check(&[(after.dialect == Dialect::Ir || native::is_plain(&input)).then_some(input)?]).pop()? {
             Outcome::Fails(mismatch) => Some(mismatch.class),
             _ => None,
         }
@@ -134,7 +143,7 @@ impl Execution<'_> {
         };
         let alignment = native::alignment(self.function);
         let class = |input: &Input| {
-            let edges = [Edge::Upper, Edge::Lower].into_iter().filter(|_| is_plain(input));
+            let edges = [Edge::Upper, Edge::Lower].into_iter().filter(|_| native::is_plain(input));
             let (placed, mut tally) =
                 (edges.filter_map(|edge| native::place(input.clone(), alignment, edge)), Tally::default());
             self.round(&self.code.program, &mut oracle, placed.collect(), &mut tally)?;

@@ -71,6 +71,14 @@ pub struct Crash {
     pub output: String,
 }
 
+/// What a compiler wrote to standard output and to standard error.
+#[non_exhaustive]
+pub struct Printed {
+    /// Empty unless it succeeded.
+    pub output: String,
+    pub diagnostics: String,
+}
+
 /// Why one call gave nothing to check.
 #[derive(Clone, Debug)]
 pub(crate) enum Trouble {
@@ -141,9 +149,7 @@ impl Compiler {
 
     /// Another build or release, with the same flags.
     pub fn with_program(&self, program: &str) -> Result<Compiler> {
-        let flags = self.arguments.words(&[]).skip(self.arguments.leading_words().count());
-        let other =
-            Compiler::new(&[program].into_iter().chain(flags).map(String::from).collect::<Vec<_>>(), self.limits)?;
+        let other = Compiler::new(&[vec![program.into()], self.flag_words()].concat(), self.limits)?;
         if other.tool != self.tool {
             return Err(Error::Usage(format!("`{program}` and `{}` are not the same tool", self.program)));
         }
@@ -152,7 +158,21 @@ impl Compiler {
 
     /// The program and its flags, less those that name input and output.
     pub fn command(&self) -> Vec<String> {
-        [self.program.as_str()].into_iter().chain(self.arguments.words(&[])).map(String::from).collect()
+        self.command_without(&[])
+    }
+
+    /// [`Compiler::command`], less the flags of these names.
+    pub fn command_without(&self, names: &[&str]) -> Vec<String> {
+        [self.program.as_str()].into_iter().chain(self.arguments.words(names)).map(String::from).collect()
+    }
+
+    /// The words of [`Compiler::command`] from the first flag on.
+    pub fn flag_words(&self) -> Vec<String> {
+        self.command().split_off(1 + self.arguments.leading_words().count())
+    }
+
+    pub fn uses_global_isel(&self) -> bool {
+        self.arguments.is_on("global-isel")
     }
 
     /// The name, without dashes, and the value of each flag of [`Compiler::command`]. The compiler is asked which
@@ -180,14 +200,14 @@ impl Compiler {
     }
 
     /// The flag that it still needs in order to read `ptr`, which is how laneproof prints pointers.
-    pub(crate) fn flag_for_pointers(&self) -> Option<&'static str> {
+    pub fn flag_for_pointers(&self) -> Option<&'static str> {
         let is_told = self.arguments.words(&[]).any(|word| word.ends_with("opaque-pointers"));
         let flag = if self.release < 14 { "-force-opaque-pointers" } else { "-opaque-pointers" };
         (self.release < 15 && !is_told).then_some(flag)
     }
 
     /// The triple that it compiles for, given the file's. `opt` has none unless it is told one.
-    pub(crate) fn triple(&self, of_file: Option<&str>) -> Option<String> {
+    pub fn triple(&self, of_file: Option<&str>) -> Option<String> {
         let stated = self.arguments.value("mtriple").or(of_file).filter(|triple| !triple.is_empty());
         if self.tool == Tool::Opt {
             return stated.map(String::from);
@@ -223,7 +243,7 @@ impl Compiler {
 
     /// A function's own CPU wins over the flag.
     pub(crate) fn cpu<'a>(&'a self, function: Option<&'a Function>) -> Option<&'a str> {
-        let own = function.and_then(|function| attribute(function, "target-cpu"));
+        let own = function.and_then(|function| string_attribute(function, "target-cpu"));
         own.or(self.arguments.value("mcpu")).filter(|cpu| !cpu.is_empty())
     }
 
@@ -232,6 +252,19 @@ impl Compiler {
         let mut command = Command::new(&self.program);
         command.args(self.arguments.words(except)).args(more).args(["-o", "-"]);
         self.finish(command, text, functions)
+    }
+
+    /// What it makes of one function with these further flags; `None` if it declines or crashes.
+    pub fn output(&self, more: &[&str], text: &str) -> Result<Option<String>> {
+        Ok(self.call(&[], more, text, 1)?.ok().map(|bytes| String::from_utf8_lossy(&bytes).into()))
+    }
+
+    /// What it prints with these further flags, however it ends.
+    pub fn printed(&self, more: &[&str], text: &str) -> Result<Printed> {
+        let mut command = Command::new(&self.program);
+        command.args(self.arguments.words(&[])).args(more);
+        let finished = process::run(&mut command, text.as_bytes(), self.limits.time, self.limits.memory_bytes)?;
+        Ok(Printed { output: String::from_utf8_lossy(&finished.output).into(), diagnostics: finished.diagnostics })
     }
 
     /// As [`Compiler::call`], for a text that is compiled to learn about the compiler. An answer is kept.
@@ -253,10 +286,7 @@ impl Compiler {
 
     /// The flags of the passes that `llc` would run, in order.
     pub(crate) fn passes(&self, triple: &str) -> Result<Vec<String>> {
-        let mut command = Command::new(&self.program);
-        command.args(self.arguments.words(&[])).args(["-debug-pass=Arguments", "-o", "-"]);
-        let text = format!("target triple = \"{triple}\"\n");
-        let listed = process::run(&mut command, text.as_bytes(), self.limits.time, self.limits.memory_bytes)?;
+        let listed = self.printed(&["-debug-pass=Arguments", "-o", "-"], &format!("target triple = \"{triple}\"\n"))?;
         let lines = listed.diagnostics.lines().filter_map(|line| line.strip_prefix("Pass Arguments:"));
         Ok(lines.flat_map(str::split_whitespace).map(|flag| flag.trim_start_matches('-').into()).collect())
     }
@@ -290,7 +320,7 @@ impl Compiler {
 }
 
 /// The value of a string attribute of `function`.
-pub(crate) fn attribute<'f>(function: &'f Function, key: &str) -> Option<&'f str> {
+pub fn string_attribute<'f>(function: &'f Function, key: &str) -> Option<&'f str> {
     let prefix = format!("\"{key}\"=\"");
     function.inert_attrs.iter().rev().find_map(|attribute| attribute.strip_prefix(&prefix)?.strip_suffix('"'))
 }

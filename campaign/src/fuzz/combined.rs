@@ -27,11 +27,8 @@ impl Combined {
             ..Finding::default()
         };
         if let Failure::Mismatch { counterexample, combine } = failure {
-            let mismatch = &counterexample.mismatch;
-            finding.class = mismatch.class.name().into();
+            finding.set_counterexample(counterexample, &case.before);
             finding.stage = combine.clone().unwrap_or_default();
-            finding.input = counterexample.input.to_arguments(&case.before);
-            (finding.expected, finding.obtained) = (mismatch.expected.clone(), mismatch.obtained.clone());
         } else {
             (finding.class, finding.obtained) = (CRASH.into(), failure.to_string());
         }

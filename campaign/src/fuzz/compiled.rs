@@ -6,7 +6,7 @@ use crate::check::{Checker, Verdict};
 use crate::error::{Error, Result};
 use crate::finding::shell_words;
 use crate::native::{self, Machine};
-use crate::source::Source;
+use crate::source::read_module;
 use crate::{Compiler, Language, Tool};
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate, vary};
 use laneproof_ir::{Format, Function, Op, Target, Type};
@@ -54,8 +54,7 @@ impl<'c> Compiled<'c> {
     /// Mutates the functions of this file, in place of generating. Returns how many of them are in scope.
     pub fn add_seeds(&mut self, text: &str) -> Result<usize> {
         let before = self.seeds.len();
-        let functions =
-            Source::read(text)?.module.definitions.into_iter().filter_map(|definition| definition.function.ok());
+        let functions = read_module(text)?.definitions.into_iter().filter_map(|definition| definition.function.ok());
         self.seeds.extend(functions.filter(|function| self.checker.print(&[function]).is_ok()));
         Ok(self.seeds.len() - before)
     }
@@ -177,7 +176,6 @@ impl Subject for Compiled<'_> {
                     };
                     let mut finding = batch.finding(row, &checked);
                     if let Some(finding) = &mut finding {
-                        finding.latent = checked.worst().latent;
                         // Cut out of the batch, MIR would keep the IR stubs of all the others.
                         finding.program = self.checker.print(&[function])?;
                     }

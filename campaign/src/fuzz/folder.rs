@@ -8,13 +8,13 @@
 use super::Counts;
 use crate::Finding;
 use crate::error::{At, Error, Result};
+use crate::storage::{is_locked_by_another, replace_file};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
-use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
@@ -149,9 +149,7 @@ impl Folder {
         let run = format!("{seed}-{}of{}", shard.0 + 1, shard.1);
         let lock_path = path.join(format!(".lock-{run}"));
         let lock = File::create(&lock_path).at(&lock_path)?;
-        // SAFETY: a plain system call on an open file. A file system with no locks fails in another way, and is let be.
-        let refused = unsafe { libc::flock(lock.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) } != 0;
-        if refused && io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock {
+        if is_locked_by_another(&lock) {
             return Err(Error::Usage(format!(
                 "another campaign with this seed and shard is running in {}",
                 path.display()
@@ -191,10 +189,8 @@ impl Folder {
         self.write(path, &(serde_json::to_string_pretty(value).map_err(io::Error::other).at(path)? + "\n"))
     }
 
-    /// One thread at a time: the draft has one name, so that kills leave no heap of them.
+    /// One thread at a time, since there is one draft.
     pub fn write(&self, path: &Path, text: &str) -> Result<()> {
-        let draft = self.path.join(format!(".draft-{}", self.run));
-        let written = File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_data()));
-        written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft)).at(path)
+        replace_file(path, &self.path.join(format!(".draft-{}", self.run)), text)
     }
 }

@@ -67,17 +67,18 @@ pub(crate) fn alignment(function: &Function) -> u64 {
         .min(REGION_BYTES / 2)
 }
 
+/// Whether each lane of the arguments is one value, as real code needs.
+pub(crate) fn is_plain(input: &Input) -> bool {
+    input.args.iter().flatten().all(|value| matches!(value, Value::Lane(Lane::Bits(_)) | Value::Pointer { .. }))
+}
+
 /// Moves each object as close to a guard page as its alignment allows. `None` if real memory cannot hold the input.
 pub(crate) fn place(mut input: Input, alignment: u64, edge: Edge) -> Option<Input> {
-    let is_plain = |value: &Value| !matches!(value, Value::Lane(Lane::Undef | Lane::Poison));
     let fits = |object: &Object| {
         object.size <= REGION_BYTES / 2
             && object.runs().all(|(_, bytes)| bytes.iter().all(|byte| matches!(byte, Byte::Value(_))))
     };
-    if !input.args.iter().flatten().all(is_plain)
-        || input.objects.len() > REGIONS as usize
-        || !input.objects.iter().all(fits)
-    {
+    if !is_plain(&input) || input.objects.len() > REGIONS as usize || !input.objects.iter().all(fits) {
         return None;
     }
     for (index, object) in input.objects.iter_mut().enumerate() {

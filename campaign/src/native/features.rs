@@ -4,7 +4,7 @@
 
 use super::Machine;
 use super::link::SELECTOR_FLAGS;
-use crate::compiler::{Compiler, PIPELINE_FLAGS, attribute};
+use crate::compiler::{Compiler, PIPELINE_FLAGS, string_attribute};
 use crate::error::Result;
 use laneproof_ir::Function;
 use std::sync::Arc;
@@ -86,7 +86,11 @@ const MISREAD: [&str; 2] = ["lzcnt", "bmi"];
 
 /// The items of `-mattr` and of the function's `target-features`, such as `+avx2`.
 pub(super) fn named<'a>(compiler: &'a Compiler, function: &'a Function) -> impl Iterator<Item = &'a str> {
-    compiler.arguments.values("mattr").chain(attribute(function, "target-features")).flat_map(|list| list.split(','))
+    compiler
+        .arguments
+        .values("mattr")
+        .chain(string_attribute(function, "target-features"))
+        .flat_map(|list| list.split(','))
 }
 
 fn probes(machine: Machine) -> Vec<&'static Probe> {
@@ -102,7 +106,7 @@ pub(super) struct Implied {
 impl Implied {
     /// `None` if the compiler cannot compile the probes.
     pub fn ask(machine: Machine, compiler: &Compiler, function: &Function) -> Result<Option<Implied>> {
-        let own = |key| attribute(function, key).map(|value| format!("\"{key}\"=\"{value}\" "));
+        let own = |key| string_attribute(function, key).map(|value| format!("\"{key}\"=\"{value}\" "));
         let attributes: String =
             ["target-cpu", "target-features", "use-soft-float"].into_iter().filter_map(own).collect();
         let mut text = format!("target triple = \"{}-linux-gnu\"\n{DECLARATIONS}", machine.arch());

@@ -13,7 +13,7 @@ pub(crate) mod unknowns;
 
 use crate::compiler::Compiler;
 use crate::error::Result;
-pub(crate) use block::{Edge, alignment, place};
+pub(crate) use block::{Edge, alignment, is_plain, place};
 pub(crate) use caller::Style;
 use features::Implied;
 use laneproof_ir::{DenormalMode, Denormals, Format, Function, Op, Scalar};

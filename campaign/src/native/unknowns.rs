@@ -3,7 +3,7 @@
 //! An entry there is a name, with any value or with the one that it states. A final `*` stands for any ending.
 
 use super::{Machine, features};
-use crate::compiler::{Compiler, attribute};
+use crate::compiler::{Compiler, string_attribute};
 use crate::error::Result;
 use crate::source::text::words;
 use laneproof_ir::Function;
@@ -68,7 +68,7 @@ pub(crate) fn in_target(
     if features::Implied::ask(machine, compiler, function)?.is_none() {
         unknown.push("features that the compiler does not show".into());
     }
-    if attribute(function, "use-soft-float") == Some("true") {
+    if string_attribute(function, "use-soft-float") == Some("true") {
         unknown.push("soft float".into());
     }
     Ok(unknown)

@@ -29,6 +29,13 @@ impl Language {
         if is_mir { Language::Mir } else { Language::Ir }
     }
 
+    pub fn read(self, text: &str, context: &ll::Context) -> laneproof_ir::Result<Module> {
+        match self {
+            Language::Ir => ll::read_with(text, context),
+            Language::Mir => mir::read_with(text, context),
+        }
+    }
+
     pub fn comment_marker(self) -> char {
         match self {
             Language::Ir => ';',
@@ -42,6 +49,12 @@ impl Language {
             Language::Mir => "mir",
         }
     }
+}
+
+/// Reads a file of IR or MIR that no compiler has been asked about.
+pub fn read_module(text: &str) -> Result<Module> {
+    let text = plain(text);
+    Ok(Language::of(&text).read(&text, &ll::Context::default())?)
 }
 
 /// `text` with newlines for line endings, and without the byte-order mark that LLVM cannot read.
@@ -71,17 +84,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn read(text: &str) -> Result<Source> {
-        Source::read_with(text, &ll::Context::default())
-    }
-
     pub fn read_with(text: &str, context: &ll::Context) -> Result<Source> {
         let text = plain(text);
         let language = Language::of(&text);
-        let module = match language {
-            Language::Ir => ll::read_with(&text, context)?,
-            Language::Mir => mir::read_with(&text, context)?,
-        };
+        let module = language.read(&text, context)?;
         let mut mentions = FxHashMap::<Vec<u8>, usize>::default();
         for name in global_names(&text) {
             *mentions.entry(name).or_default() += 1;

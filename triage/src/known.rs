@@ -1,7 +1,8 @@
-//! The ids of groups, and the user's file of those that are known.
+//! The user's file of the groups that are known.
 
-use super::Report;
-use crate::error::{At, Error, Result};
+use crate::Report;
+use crate::id::is_id;
+use laneproof_campaign::{At, Error, Result};
 use serde::Deserialize;
 use std::path::Path;
 
@@ -16,18 +17,6 @@ struct Entry {
     target: Option<String>,
     #[serde(default)]
     files: Vec<String>,
-}
-
-/// FNV-1a, since an id must outlast any library's choice of hash.
-pub(super) fn id_of(cause: &str) -> String {
-    let hash = cause
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("{:012x}", (hash ^ hash >> 48) & 0xffff_ffff_ffff)
-}
-
-pub(super) fn is_id(word: &str) -> bool {
-    word.len() == 12 && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 impl Known {

@@ -1,15 +1,14 @@
 //! What is said of one group.
 
-use super::cause::gravity;
-use super::compiled::unless_refused;
-use super::known::id_of;
-use super::{Failing, Group, Maker, Triage, blame, lit};
-use crate::error::Result;
-use crate::{LATENT, Language, Tool, Verdict, shell_words};
+use crate::cause::gravity;
+use crate::compiled::unless_refused;
+use crate::id::id_of;
+use crate::{Failing, Group, Maker, Triage, blame, lit};
+use laneproof_campaign::{LATENT, Language, Result, Tool, Verdict, shell_words};
 use laneproof_ir::ll;
 use serde::Serialize;
 
-pub(super) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 /// How many members of a group are reduced, where grouping did not need it.
 const REDUCED_MEMBERS: usize = 4;
 
@@ -48,17 +47,17 @@ pub struct Report {
     pub test: String,
     pub files: Vec<String>,
     #[serde(skip)]
-    pub(super) former_ids: Vec<String>,
+    pub(crate) former_ids: Vec<String>,
     #[serde(skip)]
-    pub(super) failing: Failing,
+    pub(crate) failing: Failing,
     /// The wrong code as the compiler wrote it, or its last words.
     #[serde(skip)]
-    pub(super) output: String,
+    pub(crate) output: String,
     /// What the command prints, where `output` is from the middle of its work; else empty.
     #[serde(skip)]
-    pub(super) assembly: String,
+    pub(crate) assembly: String,
     #[serde(skip)]
-    pub(super) test_text: String,
+    pub(crate) test_text: String,
 }
 
 /// What another compiler makes of the reduced function.
@@ -73,7 +72,7 @@ pub struct Release {
 }
 
 /// The program of a release that is given by its number, or else by that program.
-pub(super) fn program(release: &str, tool: &str) -> String {
+pub(crate) fn program(release: &str, tool: &str) -> String {
     if release.parse::<u32>().is_ok() { format!("{tool}-{release}") } else { release.into() }
 }
 
@@ -163,7 +162,7 @@ impl Triage {
             if self.checker(std::slice::from_ref(&program), &[])?.compiler().tool() != compiler.tool() {
                 continue;
             }
-            let flags = compiler.command().into_iter().skip(1 + compiler.arguments.leading_words().count());
+            let flags = compiler.flag_words().into_iter();
             let command: Vec<String> =
                 [program.clone()].into_iter().chain(flags.filter(|flag| !flag.ends_with("opaque-pointers"))).collect();
             let mut release = Release { program, version: String::new(), verdict: "unsupported", class: None };
@@ -223,14 +222,14 @@ fn title(failing: &Failing, cause: &str) -> String {
     let latent = if finding.latent { format!(" ({LATENT})") } else { String::new() };
     match &failing.case {
         _ if finding.is_crash() => format!("[{area}] Crash: {}", finding.look.trim_start_matches("no pass: ")),
-        Some(case) => format!("[{area}] {harm} for {}{latent}", super::shape::shape(&case.function)),
+        Some(case) => format!("[{area}] {harm} for {}{latent}", crate::shape::shape(&case.function)),
         None => format!("[{area}] {harm}{latent}"),
     }
 }
 
 impl Report {
     /// The command that shows the wrong code, in the group's folder.
-    pub(super) fn command_line(&self) -> String {
+    pub(crate) fn command_line(&self) -> String {
         let file = format!("reduced.{}", self.failing.finding.language().extension());
         match &self.failing.maker {
             Maker::Combines(_) => format!("laneproof reduce {file}"),
@@ -244,7 +243,7 @@ impl Report {
     }
 
     /// Such as `affected: llc-19, llc-22; proved: llc-16`.
-    pub(super) fn releases_line(&self) -> String {
+    pub(crate) fn releases_line(&self) -> String {
         let word = |release: &Release| match release.class {
             Some(class) if class == self.class => "affected".into(),
             Some(class) => format!("fails otherwise ({class})"),
@@ -262,14 +261,14 @@ impl Report {
     }
 
     /// The arguments, each with its name.
-    pub(super) fn input_lines(&self) -> String {
+    pub(crate) fn input_lines(&self) -> String {
         let Some(witness) = &self.failing.witness else { return String::new() };
         let lanes = laneproof_interp::run(&witness.before, &witness.input, &witness.options)
             .map(|run| run.params)
             .unwrap_or_default();
         let line = |(param, lanes): (&laneproof_ir::Param, &Vec<laneproof_interp::Shown>)| {
             let lanes = lanes.iter().map(|lane| lane.text.as_str()).collect::<Vec<_>>().join(", ");
-            let name = super::lanes::sigil(&param.name);
+            let name = crate::lanes::sigil(&param.name);
             if param.ty.shape().is_some() { format!("{name} = <{lanes}>") } else { format!("{name} = {lanes}") }
         };
         let words = witness.input.to_arguments(&witness.before).into_iter().skip(witness.before.params.len());

@@ -9,23 +9,14 @@ mod details;
 mod structure;
 mod types;
 
-use crate::error::Result;
-pub(crate) use case::{Case, is_plain, transfer};
-use laneproof_interp::{Class, Input, Options, Run, run};
+pub(crate) use case::Case;
+use laneproof_campaign::{Result, Symptom};
+use laneproof_interp::{Input, Options, Run, run};
 use rustc_hash::FxHashSet;
 use std::time::Instant;
 
 /// How many places of a large function one kind of edit is tried at in a round.
 const MOST_PLACES: usize = 128;
-
-/// What must stay.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Symptom {
-    /// The output of this stage is wrong, in this way if one is given.
-    Wrong { stage: String, class: Option<Class> },
-    /// A crash with these words.
-    Crash(String),
-}
 
 /// What makes the wrong code.
 pub(crate) trait Judge {

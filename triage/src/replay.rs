@@ -1,85 +1,14 @@
 //! Replays a file by what it holds. A file passes only if all of it was understood and checked.
 
-use super::combines::{Combines, carried_by, fired, fired_in};
-use super::header::Header;
-use super::{Failing, Triage};
-use crate::compiler::attribute;
-use crate::error::{Error, Result};
-use crate::{Combined, Finding, Language};
+use crate::combines::{Combines, carried_by, fired, fired_in};
+use crate::header::{Header, hints};
+use crate::outcome::NAME_ONE;
+use crate::{Replay, Skipped, Standing, Triage};
+use laneproof_campaign::{Combined, Error, Finding, Language, Result, string_attribute};
 use laneproof_combines::Combiner;
-use laneproof_interp::Input;
 use laneproof_ir::{ErrorKind, Function, Module, Target, ll, text};
 use laneproof_search::{self as search, targets};
 use std::path::Path;
-
-pub(super) const NAME_ONE: &str = "name the compiler after `--`";
-
-/// Why a file, or a function of it, is in no group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Passes,
-    /// It fails in a way that the user chose to skip.
-    Dropped,
-    Undecided,
-    Unreadable,
-    /// Neither its name nor its text is that of a case, as with a log.
-    Foreign,
-    NoCompiler,
-}
-
-impl Standing {
-    pub fn name(self) -> &'static str {
-        match self {
-            Standing::Passes => "passes",
-            Standing::Dropped => "skipped",
-            Standing::Undecided => "undecided",
-            Standing::Unreadable | Standing::Foreign => "unreadable",
-            Standing::NoCompiler => "no-compiler",
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Skipped {
-    pub file: String,
-    pub standing: Standing,
-    pub reason: String,
-}
-
-impl Skipped {
-    pub(super) fn new(path: &Path, standing: Standing, reason: impl ToString) -> Skipped {
-        Skipped { file: path.display().to_string(), standing, reason: reason.to_string() }
-    }
-}
-
-/// What came of one file. It has a failure, or is skipped, or both.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct Replay {
-    pub failures: Vec<Failing>,
-    /// The functions that got no verdict, each with the reason.
-    pub doubts: Vec<(String, String)>,
-    pub skipped: Option<Skipped>,
-}
-
-impl Replay {
-    pub(super) fn refusing(path: &Path, standing: Standing, reason: impl ToString) -> Replay {
-        Replay { skipped: Some(Skipped::new(path, standing, reason)), ..Replay::default() }
-    }
-
-    /// Adds how the function `name` fails, or why that stays open.
-    pub(super) fn add(&mut self, name: &str, outcome: std::result::Result<Option<Failing>, String>) {
-        match outcome {
-            Ok(failing) => self.failures.extend(failing),
-            Err(reason) => self.doubts.push((name.into(), reason)),
-        }
-    }
-
-    fn is_clean(&self) -> bool {
-        self.failures.is_empty() && self.doubts.is_empty()
-    }
-}
 
 fn contents(path: &Path) -> std::io::Result<Vec<u8>> {
     match path.to_str() {
@@ -96,7 +25,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// The target that a file's triple names, with the CPU of the function.
 fn target_of(module: &Module, function: &Function) -> Option<&'static Target> {
     let arch = module.triple.as_deref()?.split('-').next()?;
-    let cpu = attribute(function, "target-cpu").filter(|cpu| !cpu.starts_with("generic")).unwrap_or_default();
+    let cpu = string_attribute(function, "target-cpu").filter(|cpu| !cpu.starts_with("generic")).unwrap_or_default();
     Target::parse(&format!("{arch}:{cpu}")).ok()
 }
 
@@ -153,7 +82,7 @@ impl Triage {
                 reason,
             ));
         }
-        let plain = Finding { program: text.into(), ..Finding::default() };
+        let plain = Finding::of(text);
         match Header::of(text)? {
             Header::Fuzzed(finding) => self.replay_combined(&finding),
             Header::Run(commands) if self.rules.is_none() && self.targets.is_empty() => {
@@ -279,8 +208,4 @@ impl Triage {
         }
         Ok(replay)
     }
-}
-
-pub(super) fn hints(finding: &Finding, function: &Function) -> Vec<Input> {
-    Input::from_arguments(function, &finding.input).into_iter().collect()
 }

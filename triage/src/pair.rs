@@ -1,9 +1,8 @@
 //! A pair of `@src` and `@tgt` whose maker is not at hand. It can be checked and reported, but not reduced.
 
-use super::combines::fired;
-use super::{Failing, Maker, Triage, Witness};
-use crate::Finding;
-use crate::reduce::Symptom;
+use crate::combines::fired;
+use crate::{Failing, Maker, Triage, Witness};
+use laneproof_campaign::{Finding, Symptom};
 use laneproof_interp::{Input, explain};
 use laneproof_ir::{Function, Target, ll};
 use laneproof_search::pair_text;
@@ -11,7 +10,7 @@ use laneproof_verifier::{self as verifier, Verdict};
 
 impl Triage {
     /// How `after` fails to refine `before`, or why that stays open. `stated` is what the file says of the pair.
-    pub(super) fn check_pair(
+    pub(crate) fn check_pair(
         &self,
         [before, after]: [&Function; 2],
         target: Option<&'static Target>,
@@ -35,18 +34,11 @@ impl Triage {
             _ => stated.stage.clone(),
         };
         let comments: String = fired.iter().map(|name| format!("; fired: {name}\n")).collect();
-        let finding = Finding {
-            class: mismatch.class.name().into(),
-            target: target.map(|target| target.name).unwrap_or_default().into(),
-            look: if stage.is_empty() { fired.join(", ") } else { stage.clone() },
-            stage,
-            input: found.input.to_arguments(before),
-            expected: mismatch.expected.clone(),
-            obtained: mismatch.obtained.clone(),
-            details: found.to_string(),
-            program: comments + &pair_text(before, after, target),
-            ..Finding::default()
-        };
+        let mut finding = Finding::of(comments + &pair_text(before, after, target));
+        finding.set_counterexample(&found, before);
+        finding.target = target.map(|target| target.name).unwrap_or_default().into();
+        finding.look = if stage.is_empty() { fired.join(", ") } else { stage.clone() };
+        (finding.stage, finding.details) = (stage, found.to_string());
         let witness = Witness {
             before: before.clone(),
             after: Some(after.clone()),

@@ -1,10 +1,10 @@
 //! A real compiler as what makes the wrong code.
 
-use super::{Failing, Maker, Triage, Witness};
-use crate::error::{Error, Result};
-use crate::reduce::{Case, Judge, Symptom, transfer};
-use crate::source::Source;
-use crate::{Batch, Checked, Checker, Finding, Language, Verdict};
+use crate::reduce::{Case, Judge};
+use crate::{Failing, Maker, Triage, Witness};
+use laneproof_campaign::{
+    Batch, Checked, Checker, Error, Language, Result, Symptom, Verdict, read_module, transfer_input,
+};
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Input, Options, run};
 use laneproof_ir::Function;
@@ -15,23 +15,23 @@ use std::sync::Arc;
 const DRAWS: usize = 16;
 
 #[derive(Clone)]
-pub(super) struct Compilation {
+pub(crate) struct Compilation {
     pub checker: Arc<Checker>,
     /// The triple that the file states.
     pub triple: Option<String>,
 }
 
 /// An input for a function that has no failing one: a defined one, if that is soon found.
-pub(super) fn defined_input(function: &Function) -> Input {
+pub(crate) fn defined_input(function: &Function) -> Input {
     let mut inputs = Inputs::new(&[function], Values::Plain).batch(DRAWS, &mut Random::from_seed(0));
     let is_defined = |input: &Input| run(function, input, &Options::default()).is_ok_and(|run| run.undefined.is_none());
     inputs.swap_remove(inputs.iter().position(is_defined).unwrap_or(0))
 }
 
 /// The failure in `checked`, which is about the function at `index`.
-pub(super) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, checked: &Checked) -> Option<Failing> {
+pub(crate) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, checked: &Checked) -> Option<Failing> {
     let (function, step) = (batch.function(index), checked.worst());
-    let finding = Finding { latent: step.latent, ..batch.finding(index, checked)? };
+    let finding = batch.finding(index, checked)?;
     let (symptom, witness) = match &step.verdict {
         Verdict::Refuted(failure) => {
             let witness = Witness {
@@ -47,7 +47,7 @@ pub(super) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, ch
         _ => (Symptom::Crash(finding.look.clone()), None),
     };
     let case = function.map(|function| {
-        let failing = witness.as_ref().and_then(|witness| transfer(&witness.input, &witness.before, &function));
+        let failing = witness.as_ref().and_then(|witness| transfer_input(&witness.input, &witness.before, &function));
         Case { input: failing.unwrap_or_else(|| defined_input(&function)), function }
     });
     let maker = Maker::Compiler(Compilation { checker: checker.clone(), triple: batch.file_triple() });
@@ -67,7 +67,7 @@ pub(super) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, ch
 
 impl Compilation {
     pub fn uses_global_isel(&self) -> bool {
-        self.checker.compiler().arguments.is_on("global-isel")
+        self.checker.compiler().uses_global_isel()
     }
 
     pub fn print(&self, functions: &[&Function]) -> Result<String> {
@@ -82,7 +82,7 @@ impl Compilation {
         if batch.is_empty() {
             return Err(Error::Usage("the compiler left no function".into()));
         }
-        let hint = batch.function(0).and_then(|read| transfer(&case.input, &case.function, &read));
+        let hint = batch.function(0).and_then(|read| transfer_input(&case.input, &case.function, &read));
         let checked = batch.check(0, hint.as_slice())?;
         Ok((batch, checked))
     }
@@ -99,7 +99,7 @@ impl Compilation {
 }
 
 /// `None` where laneproof or the compiler declined a text or a flag that laneproof made up.
-pub(super) fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
+pub(crate) fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Text(_) | Error::Usage(_)) => Ok(None),
         other => other.map(Some),
@@ -130,12 +130,12 @@ impl Judge for Compilation {
 
 impl Triage {
     /// The checker for a file with this `text`. Printed MIR has no triple of its own, so a flag must carry the file's.
-    pub(super) fn checker_for(&self, command: &[String], readings: &[String], text: &str) -> Result<Arc<Checker>> {
+    pub(crate) fn checker_for(&self, command: &[String], readings: &[String], text: &str) -> Result<Arc<Checker>> {
         let checker = self.checker(command, readings)?;
-        if checker.language() == Language::Ir || checker.compiler().arguments.value("mtriple").is_some() {
+        if checker.language() == Language::Ir || checker.compiler().flags().any(|(name, _)| name == "mtriple") {
             return Ok(checker);
         }
-        let flag = Source::read(text)?.module.triple.map(|triple| format!("-mtriple={triple}"));
+        let flag = read_module(text)?.triple.map(|triple| format!("-mtriple={triple}"));
         self.checker(&command.iter().cloned().chain(flag).collect::<Vec<_>>(), readings)
     }
 
@@ -151,7 +151,7 @@ impl Triage {
         let mut tried = std::collections::BTreeSet::new();
         let mut accepts_triple_of = |file: &PathBuf| {
             let text = laneproof_ir::text::read(file).ok()?;
-            let triple = Source::read(&text).ok()?.module.triple.filter(|triple| tried.insert(triple.clone()))?;
+            let triple = read_module(&text).ok()?.triple.filter(|triple| tried.insert(triple.clone()))?;
             accepts(self.checker_for(&self.compiler, &[], &text).ok()?, Some(triple)).ok()
         };
         accepts(self.checker(&self.compiler, &[])?, None)
@@ -159,12 +159,12 @@ impl Triage {
     }
 
     /// The same file under another command.
-    pub(super) fn under(&self, failing: &Failing, like: &Compilation, command: &[String]) -> Result<Compilation> {
+    pub(crate) fn under(&self, failing: &Failing, like: &Compilation, command: &[String]) -> Result<Compilation> {
         Ok(Compilation { checker: self.checker(command, &failing.finding.readings)?, triple: like.triple.clone() })
     }
 
     /// The same failure, under a command that reads pointers as laneproof prints them.
-    pub(super) fn able_to_read_pointers(&self, failing: &Failing) -> Result<Failing> {
+    pub(crate) fn able_to_read_pointers(&self, failing: &Failing) -> Result<Failing> {
         let (Maker::Compiler(compilation), Some(case)) = (&failing.maker, &failing.case) else {
             return Ok(failing.clone());
         };

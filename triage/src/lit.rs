@@ -1,11 +1,10 @@
 //! Regression tests for lit. Each fails while the bug is there.
 
-use super::{Failing, Maker};
-use crate::error::Result;
-use crate::{Language, Tool, shell_words};
+use crate::{Failing, Maker};
+use laneproof_campaign::{Language, Result, Tool, shell_words};
 
 /// The lines of the first machine function's body.
-pub(super) fn mir_body(text: &str) -> Option<Vec<&str>> {
+pub(crate) fn mir_body(text: &str) -> Option<Vec<&str>> {
     // A block of IR, or a symbol of assembly, may be named `body` too.
     let mut lines = text.lines();
     lines.find(|line| line.strip_prefix("body:").is_some_and(|rest| rest.trim_start().starts_with('|')))?;
@@ -18,7 +17,7 @@ pub(super) fn mir_body(text: &str) -> Option<Vec<&str>> {
 }
 
 /// The lines of the function in what the finding's command prints; none if it crashes.
-pub(super) fn made_of(failing: &Failing) -> Result<Vec<String>> {
+pub(crate) fn made_of(failing: &Failing) -> Result<Vec<String>> {
     let (Maker::Compiler(compilation), Some(case), Some(_)) = (&failing.maker, &failing.case, &failing.witness) else {
         return Ok(Vec::new());
     };
@@ -28,8 +27,7 @@ pub(super) fn made_of(failing: &Failing) -> Result<Vec<String>> {
         (_, Language::Mir) => &["-x", "mir"],
         _ => &[],
     };
-    let output = compiler.call(&[], flags, &failing.finding.program, 1)?.unwrap_or_default();
-    let text = String::from_utf8_lossy(&output);
+    let text = compiler.output(flags, &failing.finding.program)?.unwrap_or_default();
     // Assembly has its own way to quote a name, which the symbol's type shows.
     let symbol = text.lines().find_map(|line| line.trim().strip_prefix(".type")?.trim().strip_suffix(",@function"));
     let is_label =
@@ -46,7 +44,7 @@ pub(super) fn made_of(failing: &Failing) -> Result<Vec<String>> {
 }
 
 /// A test of `function`, of which the compiler has `made` these lines.
-pub(super) fn test(failing: &Failing, function: &str, made: &[String]) -> String {
+pub(crate) fn test(failing: &Failing, function: &str, made: &[String]) -> String {
     let finding = &failing.finding;
     let mut lines = Vec::new();
     match &failing.maker {
@@ -59,9 +57,7 @@ pub(super) fn test(failing: &Failing, function: &str, made: &[String]) -> String
         Maker::Compiler(compilation) => {
             let compiler = compilation.checker.compiler();
             // lit finds the tool of the build under test by its bare name, and reads `%` itself.
-            let flags = shell_words(&finding.command[1 + compiler.arguments.leading_words().count()..])
-                .replace('%', "%%")
-                .replace('\n', " ");
+            let flags = shell_words(&compiler.flag_words()).replace('%', "%%").replace('\n', " ");
             let run = match compiler.tool() {
                 Tool::Opt => format!("RUN: opt {flags} -S %s"),
                 Tool::Llc => format!("RUN: llc {flags} %s"),

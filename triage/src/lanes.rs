@@ -1,6 +1,6 @@
 //! The picture of the lanes: a row for each value, and a line from each lane to where it goes.
 
-use super::Witness;
+use crate::Witness;
 use laneproof_interp::{Input, Place, Run, Shown, run};
 use laneproof_ir::{Dialect, Function, Op, Operand, Type, ll};
 use std::collections::BTreeSet;
@@ -14,7 +14,7 @@ const MOST_LANES: usize = 64;
 /// Longer texts are cut; a cell's tooltip has the whole.
 const MOST_CHARACTERS: usize = 26;
 
-pub(super) struct Picture {
+pub(crate) struct Picture {
     pub caption: &'static str,
     pub width: usize,
     pub height: usize,
@@ -25,7 +25,7 @@ pub(super) struct Picture {
     pub edges: Vec<(String, bool)>,
 }
 
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub x: usize,
     pub y: usize,
     pub width: usize,
@@ -35,20 +35,20 @@ pub(super) struct Cell {
 }
 
 /// The bits of a float lane.
-pub(super) struct FloatBits {
+pub(crate) struct FloatBits {
     pub label: &'static str,
     pub text: String,
     /// The sign, the exponent and the payload: each bit, and whether the other side's differs.
     pub fields: [Vec<(u64, bool)>; 3],
 }
 
-pub(super) fn moves_lanes(op: Op) -> bool {
+pub(crate) fn moves_lanes(op: Op) -> bool {
     (Op::ExtractElement..=Op::ConcatVectors).contains(&op)
         || (Op::Zip1..=Op::Ext).contains(&op)
         || matches!(op, Op::ExtractValue | Op::InsertValue)
 }
 
-pub(super) fn sigil(name: &str) -> String {
+pub(crate) fn sigil(name: &str) -> String {
     if name.starts_with('$') { name.into() } else { format!("%{name}") }
 }
 
@@ -196,7 +196,7 @@ fn spots(rows: &[Row]) -> Vec<Spot> {
     rows.iter().zip(&heights).map(spot).collect()
 }
 
-pub(super) fn picture(
+pub(crate) fn picture(
     caption: &'static str,
     function: &Function,
     run: &Run,
@@ -254,7 +254,7 @@ impl Witness {
     }
 
     /// Selected instructions have no picture: each is many operations on whole registers.
-    pub(super) fn pictures(&self) -> Vec<Picture> {
+    pub(crate) fn pictures(&self) -> Vec<Picture> {
         let before =
             self.run_before().and_then(|run| picture("Before", &self.before, &run, &self.input, self.place.as_ref()));
         let after = self.after.as_ref().filter(|after| after.dialect != Dialect::Machine);
@@ -264,7 +264,7 @@ impl Witness {
         before.into_iter().chain(after).collect()
     }
 
-    pub(super) fn place_text(&self) -> String {
+    pub(crate) fn place_text(&self) -> String {
         match self.place {
             Some(Place::Lane { output, lane }) => {
                 let result = &self.before.results[output];
@@ -282,7 +282,7 @@ impl Witness {
 }
 
 /// The fields of the wrong lane, if it is a float. A side that is free, such as `any NaN`, has only its text.
-pub(super) fn float_bits(before: &Function, place: Option<&Place>, expected: &str, obtained: &str) -> Vec<FloatBits> {
+pub(crate) fn float_bits(before: &Function, place: Option<&Place>, expected: &str, obtained: &str) -> Vec<FloatBits> {
     let Some(&Place::Lane { output, lane }) = place else { return Vec::new() };
     let Some(format) = before.type_of(&before.results[output].value).lane_types()[lane].format() else {
         return Vec::new();

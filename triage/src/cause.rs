@@ -1,11 +1,10 @@
 //! Tells which failures have one cause.
 
-use super::compiled::Compilation;
-use super::shape::{Essence, essence, shape};
-use super::{Failing, Maker, Triage};
-use crate::error::Result;
-use crate::reduce::{Case, Symptom};
-use crate::{LATENT, Tool, classes};
+use crate::compiled::Compilation;
+use crate::reduce::Case;
+use crate::shape::{Essence, essence, shape};
+use crate::{Failing, Maker, Triage};
+use laneproof_campaign::{LATENT, Result, Symptom, Tool, classes};
 use std::collections::{BTreeMap, BTreeSet};
 
 const ANY_TARGET: &str = "any target";
@@ -22,12 +21,12 @@ pub struct Traced {
 /// The failures of one cause.
 #[derive(Default)]
 pub struct Group {
-    pub(super) cause: String,
+    pub(crate) cause: String,
     /// What release 0.1.0 called it, which did not tell targets apart. Known lists hold the ids of those.
-    pub(super) former_causes: BTreeSet<String>,
-    pub(super) origins: Vec<String>,
+    pub(crate) former_causes: BTreeSet<String>,
+    pub(crate) origins: Vec<String>,
     /// The shortest and then gravest first, each with the instructions that it came with.
-    pub(super) members: Vec<(Failing, Option<usize>)>,
+    pub(crate) members: Vec<(Failing, Option<usize>)>,
 }
 
 impl Triage {
@@ -85,7 +84,7 @@ impl Triage {
 
     /// A reduced function may keep instructions only to keep its class, as a division that turns the wrong sign of a
     /// zero into a wrong infinity. This is the part of it that is wrong first.
-    pub(super) fn root(&self, reduced: &Failing) -> Result<Failing> {
+    pub(crate) fn root(&self, reduced: &Failing) -> Result<Failing> {
         let (Some(case), Symptom::Wrong { stage, .. }) = (&reduced.case, &reduced.symptom) else {
             return Ok(reduced.clone());
         };
@@ -102,13 +101,13 @@ impl Triage {
 /// Reducing keeps the class of the first input, and the same wrong code may do worse on another.
 fn at_its_worst(reduced: Failing) -> Result<Failing> {
     let Some(Case { function, .. }) = reduced.case.clone() else { return Ok(reduced) };
-    let found = reduced.maker.confirm(&Case { input: super::compiled::defined_input(&function), function })?;
+    let found = reduced.maker.confirm(&Case { input: crate::compiled::defined_input(&function), function })?;
     let found = found.filter(|found| found.finding.latent == reduced.finding.latent);
     let worse = found.filter(|found| found.witness.is_some() && gravity(found) < gravity(&reduced));
     Ok(worse.map(|worse| reduced.becomes(worse)).unwrap_or(reduced))
 }
 
-pub(super) fn gravity(failing: &Failing) -> usize {
+pub(crate) fn gravity(failing: &Failing) -> usize {
     classes().iter().position(|class| *class == failing.finding.class).unwrap_or(usize::MAX)
 }
 

@@ -1,9 +1,9 @@
 //! The HTML page of a triage, or of a `verify` run. The template escapes all that it is given.
 
-use super::lanes::{FloatBits, Picture, float_bits, picture};
-use super::{Report, Reports, Skipped, Standing, Witness};
-use crate::error::{At, Result};
+use crate::lanes::{FloatBits, Picture, float_bits, picture};
+use crate::{Report, Skipped, Standing, Witness};
 use askama::Template;
+use laneproof_campaign::{At, Result};
 use laneproof_interp::Counterexample;
 use laneproof_ir::ll;
 use std::io;
@@ -77,7 +77,7 @@ fn card_of(report: &Report) -> Card {
         ("Note", report.notes.join("\n")),
     ];
     facts.retain(|(_, text)| !text.is_empty());
-    let before = super::lit::mir_body(&report.function).map_or_else(|| report.function.clone(), |body| body.join("\n"));
+    let before = crate::lit::mir_body(&report.function).map_or_else(|| report.function.clone(), |body| body.join("\n"));
     let mut listings =
         vec![("Before", before), (if witness.is_some() { "After" } else { "Output" }, report.output.clone())];
     listings.extend((!finding.rules.is_empty()).then(|| ("Rule", finding.rules.clone())));
@@ -99,7 +99,7 @@ fn card_of(report: &Report) -> Card {
     }
 }
 
-pub(super) fn of_triage(reports: &Reports) -> io::Result<String> {
+pub(crate) fn of_triage(groups: &[Report], skipped: &[Skipped]) -> io::Result<String> {
     let row = |report: &Report| {
         let status = if report.known { "known" } else { "new" };
         let size =
@@ -116,11 +116,11 @@ pub(super) fn of_triage(reports: &Reports) -> io::Result<String> {
         ];
         Row { cards: report.id.clone(), cells }
     };
-    let (groups, cards) = (&reports.groups, Vec::from_iter(reports.groups.iter().map(card_of)));
+    let cards = Vec::from_iter(groups.iter().map(card_of));
     let (failures, new) =
         (groups.iter().map(|report| report.count).sum(), groups.iter().filter(|report| !report.known).count());
     // What went wrong is of more use than a corpus that passes.
-    let mut skipped = reports.skipped.clone();
+    let mut skipped = skipped.to_vec();
     skipped.sort_by_key(|it| it.standing == Standing::Passes);
     let more_skipped = skipped.split_off(skipped.len().min(MOST_FILES)).len();
     let page = Page {

@@ -1,9 +1,8 @@
 //! laneproof's own combines, or a user's rules, as what makes the wrong code.
 
-use super::{Failing, Maker, Witness};
-use crate::error::Result;
-use crate::reduce::{Case, Judge, Symptom};
-use crate::{Combined, Finding};
+use crate::reduce::{Case, Judge};
+use crate::{Failing, Maker, Witness};
+use laneproof_campaign::{Combined, Finding, Result, Symptom};
 use laneproof_combines::{self as combines, Combiner, RuleCombine};
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Class, Input, Options, Oracle, Outcome, explain};
@@ -16,24 +15,24 @@ const REPLAY_INPUTS: usize = 1024;
 const CANDIDATE_INPUTS: usize = 32;
 
 #[derive(Clone)]
-pub(super) struct Combines {
+pub(crate) struct Combines {
     pub combiner: Combiner,
     pub target: Option<&'static Target>,
 }
 
 /// The names of the combines that fired in `finding`.
-pub(super) fn fired(finding: &Finding) -> Vec<&str> {
-    super::header::values(&finding.program, "fired").map(str::trim_end).collect()
+pub(crate) fn fired(finding: &Finding) -> Vec<&str> {
+    crate::header::values(&finding.program, "fired").map(str::trim_end).collect()
 }
 
 /// Those of `combiner` that have the name of one that fired in `finding`.
-pub(super) fn fired_in(finding: &Finding, combiner: &Combiner) -> Combiner {
+pub(crate) fn fired_in(finding: &Finding, combiner: &Combiner) -> Combiner {
     let fired = fired(finding);
     combiner.filter(|combine| fired.contains(&combine.name()))
 }
 
 /// The combines that fired in a finding: the built-in ones of those names, unless it carries other rules.
-pub(super) fn carried_by(finding: &Finding) -> Result<Combiner> {
+pub(crate) fn carried_by(finding: &Finding) -> Result<Combiner> {
     let builtin = fired_in(finding, &Combiner::builtin());
     let rules: Vec<String> = builtin.combines().filter_map(|combine| Some(combine.rule()?.to_string())).collect();
     if rules.join("\n").trim() == finding.rules.trim() {
@@ -109,7 +108,7 @@ impl Combines {
         };
         let finding = Combined::finding(&case, &failure);
         let input =
-            witness.as_ref().map_or_else(|| super::compiled::defined_input(function), |witness| witness.input.clone());
+            witness.as_ref().map_or_else(|| crate::compiled::defined_input(function), |witness| witness.input.clone());
         let culprit = match &symptom {
             Symptom::Crash(accused) => Some(accused.clone()),
             _ => Some(finding.stage.clone()).filter(|rule| !rule.is_empty()),

@@ -1,12 +1,10 @@
 //! Chooses the compiler that a file is replayed with, and replays it.
 
-use super::compiled::failure_in;
-use super::header::tool_name;
-use super::replay::{NAME_ONE, hints};
-use super::{Replay, Standing, Triage};
-use crate::error::{Error, Result};
-use crate::source::Source;
-use crate::{Checker, Finding, Tool, Verdict};
+use crate::compiled::failure_in;
+use crate::header::{hints, tool_name};
+use crate::outcome::NAME_ONE;
+use crate::{Replay, Standing, Triage};
+use laneproof_campaign::{Checker, Error, Finding, Result, Tool, Verdict, read_module};
 use laneproof_ir::Target;
 use std::path::Path;
 use std::sync::Arc;
@@ -22,7 +20,7 @@ fn may_run(path: &Path, command: &[String]) -> bool {
 
 impl Triage {
     /// A file that names its compiler as one of `commands`. The user's wins, and takes the file's flags if it has none.
-    pub(super) fn replay_named(&self, path: &Path, commands: &[Vec<String>], finding: &Finding) -> Result<Replay> {
+    pub(crate) fn replay_named(&self, path: &Path, commands: &[Vec<String>], finding: &Finding) -> Result<Replay> {
         let (stated, is_trusted) = (&commands[0], may_run(path, &commands[0]));
         let lacking = |reason: String| Ok(Replay::refusing(path, Standing::NoCompiler, reason));
         if !self.compiler.is_empty() {
@@ -53,7 +51,7 @@ impl Triage {
         lacking(first_trouble.unwrap_or_default())
     }
 
-    pub(super) fn replay_compiled(&self, path: &Path, command: &[String], finding: &Finding) -> Result<Replay> {
+    pub(crate) fn replay_compiled(&self, path: &Path, command: &[String], finding: &Finding) -> Result<Replay> {
         let checker = self.checker_for(command, &finding.readings, &finding.program)?;
         let replay = replay_under(&checker, finding)?;
         let baseline = finding.baseline.split_once(" (").map(|(program, _)| program);
@@ -77,7 +75,7 @@ fn replay_under(checker: &Arc<Checker>, finding: &Finding) -> Result<Replay> {
         let hints = batch.function(index).map(|function| hints(finding, &function)).unwrap_or_default();
         let checked = match batch.check(index, &hints) {
             Err(Error::Text(error)) if batch.len() > 1 => {
-                let name = Source::read(&finding.program)?.names()[index].to_owned();
+                let name = read_module(&finding.program)?.definitions.swap_remove(index).name;
                 replay.add(&name, Err(error.to_string()));
                 continue;
             }
@@ -95,7 +93,7 @@ fn replay_under(checker: &Arc<Checker>, finding: &Finding) -> Result<Replay> {
                 Err("its `input` does not fit the function, and no other input fails".into())
             }
             Verdict::Proved | Verdict::Tested(_) => Ok(None),
-            Verdict::Unchanged | Verdict::AlreadyWrong => Err(verdict.name().into()),
+            _ => Err(verdict.name().into()),
         };
         replay.add(&checked.name, outcome);
     }

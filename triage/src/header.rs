@@ -1,14 +1,13 @@
 //! What the comments of a file say about how it fails, where it is no finding of laneproof's own format.
 
-use crate::Finding;
-use crate::error::{Error, Result};
-use crate::finding::{comment, field};
-use laneproof_ir::ll;
+use laneproof_campaign::{Error, Finding, Result, comment, comment_field};
+use laneproof_interp::Input;
+use laneproof_ir::{Function, ll};
 use std::path::Path;
 
 const OLDEST_RELEASE: u32 = 13;
 
-pub(super) enum Header {
+pub(crate) enum Header {
     /// A cargo-fuzz target wrote it, as a pair under the command that verifies it.
     Fuzzed(Box<Finding>),
     /// A `run:` line names a compiler. These are the commands that it may mean, the likeliest first.
@@ -21,12 +20,17 @@ pub(super) enum Header {
 }
 
 /// The values of the comment lines `key: value`.
-pub(super) fn values<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
-    text.lines().filter_map(field).filter(move |(own, _)| *own == key).map(|(_, value)| value)
+pub(crate) fn values<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
+    text.lines().filter_map(comment_field).filter(move |(own, _)| *own == key).map(|(_, value)| value)
+}
+
+/// The input that `finding` states, if it fits `function`.
+pub(crate) fn hints(finding: &Finding, function: &Function) -> Vec<Input> {
+    Input::from_arguments(function, &finding.input).into_iter().collect()
 }
 
 /// `opt` or `llc`, if that is the program's name but for a version.
-pub(super) fn tool_name(program: &str) -> Option<&str> {
+pub(crate) fn tool_name(program: &str) -> Option<&str> {
     let name = Path::new(program.trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c))).file_name()?;
     name.to_str().filter(|name| ["opt", "llc"].contains(name))
 }
@@ -41,13 +45,10 @@ impl Header {
                 _ => return Err(Error::Usage(format!("its command has flags that triage cannot follow:{flags}"))),
             };
             let blamed = comments().find_map(|line| line.strip_prefix('`')?.trim_end().strip_suffix("` is wrong"));
-            return Ok(Header::Fuzzed(Box::new(Finding {
-                target: target.into(),
-                stage: blamed.unwrap_or_default().into(),
-                rules: values(text, "rules").collect::<Vec<_>>().join("\n"),
-                program: text.into(),
-                ..Finding::default()
-            })));
+            let mut finding = Finding::of(text);
+            (finding.target, finding.stage) = (target.into(), blamed.unwrap_or_default().into());
+            finding.rules = values(text, "rules").collect::<Vec<_>>().join("\n");
+            return Ok(Header::Fuzzed(Box::new(finding)));
         }
         if let Some(line) = values(text, "run").next() {
             let command = shlex::split(line).filter(|command| !command.is_empty());

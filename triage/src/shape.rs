@@ -1,9 +1,8 @@
 //! What the failures of one cause have in common once they are reduced.
 
-use super::{Failing, Maker, Witness};
-use crate::Tool;
-use crate::error::Result;
 use crate::reduce::Case;
+use crate::{Failing, Maker, Witness};
+use laneproof_campaign::{Result, Tool};
 use laneproof_ir::{Constant, Dialect, Function, Inst, Op, Operand, Type};
 use std::collections::BTreeSet;
 
@@ -14,13 +13,13 @@ const MOVES: [&str; 11] =
 
 /// A reduced failure, less what it would fail without.
 #[derive(Default)]
-pub(super) struct Essence {
+pub(crate) struct Essence {
     pub shape: String,
     /// The family of the selected instruction that makes the wrong lane, unless any other would do there.
     pub instruction: Option<String>,
 }
 
-pub(super) fn essence(reduced: &Failing) -> Result<Essence> {
+pub(crate) fn essence(reduced: &Failing) -> Result<Essence> {
     let Some(case) = &reduced.case else { return Ok(Essence::default()) };
     if has_wrong_argument(reduced, case)? {
         return Ok(Essence { shape: ARGUMENTS.into(), instruction: None });
@@ -93,12 +92,12 @@ fn other_arithmetic(op: Op) -> Option<Op> {
 }
 
 /// The kinds of operation in a reduced function, without those that only move bits unless there are no others.
-pub(super) fn shape(function: &Function) -> String {
+pub(crate) fn shape(function: &Function) -> String {
     shape_of(function.body.iter().collect())
 }
 
 fn shape_of(body: Vec<&Inst>) -> String {
-    let moves = |op: Op| matches!(op, Op::Bitcast | Op::Copy | Op::Freeze) || super::lanes::moves_lanes(op);
+    let moves = |op: Op| matches!(op, Op::Bitcast | Op::Copy | Op::Freeze) || crate::lanes::moves_lanes(op);
     let only_moves = body.iter().all(|inst| moves(inst.op));
     // A flag that reducing left is part of the bug, but folds take one flag as readily as another.
     let flags = if body.iter().all(|inst| inst.flags.is_empty()) { "" } else { " with flags" };

@@ -1,6 +1,6 @@
 //! A group as an issue for LLVM's tracker.
 
-use super::Report;
+use crate::Report;
 
 /// More backticks than any run of them in `text`, so that it stays text.
 fn backticks(text: &str, least: usize) -> String {
@@ -24,7 +24,7 @@ fn plain(text: &str) -> String {
 }
 
 impl Report {
-    pub(super) fn markdown(&self) -> String {
+    pub(crate) fn markdown(&self) -> String {
         let finding = &self.failing.finding;
         let mut parts =
             vec![format!("# {}", plain(&self.title)), block("llvm", &self.function), block("sh", &self.command_line())];

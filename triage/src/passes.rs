@@ -1,14 +1,12 @@
 //! Asks `opt` about its passes. Its dumps name them by C++ class, and `-passes` by other names.
 
-use super::Triage;
-use super::compiled::Compilation;
-use crate::error::Result;
-use crate::process;
-use std::process::Command;
+use crate::Triage;
+use crate::compiled::Compilation;
+use laneproof_campaign::{Printed, Result};
 use std::sync::PoisonError;
 
 /// The class of the pass, and the module after it, for each dump that `opt` printed.
-pub(super) fn dumps(printed: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn dumps(printed: &str) -> impl Iterator<Item = (&str, &str)> {
     printed.split("*** IR Dump After ").skip(1).filter_map(|section| {
         let (header, text) = section.split_once('\n')?;
         Some((header.split([' ', '<']).next()?, text))
@@ -16,22 +14,19 @@ pub(super) fn dumps(printed: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 impl Triage {
-    pub(super) fn ask(&self, compilation: &Compilation, flags: &[&str], text: &str) -> Result<process::Finished> {
-        let words = compilation.checker.compiler().command();
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).args(flags).arg("-disable-output");
-        process::run(&mut command, text.as_bytes(), self.limits.time, self.limits.memory_bytes)
+    pub(crate) fn ask(&self, compilation: &Compilation, flags: &[&str], text: &str) -> Result<Printed> {
+        compilation.checker.compiler().printed(&[flags, &["-disable-output"]].concat(), text)
     }
 
     /// What `-passes` calls the pass of this `class`, which runs on `text`: `mem2reg` for `PromotePass`. It is the name
     /// for which `-print-after` dumps that class, and halving the list of names finds it.
-    pub(super) fn pass_name(&self, compilation: &Compilation, class: &str, text: &str) -> Result<Option<String>> {
+    pub(crate) fn pass_name(&self, compilation: &Compilation, class: &str, text: &str) -> Result<Option<String>> {
         let key = [compilation.checker.compiler().command().join(" "), class.into()];
         let known = || self.pass_names.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(name) = known().get(&key) {
             return Ok(Some(name.clone()));
         }
-        let listed = String::from_utf8_lossy(&self.ask(compilation, &["-print-passes"], "")?.output).into_owned();
+        let listed = self.ask(compilation, &["-print-passes"], "")?.output;
         let rows = listed.lines().filter(|line| line.starts_with(' '));
         let names: Vec<&str> = rows.filter_map(|line| line.trim().split('<').next()).collect();
         let dumps_class = |names: &[&str]| -> Result<bool> {
@@ -50,10 +45,10 @@ impl Triage {
     }
 
     /// The pass `name` bare, and then with each set of parameters that the pipeline gives it.
-    pub(super) fn spellings(&self, compilation: &Compilation, name: &str) -> Result<Vec<String>> {
+    pub(crate) fn spellings(&self, compilation: &Compilation, name: &str) -> Result<Vec<String>> {
         let pipeline = self.ask(compilation, &["-print-pipeline-passes"], "")?.output;
         let mut spellings = vec![name.to_owned()];
-        for pass in String::from_utf8_lossy(&pipeline).trim().split([',', '(', ')']) {
+        for pass in pipeline.trim().split([',', '(', ')']) {
             if pass.split('<').next() == Some(name) && !spellings.iter().any(|known| known == pass) {
                 spellings.push(pass.into());
             }

@@ -11,32 +11,34 @@ mod command;
 mod compiled;
 mod folder;
 mod header;
+mod id;
 mod inputs;
 mod known;
 mod lanes;
 mod lit;
 mod markdown;
+mod outcome;
 mod page;
 mod pair;
 mod passes;
+mod reduce;
 mod replay;
 mod report;
 mod shape;
 
-use crate::error::{Error, Result};
-use crate::reduce::{Case, Judge, Reducer, Symptom, transfer};
-use crate::{Checker, Compiler, Finding, Limits, Settings};
+use crate::reduce::{Case, Judge, Reducer};
 pub use cause::{Group, Traced};
 use combines::Combines;
 use compiled::Compilation;
 pub use folder::Reports;
 pub use inputs::Files;
 pub use known::Known;
+use laneproof_campaign::{Checker, Compiler, Error, Finding, Limits, Result, Settings, Symptom, transfer_input};
 use laneproof_interp::{Contested, Input, Options, Place};
 use laneproof_ir::{Function, Target};
 use laneproof_search::Search;
+pub use outcome::{Replay, Skipped, Standing};
 pub use page::VerifyPage;
-pub use replay::{Replay, Skipped, Standing};
 pub use report::{Release, Report};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -55,7 +57,7 @@ pub struct Triage {
     pub fuzz_target: Option<String>,
     /// Other compilers to try each group on: programs, or numbers for `opt-N` and `llc-N`.
     pub releases: Vec<String>,
-    /// Classes, or [`LATENT`](crate::LATENT), whose failures are put in no group.
+    /// Classes, or [`LATENT`](laneproof_campaign::LATENT), whose failures are put in no group.
     pub skip: Vec<String>,
     pub settings: Settings,
     pub limits: Limits,
@@ -135,11 +137,10 @@ impl Failing {
     }
 
     /// `next`, as a later form of this failure.
-    fn becomes(&self, next: Failing) -> Failing {
-        let finding = Finding { origin: self.finding.origin.clone(), ..next.finding };
+    fn becomes(&self, mut next: Failing) -> Failing {
+        next.finding.origin.clone_from(&self.finding.origin);
         let culprit = next.culprit.or(self.culprit.clone());
         Failing {
-            finding,
             name: self.name.clone(),
             origin: self.origin.clone(),
             notes: self.notes.clone(),
@@ -185,7 +186,7 @@ impl Judge for Maker {
     fn first_failing(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
         for (index, case) in cases.iter().enumerate() {
             let Some(failing) = self.confirm(case)?.filter(|failing| failing.symptom == *symptom) else { continue };
-            let input = failing.case.and_then(|read| transfer(&read.input, &read.function, &case.function));
+            let input = failing.case.and_then(|read| transfer_input(&read.input, &read.function, &case.function));
             return Ok(Some((index, input.unwrap_or_else(|| case.input.clone()))));
         }
         Ok(None)

@@ -1,9 +1,8 @@
 //! Finds the files to triage.
 
-use super::folder::{OWN_NAMES, reduced_cases};
-use super::{Skipped, Standing};
-use crate::error::{At, Error, Result};
-use crate::finding_files;
+use crate::folder::{OWN_NAMES, reduced_cases};
+use crate::{Skipped, Standing};
+use laneproof_campaign::{At, Error, Result, finding_files};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

@@ -3,20 +3,19 @@
 //! Every file appears whole or not at all, and a group's files come before the lists that name them. So a kill at
 //! any moment leaves a folder that opens, and the next run puts it right.
 
-use super::known::is_id;
-use super::report::FORMAT;
-use super::{Report, Skipped, page};
-use crate::error::{At, Error, Result};
+use crate::id::is_id;
+use crate::report::FORMAT;
+use crate::{Report, Skipped, page};
+use laneproof_campaign::{At, Error, Result, is_locked_by_another, replace_file};
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::fd::AsRawFd;
+use std::io;
 use std::path::{Path, PathBuf};
 
 const GROUPS: &str = "groups";
 const PAGE: &str = "index.html";
 const FINDINGS: &str = "findings.jsonl";
 const SKIPPED: &str = "skipped.jsonl";
-pub(super) const OWN_NAMES: [&str; 4] = [GROUPS, PAGE, FINDINGS, SKIPPED];
+pub(crate) const OWN_NAMES: [&str; 4] = [GROUPS, PAGE, FINDINGS, SKIPPED];
 const GROUP_FILES: [&str; 7] = ["reduced.ll", "reduced.mir", "test.ll", "test.mir", "report.md", "rule.opt", DRAFT];
 const DRAFT: &str = ".laneproof-draft";
 
@@ -32,14 +31,11 @@ fn write_whole(path: &Path, text: &str) -> Result<()> {
     if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         return fs::write(path, text).at(path);
     }
-    // One name, so that kills leave no heap of drafts.
-    let draft = path.with_file_name(DRAFT);
-    let written = File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_data()));
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft)).at(path)
+    replace_file(path, &path.with_file_name(DRAFT), text)
 }
 
 /// The reduced cases that the folder of an earlier triage lists; `None` if it is no such folder.
-pub(super) fn reduced_cases(out: &Path) -> Result<Option<Vec<PathBuf>>> {
+pub(crate) fn reduced_cases(out: &Path) -> Result<Option<Vec<PathBuf>>> {
     let list = out.join(FINDINGS);
     // A copy of the list may lie among other files, as the known ids.
     if !list.is_file() || ![GROUPS, SKIPPED].iter().any(|name| out.join(name).exists()) {
@@ -63,7 +59,7 @@ impl Reports {
     /// Puts the worst first: the gravest class, then the most failures. Latent groups come last.
     pub fn new(mut groups: Vec<Report>, skipped: Vec<Skipped>) -> Reports {
         groups.sort_by_key(|report| {
-            (report.latent, super::cause::gravity(&report.failing), std::cmp::Reverse(report.count))
+            (report.latent, crate::cause::gravity(&report.failing), std::cmp::Reverse(report.count))
         });
         Reports { groups, skipped }
     }
@@ -71,9 +67,7 @@ impl Reports {
     /// Makes the folder, and keeps other runs out of it while the result lives.
     pub fn claim(out: &Path) -> Result<File> {
         let folder = fs::create_dir_all(out).and_then(|()| File::open(out)).at(out)?;
-        // SAFETY: a plain system call on an open file. A file system with no locks fails in another way, and is let be.
-        let refused = unsafe { libc::flock(folder.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) } != 0;
-        if refused && io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock {
+        if is_locked_by_another(&folder) {
             return Err(Error::Usage(format!("another triage is writing {}", out.display())));
         }
         Ok(folder)
@@ -104,7 +98,7 @@ impl Reports {
             .map(|it| serde_json::json!({"file": it.file, "status": it.standing.name(), "reason": it.reason}));
         write_whole(&out.join(SKIPPED), &json_lines(skipped).at(SKIPPED)?)?;
         write_whole(&out.join(FINDINGS), &self.json()?)?;
-        write_whole(&out.join(PAGE), &page::of_triage(self).at(PAGE)?)?;
+        write_whole(&out.join(PAGE), &page::of_triage(&self.groups, &self.skipped).at(PAGE)?)?;
         for entry in fs::read_dir(&groups).at(&groups)?.flatten() {
             let is_gone = |name: &str| is_id(name) && self.groups.iter().all(|report| report.id != name);
             if entry.file_name().to_str().is_some_and(is_gone) {

@@ -1,10 +1,9 @@
 //! Finds the rule, pass or instruction at fault.
 
-use super::compiled::{Compilation, unless_refused};
-use super::{Failing, Maker, Triage, Witness};
-use crate::error::Result;
-use crate::reduce::{Case, Symptom};
-use crate::{Language, Tool, Verdict};
+use crate::compiled::{Compilation, unless_refused};
+use crate::reduce::Case;
+use crate::{Failing, Maker, Triage, Witness};
+use laneproof_campaign::{Language, Result, Symptom, Tool, Verdict};
 use laneproof_interp::{Place, explain, run};
 use laneproof_ir::{Bits, Dialect, Function, Op, Operand, ll};
 use laneproof_verifier as verifier;
@@ -24,7 +23,7 @@ struct Dump {
 
 impl Triage {
     /// The same failure with the one rule or pass at fault, on what that was given.
-    pub(super) fn narrow(&self, failing: &Failing) -> Result<Failing> {
+    pub(crate) fn narrow(&self, failing: &Failing) -> Result<Failing> {
         let (Some(case), Symptom::Wrong { stage, .. }) = (&failing.case, &failing.symptom) else {
             return Ok(failing.clone());
         };
@@ -81,9 +80,7 @@ impl Triage {
         let compiler = compilation.checker.compiler();
         let (case, mut alone) = (Case { function: function.clone(), input: found.input.clone() }, None);
         for pass in name.as_ref().map_or(Ok(Vec::new()), |name| self.spellings(compilation, name))? {
-            let mut command: Vec<String> = compiler.command().into_iter().take(1).collect();
-            command
-                .extend(compiler.arguments.words(&PIPELINE_FLAGS).map(String::from).chain([format!("-passes={pass}")]));
+            let command = [compiler.command_without(&PIPELINE_FLAGS), vec![format!("-passes={pass}")]].concat();
             let Some(single) = unless_refused(self.under(failing, compilation, &command))? else { continue };
             alone = single.examine(&before.text, &case)?.filter(|alone| alone.witness.is_some());
             if alone.is_some() {
@@ -108,30 +105,29 @@ impl Triage {
     /// Runs the passes of `-run-pass` one at a time.
     fn first_wrong_mir_pass(&self, failing: &Failing, compilation: &Compilation, case: &Case) -> Result<Failing> {
         let compiler = compilation.checker.compiler();
-        let passes: Vec<&str> = compiler.arguments.values("run-pass").flat_map(|list| list.split(',')).collect();
+        let lists = compiler.flags().filter(|(name, _)| *name == "run-pass").filter_map(|(_, list)| list);
+        let passes: Vec<&str> = lists.flat_map(|list| list.split(',')).collect();
         if let [only] = passes[..] {
             return Ok(Failing { culprit: Some(only.into()), ..failing.clone() });
         }
         let (mut text, mut proved) = (failing.finding.program.clone(), 0);
         for pass in &passes {
-            let mut command: Vec<String> = compiler.command().into_iter().take(1).collect();
-            command
-                .extend(compiler.arguments.words(&["run-pass"]).map(String::from).chain([format!("-run-pass={pass}")]));
+            let command = [compiler.command_without(&["run-pass"]), vec![format!("-run-pass={pass}")]].concat();
             let alone = self.under(failing, compilation, &command)?;
             let Some((batch, checked)) = unless_refused(alone.check(&text, case))? else { break };
-            if let Some(wrong) = super::compiled::failure_in(&alone.checker, &batch, 0, &checked) {
+            if let Some(wrong) = crate::compiled::failure_in(&alone.checker, &batch, 0, &checked) {
                 return Ok(Failing { culprit: Some((*pass).into()), ..failing.becomes(wrong) });
             }
             proved += usize::from(matches!(checked.worst().verdict, Verdict::Proved));
-            let Ok(output) = alone.checker.compiler().call(&[], &["-x", "mir"], &text, 1)? else { break };
-            text = String::from_utf8_lossy(&output).into();
+            let Some(output) = alone.checker.compiler().output(&["-x", "mir"], &text)? else { break };
+            text = output;
         }
         Ok(failing.clone().noting(if proved == passes.len() { ONLY_THE_WHOLE } else { UNDECIDED_STEPS }))
     }
 }
 
 /// What to say of GlobalISel's stages before the one that is blamed. The last is compared with the IR.
-pub(super) fn note_on_stages(failing: &Failing) -> Result<Option<&'static str>> {
+pub(crate) fn note_on_stages(failing: &Failing) -> Result<Option<&'static str>> {
     let (Maker::Compiler(compilation), Some(case)) = (&failing.maker, &failing.case) else { return Ok(None) };
     if !compilation.uses_global_isel() || failing.witness.is_none() {
         return Ok(None);
@@ -149,7 +145,7 @@ pub(super) fn note_on_stages(failing: &Failing) -> Result<Option<&'static str>> 
 }
 
 fn read_dumps<'t>(printed: &'t str, name: &'t str) -> impl Iterator<Item = Dump> + 't {
-    super::passes::dumps(printed).map(move |(pass, text)| {
+    crate::passes::dumps(printed).map(move |(pass, text)| {
         let function = ll::read(text).ok().and_then(|module| module.find(name)?.function.clone().ok());
         Dump { pass: pass.into(), text: text.into(), function }
     })
@@ -157,7 +153,7 @@ fn read_dumps<'t>(printed: &'t str, name: &'t str) -> impl Iterator<Item = Dump>
 
 impl Witness {
     /// The selected instruction that makes the wrong bits: what follows it only moves them to the result.
-    pub(super) fn wrong_instruction(&self) -> Option<String> {
+    pub(crate) fn wrong_instruction(&self) -> Option<String> {
         use Op::*;
         let after = self.after.as_ref().filter(|after| after.dialect == Dialect::Machine)?;
         let line = match self.place.as_ref()? {
@@ -184,7 +180,7 @@ impl Witness {
                     let moves = matches!(
                         inst.op,
                         Copy | Bitcast | Freeze | Trunc | ZExt | AnyExt | Or | And | Shl | LShr | BytePermute
-                    ) || super::lanes::moves_lanes(inst.op);
+                    ) || crate::lanes::moves_lanes(inst.op);
                     inst.args.iter().filter(|_| moves).find_map(carrier)
                 };
                 let way: Vec<usize> = std::iter::successors(Some(last), source).collect();
