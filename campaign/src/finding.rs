@@ -26,6 +26,8 @@ const KEYS: [&str; 15] = [
     "details",
     "rules",
 ];
+/// The class of a crash or a hang.
+pub(crate) const CRASH: &str = "crash";
 /// The word for a wrong stage whose final code is right.
 pub const LATENT: &str = "latent";
 
@@ -82,7 +84,7 @@ impl Finding {
     }
 
     pub fn is_crash(&self) -> bool {
-        self.class == crate::check::CRASH
+        self.class == CRASH
     }
 
     /// Its class, as users are shown it.

@@ -13,6 +13,7 @@
 //! # Ok::<(), laneproof_campaign::Error>(())
 //! ```
 
+mod backend;
 mod check;
 mod compiler;
 mod error;

@@ -2,8 +2,9 @@
 
 use super::route::{End, Route, STOP_FLAGS};
 use super::{Checker, Verdict};
+use crate::backend::Machine;
 use crate::compiler::{Attempt, Platform, Trouble};
-use crate::native::{self, Machine, Program, Style, Unit};
+use crate::native::{self, Program, Style, Unit};
 use crate::source::Source;
 use laneproof_ir::{Function, Module, Target, ll, mir};
 use rustc_hash::FxHashMap;
@@ -34,7 +35,7 @@ pub(super) enum Work {
 
 /// The machine code of consecutive functions.
 pub(super) struct Code {
-    pub machine: Machine,
+    pub machine: &'static Machine,
     pub object: Vec<u8>,
     pub program: Program,
 }
@@ -104,7 +105,7 @@ impl Builder<'_> {
                     |target: Option<&Target>| mir::read_selected(&output, ir, target.ok_or_else(unknown_target)?);
                 Some(self.proofs(range.clone(), stage, &output, false, read))
             }
-            Some(End::Run(machine)) => Some(attempt!(self.runs(range.clone(), text, *machine))),
+            Some(End::Run(machine)) => Some(attempt!(self.runs(range.clone(), text, machine))),
             None => None,
         };
         let mut columns = Vec::new();
@@ -154,7 +155,7 @@ impl Builder<'_> {
         range.map(task).collect()
     }
 
-    fn runs(&self, range: Range<usize>, text: &str, machine: Machine) -> Attempt<Vec<Task>> {
+    fn runs(&self, range: Range<usize>, text: &str, machine: &'static Machine) -> Attempt<Vec<Task>> {
         let compiler = &self.checker.compiler;
         let object = attempt!(self.checker.call(&[], &["-filetype=obj"], text, range.len()));
         let runnable = |index| {

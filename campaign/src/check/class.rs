@@ -1,10 +1,9 @@
 //! Sorts failures, so that one frequent bug does not drown the rest.
 
 use super::{Step, Verdict};
+use crate::finding::CRASH;
 use laneproof_interp::{Class, Place, Value};
 use laneproof_ir::{Function, Inst, Lane, Op, Operand, class};
-
-pub(crate) const CRASH: &str = "crash";
 
 /// The classes of findings, the gravest first.
 pub fn classes() -> Vec<&'static str> {

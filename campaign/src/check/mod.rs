@@ -3,9 +3,9 @@
 mod baseline;
 mod build;
 mod class;
-mod doubt;
 mod execute;
 mod listing;
+mod other_causes;
 mod probe;
 mod prove;
 mod route;
@@ -13,15 +13,15 @@ mod transfer;
 mod verdict;
 
 use crate::Finding;
+use crate::backend::BackEnd;
 use crate::compiler::{Attempt, Compiler, Crash, Tool, Trouble, narrow};
 use crate::error::{Error, Result};
 use crate::native::Linker;
 use crate::source::{Language, Source, plain};
 use build::{Builder, Task, Work, settled};
-pub(crate) use class::CRASH;
 pub use class::classes;
 use laneproof_interp::{Input, Options};
-use laneproof_ir::{ErrorKind, Format, Function, Scalar, Target, ll, mir};
+use laneproof_ir::{ErrorKind, Function, Target, ll, mir};
 use laneproof_verifier::Budget;
 pub use probe::Symptom;
 use route::Route;
@@ -241,10 +241,7 @@ impl Checker {
             let differs = function.layout.big_endian() == Some(!target.big_endian);
             return differs.then_some("a data layout whose byte order is not the target's");
         }
-        let mut types = function.params.iter().map(|param| param.ty.clone()).chain([function.result_type()]);
-        let has_bfloat = types.any(|ty| ty.lane_types().contains(&Scalar::Float(Format::BFloat)));
-        let is_old = target.is_amdgpu() && self.compiler.release() < 19;
-        (has_bfloat && is_old).then_some("bfloat in AMDGPU's calling convention before LLVM 19")
+        (BackEnd::of(target.arch()).ok()?.obstacle)(function, self.compiler.release())
     }
 
     /// How the two sides are read for this compiler.
@@ -325,7 +322,7 @@ impl Batch<'_> {
                     let verdict =
                         execute::Execution { checker, options: &options, function: &function, code, row: *row, triple }
                             .check(&hints, &mut notes)?;
-                    self.unless_in_doubt(index, &function, code.machine, verdict)?
+                    self.unless_otherwise_explained(index, &function, code.machine, verdict)?
                 }
             };
             let seconds = start.elapsed().as_secs_f64() + self.seconds / tasks.len() as f64;

@@ -1,16 +1,14 @@
 //! Picks the strongest check that a command allows.
 
+use crate::backend::{BackEnd, FinalCheck, Machine, Selection};
 use crate::compiler::{Compiler, Tool};
 use crate::error::{Error, Result};
-use crate::native::Machine;
+use crate::native;
 use crate::source::Language;
-use laneproof_ir::Target;
 
-/// The first point at which AMDGPU instructions are all selected.
-const AFTER_SELECTION: &str = "finalize-isel";
 pub(super) const STOP_FLAGS: [&str; 2] = ["stop-after", "stop-before"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) enum Route {
     /// `opt`: IR against IR.
     Passes,
@@ -22,14 +20,14 @@ pub(super) enum Route {
     Closed(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) enum End {
-    /// AMDGPU instructions, at the stop that `flag` asks for.
+    /// Selected instructions, at the stop that `flag` asks for.
     Selected {
         flag: String,
         stage: String,
     },
-    Run(Machine),
+    Run(&'static Machine),
 }
 
 impl Route {
@@ -40,7 +38,8 @@ impl Route {
         let stop_stage =
             stop.map(|(flag, pass)| if flag == "stop-after" { pass.into() } else { format!("before {pass}") });
         let triple = triple.unwrap_or_default();
-        let target = match (compiler.tool(), language, compiler.target_for(triple, None)) {
+        let known = compiler.target_for(triple, None).and_then(|_| BackEnd::of(triple));
+        let back_end = match (compiler.tool(), language, known) {
             (Tool::Opt, Language::Ir, _) => return Ok(Route::Passes),
             (Tool::Opt, Language::Mir, _) => return usage("opt reads no MIR: name llc, with -run-pass=PASS"),
             (_, Language::Ir, _) if !passes.is_empty() => return usage("-run-pass needs MIR, and this is IR"),
@@ -49,33 +48,30 @@ impl Route {
             (_, Language::Mir, _) => {
                 return Ok(Route::MirPasses { stage: stop_stage.unwrap_or_else(|| passes.join(",")) });
             }
-            (_, _, Ok(target)) => target,
+            (_, _, Ok(back_end)) => back_end,
         };
-        let has_stages = compiler.arguments.is_on("global-isel") && translates(target);
+        let has_stages = compiler.uses_global_isel() && back_end.has_generic_stages;
         let pipeline = if has_stages { compiler.passes(triple)? } else { Vec::new() };
         let stages: Vec<String> = pipeline.iter().filter(|pass| is_generic_stage(pass)).cloned().collect();
         let stops_early =
             stop.is_some() && !stages.is_empty() && !pipeline.iter().any(|pass| pass == "instruction-select");
-        let end = match Machine::of(target) {
+        let end = match &back_end.final_check {
             _ if stops_early => None,
-            None => Some(End::Selected {
-                flag: stop.map_or(format!("-stop-after={AFTER_SELECTION}"), |(flag, pass)| format!("-{flag}={pass}")),
-                stage: stop_stage.unwrap_or(AFTER_SELECTION.into()),
+            FinalCheck::Prove(Selection { pass, .. }) => Some(End::Selected {
+                flag: stop.map_or(format!("-stop-after={pass}"), |(flag, pass)| format!("-{flag}={pass}")),
+                stage: stop_stage.unwrap_or((*pass).into()),
             }),
-            Some(machine) if stop.is_none() && Machine::can_run(triple) => Some(End::Run(machine)),
-            Some(_) if !stages.is_empty() => None,
-            Some(_) if stop.is_some() => {
+            FinalCheck::Run(machine) if stop.is_none() && native::can_run(triple) => Some(End::Run(machine)),
+            FinalCheck::Run(_) if !stages.is_empty() => None,
+            FinalCheck::Run(_) if stop.is_some() => {
                 return usage("this target's code is checked by running it, so llc must not stop early");
             }
-            Some(_) => return Ok(Route::Closed(format!("the target {triple}, whose code does not run on Linux"))),
+            FinalCheck::Run(_) => {
+                return Ok(Route::Closed(format!("the target {triple}, whose code does not run on Linux")));
+            }
         };
         Ok(Route::Lower { stages, end })
     }
-}
-
-/// Whether laneproof knows how GlobalISel passes this target's arguments.
-fn translates(target: &Target) -> bool {
-    target.is_amdgpu() || target.arch() == "aarch64"
 }
 
 fn is_generic_stage(pass: &str) -> bool {

@@ -82,7 +82,7 @@ impl Verdict {
     pub fn class(&self) -> Option<&'static str> {
         match self {
             Verdict::Refuted(failure) => Some(failure.class.name()),
-            Verdict::Crashed(_) => Some(super::class::CRASH),
+            Verdict::Crashed(_) => Some(crate::finding::CRASH),
             _ => None,
         }
     }

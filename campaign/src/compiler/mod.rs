@@ -5,6 +5,7 @@ mod identity;
 mod layout;
 mod narrow;
 
+use crate::backend::BackEnd;
 use crate::error::{Error, Result};
 use crate::process::{self, End, Finished};
 pub(crate) use flags::Arguments;
@@ -214,12 +215,11 @@ impl Compiler {
         }
         let triple = stated.unwrap_or(&self.default_triple);
         let (arch, rest) = triple.split_once('-').unwrap_or((triple, "-"));
-        Some(match self.arguments.value("march").unwrap_or(arch) {
-            "x86-64" | "amd64" => format!("x86_64-{rest}"),
-            "arm64" => format!("aarch64-{rest}"),
-            "x86" => format!("i386-{rest}"),
-            arch => format!("{arch}-{rest}"),
-        })
+        let arch = match self.arguments.value("march").unwrap_or(arch) {
+            "x86" => "i386",
+            name => BackEnd::with_alias(name).map_or(name, |back_end| back_end.arch),
+        };
+        Some(format!("{arch}-{rest}"))
     }
 
     /// The target of its flags, if laneproof knows it.
@@ -232,13 +232,7 @@ impl Compiler {
         triple: &str,
         function: Option<&Function>,
     ) -> std::result::Result<&'static Target, String> {
-        let arch = triple.split('-').next().unwrap_or_default();
-        if arch != "amdgcn" {
-            return Target::parse(arch).map_err(|_| format!("the target {arch}"));
-        }
-        let generic = if triple.contains("amdhsa") { "gfx7" } else { "gfx6" };
-        let cpu = self.cpu(function).filter(|cpu| !cpu.starts_with("generic")).unwrap_or(generic);
-        Target::parse(&format!("{arch}:{cpu}")).map_err(|_| format!("the {arch} CPU {cpu}"))
+        (BackEnd::of(triple)?.target)(triple, self.cpu(function))
     }
 
     /// A function's own CPU wins over the flag.

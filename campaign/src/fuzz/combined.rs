@@ -3,8 +3,8 @@
 use super::folder::{BUILT_IN, RULE_SET};
 use super::{Subject, Tried};
 use crate::Finding;
-use crate::check::CRASH;
 use crate::error::Result;
+use crate::finding::CRASH;
 use laneproof_combines::Combiner;
 use laneproof_search::{Case, Failure, Search, Verdict};
 use std::collections::BTreeMap;

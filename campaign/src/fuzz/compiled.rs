@@ -2,23 +2,20 @@
 
 use super::folder::{BASELINE_BUILD, BUILD};
 use super::{Subject, Tried};
+use crate::backend::{BackEnd, FinalCheck};
 use crate::check::{Checker, Verdict};
 use crate::error::{Error, Result};
 use crate::finding::shell_words;
-use crate::native::{self, Machine};
+use crate::native;
 use crate::source::read_module;
 use crate::{Compiler, Language, Tool};
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate, vary};
-use laneproof_ir::{Format, Function, Op, Target, Type};
+use laneproof_ir::{Function, Op};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 /// How often to draw again for a function that the check can take.
 const DRAWS: usize = 50;
-/// AMDGPU computes these from approximations, which have no exact meaning.
-const APPROXIMATED: [Op; 7] = [Op::FDiv, Op::FRem, Op::Sqrt, Op::UDiv, Op::SDiv, Op::URem, Op::SRem];
-/// Past this many, AMDGPU passes arguments and results on the stack.
-const AMDGPU_REGISTERS: usize = 30;
 
 pub struct Compiled<'c> {
     checker: &'c Checker,
@@ -83,8 +80,8 @@ impl<'c> Compiled<'c> {
         if self.checker.language() == Language::Mir {
             settings.syntax = Syntax::Mir;
         }
-        if self.lowered_to().is_some_and(Target::is_amdgpu) {
-            (settings.memory, settings.max_bits, settings.without) = (false, 128, APPROXIMATED.into());
+        if let Some(FinalCheck::Prove(selection)) = self.lowered_by().map(|back_end| &back_end.final_check) {
+            (selection.restrict)(&mut settings);
         }
         let mut compilers = [self.checker.compiler()].into_iter().chain(self.checker.baseline());
         settings.memory &= compilers.all(|compiler| compiler.flag_for_pointers().is_none());
@@ -92,28 +89,25 @@ impl<'c> Compiled<'c> {
         settings
     }
 
-    /// The target whose instructions are checked, if any are.
-    fn lowered_to(&self) -> Option<&'static Target> {
+    /// The back end whose instructions are checked, if any are.
+    fn lowered_by(&self) -> Option<&'static BackEnd> {
         let compiler = self.checker.compiler();
-        compiler.target().filter(|_| compiler.tool() == Tool::Llc && self.checker.language() == Language::Ir)
+        BackEnd::of(&compiler.triple(None)?)
+            .ok()
+            .filter(|_| compiler.tool() == Tool::Llc && self.checker.language() == Language::Ir)
     }
 
     fn can_check(&self, function: &Function) -> bool {
-        let Some(target) = self.lowered_to() else {
+        let Some(back_end) = self.lowered_by() else {
             return self.checker.language() == Language::Ir || self.checker.print(&[function]).is_ok();
         };
-        if let Some(machine) = Machine::of(target) {
-            return native::obstacle(machine, self.checker.compiler(), function).is_none();
+        let compiler = self.checker.compiler();
+        match &back_end.final_check {
+            FinalCheck::Run(machine) => native::obstacle(machine, compiler, function).is_none(),
+            FinalCheck::Prove(selection) => {
+                compiler.target().is_some_and(|target| (selection.follows_signature)(function, target))
+            }
         }
-        let registers =
-            |ty: &Type| ty.lane_types().iter().map(|lane| lane.width().div_ceil(32) as usize).sum::<usize>();
-        let travels_as_float = |ty: &Type| {
-            target.generation.is_some_and(|generation| generation < 8)
-                && matches!(ty.format(), Some(Format::Half | Format::BFloat))
-        };
-        let (result, params) = (function.result_type(), || function.params.iter().map(|param| &param.ty));
-        params().map(registers).sum::<usize>().max(registers(&result)) <= AMDGPU_REGISTERS
-            && !params().chain([&result]).any(travels_as_float)
     }
 }
 

@@ -5,7 +5,7 @@
 //! in bytes, and the bytes there: the object between guard bytes.
 
 use super::caller::slot_bytes;
-use super::machine::Machine;
+use crate::backend::Machine;
 use laneproof_interp::{Byte, Input, Object, Observation, Value};
 use laneproof_ir::{Bits, Function, Lane, Scalar};
 
@@ -129,10 +129,10 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub fn new(machine: Machine, function: &Function) -> Block {
+    pub fn new(machine: &'static Machine, function: &Function) -> Block {
         let params = function.params.iter().flat_map(|param| param.ty.lane_types()).collect();
         let results = function.result_type().lane_types();
-        Block { big_endian: machine.is_big_endian(), params, results, bytes: Vec::new(), cases: Vec::new() }
+        Block { big_endian: machine.big_endian, params, results, bytes: Vec::new(), cases: Vec::new() }
     }
 
     /// Whether the slots leave room for the largest objects.

@@ -1,9 +1,9 @@
 //! Builds a freestanding static program from what `llc` made, its callers and the runtime.
 
 use super::caller::{self, Style};
-use super::machine::Machine;
-use super::program::Program;
+use super::program::{MISSING_SYMBOL_STRIDE, MISSING_SYMBOLS, Program};
 use super::runtime;
+use crate::backend::Machine;
 use crate::compiler::{Attempt, Compiler, Trouble};
 use crate::error::{At, Error, Result};
 use crate::process::{self, MemoryFile};
@@ -18,19 +18,16 @@ use std::time::Duration;
 /// Flags that say how to compile, and leave the calling convention alone.
 pub(super) const SELECTOR_FLAGS: [&str; 8] = ["O", "O0", "O1", "O2", "O3", "global-isel", "fast-isel", "regalloc"];
 const LINK_TIME: Duration = Duration::from_secs(120);
-/// Symbols that nothing defines get addresses from here on, where nothing is mapped. A fault there names one.
-pub(super) const MISSING_SYMBOLS: u64 = 0x1_0000;
-pub(super) const MISSING_SYMBOL_STRIDE: u64 = 16;
 
-/// Keeps the runtime that one compiler built for each machine.
+/// Keeps the runtime that one compiler built for each machine, by its triple.
 #[derive(Default)]
 pub(crate) struct Linker {
-    runtimes: Mutex<FxHashMap<Machine, Arc<[u8]>>>,
+    runtimes: Mutex<FxHashMap<&'static str, Arc<[u8]>>>,
 }
 
 /// Object code under test.
 pub(crate) struct Unit<'a> {
-    pub machine: Machine,
+    pub machine: &'static Machine,
     pub triple: &'a str,
     pub object: &'a [u8],
     /// What it defines, and `None` for what will not be called.
@@ -78,13 +75,13 @@ impl Linker {
         }
     }
 
-    fn runtime(&self, compiler: &Compiler, machine: Machine) -> Result<Arc<[u8]>> {
+    fn runtime(&self, compiler: &Compiler, machine: &'static Machine) -> Result<Arc<[u8]>> {
         let mut runtimes = self.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(runtime) = runtimes.get(&machine) {
+        if let Some(runtime) = runtimes.get(machine.triple) {
             return Ok(runtime.clone());
         }
         match compile_plainly(compiler, machine, &runtime::text(machine))? {
-            Ok(object) => Ok(runtimes.entry(machine).or_insert(object.into()).clone()),
+            Ok(object) => Ok(runtimes.entry(machine.triple).or_insert(object.into()).clone()),
             Err(trouble) => Err(Error::Usage(format!(
                 "the compiler cannot build the program that runs its code: {}",
                 trouble.message()
@@ -97,8 +94,8 @@ fn unrunnable(what: &str, why: &str) -> Attempt<Program> {
     Ok(Err(Trouble::Unrunnable(format!("{what}: {why}"))))
 }
 
-fn compile_plainly(compiler: &Compiler, machine: Machine, text: &str) -> Attempt<Vec<u8>> {
-    compiler.call_plainly(&[&format!("-mtriple={}-linux-gnu", machine.arch()), "-O1", "-filetype=obj"], text)
+fn compile_plainly(compiler: &Compiler, machine: &'static Machine, text: &str) -> Attempt<Vec<u8>> {
+    compiler.call_plainly(&[&format!("-mtriple={}", machine.triple), "-O1", "-filetype=obj"], text)
 }
 
 /// IR that gives each symbol its address. Releases of lld differ in the names that `--defsym` takes.

@@ -1,16 +1,16 @@
-//! Runs the machine code that `llc` made: natively for x86_64, and under qemu-user for AArch64.
+//! Runs the machine code that `llc` made: on this CPU or under an emulator, as its back end says.
 
 mod block;
 mod caller;
 mod features;
 mod link;
-mod machine;
 mod program;
 mod runtime;
 #[cfg(test)]
 mod tests;
 pub(crate) mod unknowns;
 
+use crate::backend::{Machine, ScalableVectors};
 use crate::compiler::Compiler;
 use crate::error::Result;
 pub(crate) use block::{Edge, alignment, is_plain, place};
@@ -18,19 +18,26 @@ pub(crate) use caller::Style;
 use features::Implied;
 use laneproof_ir::{DenormalMode, Denormals, Format, Function, Op, Scalar};
 pub(crate) use link::{Linker, Unit};
-pub(crate) use machine::Machine;
 pub(crate) use program::{Fault, Program};
 
-/// Conventions that an ordinary function can call.
-const CONVENTIONS: [&str; 9] =
-    ["", "ccc", "fastcc", "coldcc", "tailcc", "x86_vectorcallcc", "x86_regcallcc", "win64cc", "aarch64_vector_pcs"];
+/// Conventions that an ordinary function can call on every back end.
+const CONVENTIONS: [&str; 5] = ["", "ccc", "fastcc", "coldcc", "tailcc"];
+
+/// Systems whose objects or calling conventions are not those of a 64-bit Linux program.
+const FOREIGN_SYSTEMS: [&str; 12] =
+    ["darwin", "macos", "ios", "tvos", "watchos", "apple", "win", "mingw", "macho", "uefi", "x32", "ilp32"];
+
+pub(crate) fn can_run(triple: &str) -> bool {
+    !FOREIGN_SYSTEMS.iter().any(|system| triple.contains(system))
+}
 
 /// What keeps `function` from being run, if anything does.
-pub(crate) fn obstacle(machine: Machine, compiler: &Compiler, function: &Function) -> Option<String> {
+pub(crate) fn obstacle(machine: &'static Machine, compiler: &Compiler, function: &Function) -> Option<String> {
     // Without an answer a run may still pass, and `unknowns` keeps it from failing.
     let implied = Implied::ask(machine, compiler, function).ok().flatten();
     let lacking = implied.as_ref().and_then(|implied| implied.refused(compiler, function));
-    let has_halves = implied.as_ref().is_some_and(|implied| implied.has(features::HALVES));
+    let has_halves =
+        implied.as_ref().zip(machine.features.flushes_half).is_some_and(|(implied, feature)| implied.has(feature));
     let types = function
         .params
         .iter()
@@ -43,14 +50,15 @@ pub(crate) fn obstacle(machine: Machine, compiler: &Compiler, function: &Functio
     let missing_registers = implied.as_ref().and_then(Implied::missing_registers).filter(|_| has_floats);
     if let Some(feature) = lacking {
         Some(format!("code for {feature}, a feature that this CPU lacks"))
-    } else if !CONVENTIONS.contains(&function.convention.as_str()) {
+    } else if !CONVENTIONS.iter().chain(machine.conventions).any(|known| *known == function.convention) {
         Some(format!("the calling convention {}", function.convention))
     } else if has_odd_pointer {
         Some("a pointer outside address space 0".into())
-    } else if machine.control_register(function, Denormals::Kept).is_none() || flushes_half(function) && !has_halves {
+    } else if (machine.control_register)(function, Denormals::Kept).is_none() || flushes_half(function) && !has_halves {
         Some(format!("a floating-point mode that {} cannot be set to", machine.arch()))
-    } else if machine != Machine::X86_64 && !allows_sve_of_512_bits(compiler, function) {
-        Some("code for an SVE vector length other than 512 bits".into())
+    } else if let Some(vectors) = machine.scalable_vectors.as_ref().filter(|it| !allows_length(it, compiler, function))
+    {
+        Some(format!("code for an {} vector length other than {} bits", vectors.name, vectors.bits))
     } else if let Some(feature) = missing_registers {
         Some(format!("soft float, or floating point without {feature}"))
     } else {
@@ -59,19 +67,24 @@ pub(crate) fn obstacle(machine: Machine, compiler: &Compiler, function: &Functio
 }
 
 /// The features that `function` is compiled for, and this CPU lacks.
-pub(crate) fn lacking(machine: Machine, compiler: &Compiler, function: &Function) -> Result<Vec<&'static str>> {
+pub(crate) fn lacking(
+    machine: &'static Machine,
+    compiler: &Compiler,
+    function: &Function,
+) -> Result<Vec<&'static str>> {
     Ok(Implied::ask(machine, compiler, function)?.iter().flat_map(Implied::lacking).collect())
 }
 
-/// qemu's vectors have that length. An upper bound of 0 is none.
-fn allows_sve_of_512_bits(compiler: &Compiler, function: &Function) -> bool {
+/// An upper bound of 0 is none.
+fn allows_length(vectors: &ScalableVectors, compiler: &Compiler, function: &Function) -> bool {
     let range = function.inert_attrs.iter().find_map(|text| text.strip_prefix("vscale_range(")?.strip_suffix(')'));
     let number = |text: Option<&str>| text.and_then(|text| text.trim().parse::<u64>().ok()).unwrap_or(0);
     let [least, most] = match range {
-        Some(range) => [range.split(',').next(), range.rsplit(',').next()].map(|end| number(end).saturating_mul(128)),
-        None => ["min", "max"].map(|end| number(compiler.arguments.value(&format!("aarch64-sve-vector-bits-{end}")))),
+        Some(range) => [range.split(',').next(), range.rsplit(',').next()]
+            .map(|end| number(end).saturating_mul(vectors.bits_per_vscale)),
+        None => vectors.flags.map(|flag| number(compiler.arguments.value(flag))),
     };
-    least <= 512 && (most == 0 || most >= 512)
+    least <= vectors.bits && (most == 0 || most >= vectors.bits)
 }
 
 /// Whether the function has to flush a `half`. Only `canonicalize` ever has to.

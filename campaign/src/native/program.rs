@@ -1,22 +1,25 @@
 //! Runs linked code in a child process, so that a fault or a hang is a result like any other.
 
 use super::block::{Block, CPU_SECONDS, Overrun, Stop};
-use super::link::{MISSING_SYMBOL_STRIDE, MISSING_SYMBOLS};
-use super::machine::Machine;
+use crate::backend::Machine;
 use crate::error::{At, Error, Result};
 use crate::process::{self, MemoryFile, Running, signal_name};
 use laneproof_interp::{Input, Observation};
 use laneproof_ir::Function;
+use std::ffi::OsStr;
 use std::fmt;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// The driver limits its own CPU time. This is for code that blocks.
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+/// Symbols that nothing defines get addresses from here on, where nothing is mapped. A fault there names one.
+pub(super) const MISSING_SYMBOLS: u64 = 0x1_0000;
+pub(super) const MISSING_SYMBOL_STRIDE: u64 = 16;
 
 /// Why compiled code gave no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +61,7 @@ impl fmt::Display for Fault {
 }
 
 pub(crate) struct Program {
-    machine: Machine,
+    machine: &'static Machine,
     executable: Vec<u8>,
     missing: Vec<String>,
     idle: Mutex<Vec<Driver>>,
@@ -71,7 +74,7 @@ struct Driver {
 }
 
 impl Program {
-    pub(super) fn new(machine: Machine, executable: Vec<u8>, missing: Vec<String>) -> Program {
+    pub(super) fn new(machine: &'static Machine, executable: Vec<u8>, missing: Vec<String>) -> Program {
         Program { machine, executable, missing, idle: Mutex::default() }
     }
 
@@ -82,7 +85,7 @@ impl Program {
         let mut observations = Vec::with_capacity(inputs.len());
         let mut alone_until = 0;
         let mut last_control = None;
-        let control = |input: &Input| self.machine.control_register(function, input.denormals).unwrap_or_default();
+        let control = |input: &Input| (self.machine.control_register)(function, input.denormals).unwrap_or_default();
         let mut control = |input: &Input| match last_control {
             Some((denormals, register)) if denormals == input.denormals => register,
             _ => last_control.insert((input.denormals, control(input))).1,
@@ -130,7 +133,10 @@ impl Program {
 
     fn start(&self) -> Result<Driver> {
         let file = MemoryFile::new(&self.executable)?;
-        let mut command = self.machine.command(file.path());
+        let emulator = if self.machine.host.is_some() { &[] } else { self.machine.emulator };
+        let words: Vec<&OsStr> = emulator.iter().map(OsStr::new).chain([file.path().as_os_str()]).collect();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]);
         let mut connect = || -> io::Result<UnixStream> {
             let (ours, theirs) = UnixStream::pair()?;
             ours.set_read_timeout(Some(LONGEST_SILENCE))?;
@@ -155,7 +161,7 @@ impl Program {
             .and_then(|past| self.missing.get((past / MISSING_SYMBOL_STRIDE) as usize));
         match (signal, symbol) {
             (libc::SIGVTALRM, _) => Fault::Hung,
-            (libc::SIGILL, _) if !self.machine.is_trap(&code) => Fault::Illegal,
+            (libc::SIGILL, _) if !(self.machine.is_trap)(&code) => Fault::Illegal,
             (libc::SIGSEGV, Some(symbol)) => Fault::Missing(symbol.clone()),
             _ => Fault::Signal { signal, address },
         }

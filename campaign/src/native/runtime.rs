@@ -4,7 +4,7 @@
 //! passing `half`. The arithmetic is in `runtime/float.ll`. This file gives it the names of libm and compiler-rt.
 
 use super::block;
-use super::machine::Machine;
+use crate::backend::Machine;
 use laneproof_ir::Format;
 
 /// The suffix that compiler-rt gives to each format.
@@ -26,15 +26,17 @@ const EXTREMES: [(&str, bool, bool); 6] = [
     ("fmaximum", true, true),
 ];
 
-pub(super) fn text(machine: Machine) -> String {
+pub(super) fn text(machine: &'static Machine) -> String {
     let driver = include_str!("runtime/driver.ll").to_owned();
     let driver = block::LAYOUT
         .iter()
         .fold(driver, |text, (name, value)| text.replace(&format!("{{{name}}}"), &value.to_string()));
-    let system =
-        if machine == Machine::X86_64 { include_str!("runtime/x86_64.ll") } else { include_str!("runtime/aarch64.ll") };
-    let mut parts =
-        vec![system.into(), driver, include_str!("runtime/float.ll").into(), include_str!("runtime/integer.ll").into()];
+    let mut parts = vec![
+        machine.start_up.into(),
+        driver,
+        include_str!("runtime/float.ll").into(),
+        include_str!("runtime/integer.ll").into(),
+    ];
     parts.extend(conversions());
     parts.extend(libm(Format::Single, "f"));
     parts.extend(libm(Format::Double, ""));

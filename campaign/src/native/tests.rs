@@ -1,6 +1,7 @@
 //! Calls each routine of the runtime by name, and compares it with Rust's own arithmetic.
 
 use super::*;
+use crate::backend::BackEnd;
 use crate::compiler::Limits;
 use laneproof_interp::Input;
 use laneproof_ir::{Bits, Format, Lane, Type};
@@ -99,8 +100,8 @@ fn draw(ty: Scalar, word: &mut impl FnMut() -> u64) -> u128 {
     bits & u128::MAX >> (128 - ty.width())
 }
 
-fn check_runtime(llc: &str, machine: Machine, cases: usize) {
-    let triple = format!("{}-linux-gnu", machine.arch());
+fn check_runtime(llc: &str, machine: &'static Machine, cases: usize) {
+    let triple = machine.triple;
     let compiler = Compiler::new(&[llc.into(), format!("-mtriple={triple}")], Limits::default()).unwrap();
     let routines = routines();
     let signature = |routine: &Routine| {
@@ -111,8 +112,7 @@ fn check_runtime(llc: &str, machine: Machine, cases: usize) {
     };
     let functions: Vec<Function> = routines.iter().map(signature).collect();
     let object = compiler.call(&[], &["-filetype=obj"], "", 1).unwrap().unwrap();
-    let unit =
-        Unit { machine, triple: &triple, object: &object, functions: &functions.iter().map(Some).collect::<Vec<_>>() };
+    let unit = Unit { machine, triple, object: &object, functions: &functions.iter().map(Some).collect::<Vec<_>>() };
     let program = Linker::default().link(&compiler, &unit, Style::Quick).unwrap().unwrap();
     let mut random = laneproof_generator::Random::from_seed(1);
     for (row, routine) in routines.iter().enumerate() {
@@ -150,14 +150,17 @@ fn check_runtime(llc: &str, machine: Machine, cases: usize) {
     }
 }
 
+fn x86_64() -> &'static Machine {
+    BackEnd::machines().find(|machine| machine.arch() == "x86_64").unwrap()
+}
+
 #[test]
 fn routines_are_correctly_rounded() {
-    check_runtime("llc-22", Machine::X86_64, 100_000);
+    check_runtime("llc-22", x86_64(), 100_000);
 }
 
 #[test]
 fn routines_are_right_on_every_machine_and_in_an_old_release() {
-    check_runtime("llc-22", Machine::AArch64, 2000);
-    check_runtime("llc-22", Machine::AArch64Be, 2000);
-    check_runtime("llc-14", Machine::X86_64, 2000);
+    BackEnd::machines().for_each(|machine| check_runtime("llc-22", machine, 2000));
+    check_runtime("llc-14", x86_64(), 2000);
 }

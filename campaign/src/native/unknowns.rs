@@ -1,8 +1,10 @@
-//! Names what may change how code is called, or what it needs of its surroundings: all that `harmless/` does not list.
+//! Names what may change how code is called, or what it needs of its surroundings: all that neither `harmless/` nor the
+//! back end lists.
 //!
 //! An entry there is a name, with any value or with the one that it states. A final `*` stands for any ending.
 
-use super::{Machine, features};
+use super::features;
+use crate::backend::Machine;
 use crate::compiler::{Compiler, string_attribute};
 use crate::error::Result;
 use crate::source::text::words;
@@ -10,8 +12,6 @@ use laneproof_ir::Function;
 
 const ATTRIBUTES: &str = include_str!("harmless/attributes.txt");
 const FLAGS: &str = include_str!("harmless/flags.txt");
-const X86_FEATURES: &str = include_str!("harmless/x86_64-features.txt");
-const AARCH64_FEATURES: &str = include_str!("harmless/aarch64-features.txt");
 const TYPES: &str = "void half bfloat float double ptr x vscale addrspace define";
 /// Vendors, systems and environments whose code takes the usual convention, and no more of the system than a canary.
 const TRIPLE_PARTS: &str = "unknown pc none linux gnu musl elf eabi android* freebsd* netbsd*";
@@ -48,7 +48,7 @@ pub(crate) fn flags(compiler: &Compiler) -> Vec<&str> {
 
 /// Of the triple and the features.
 pub(crate) fn in_target(
-    machine: Machine,
+    machine: &'static Machine,
     triple: &str,
     compiler: &Compiler,
     function: &Function,
@@ -57,7 +57,7 @@ pub(crate) fn in_target(
     if triple.split('-').skip(1).any(|part| !part.is_empty() && !lists(TRIPLE_PARTS, part, None)) {
         unknown.push(format!("the triple {triple}"));
     }
-    let known = if machine == Machine::X86_64 { X86_FEATURES } else { AARCH64_FEATURES };
+    let known = machine.features.harmless;
     let is_harmless = |item: &&str| match item.strip_prefix('-') {
         Some(dropped) => dropped == "soft-float" || lists(known, dropped, None),
         None => ["", "+64bit", "+64bit-mode"].contains(item) || lists(known, item.trim_start_matches('+'), None),

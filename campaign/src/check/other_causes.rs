@@ -1,17 +1,18 @@
 //! A run that fails blames the compiler only if the code was called as it expects, and had all that it needs.
 
 use super::{Batch, Verdict};
+use crate::backend::Machine;
 use crate::error::Result;
-use crate::native::{Machine, unknowns};
+use crate::native::unknowns;
 use laneproof_ir::Function;
 
 impl Batch<'_> {
     /// `verdict` on a run of the function at `index`, unless that is a failure which something unknown may have caused.
-    pub(super) fn unless_in_doubt(
+    pub(super) fn unless_otherwise_explained(
         &self,
         index: usize,
         function: &Function,
-        machine: Machine,
+        machine: &'static Machine,
         verdict: Verdict,
     ) -> Result<Verdict> {
         let Verdict::Refuted(failure) = &verdict else { return Ok(verdict) };

@@ -1,0 +1,63 @@
+//! What laneproof knows of each of LLVM's back ends. A new one is a file here and its place in [`BackEnd::ALL`]; no
+//! other code asks which back end it has. No field has a default, so each description answers every question.
+
+mod aarch64;
+mod amdgpu;
+mod machine;
+mod x86_64;
+
+use laneproof_generator::Settings;
+use laneproof_ir::{Function, Target};
+pub(crate) use machine::{Machine, Probe, ScalableVectors};
+
+pub(crate) struct BackEnd {
+    /// The first part of its triples.
+    pub arch: &'static str,
+    /// What else a triple or `-march` may call it.
+    pub aliases: &'static [&'static str],
+    /// The hardware, given the triple and the CPU. An error names what is unknown.
+    pub target: fn(&str, Option<&str>) -> Result<&'static Target, String>,
+    /// Whether laneproof knows how GlobalISel passes its arguments, and so can prove the generic stages.
+    pub has_generic_stages: bool,
+    /// What in a function this release of `llc` reads otherwise than the target says.
+    pub obstacle: fn(&Function, u32) -> Option<&'static str>,
+    pub final_check: FinalCheck,
+}
+
+/// How the code that a back end ends with is checked.
+pub(crate) enum FinalCheck {
+    Prove(Selection),
+    Run(Machine),
+}
+
+/// Selected instructions that laneproof can read.
+pub(crate) struct Selection {
+    /// The first pass after which all of them are selected.
+    pub pass: &'static str,
+    /// Keeps a campaign to the operations that can then be proved.
+    pub restrict: fn(&mut Settings),
+    /// Whether the arguments and the result travel in a way that laneproof follows.
+    pub follows_signature: fn(&Function, &Target) -> bool,
+}
+
+impl BackEnd {
+    pub const ALL: &[&BackEnd] = &[&x86_64::X86_64, &aarch64::LITTLE_ENDIAN, &aarch64::BIG_ENDIAN, &amdgpu::AMDGCN];
+
+    /// An error names what is unknown.
+    pub fn of(triple: &str) -> Result<&'static BackEnd, String> {
+        let arch = triple.split('-').next().unwrap_or_default();
+        BackEnd::ALL.iter().copied().find(|back_end| back_end.arch == arch).ok_or_else(|| format!("the target {arch}"))
+    }
+
+    pub fn with_alias(name: &str) -> Option<&'static BackEnd> {
+        BackEnd::ALL.iter().copied().find(|back_end| back_end.aliases.contains(&name))
+    }
+
+    #[cfg(test)]
+    pub fn machines() -> impl Iterator<Item = &'static Machine> {
+        BackEnd::ALL.iter().filter_map(|back_end| match &back_end.final_check {
+            FinalCheck::Run(machine) => Some(machine),
+            FinalCheck::Prove(_) => None,
+        })
+    }
+}
