@@ -1,6 +1,8 @@
 //! What scripts written for `alive-tv` expect: its flags, its verdict lines, its summary and its exit status.
 
-use crate::report::{Record, Status, Verdict, print};
+use crate::report::{Record, Status, print};
+use laneproof_campaign::VerdictKind;
+use laneproof_interp::MismatchKind;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
@@ -17,15 +19,15 @@ pub fn respelled(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Ite
 }
 
 pub fn verdict(record: &Record) -> String {
-    let kind = record.fields.get("counterexample").and_then(|found| found["kind"].as_str());
+    let kind = record.counterexample.as_ref().map(|found| found.mismatch.kind);
     let lines = match (record.verdict, kind) {
-        (Verdict::Proved, _) => "Transformation seems to be correct!".into(),
-        (Verdict::Refuted, kind) => {
+        (VerdictKind::Proved, _) => "Transformation seems to be correct!".into(),
+        (VerdictKind::Refuted, kind) => {
             let error = match kind {
-                Some("more poison") => "Target is more poisonous than source",
-                Some("more undefined") => "Target's return value is more undefined",
-                Some("new undefined behaviour") => "Source is more defined than target",
-                Some("memory") => "Mismatch in memory",
+                Some(MismatchKind::MorePoison) => "Target is more poisonous than source",
+                Some(MismatchKind::MoreUndefined) => "Target's return value is more undefined",
+                Some(MismatchKind::NewUndefinedBehaviour) => "Source is more defined than target",
+                Some(MismatchKind::Memory) => "Mismatch in memory",
                 _ => "Value mismatch",
             };
             format!(
@@ -33,19 +35,21 @@ pub fn verdict(record: &Record) -> String {
                 record.reason, record.details
             )
         }
-        (Verdict::Unknown, _) if record.reason == "out of time" => "ERROR: Timeout".into(),
-        (Verdict::Unsupported, _) => format!("ERROR: Unsupported: {}", record.reason),
+        (VerdictKind::Unknown, _) if record.reason == "out of time" => "ERROR: Timeout".into(),
+        (VerdictKind::Unsupported, _) => format!("ERROR: Unsupported: {}", record.reason),
         _ => format!("ERROR: Couldn't prove the correctness of the transformation\n{}", record.reason),
     };
     format!("\n----------------------------------------\n{}\n{lines}\n\n", record.name)
 }
 
 /// As with alive-tv, only errors make the status 1: a refutation does not.
-pub fn summary(counts: &BTreeMap<Verdict, usize>, unreadable: usize) -> Status {
-    let count = |verdicts: &[Verdict]| verdicts.iter().filter_map(|verdict| counts.get(verdict)).sum::<usize>();
-    let (correct, incorrect) = (count(&[Verdict::Proved]), count(&[Verdict::Refuted]));
-    let (undecided, errors) =
-        (count(&[Verdict::Unknown, Verdict::Tested]), unreadable + count(&[Verdict::Unsupported, Verdict::Crashed]));
+pub fn summary(counts: &BTreeMap<VerdictKind, usize>, unreadable: usize) -> Status {
+    let count = |verdicts: &[VerdictKind]| verdicts.iter().filter_map(|verdict| counts.get(verdict)).sum::<usize>();
+    let (correct, incorrect) = (count(&[VerdictKind::Proved]), count(&[VerdictKind::Refuted]));
+    let (undecided, errors) = (
+        count(&[VerdictKind::Unknown, VerdictKind::Tested]),
+        unreadable + count(&[VerdictKind::Unsupported, VerdictKind::Crashed]),
+    );
     print(&format!(
         "Summary:\n  {correct} correct transformations\n  {incorrect} incorrect transformations\n  \
          {undecided} failed-to-prove transformations\n  {errors} Alive2 errors\n"

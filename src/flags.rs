@@ -1,6 +1,8 @@
 //! The flags that several commands share.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use laneproof_campaign::VerdictKind;
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::{Function, Target, ll};
 use laneproof_verifier::Budget;
@@ -86,6 +88,14 @@ fn contested(name: &str) -> Result<Contested, String> {
         .ok_or_else(|| format!("the points are {}", names()))
 }
 
+/// The values of `--expect`.
+pub fn expected_verdict() -> impl TypedValueParser<Value = VerdictKind> {
+    use VerdictKind::*;
+    const KINDS: [VerdictKind; 6] = [Proved, Tested, Refuted, Crashed, Unknown, Unsupported];
+    PossibleValuesParser::new(KINDS.map(VerdictKind::name))
+        .try_map(|name| KINDS.into_iter().find(|kind| kind.name() == name).ok_or("this is no verdict"))
+}
+
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or_else(|| "expected a positive number of seconds".into())
@@ -145,6 +155,12 @@ impl Reading {
             target.and_then(|named| named.target.mode_bit(name)).inspect(|bit| bit.set(&mut function.mode, on));
         }
         function
+    }
+
+    /// What gives its data layout to a file that states none.
+    pub fn context(&self, target: Option<&Named>) -> ll::Context<'static> {
+        let release = self.release.unwrap_or(ll::NEWEST_RELEASE);
+        ll::Context { target: target.map(|named| named.target), release, ..ll::Context::default() }
     }
 
     pub fn options(&self, target: Option<&Named>) -> Options {

@@ -6,6 +6,7 @@ mod flags;
 mod pairs;
 mod parallel;
 mod report;
+mod reporter;
 mod rules;
 mod rules_table;
 mod source;

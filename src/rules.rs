@@ -1,8 +1,9 @@
 //! Checks one rule on all the chosen targets, and words the results.
 
 use crate::flags::{Named, Reading};
-use crate::report::{Record, Verdict};
+use crate::report::Record;
 use crate::source::Source;
+use laneproof_campaign::VerdictKind;
 use laneproof_interp::{Counterexample, Options};
 use laneproof_ir::rule::{self, Instance, Rule, RuleDefinition};
 use laneproof_ir::{Error, ErrorKind, FpMode, Target};
@@ -84,7 +85,7 @@ impl RuleCheck<'_> {
 
     fn record(&self, target: Option<&Named>) -> Record {
         let target = target.map(|named| named.name.as_str());
-        let mut record = Record::new(&self.file.source.name, &self.definition.name, target, Verdict::Unsupported);
+        let mut record = Record::new(&self.file.source.name, &self.definition.name, target, VerdictKind::Unsupported);
         record.fields.insert("line".into(), self.definition.at.line.into());
         record
     }
@@ -129,9 +130,11 @@ impl RuleCheck<'_> {
         let mut record = self.record(target);
         record.notes.clone_from(&report.notes);
         match &report.verdict {
-            verifier::Verdict::Proved => (record.verdict, record.reason) = (Verdict::Proved, report.coverage()),
+            verifier::Verdict::Proved => (record.verdict, record.reason) = (VerdictKind::Proved, report.coverage()),
             verifier::Verdict::Refuted(counterexample) => record.set_counterexample(counterexample),
-            verifier::Verdict::Unknown(reason) => (record.verdict, record.reason) = (Verdict::Unknown, reason.clone()),
+            verifier::Verdict::Unknown(reason) => {
+                (record.verdict, record.reason) = (VerdictKind::Unknown, reason.clone())
+            }
             verifier::Verdict::Unsupported(error) => record.set_unsupported(error),
         }
         if let Some(case) = report.case {
@@ -148,7 +151,7 @@ impl RuleCheck<'_> {
             record.notes.extend(rescues.iter().map(|name| format!("it holds if this alone is assumed: {name}")));
             record.fields.insert("rescued_by".into(), rescues.into());
             record.add_replay(&self.replay(case, target, counterexample));
-        } else if record.verdict != Verdict::Proved && !report.proved.is_empty() {
+        } else if record.verdict != VerdictKind::Proved && !report.proved.is_empty() {
             record.notes.push(format!("proved only for {}", report.coverage()));
         }
         let instance = |cases: &[Case]| {

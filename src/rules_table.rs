@@ -1,13 +1,15 @@
 //! Prints the results of rules: once for the targets that agree, and at the end as a rule-by-target table.
 
 use crate::flags::Format;
-use crate::report::{Record, Reporter, Verdict};
+use crate::report::Record;
+use crate::reporter::Reporter;
 use crate::rules::Row;
+use laneproof_campaign::VerdictKind;
 
 const NO_TARGET: &str = "language";
 
 /// A column and a rule's verdict there; `None` where the rule does not apply.
-type Cell = (usize, Option<Verdict>);
+type Cell = (usize, Option<VerdictKind>);
 
 pub struct Table {
     format: Format,
@@ -70,7 +72,7 @@ impl Table {
         for (name, cells) in &self.rows {
             let mut line = vec![""; heads.len() + 1];
             line[0] = name;
-            cells.iter().for_each(|(column, verdict)| line[column + 1] = verdict.map_or("n/a", Verdict::name));
+            cells.iter().for_each(|(column, verdict)| line[column + 1] = verdict.map_or("n/a", VerdictKind::name));
             lines.push(line);
         }
         let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).min(80);

@@ -1,14 +1,14 @@
 //! Finds and reads the user's files, and points at places in them.
 
+use laneproof_campaign::Language;
 use laneproof_ir::{Error, Module, ll, text};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Ll,
-    Mir,
+pub enum Holds {
+    Functions(Language),
     Rules,
 }
 
@@ -16,7 +16,7 @@ pub struct Source {
     /// The path as the user wrote it.
     pub name: String,
     pub text: String,
-    pub language: Language,
+    pub holds: Holds,
 }
 
 const EXTENSIONS: [&str; 4] = ["ll", "bc", "mir", "opt"];
@@ -75,25 +75,21 @@ impl Source {
     pub fn read(path: &Path) -> Result<Source, String> {
         let name = path.display().to_string();
         let text = contents(path).map_err(|reason| format!("cannot read {name}: {reason}"))?;
-        let has_line = |wanted: fn(&str) -> bool| text.lines().any(|line| wanted(line.trim()));
-        let language = match EXTENSIONS.into_iter().find(|known| has_extension(path, known)) {
-            Some("mir") => Language::Mir,
-            Some("opt") => Language::Rules,
-            None if has_line(|line| line.starts_with("---")) => Language::Mir,
-            None if has_line(|line| line == "=>") => Language::Rules,
-            _ => Language::Ll,
+        let holds = match (EXTENSIONS.into_iter().find(|known| has_extension(path, known)), Language::of(&text)) {
+            (Some("mir"), _) | (None, Language::Mir) => Holds::Functions(Language::Mir),
+            (Some("opt"), _) => Holds::Rules,
+            (None, _) if text.lines().any(|line| line.trim() == "=>") => Holds::Rules,
+            _ => Holds::Functions(Language::Ir),
         };
-        Ok(Source { name, text, language })
+        Ok(Source { name, text, holds })
     }
 
     /// Its functions.
-    pub fn module(&self) -> Result<Module, String> {
-        match self.language {
-            Language::Ll => ll::read(&self.text),
-            Language::Mir => laneproof_ir::mir::read(&self.text),
-            Language::Rules => return Err(format!("{} holds rules, not functions", self.name)),
+    pub fn module(&self, context: &ll::Context) -> Result<Module, String> {
+        match self.holds {
+            Holds::Functions(language) => language.read(&self.text, context).map_err(|error| self.diagnostic(&error)),
+            Holds::Rules => Err(format!("{} holds rules, not functions", self.name)),
         }
-        .map_err(|error| self.diagnostic(&error))
     }
 
     /// The error with its place, and its line with a mark under the column.

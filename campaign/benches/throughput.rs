@@ -2,7 +2,9 @@
 //!
 //! `cargo bench -p laneproof-campaign --bench throughput [-- FUNCTIONS]`
 
-use laneproof_campaign::{Campaign, Checker, Compiled, Compiler, Limits, Result, Settings, Subject, Tried};
+use laneproof_campaign::{
+    Campaign, Checker, Compiled, Compiler, Limits, Result, Settings, Subject, Tried, VerdictKind,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
@@ -24,7 +26,7 @@ impl Subject for Watched<'_> {
     fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {
         let mut next = indices.iter();
         self.subject.check(seed, indices, &mut |tried| {
-            let index = next.next().filter(|_| tried.verdict == "crashed");
+            let index = next.next().filter(|_| tried.verdict == VerdictKind::Crashed);
             self.left_out.lock().unwrap().extend(index);
             report(tried)
         })

@@ -1,7 +1,7 @@
 //! A failure, written as text that replays alone: the function, under comment lines that say the rest.
 
-use crate::Language;
 use crate::error::{At, Error, Result};
+use crate::{Language, VerdictKind};
 use laneproof_interp::Counterexample;
 use laneproof_ir::Function;
 use std::fmt;
@@ -28,6 +28,8 @@ const KEYS: [&str; 15] = [
 ];
 /// The class of a crash or a hang.
 pub(crate) const CRASH: &str = "crash";
+/// How `obtained` starts for such a finding. It is part of the format.
+pub(crate) const NEW_COMPILE_ERROR: &str = "a compile error that the baseline does not have";
 /// The word for a wrong stage whose final code is right.
 pub const LATENT: &str = "latent";
 
@@ -85,6 +87,15 @@ impl Finding {
 
     pub fn is_crash(&self) -> bool {
         self.class == CRASH
+    }
+
+    /// Whether it is a compile error, which is a failure only beside a baseline that has none.
+    pub fn needs_baseline(&self) -> bool {
+        self.is_crash() && self.obtained.starts_with(NEW_COMPILE_ERROR)
+    }
+
+    pub fn verdict(&self) -> VerdictKind {
+        if self.is_crash() { VerdictKind::Crashed } else { VerdictKind::Refuted }
     }
 
     /// Its class, as users are shown it.

@@ -23,6 +23,7 @@ mod native;
 mod process;
 mod source;
 mod storage;
+mod verdict_kind;
 
 pub use check::{Batch, Checked, Checker, Failure, Settings, Step, Symptom, Verdict, classes, transfer_input};
 pub use compiler::{Compiler, Crash, Limits, Printed, Tool, string_attribute};
@@ -31,3 +32,4 @@ pub use finding::{Finding, LATENT, comment, comment_field, shell_words};
 pub use fuzz::{Campaign, Combined, Compiled, Counts, Event, Subject, Tried, finding_files};
 pub use source::{Language, read_module};
 pub use storage::{is_locked_by_another, replace_file};
+pub use verdict_kind::VerdictKind;

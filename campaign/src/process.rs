@@ -43,17 +43,7 @@ impl Finished {
 }
 
 pub(crate) fn signal_name(signal: i32) -> String {
-    let names = [
-        (libc::SIGILL, "SIGILL"),
-        (libc::SIGTRAP, "SIGTRAP"),
-        (libc::SIGABRT, "SIGABRT"),
-        (libc::SIGBUS, "SIGBUS"),
-        (libc::SIGFPE, "SIGFPE"),
-        (libc::SIGKILL, "SIGKILL"),
-        (libc::SIGSEGV, "SIGSEGV"),
-        (libc::SIGXFSZ, "SIGXFSZ"),
-    ];
-    names.iter().find(|(number, _)| *number == signal).map_or(format!("signal {signal}"), |(_, name)| (*name).into())
+    signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), String::from)
 }
 
 /// A program and all that it starts. They end when this is dropped, or when this process ends in any way.

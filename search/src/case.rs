@@ -60,11 +60,6 @@ impl Case {
         Case { before, after, target, steps, combiner, error, input_seed }
     }
 
-    /// Another program under the same combines and target, as a reducer needs.
-    pub fn with_before(&self, before: Function) -> Case {
-        Case::new(self.combiner.clone(), before, self.target, self.input_seed)
-    }
-
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.target = self.target;

@@ -46,7 +46,7 @@ impl Counts {
         }
     }
 
-    pub fn merge(&mut self, other: &Counts) {
+    pub(crate) fn merge(&mut self, other: &Counts) {
         self.programs += other.programs;
         self.idle += other.idle;
         self.undecided += other.undecided;

@@ -122,7 +122,7 @@ fn settings(family: Option<Family>, target: MaybeTarget, random: &mut Random) ->
 pub fn read_rules(paths: &[PathBuf]) -> Result<Combiner, String> {
     let mut combiner = Combiner::new();
     for path in paths {
-        for file in rule_files(path).map_err(|error| format!("{}: {error}", path.display()))? {
+        for file in rule_files(path).map_err(|error| error.to_string())? {
             let shown = file.display();
             let text = laneproof_ir::text::read(&file).map_err(|error| format!("{shown}: {error}"))?;
             for (name, rule) in RuleCombine::read(&text).map_err(|error| format!("{shown}:{error}"))? {
@@ -133,20 +133,12 @@ pub fn read_rules(paths: &[PathBuf]) -> Result<Combiner, String> {
     if combiner.combines().next().is_some() { Ok(combiner) } else { Err("found no rules".into()) }
 }
 
-fn rule_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
+fn rule_files(path: &Path) -> walkdir::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let mut entries: Vec<_> = path.read_dir()?.collect::<Result<_, _>>()?;
-    entries.sort_by_key(std::fs::DirEntry::path);
-    let mut files = Vec::new();
-    for entry in entries {
-        // A link to a folder is not followed, since it may lead in a circle.
-        if entry.file_type()?.is_dir()
-            || entry.path().is_file() && entry.path().extension().is_some_and(|it| it == "opt")
-        {
-            files.extend(rule_files(&entry.path())?);
-        }
-    }
+    let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
+    let mut files = entries.map(|entry| Ok(entry?.into_path())).collect::<walkdir::Result<Vec<_>>>()?;
+    files.retain(|file| file.is_file() && file.extension().is_some_and(|it| it == "opt"));
     Ok(files)
 }

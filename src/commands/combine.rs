@@ -1,7 +1,10 @@
 use crate::flags::{Format, Named, Reading, Running};
-use crate::report::{Record, Reporter, Status, Verdict, complain, inform, print};
-use crate::source::{Language, Source};
+use crate::report::{Record, Status, complain, inform, print};
+use crate::reporter::Reporter;
+use crate::source::{Holds, Source};
 use crate::{Outcome, parallel};
+use laneproof_campaign::Language;
+use laneproof_campaign::VerdictKind;
 use laneproof_combines::{self as combines, Combined, Combiner, Step};
 use laneproof_ir::{Error, ErrorKind, Function, ll, mir};
 use serde_json::json;
@@ -35,7 +38,7 @@ impl Args {
         let combiner =
             if self.rules.is_empty() { Combiner::builtin() } else { laneproof_search::read_rules(&self.rules)? };
         let source = Source::read(&self.file)?;
-        let mut definitions = source.module()?.definitions;
+        let mut definitions = source.module(&self.reading.context(target.as_ref()))?.definitions;
         let wanted = self.function.as_deref().map(crate::source::function_name);
         definitions.retain(|definition| wanted.is_none_or(|name| name == definition.name));
         if definitions.is_empty() {
@@ -80,7 +83,7 @@ impl Args {
         let (options, budget) = (self.reading.options(target), self.running.budget()?);
         let check = |(what, before, after): &(String, &Function, &Function)| {
             let (start, name) = (Instant::now(), format!("{}: {what}", before.name));
-            let mut record = Record::new(&source.name, &name, target.map(|it| it.name.as_str()), Verdict::Unknown);
+            let mut record = Record::new(&source.name, &name, target.map(|it| it.name.as_str()), VerdictKind::Unknown);
             record.set_report(&laneproof_verifier::verify(before, after, &options, &budget));
             record.fields.insert("text".into(), self.printed(source, &[after], target).0.into());
             record.seconds = start.elapsed().as_secs_f64();
@@ -95,10 +98,10 @@ impl Args {
     /// MIR stays MIR where the target has the opcodes for it, and is otherwise shown as IR.
     fn printed(&self, source: &Source, functions: &[&Function], target: Option<&Named>) -> (String, Language) {
         let release = self.reading.release.unwrap_or(ll::NEWEST_RELEASE);
-        let target = target.filter(|_| source.language == Language::Mir);
+        let target = target.filter(|_| source.holds == Holds::Functions(Language::Mir));
         match target.and_then(|it| mir::print(functions, it.target, release).ok()) {
             Some(text) => (text, Language::Mir),
-            None => (ll::print(functions, release), Language::Ll),
+            None => (ll::print(functions, release), Language::Ir),
         }
     }
 
@@ -106,7 +109,7 @@ impl Args {
     fn text(&self, source: &Source, results: &[&Combined], target: Option<&Named>) -> String {
         let functions: Vec<_> = results.iter().map(|combined| &combined.function).collect();
         let (text, language) = self.printed(source, &functions, target);
-        let mark = if language == Language::Mir { '#' } else { ';' };
+        let mark = language.comment_marker();
         let steps = results.iter().filter(|_| !self.prove).flat_map(|combined| &combined.steps);
         steps.map(|step| format!("{mark} {}\n", describe(step))).collect::<String>() + &text
     }

@@ -2,7 +2,7 @@ use super::validate::Compiling;
 use crate::Outcome;
 use crate::flags::{Format, Reading, Running, seconds};
 use crate::report::{self, Status};
-use crate::source::{self, Language, Source};
+use crate::source::{self, Holds, Source};
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use laneproof_campaign::{
@@ -136,8 +136,8 @@ impl Args {
         subject.without = self.without.clone();
         let mut seeds = 0;
         for path in source::files(&self.seeds)? {
-            let added = Source::read(&path).and_then(|source| match source.language {
-                Language::Rules => Ok(0),
+            let added = Source::read(&path).and_then(|source| match source.holds {
+                Holds::Rules => Ok(0),
                 _ => subject.add_seeds(&source.text).map_err(|error| format!("{}:{error}", source.name)),
             });
             seeds += added.inspect_err(|message| report::inform(&format!("no seeds from {message}"))).unwrap_or(0);
@@ -187,7 +187,7 @@ impl Args {
             "file": path.to_string_lossy(),
             "name": path.file_stem().map(|stem| stem.to_string_lossy()),
             "target": Some(target).filter(|target| !target.is_empty()),
-            "verdict": if finding.is_crash() { "crashed" } else { "refuted" },
+            "verdict": finding.verdict().name(),
             "seconds": elapsed.as_secs_f64(),
             "stage": stage,
             "latent": latent,

@@ -37,7 +37,7 @@ impl Args {
         let (finding, sizes) = (&reduced.finding, [failing.instructions(), reduced.instructions()]);
         report::print(&match self.replaying.running.format {
             Format::Json => {
-                let verdict = if finding.is_crash() { "crashed" } else { "refuted" };
+                let verdict = finding.verdict().name();
                 let object = json!({
                     "file": file.to_string(), "name": failing.name, "target": Some(&finding.target).filter(|it| !it.is_empty()),
                     "verdict": verdict, "seconds": start.elapsed().as_secs_f64(), "class": finding.class,

@@ -2,7 +2,7 @@ use crate::Outcome;
 use crate::flags::{Format, Named, Reading};
 use crate::report::{Status, inform, print};
 use crate::rules::RuleFile;
-use crate::source::{Language, Source};
+use crate::source::{Holds, Source};
 use laneproof_interp::{Input, Options, Run, Shown};
 use laneproof_ir::{Error, ErrorKind, Function, Type, ll};
 use serde_json::json;
@@ -67,13 +67,14 @@ impl Args {
     pub fn execute(self) -> Outcome {
         let [target] = &self.reading.targets()?[..] else { return Err("`run` takes one target".into()) };
         let source = Source::read(&self.file)?;
-        if source.language == Language::Rules {
+        if source.holds == Holds::Rules {
             return self.run_rule(&RuleFile::of(source)?, target.as_ref());
         }
         if self.rule.is_some() || self.instance.is_some() || self.side.is_some() {
             return Err(format!("--rule, --instance and --side are for rules, and {} holds none", source.name));
         }
-        let module = source.module()?;
+        let context = self.reading.context(target.as_ref());
+        let module = source.module(&context)?;
         let definition = match self.function.as_deref().map(|name| name.trim_start_matches('@')) {
             Some(name) => module.find(name).ok_or_else(|| format!("{} defines no @{name}", source.name))?,
             None => module.definitions.first().ok_or_else(|| format!("{} defines no function", source.name))?,
@@ -81,9 +82,11 @@ impl Args {
         let mut options = self.reading.options(target.as_ref());
         options.after_is_language = self.language;
         match definition.function.clone() {
-            Ok(function) => {
-                self.interpret(&source, &self.reading.in_mode(&self.paired(function)?, target.as_ref()), &options)
-            }
+            Ok(function) => self.interpret(
+                &source,
+                &self.reading.in_mode(&self.paired(function, &context)?, target.as_ref()),
+                &options,
+            ),
             Err(error) => refuse(&source, &error),
         }
     }
@@ -112,11 +115,12 @@ impl Args {
         self.interpret(&file.source, if is_after { &rewrite.after } else { &rewrite.before }, &options)
     }
 
-    fn paired(&self, mut function: Function) -> Result<Function, String> {
+    fn paired(&self, mut function: Function, context: &ll::Context) -> Result<Function, String> {
         let Some(partner) = self.before.as_ref().or(self.after.as_ref()) else { return Ok(function) };
         let (path, name) = partner.rsplit_once('@').ok_or("the other side is written FILE@NAME")?;
         let source = Source::read(path.as_ref())?;
-        let other = source.module()?.find(name).ok_or_else(|| format!("{path} defines no @{name}"))?.function.clone();
+        let other =
+            source.module(context)?.find(name).ok_or_else(|| format!("{path} defines no @{name}"))?.function.clone();
         let shared = other.and_then(|mut other| match self.before {
             Some(_) => laneproof_ir::mir::share_parameters(&mut function, &mut other),
             None => laneproof_ir::mir::share_parameters(&mut other, &mut function),

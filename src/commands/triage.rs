@@ -157,6 +157,6 @@ impl Args {
 }
 
 fn text(group: &Report) -> String {
-    let status = if group.known { "known" } else { "\x1b[1;31mnew\x1b[0m  " };
+    let status = if group.known { "known".into() } else { Status::Failure.paint("new") + "  " };
     format!("{}  {status}  {:>4}  {}\n", group.id, group.count, group.title)
 }

@@ -1,7 +1,10 @@
 use crate::flags::{Format, Reading, Running, seconds};
-use crate::report::{self, Record, Reporter, Status, Verdict};
-use crate::source::{self, Language, Source};
+use crate::report::{self, Record, Status};
+use crate::reporter::Reporter;
+use crate::source::{self, Holds, Source};
 use crate::{Outcome, parallel};
+use laneproof_campaign::Language;
+use laneproof_campaign::VerdictKind;
 use laneproof_campaign::{self as campaign, Batch, Checked, Checker, Compiler, Error, Limits, Settings, Step};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -24,8 +27,8 @@ pub struct Args {
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// Exit with 0 only if every check has this verdict
-    #[arg(long, value_enum, value_name = "VERDICT")]
-    expect: Option<Verdict>,
+    #[arg(long, value_name = "VERDICT", value_parser = crate::flags::expected_verdict())]
+    expect: Option<VerdictKind>,
     #[command(flatten)]
     compiling: Compiling,
     #[command(flatten)]
@@ -95,7 +98,7 @@ fn describe(source: &Source, error: Error) -> String {
 
 fn compile<'c>(checker: &'c Checker, path: &Path) -> Result<(Source, Batch<'c>), String> {
     let source = Source::read(path)?;
-    if source.language == Language::Rules {
+    if source.holds == Holds::Rules {
         return Err(format!("{} holds rules, not functions", source.name));
     }
     match checker.compile(&source.text) {
@@ -110,8 +113,7 @@ impl Args {
         let checker = self.compiling.checker(Settings::default(), &self.reading, &self.running)?;
         let mut paths = source::files(&self.paths)?;
         // Of a folder, only the files that this command can take.
-        let other =
-            if checker.language() == campaign::Language::Mir { ["opt", "ll", "bc"] } else { ["opt", "mir", "mir"] };
+        let other = if checker.language() == Language::Mir { ["opt", "ll", "bc"] } else { ["opt", "mir", "mir"] };
         paths.retain(|path| {
             self.paths.contains(path) || !path.extension().is_some_and(|own| other.iter().any(|it| own == *it))
         });
@@ -169,16 +171,19 @@ impl Args {
 
 /// `None` for a function that the baseline excuses.
 fn record(file: &str, checked: &Checked, step: &Step, format: Format) -> Option<Record> {
-    let mut record = Record::new(file, &checked.name, checked.target.map(|target| target.name), Verdict::Proved);
+    let mut record = Record::new(file, &checked.name, checked.target.map(|target| target.name), VerdictKind::Proved);
     (record.seconds, record.notes) = (step.seconds, step.notes.clone());
     record.fields.insert("line".into(), checked.line.into());
     record.fields.extend((!step.stage.is_empty()).then(|| ("stage".into(), step.stage.as_str().into())));
     let at_stage = |text: &str| if step.stage.is_empty() { text.into() } else { format!("{}: {text}", step.stage) };
     (record.verdict, record.reason) = match &step.verdict {
-        campaign::Verdict::Proved => (Verdict::Proved, step.stage.clone()),
+        campaign::Verdict::Proved => (VerdictKind::Proved, step.stage.clone()),
         campaign::Verdict::Tested(inputs) => {
             record.fields.insert("inputs".into(), (*inputs).into());
-            (Verdict::Tested, format!("{} agreed on {inputs} input{}", step.stage, if *inputs == 1 { "" } else { "s" }))
+            (
+                VerdictKind::Tested,
+                format!("{} agreed on {inputs} input{}", step.stage, if *inputs == 1 { "" } else { "s" }),
+            )
         }
         campaign::Verdict::Refuted(failure) => {
             let (headline, table) = failure.explanation.split_once('\n').unwrap_or_default();
@@ -199,16 +204,16 @@ fn record(file: &str, checked: &Checked, step: &Step, format: Format) -> Option<
             }
             record.fields.insert("latent".into(), step.latent.into());
             let latent = if step.latent { " (latent: the final code is right)" } else { "" };
-            (Verdict::Refuted, at_stage(headline) + latent)
+            (VerdictKind::Refuted, at_stage(headline) + latent)
         }
         campaign::Verdict::Crashed(crash) => {
             let shown = if format == Format::Text { CRASH_LINES } else { 0 };
             record.details = crash.output.lines().take(shown).flat_map(|line| [line, "\n"]).collect();
             record.fields.insert("output".into(), crash.output.as_str().into());
-            (Verdict::Crashed, crash.summary.clone())
+            (VerdictKind::Crashed, crash.summary.clone())
         }
-        campaign::Verdict::Unknown(reason) => (Verdict::Unknown, at_stage(reason)),
-        campaign::Verdict::Unsupported(reason) => (Verdict::Unsupported, at_stage(reason)),
+        campaign::Verdict::Unknown(reason) => (VerdictKind::Unknown, at_stage(reason)),
+        campaign::Verdict::Unsupported(reason) => (VerdictKind::Unsupported, at_stage(reason)),
         _ => return None,
     };
     Some(record)

@@ -1,16 +1,19 @@
 use crate::flags::{Named, Reading, Running};
 use crate::pairs::{self, File, Pair, Trouble};
-use crate::report::{Record, Reporter, Verdict};
+use crate::report::Record;
+use crate::reporter::Reporter;
 use crate::rules::{Row, RuleCheck, RuleFile};
 use crate::rules_table::Table;
-use crate::source::{self, Language, Source};
+use crate::source::{self, Holds, Source};
 use crate::{Outcome, parallel};
+use laneproof_campaign::Language;
+use laneproof_campaign::VerdictKind;
 use laneproof_interp::Counterexample;
 use laneproof_ir::ErrorKind;
 use laneproof_ir::rule::RuleDefinition;
 use laneproof_triage::VerifyPage;
 use laneproof_verifier::{self as verifier, Budget};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// Prove or refute rules (.opt) and src/tgt pairs (.ll, .bc, .mir)
@@ -32,8 +35,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "tgt")]
     tgt_fn: String,
     /// Exit with 0 only if every check has this verdict
-    #[arg(long, value_enum, value_name = "VERDICT")]
-    expect: Option<Verdict>,
+    #[arg(long, value_name = "VERDICT", value_parser = crate::flags::expected_verdict())]
+    expect: Option<VerdictKind>,
     /// Also write a page with the table of verdicts and each counterexample
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -47,10 +50,6 @@ pub struct Args {
     reading: Reading,
     #[command(flatten)]
     running: Running,
-}
-
-fn load(path: &Path) -> Result<File, String> {
-    Source::read(path).and_then(|source| source.module().map(|module| (source, module)))
 }
 
 enum Loaded {
@@ -94,6 +93,8 @@ impl Args {
     pub fn execute(mut self) -> Outcome {
         self.running.timeout = self.smt_to.map_or(self.running.timeout, Duration::from_millis);
         let (targets, budget) = (self.reading.targets()?, self.running.budget()?);
+        let contexts: Vec<_> = targets.iter().map(|target| self.reading.context(target.as_ref())).collect();
+        let load = |path| File::read(Source::read(path)?, &contexts);
         let (paths, against) = (source::files(&self.paths)?, self.against.as_deref().map(load).transpose()?);
         if against.is_some() && paths.len() > 1 {
             return Err("--against takes one file on each side".into());
@@ -101,9 +102,9 @@ impl Args {
         let mut reporter = Reporter::new(self.running.format, self.expect);
         let mut files = Vec::new();
         for path in &paths {
-            let loaded = Source::read(path).and_then(|source| match source.language {
-                Language::Rules if against.is_none() => RuleFile::of(source).map(Loaded::Rules),
-                _ => source.module().map(|module| Loaded::Functions((source, module))),
+            let loaded = Source::read(path).and_then(|source| match source.holds {
+                Holds::Rules if against.is_none() => RuleFile::of(source).map(Loaded::Rules),
+                _ => File::read(source, &contexts).map(Loaded::Functions),
             });
             files.extend(loaded.inspect_err(|message| reporter.error(message)));
         }
@@ -112,12 +113,14 @@ impl Args {
             match file {
                 Loaded::Rules(file) => checks.extend(file.definitions.iter().map(|rule| Check::Rule(file, rule))),
                 Loaded::Functions(file) => {
-                    for pair in self
+                    for readings in self
                         .pairs(file, against.as_ref())
                         .inspect_err(|message| reporter.error(message))
                         .unwrap_or_default()
                     {
-                        checks.extend(targets.iter().map(|target| Check::Pair(pair, target.as_ref())));
+                        checks.extend(
+                            readings.into_iter().zip(&targets).map(|(pair, target)| Check::Pair(pair, target.as_ref())),
+                        );
                     }
                 }
             }
@@ -148,7 +151,7 @@ impl Args {
         Ok(reporter.finish())
     }
 
-    fn pairs<'f>(&self, file: &'f File, against: Option<&'f File>) -> Result<Vec<Pair<'f>>, String> {
+    fn pairs<'f>(&self, file: &'f File, against: Option<&'f File>) -> Result<Vec<Vec<Pair<'f>>>, String> {
         let (src, tgt) = (&self.src_fn, &self.tgt_fn);
         let found = match against {
             Some(after) => pairs::find(file, after, |name| Some(name.into())),
@@ -156,13 +159,13 @@ impl Args {
                 name.strip_prefix(src).filter(|_| name != tgt).map(|suffix| format!("{tgt}{suffix}"))
             }),
         };
-        if !found.iter().any(|pair| pair.has_partner) {
+        if !found.iter().flatten().any(|pair| pair.has_partner) {
             let wanted = if against.is_some() {
                 "function that the other file has".into()
             } else {
                 format!("pair of @{src} and @{tgt}")
             };
-            return Err(format!("{} holds no {wanted}", file.0.name));
+            return Err(format!("{} holds no {wanted}", file.source.name));
         }
         Ok(found)
     }
@@ -171,7 +174,7 @@ impl Args {
     fn check(&self, pair: &Pair, target: Option<&Named>, budget: &Budget) -> Result<Option<Record>, String> {
         let (start, name) = (Instant::now(), &pair.before.definition.name);
         let mut record =
-            Record::new(&pair.before.source.name, name, target.map(|it| it.name.as_str()), Verdict::Unsupported);
+            Record::new(&pair.before.source.name, name, target.map(|it| it.name.as_str()), VerdictKind::Unsupported);
         let [before, after] = match pair.functions() {
             Ok(functions) => functions.map(|function| self.reading.in_mode(&function, target)),
             Err(Trouble::Unreadable(message)) => return Err(message),
@@ -209,7 +212,7 @@ impl Args {
             words.extend((is_before && target.or(implied.as_ref()).is_some()).then(|| "--language".into()));
             // MIR takes its registers from both sides.
             let other = if is_before { pair.after } else { pair.before };
-            if side.source.language == Language::Mir {
+            if side.source.holds == Holds::Functions(Language::Mir) {
                 let flag = if is_before { "before" } else { "after" };
                 words.push(format!("--{flag}={}@{}", other.source.name, other.definition.name));
             }

@@ -1,4 +1,5 @@
-//! Runs the `console` blocks of the docs. In their output, a line `...` stands for any lines.
+//! Runs the `console` blocks of the docs. In their output, a line `...` stands for any lines. A command exits
+//! with the status that `echo $?` shows after it, or else with that of the verdict that it shows.
 
 use crate::shell;
 
@@ -12,6 +13,20 @@ const PAGES: [&str; 7] = [
     "docs/rules.md",
     "docs/triage.md",
 ];
+
+const ECHO: &str = "echo $?\n";
+
+/// As `docs/command-line.md` states it.
+fn status_of(shown: &[&str]) -> i32 {
+    let shows = |marks: &[&str]| shown.iter().any(|line| marks.iter().any(|mark| line.contains(mark)));
+    if shows(&[": refuted", ": crashed", "undefined behaviour at line"]) {
+        1
+    } else if shows(&[": unknown", ": unsupported"]) {
+        3
+    } else {
+        0
+    }
+}
 
 fn matches(expected: &[&str], obtained: &[&str]) -> bool {
     match expected.split_first() {
@@ -32,12 +47,23 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
         let sessions: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
         assert!(!sessions.is_empty(), "{page} has no commands");
-        for session in sessions {
+        let mut sessions = sessions.into_iter().peekable();
+        while let Some(session) = sessions.next() {
+            let echoed =
+                sessions.next_if(|next| next.starts_with(ECHO)).map(|next| next[ECHO.len()..].parse().unwrap());
             let lines: Vec<&str> = session.lines().collect();
             let output = shell(&format!("cd {} && {}", desk.path().display(), lines[0]), b"");
             let obtained: Vec<&str> = output.stdout.lines().collect();
-            let ran = matches!(output.status, Some(0 | 1)) && !output.stderr.contains("error");
-            assert!(ran && matches(&lines[1..], &obtained), "{page}: {}\n{}{}", lines[0], output.stdout, output.stderr);
+            let status = echoed.unwrap_or_else(|| status_of(&lines[1..]));
+            let ran = output.status == Some(status) && !output.stderr.contains("error");
+            assert!(
+                ran && matches(&lines[1..], &obtained),
+                "{page}: {} exits with {:?}, and should with {status}\n{}{}",
+                lines[0],
+                output.status,
+                output.stdout,
+                output.stderr
+            );
         }
     }
 }

@@ -118,3 +118,20 @@ fn a_page_is_written_through_a_link_and_to_a_device() {
         expect(&format!("{verify} {}", link.display()), "", status, text);
     }
 }
+
+#[test]
+fn the_target_and_the_release_choose_the_layout_of_a_file_that_states_none() {
+    let pair = |ty: &str, offset: u32| {
+        let side =
+            |name, address| format!("define ptr @{name}(ptr %p) {{\n%r = getelementptr {address}\nret ptr %r\n}}\n");
+        side("src", format!("{{i8, {ty}}}, ptr %p, i32 0, i32 1")) + &side("tgt", format!("i8, ptr %p, i64 {offset}"))
+    };
+    expect("laneproof verify -", &pair("i64", 4), 0, "proved");
+    expect("laneproof verify - --target aarch64", &pair("i64", 8), 0, "proved");
+    expect("laneproof verify - --target x86_64 --release 16", &pair("i128", 8), 0, "proved");
+    expect("laneproof verify - --target x86_64", &pair("i128", 8), 1, "refuted");
+    let both = "laneproof verify - --target x86_64 --target aarch64 --release 16";
+    expect(both, &pair("i128", 16), 1, "src on aarch64: proved");
+    expect(both, &pair("i128", 16), 1, "src on x86_64: refuted");
+    expect("laneproof run - --target aarch64 @a a:at=0x1000", &pair("i64", 8), 0, "8");
+}

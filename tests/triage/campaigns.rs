@@ -52,6 +52,18 @@ fn a_compile_error_that_the_baseline_lacks_is_a_finding() {
 }
 
 #[test]
+fn a_compile_error_does_not_pass_without_its_baseline() {
+    let desk = Desk::new();
+    desk.write_compiler("opt", "opt-22", REFUSE);
+    desk.run(&format!("{FUZZ} --cap 1 --baseline opt-22 -- sh ./opt -passes=verify"), 1);
+    let file = desk.path("night/findings").read_dir().unwrap().next().unwrap().unwrap().path();
+    let text = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, text.replace("baseline: opt-22", "baseline: ./gone")).unwrap();
+    let said = desk.run("triage night --out out", 2).err;
+    assert!(said.contains("no-compiler") && said.contains("replays only with its baseline `./gone`"), "{said}");
+}
+
+#[test]
 fn a_failed_write_ends_a_campaign_with_an_error() {
     let desk = Desk::with_stored();
     for flags in ["--rules min.opt --seed 1 --count 50", "--count 50 -- opt-22 -passes=verify"] {

@@ -54,14 +54,20 @@ impl Triage {
     pub(crate) fn replay_compiled(&self, path: &Path, command: &[String], finding: &Finding) -> Result<Replay> {
         let checker = self.checker_for(command, &finding.readings, &finding.program)?;
         let replay = replay_under(&checker, finding)?;
-        let baseline = finding.baseline.split_once(" (").map(|(program, _)| program);
-        match baseline.filter(|program| may_run(path, &[(*program).into()])) {
-            // A compile error is a failure only beside a baseline that has none.
-            Some(program) if finding.is_crash() && !replay.doubts.is_empty() => {
-                let checker = Checker::new(checker.compiler().clone(), self.settings.clone()).with_baseline(program)?;
-                replay_under(&Arc::new(checker), finding)
-            }
-            _ => Ok(replay),
+        if !finding.needs_baseline() || replay.doubts.is_empty() {
+            return Ok(replay);
+        }
+        let program = finding.baseline.split(" (").next().unwrap_or_default();
+        let lacking = |why: &str| {
+            let reason = format!("it is a compile error, which replays only with its baseline `{program}`: {why}");
+            Ok(Replay::refusing(path, Standing::NoCompiler, reason))
+        };
+        if !may_run(path, &[program.into()]) {
+            return lacking("that is no plain opt or llc, so it is run only from the campaign's folder");
+        }
+        match Checker::new(checker.compiler().clone(), self.settings.clone()).with_baseline(program) {
+            Err(Error::Usage(trouble)) => lacking(&trouble),
+            checker => replay_under(&Arc::new(checker?), finding),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::build::{Work, settled};
 use super::{Batch, Checked, Verdict, witnesses};
 use crate::compiler::Crash;
 use crate::error::Result;
+use crate::finding::NEW_COMPILE_ERROR;
 use laneproof_interp::Input;
 use laneproof_ir::{Function, Op, ll};
 
@@ -26,7 +27,7 @@ impl<'c> Batch<'c> {
         };
         self.unchanged = (0..self.len()).map(is_unchanged).collect();
         for (index, message) in self.refusals.iter().filter(|(index, _)| !old.refusals.contains_key(index)) {
-            let summary = format!("a compile error that the baseline does not have: {message}");
+            let summary = format!("{NEW_COMPILE_ERROR}: {message}");
             let crash = Crash { summary, pass: None, is_hang: false, output: message.clone() };
             self.tasks[*index] = vec![settled("", Verdict::Crashed(crash))];
         }

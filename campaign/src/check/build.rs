@@ -5,7 +5,7 @@ use super::{Checker, Verdict};
 use crate::backend::Machine;
 use crate::compiler::{Attempt, Platform, Trouble};
 use crate::native::{self, Program, Style, Unit};
-use crate::source::Source;
+use crate::source::ModuleText;
 use laneproof_ir::{Function, Module, Target, ll, mir};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -52,7 +52,7 @@ macro_rules! attempt {
 
 pub(super) struct Builder<'a> {
     pub checker: &'a Checker,
-    pub source: &'a Source,
+    pub source: &'a ModuleText,
     pub platform: &'a Platform,
     pub route: &'a Route,
 }

@@ -7,7 +7,7 @@ use crate::compiler::{Tool, narrow};
 use crate::error::Result;
 use crate::source::Language;
 use crate::source::text::{Definitions, global_names, symbol};
-use laneproof_ir::{ll, mir};
+use laneproof_ir::ll::Context;
 use object::{Object, ObjectSection, ObjectSymbol};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -32,7 +32,7 @@ impl Batch<'_> {
             let output = output.unwrap_or_default();
             let output = String::from_utf8_lossy(&output);
             let (mut functions, data) = if is_opt || Language::of(&output) == Language::Mir {
-                (definitions(&output), String::new())
+                (definitions(&output, &self.platform.context()), String::new())
             } else {
                 assembly(&output)
             };
@@ -62,8 +62,8 @@ fn encoding<'o>(object: &'o [u8], name: &[u8]) -> Option<&'o [u8]> {
     file.section_by_index(symbol.section_index()?).ok()?.data_range(symbol.address(), symbol.size()).ok()?
 }
 
-fn definitions(output: &str) -> FxHashMap<Vec<u8>, String> {
-    let module = if Language::of(output) == Language::Mir { mir::read(output) } else { ll::read(output) };
+fn definitions(output: &str, context: &Context) -> FxHashMap<Vec<u8>, String> {
+    let module = Language::of(output).read(output, context);
     let others = Definitions::of(output);
     let all = module.into_iter().flat_map(|module| module.definitions);
     all.map(|definition| (symbol(&definition.name), others.closure(&output[definition.span]))).collect()

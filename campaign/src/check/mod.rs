@@ -14,10 +14,10 @@ mod verdict;
 
 use crate::Finding;
 use crate::backend::BackEnd;
-use crate::compiler::{Attempt, Compiler, Crash, Tool, Trouble, narrow};
+use crate::compiler::{Attempt, Compiler, Crash, Platform, Tool, Trouble, narrow};
 use crate::error::{Error, Result};
 use crate::native::Linker;
-use crate::source::{Language, Source, plain};
+use crate::source::{Language, ModuleText};
 use build::{Builder, Task, Work, settled};
 pub use class::classes;
 use laneproof_interp::{Input, Options};
@@ -84,9 +84,8 @@ pub struct Checker {
 /// The functions of one file, compiled and ready to be checked in any order.
 pub struct Batch<'c> {
     checker: &'c Checker,
-    source: Source,
-    triple: Option<String>,
-    knows_layout: bool,
+    source: ModuleText,
+    platform: Platform,
     route: Route,
     tasks: Vec<Vec<Task>>,
     /// The compiler's message for each function that it declined.
@@ -155,9 +154,9 @@ impl Checker {
 
     fn compile_alone(&self, text: &str) -> Result<Batch<'_>> {
         let start = Instant::now();
-        let platform = self.compiler.platform(&plain(text))?;
-        let (source, triple) = (Source::read_with(text, &platform.context())?, platform.triple.clone());
-        let route = self.route(source.language, &triple)?;
+        let platform = self.compiler.platform(&laneproof_ir::text::decode(text.as_bytes()))?;
+        let source = ModuleText::read(text, &platform.context())?;
+        let route = self.route(source.language, &platform.triple)?;
         let builder = Builder { checker: self, source: &source, platform: &platform, route: &route };
         let is_usable = std::cell::Cell::new(false);
         let build = |range| {
@@ -178,12 +177,10 @@ impl Checker {
             );
         }
         let seconds = start.elapsed().as_secs_f64() / tasks.len().max(1) as f64;
-        let knows_layout = platform.layout.is_some();
         Ok(Batch {
             checker: self,
             source,
-            triple,
-            knows_layout,
+            platform,
             route,
             tasks,
             refusals,
@@ -275,14 +272,14 @@ impl Batch<'_> {
     /// failure. A function that is malformed is an [`Error::Text`].
     pub fn check(&self, index: usize, hints: &[Input]) -> Result<Checked> {
         let definition = &self.source.module.definitions[index];
-        let target = self.checker.target(self.triple.as_deref(), self.source.function(index));
+        let target = self.checker.target(self.platform.triple.as_deref(), self.source.function(index));
         let only = |verdict| vec![Step::new("", verdict, self.seconds)];
         let steps = match (&definition.function, &self.tasks[index][0].work) {
             (_, Work::Settled(crashed @ Verdict::Crashed(_))) => only(crashed.clone()),
             _ if self.unchanged.get(index) == Some(&true) => only(Verdict::Unchanged),
             (Err(error), _) if error.kind == ErrorKind::Invalid => return Err(error.clone().into()),
             (Err(error), _) => only(Verdict::Unsupported(format!("{} (line {})", error.message, error.at.line))),
-            (_, Work::Prove { .. } | Work::Run { .. }) if !self.knows_layout => {
+            (_, Work::Prove { .. } | Work::Run { .. }) if self.platform.layout.is_none() => {
                 only(Verdict::Unsupported("a data layout that the compiler does not tell".into()))
             }
             (Ok(function), _) => match target.and_then(|target| self.checker.obstacle(function, target)) {
@@ -317,7 +314,7 @@ impl Batch<'_> {
                         .check(hints, &mut notes)
                 }
                 Work::Run { code, row } => {
-                    let triple = self.triple.as_deref().unwrap_or_default();
+                    let triple = self.platform.triple.as_deref().unwrap_or_default();
                     let hints: Vec<Input> = hints.iter().cloned().chain(witnesses(&steps)).collect();
                     let verdict =
                         execute::Execution { checker, options: &options, function: &function, code, row: *row, triple }

@@ -18,7 +18,12 @@ impl Batch<'_> {
         let Verdict::Refuted(failure) = &verdict else { return Ok(verdict) };
         let (compiler, file) = (&self.checker.compiler, self.source.alone(index));
         let mut unknown = unknowns::in_text(function, self.source.definition(index), &file);
-        unknown.extend(unknowns::in_target(machine, self.triple.as_deref().unwrap_or_default(), compiler, function)?);
+        unknown.extend(unknowns::in_target(
+            machine,
+            self.platform.triple.as_deref().unwrap_or_default(),
+            compiler,
+            function,
+        )?);
         // A flag that leaves the object as it is needs no list.
         let object = |except: &[&str]| self.checker.call(except, &["-filetype=obj"], &file, 1).map(|made| made.ok());
         let flags = unknowns::flags(compiler);

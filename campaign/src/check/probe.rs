@@ -33,7 +33,7 @@ impl Batch<'_> {
     }
 
     fn options(&self, function: &Function) -> Options {
-        self.checker.options(self.checker.target(self.triple.as_deref(), Some(function)))
+        self.checker.options(self.checker.target(self.platform.triple.as_deref(), Some(function)))
     }
 
     /// The first of `inputs` on which the function at `index` shows `symptom`. They are inputs of `written`, which
@@ -63,7 +63,7 @@ impl Batch<'_> {
                     compare(before, after, written, inputs, &options).unwrap_or_default()
                 }
                 Work::Run { code, row } => {
-                    let triple = self.triple.as_deref().unwrap_or_default();
+                    let triple = self.platform.triple.as_deref().unwrap_or_default();
                     let execution = Execution {
                         checker: self.checker,
                         options: &options,

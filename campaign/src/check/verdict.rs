@@ -1,6 +1,6 @@
 //! What a check of one function comes to.
 
-use crate::{Crash, Language};
+use crate::{Crash, Language, VerdictKind};
 use laneproof_interp::{Class, Input, Place};
 use laneproof_ir::{Function, Target};
 
@@ -65,17 +65,21 @@ pub struct Checked {
 }
 
 impl Verdict {
-    pub fn name(&self) -> &'static str {
+    pub fn kind(&self) -> VerdictKind {
         match self {
-            Verdict::Proved => "proved",
-            Verdict::Tested(_) => "tested",
-            Verdict::Refuted(_) => "refuted",
-            Verdict::Crashed(_) => "crashed",
-            Verdict::Unknown(_) => "unknown",
-            Verdict::Unsupported(_) => "unsupported",
-            Verdict::Unchanged => "unchanged",
-            Verdict::AlreadyWrong => "already-wrong",
+            Verdict::Proved => VerdictKind::Proved,
+            Verdict::Tested(_) => VerdictKind::Tested,
+            Verdict::Refuted(_) => VerdictKind::Refuted,
+            Verdict::Crashed(_) => VerdictKind::Crashed,
+            Verdict::Unknown(_) => VerdictKind::Unknown,
+            Verdict::Unsupported(_) => VerdictKind::Unsupported,
+            Verdict::Unchanged => VerdictKind::Unchanged,
+            Verdict::AlreadyWrong => VerdictKind::AlreadyWrong,
         }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.kind().name()
     }
 
     /// The class of a failure.

@@ -149,7 +149,7 @@ impl Compiler {
     }
 
     /// Another build or release, with the same flags.
-    pub fn with_program(&self, program: &str) -> Result<Compiler> {
+    pub(crate) fn with_program(&self, program: &str) -> Result<Compiler> {
         let other = Compiler::new(&[vec![program.into()], self.flag_words()].concat(), self.limits)?;
         if other.tool != self.tool {
             return Err(Error::Usage(format!("`{program}` and `{}` are not the same tool", self.program)));

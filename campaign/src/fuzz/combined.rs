@@ -2,9 +2,9 @@
 
 use super::folder::{BUILT_IN, RULE_SET};
 use super::{Subject, Tried};
-use crate::Finding;
 use crate::error::Result;
 use crate::finding::CRASH;
+use crate::{Finding, VerdictKind};
 use laneproof_combines::Combiner;
 use laneproof_search::{Case, Failure, Search, Verdict};
 use std::collections::BTreeMap;
@@ -63,14 +63,14 @@ impl Subject for Combined {
         indices.iter().try_for_each(|index| {
             let case = self.search.case(seed, *index);
             let (verdict, reason, finding) = match case.check() {
-                Verdict::Idle => ("unchanged", None, None),
-                Verdict::Agreed { .. } => ("tested", None, None),
-                Verdict::Undecided => ("unknown", Some("the interpreter could decide no input"), None),
-                Verdict::Discarded(reason) => ("discarded", Some(reason), None),
+                Verdict::Idle => (VerdictKind::Unchanged, None, None),
+                Verdict::Agreed { .. } => (VerdictKind::Tested, None, None),
+                Verdict::Undecided => (VerdictKind::Unknown, Some("the interpreter could decide no input"), None),
+                Verdict::Discarded(reason) => (VerdictKind::Discarded, Some(reason), None),
                 Verdict::Failed(failure @ Failure::Mismatch { .. }) => {
-                    ("refuted", None, Some(Combined::finding(&case, &failure)))
+                    (VerdictKind::Refuted, None, Some(Combined::finding(&case, &failure)))
                 }
-                Verdict::Failed(failure) => ("crashed", None, Some(Combined::finding(&case, &failure))),
+                Verdict::Failed(failure) => (VerdictKind::Crashed, None, Some(Combined::finding(&case, &failure))),
             };
             let fired = case.fired().into_iter().map(String::from).collect();
             report(Tried { verdict, reason: reason.map(String::from), fired, finding })

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::finding::shell_words;
 use crate::native;
 use crate::source::read_module;
-use crate::{Compiler, Language, Tool};
+use crate::{Compiler, Language, Tool, VerdictKind};
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate, vary};
 use laneproof_ir::{Function, Op};
 use std::collections::BTreeMap;
@@ -145,7 +145,8 @@ impl Subject for Compiled<'_> {
 
     fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {
         let functions: Vec<Function> = indices.iter().map(|index| self.function(seed, *index)).collect();
-        let unsupported = |reason| Tried { verdict: "unsupported", reason: Some(reason), ..Tried::default() };
+        let unsupported =
+            |reason| Tried { verdict: VerdictKind::Unsupported, reason: Some(reason), ..Tried::default() };
         let obstacle = |function| {
             (self.checker.language() == Language::Mir).then(|| self.checker.print(&[function]).err()).flatten()
         };
@@ -173,7 +174,7 @@ impl Subject for Compiled<'_> {
                         // Cut out of the batch, MIR would keep the IR stubs of all the others.
                         finding.program = self.checker.print(&[function])?;
                     }
-                    Tried { verdict: verdict.name(), reason, finding, ..Tried::default() }
+                    Tried { verdict: verdict.kind(), reason, finding, ..Tried::default() }
                 }
             })?;
         }

@@ -4,8 +4,8 @@ mod combined;
 mod compiled;
 mod folder;
 
-use crate::Finding;
 use crate::error::{Error, Result};
+use crate::{Finding, VerdictKind};
 pub use combined::Combined;
 pub use compiled::Compiled;
 pub use folder::finding_files;
@@ -23,7 +23,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Reasons past this many are counted together.
 const MOST_REASONS: usize = 200;
 const OTHER_REASONS: &str = "other reasons";
-const NO_VERDICT: [&str; 3] = ["unknown", "unsupported", "discarded"];
+const NO_VERDICT: [VerdictKind; 3] = [VerdictKind::Unknown, VerdictKind::Unsupported, VerdictKind::Discarded];
 
 /// What a campaign tests.
 pub trait Subject: Sync {
@@ -44,7 +44,7 @@ pub trait Subject: Sync {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Tried {
-    pub verdict: &'static str,
+    pub verdict: VerdictKind,
     /// Why there is no answer, if there is none.
     pub reason: Option<String>,
     /// The combines that fired.
@@ -76,7 +76,7 @@ impl Counts {
     /// Why finding nothing would mean little: there was no function, or most got no verdict.
     pub fn shortfall(&self) -> Option<String> {
         let (all, open) =
-            (self.functions(), NO_VERDICT.iter().filter_map(|name| self.verdicts.get(*name)).sum::<u64>());
+            (self.functions(), NO_VERDICT.iter().filter_map(|kind| self.verdicts.get(kind.name())).sum::<u64>());
         if all == 0 {
             return Some("no function was checked".into());
         }
@@ -249,7 +249,7 @@ impl Campaign {
             }
             count(&mut counts.classes, &finding.kind());
         }
-        count(&mut counts.verdicts, tried.verdict);
+        count(&mut counts.verdicts, tried.verdict.name());
         tried.fired.iter().for_each(|name| count(&mut counts.fired, name));
         if let Some(reason) = tried.reason {
             let has_room = counts.reasons.len() < MOST_REASONS || counts.reasons.contains_key(&reason);

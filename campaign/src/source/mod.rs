@@ -3,6 +3,7 @@
 pub(crate) mod text;
 
 use crate::error::Result;
+use laneproof_ir::text::decode;
 use laneproof_ir::{Definition, Function, Module, ll, mir};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -25,7 +26,7 @@ impl Language {
             line.strip_prefix("---").is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
                 || line.strip_prefix("body:").is_some_and(|rest| rest.trim_start().starts_with('|'))
         };
-        let is_mir = text.trim_start_matches('\u{feff}').split(['\n', '\r']).any(is_yaml);
+        let is_mir = decode(text.as_bytes()).lines().any(is_yaml);
         if is_mir { Language::Mir } else { Language::Ir }
     }
 
@@ -53,16 +54,11 @@ impl Language {
 
 /// Reads a file of IR or MIR that no compiler has been asked about.
 pub fn read_module(text: &str) -> Result<Module> {
-    let text = plain(text);
+    let text = decode(text.as_bytes());
     Ok(Language::of(&text).read(&text, &ll::Context::default())?)
 }
 
-/// `text` with newlines for line endings, and without the byte-order mark that LLVM cannot read.
-pub(crate) fn plain(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The value of `target KEY` in a [`plain`] file of either language.
+/// The value of `target KEY` in a [decoded](decode) file of either language.
 pub(crate) fn stated<'t>(text: &'t str, key: &str) -> Option<&'t str> {
     match Language::of(text) {
         Language::Ir => text::target_value(text, key),
@@ -73,7 +69,8 @@ pub(crate) fn stated<'t>(text: &'t str, key: &str) -> Option<&'t str> {
     }
 }
 
-pub(crate) struct Source {
+/// A file that can be cut down to some of its functions.
+pub(crate) struct ModuleText {
     pub language: Language,
     pub module: Module,
     text: String,
@@ -83,9 +80,9 @@ pub(crate) struct Source {
     embedded: Vec<Option<Range<usize>>>,
 }
 
-impl Source {
-    pub fn read_with(text: &str, context: &ll::Context) -> Result<Source> {
-        let text = plain(text);
+impl ModuleText {
+    pub fn read(text: &str, context: &ll::Context) -> Result<ModuleText> {
+        let text = decode(text.as_bytes());
         let language = Language::of(&text);
         let module = language.read(&text, context)?;
         let mut mentions = FxHashMap::<Vec<u8>, usize>::default();
@@ -100,7 +97,7 @@ impl Source {
         let head = module.definitions.first().filter(|_| language == Language::Mir).map_or(0, |first| first.span.start);
         let mut spans = function_spans(&text[..head]);
         let embedded = module.definitions.iter().map(|definition| spans.remove(&symbol(&definition.name))).collect();
-        Ok(Source { language, module, text, referred_to, embedded })
+        Ok(ModuleText { language, module, text, referred_to, embedded })
     }
 
     pub fn names(&self) -> Vec<&str> {

@@ -1,7 +1,9 @@
 //! Campaigns, and the folders that they keep.
 
 use crate::{Faulty, checker, verdicts};
-use laneproof_campaign::{Campaign, Compiled, Counts, Error, Event, Finding, Result, Subject, Tried, finding_files};
+use laneproof_campaign::{
+    Campaign, Compiled, Counts, Error, Event, Finding, Result, Subject, Tried, VerdictKind, finding_files,
+};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
@@ -26,7 +28,7 @@ impl Subject for Numbers {
             let (mut tried, mut finding) = (Tried::default(), Finding::default());
             finding.class = if index % 20 == 0 { "wrong-value" } else { "zero-sign" }.into();
             (tried.verdict, tried.finding) =
-                if index % 10 == 0 { ("refuted", Some(finding)) } else { ("proved", None) };
+                if index % 10 == 0 { (VerdictKind::Refuted, Some(finding)) } else { (VerdictKind::Proved, None) };
             report(tried)?;
         }
         Ok(())

@@ -4,7 +4,6 @@ mod baseline;
 mod command;
 mod compiler;
 mod folder;
-mod miscompiles;
 mod native;
 mod reading;
 mod surroundings;
