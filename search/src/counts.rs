@@ -46,17 +46,6 @@ impl Counts {
         }
     }
 
-    pub(crate) fn merge(&mut self, other: &Counts) {
-        self.programs += other.programs;
-        self.idle += other.idle;
-        self.undecided += other.undecided;
-        self.failed += other.failed;
-        self.inputs += other.inputs;
-        self.undecided_inputs += other.undecided_inputs;
-        other.discarded.iter().for_each(|(reason, count)| *self.discarded.entry(reason).or_default() += count);
-        other.firings.iter().for_each(|(name, count)| *self.firings.entry(name.clone()).or_default() += count);
-    }
-
     /// The combines that have not fired.
     pub fn silent(&self) -> Vec<&str> {
         self.firings.iter().filter(|(_, count)| **count == 0).map(|(name, _)| name.as_str()).collect()
