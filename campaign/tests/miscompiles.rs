@@ -2,8 +2,8 @@
 //! compiled rightly, and must raise no alarm.
 
 use laneproof_campaign::VerdictKind::{self, Crashed, Proved, Refuted, Tested, Unknown, Unsupported};
-use laneproof_campaign::{Checker, Compiler, Limits, Settings, comment, comment_field};
-use libtest_mimic::{Arguments, Failed, Trial};
+use laneproof_campaign::{Checker, Compiler, Limits, Settings, Verdict, comment, comment_field};
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use std::path::Path;
 
 /// Lines for a reader.
@@ -44,9 +44,10 @@ fn header(text: &str, has_bug: bool) -> Result<(Vec<String>, Vec<Expectation>), 
     Ok((command.ok_or("it has no `run:` line")?, expectations))
 }
 
-fn check(path: &Path, has_bug: bool) -> Result<(), Failed> {
+fn check(path: &Path, has_bug: bool) -> Result<Completion, Failed> {
     let text = std::fs::read_to_string(path)?;
     let (command, expectations) = header(&text, has_bug)?;
+    let mut completion = Completion::Completed;
     for Expectation { release, inputs, verdicts } in expectations {
         let command = [&[format!("{}-{release}", command[0])], &command[1..]].concat();
         let mut settings = Settings::default();
@@ -58,12 +59,22 @@ fn check(path: &Path, has_bug: bool) -> Result<(), Failed> {
         for index in 0..if FAILURES.contains(&verdicts[0]) { 1 } else { batch.len().max(1) } {
             let checked = batch.check(index, &[])?;
             let verdict = &checked.worst().verdict;
-            if !verdicts.contains(&verdict.kind()) {
+            if let Verdict::Unsupported(reason) = verdict
+                && reason.contains("this CPU lacks")
+                && reason.contains("avx512")
+                && !has_avx512()
+            {
+                completion = Completion::ignored_with(reason);
+            } else if !verdicts.contains(&verdict.kind()) {
                 return Err(format!("@{} with {} is {verdict:?}", checked.name, command[0]).into());
             }
         }
     }
-    Ok(())
+    Ok(completion)
+}
+
+fn has_avx512() -> bool {
+    std::fs::read_to_string("/proc/cpuinfo").unwrap().contains("avx512f")
 }
 
 fn a_misspelt_header_is_refused() -> Result<(), Failed> {
@@ -80,7 +91,9 @@ fn main() {
     for (folder, has_bug) in [("../corpus/miscompiles", true), ("tests/right", false)] {
         for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().expect(folder) {
             let entry = entry.unwrap();
-            trials.push(Trial::test(entry.file_name().to_string_lossy(), move || check(&entry.path(), has_bug)));
+            trials.push(Trial::ignorable_test(entry.file_name().to_string_lossy(), move || {
+                check(&entry.path(), has_bug)
+            }));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()

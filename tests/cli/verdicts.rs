@@ -59,8 +59,7 @@ fn flags_change_the_reading() {
     let median = pair("float", "%r = fneg float 0.0", median);
     expect("laneproof verify - --target amdgcn:gfx9", &median, 0, "contested (med3-zeros)");
     expect("laneproof verify - --target amdgcn:gfx9 --other-reading med3-zeros", &median, 1, "refuted");
-    let legacy =
-        pair("float", "%r = fadd float %x, %y", "%r = call float @llvm.amdgcn.fmin.legacy(float %x, float %y)");
+    let legacy = pair("float", "%r = fadd float %x, %y", "%r = call float @laneproof.fmin_legacy(float %x, float %y)");
     expect("laneproof verify - --target amdgcn:fiji", &legacy, 2, "has no operation fmin_legacy");
 }
 

@@ -131,5 +131,8 @@ fn module_flags<'t>(file: &[&'t str]) -> Vec<&'t str> {
         starts.flat_map(|at| file[at + 2..].iter().copied().take_while(|word| *word != "}"))
     };
     let nodes = node("!llvm.module.flags").filter(|word| word.len() > 1 && word.starts_with('!'));
-    nodes.filter_map(|name| node(name).find(|word| word.starts_with('"'))).map(|key| key.trim_matches('"')).collect()
+    nodes
+        .filter_map(|name| node(name).find_map(|word| word.strip_prefix("!\"")))
+        .map(|key| key.trim_matches('"'))
+        .collect()
 }

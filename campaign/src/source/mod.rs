@@ -7,7 +7,7 @@ use laneproof_ir::text::decode;
 use laneproof_ir::{Definition, Function, Module, ll, mir};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use text::{function_spans, global_names, pieces, symbol};
+use text::{global_names, symbol};
 
 /// A function with one of these may be dropped, or changed to suit its callers.
 const LOCAL_LINKAGE: [&str; 5] = ["internal", "private", "available_externally", "linkonce", "linkonce_odr"];
@@ -95,7 +95,7 @@ impl ModuleText {
         };
         let referred_to = module.definitions.iter().map(is_referred_to).collect();
         let head = module.definitions.first().filter(|_| language == Language::Mir).map_or(0, |first| first.span.start);
-        let mut spans = function_spans(&text[..head]);
+        let mut spans = embedded_functions(&text[..head], context);
         let embedded = module.definitions.iter().map(|definition| spans.remove(&symbol(&definition.name))).collect();
         Ok(ModuleText { language, module, text, referred_to, embedded })
     }
@@ -161,8 +161,20 @@ impl ModuleText {
     }
 }
 
+/// Where each function is in the IR that a file of MIR starts with: the indented lines of its first document.
+fn embedded_functions(head: &str, context: &ll::Context) -> FxHashMap<Vec<u8>, Range<usize>> {
+    let lines = || head.split_inclusive('\n');
+    let above = lines().position(|line| line.starts_with("---")).map_or(usize::MAX, |marker| marker + 1);
+    let start: usize = lines().take(above).map(str::len).sum();
+    let length: usize =
+        lines().skip(above).take_while(|line| line.starts_with(char::is_whitespace)).map(str::len).sum();
+    let definitions =
+        ll::read_with(&head[start..][..length], context).into_iter().flat_map(|module| module.definitions);
+    definitions.map(|it| (symbol(&it.name), start + it.span.start..start + it.span.end)).collect()
+}
+
 fn exported(definition: &str) -> String {
-    let mut words = pieces(definition).filter(|(_, piece)| !piece.trim().is_empty());
+    let mut words = ll::words(definition).into_iter();
     match (words.next(), words.next()) {
         (Some((_, "define")), Some((at, linkage))) if LOCAL_LINKAGE.contains(&linkage) => {
             format!("define{}", &definition[at + linkage.len()..])
@@ -173,7 +185,7 @@ fn exported(definition: &str) -> String {
 
 fn emptied(definition: &str) -> String {
     let (mut depth, mut body) = (0, definition.len());
-    for (at, piece) in pieces(definition) {
+    for (at, piece) in ll::words(definition) {
         body = if piece == "{" && depth == 0 { at } else { body };
         depth += i32::from(piece == "{") - i32::from(piece == "}");
     }

@@ -11,6 +11,7 @@ mod metadata;
 mod print;
 mod types;
 mod value;
+mod words;
 mod x86;
 
 #[doc(hidden)]
@@ -21,6 +22,7 @@ pub use file::{read, read_with};
 pub use print::{print, print_instructions, value_names};
 pub(crate) use value::integer;
 pub use value::{read_constant, read_type};
+pub use words::words;
 
 use crate::lexer::Cursor;
 use crate::{Function, Operand};
