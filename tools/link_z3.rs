@@ -3,8 +3,8 @@
 
 fn main() {
     println!("cargo::rustc-link-arg=-Wl,-rpath,$ORIGIN/../lib/laneproof");
-    let z3 = pkg_config::Config::new().cargo_metadata(false).atleast_version("4.13.3").probe("z3");
-    let z3 = z3.unwrap_or_else(|error| panic!("laneproof needs Z3 4.13.3 or newer; `make z3` fetches one.\n{error}"));
+    let z3 = pkg_config::Config::new().cargo_metadata(false).atleast_version("5.3").probe("z3");
+    let z3 = z3.unwrap_or_else(|error| panic!("laneproof needs Z3 5.3 or newer; `make z3` fetches one.\n{error}"));
     for folder in z3.link_paths {
         println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.canonicalize().unwrap_or(folder).display());
     }

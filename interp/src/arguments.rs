@@ -3,12 +3,15 @@
 //! | Word | Meaning |
 //! |---|---|
 //! | `@a+4` | A pointer four bytes into the object `a` |
+//! | `0\|1` | A lane that is partly undef: each use picks one of these |
 //! | `a=01ffuupp`, `a+16=...` | Bytes of `a` from an offset: hexadecimal, `uu` for undef, `pp` for poison |
+//! | `a+3=00\|01` | One byte that is partly undef |
 //! | `a:size=64`, `a:at=0x1000` | Its size and address |
 //! | `denormals=preserve-sign` | What a `dynamic` denormal mode turns out to be |
+//! | `denormals-float=ieee,preserve-sign` | The same for the outputs and inputs of one format |
 
 use crate::{Byte, Input, Object, Value};
-use laneproof_ir::{Bits, Constant, Denormals, Function, Lane, Scalar, Type, ll};
+use laneproof_ir::{Bits, Constant, DenormalMode, Denormals, Format, Function, Lane, Scalar, Type, ll};
 
 /// The size of an object that was given neither a size nor bytes.
 const USUAL_SIZE: u64 = 4096;
@@ -18,6 +21,43 @@ const MODES: [(&str, Denormals); 3] =
 fn number(text: &str) -> Result<u64, String> {
     let parsed = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16));
     parsed.map_err(|_| format!("`{text}` is no number"))
+}
+
+fn denormals(text: &str) -> Result<Denormals, String> {
+    let mode = MODES.iter().find(|(name, _)| *name == text).map(|(_, mode)| *mode);
+    mode.ok_or_else(|| "`denormals` is ieee, preserve-sign or positive-zero".into())
+}
+
+fn denormals_name(mode: Denormals) -> &'static str {
+    MODES.iter().find(|(_, own)| *own == mode).map_or("ieee", |(name, _)| name)
+}
+
+fn bytes(text: &str) -> Result<Vec<Byte>, String> {
+    let plain = |digits: &[u8]| {
+        let bits = str::from_utf8(digits).ok().filter(|digits| digits.len() == 2).and_then(|it| Bits::parse(it, 16));
+        bits.map(|bits| bits.low_word() as u8).ok_or("a byte is two hexadecimal digits, `uu` or `pp`")
+    };
+    if text.contains('|') {
+        let values = text.split('|').map(|digits| plain(digits.as_bytes())).collect::<Result<Vec<_>, _>>()?;
+        return if values.len() > 4 { Err("a byte has at most four values".into()) } else { Ok(vec![Byte::one_of(values)]) };
+    }
+    let byte = |digits: &[u8]| match digits {
+        b"uu" => Ok(Byte::Undef),
+        b"pp" => Ok(Byte::Poison),
+        _ => Ok(Byte::Value(plain(digits)?)),
+    };
+    text.as_bytes().chunks(2).map(byte).collect()
+}
+
+fn digits(byte: &Byte) -> String {
+    match byte {
+        Byte::Value(value) => format!("{value:02x}"),
+        Byte::Undef => "uu".into(),
+        Byte::Poison => "pp".into(),
+        Byte::OneOf(values) => {
+            values.chunk_by(u8::eq).map(|same| format!("{:02x}", same[0])).collect::<Vec<_>>().join("|")
+        }
+    }
 }
 
 #[derive(Default)]
@@ -47,18 +87,7 @@ impl Objects {
             "size" => self.sizes[index] = Some(number(value)?),
             "at" => self.objects[index].address = number(value)?,
             "" => {
-                for (offset, digits) in (0..).zip(value.as_bytes().chunks(2)) {
-                    let plain = str::from_utf8(digits)
-                        .ok()
-                        .filter(|digits| digits.len() == 2)
-                        .and_then(|digits| Bits::parse(digits, 16));
-                    let byte = match digits {
-                        b"uu" => Byte::Undef,
-                        b"pp" => Byte::Poison,
-                        _ => {
-                            Byte::Value(plain.ok_or("a byte is two hexadecimal digits, `uu` or `pp`")?.low_word() as u8)
-                        }
-                    };
+                for (offset, byte) in (0..).zip(bytes(value)?) {
                     let (object, end) =
                         (&mut self.objects[index], start.checked_add(offset + 1).ok_or("the offset is too large")?);
                     object.set(end - 1, byte);
@@ -72,21 +101,28 @@ impl Objects {
 
     fn lanes(&mut self, text: &str, ty: &Type) -> Result<Vec<Value>, String> {
         let plain = |text, ty: &Type| ll::read_constant(text, ty).map_err(|error| error.message);
-        if !text.contains('@') {
+        if !text.contains(['@', '|']) {
             return Ok(plain(text, ty)?.lanes.iter().cloned().map(Value::from).collect());
         }
-        let (words, types): (Vec<&str>, _) =
+        let (mut words, types): (Vec<&str>, _) =
             (text.trim_matches(['<', '>', '{', '}']).split(',').map(str::trim).collect(), ty.lane_types());
+        if words.len() == 1 && !text.starts_with(['<', '{']) {
+            words = words.repeat(types.len());
+        }
         if words.len() != types.len() {
             return Err(format!("{ty} has {} lanes", types.len()));
         }
-        let lane = |(word, ty): (&str, Scalar)| match word.strip_prefix('@').filter(|_| ty.is_pointer()) {
+        words.into_iter().zip(types).map(|(word, ty)| self.lane(word, ty)).collect()
+    }
+
+    fn lane(&mut self, word: &str, ty: Scalar) -> Result<Value, String> {
+        if word.contains('|') {
+            return word.split('|').map(|word| self.lane(word.trim(), ty)).collect::<Result<_, _>>().map(Value::OneOf);
+        }
+        match word.strip_prefix('@').filter(|_| ty.is_pointer()) {
             Some(place) => self.place(place).map(|(object, offset)| Value::Pointer { object, offset }),
-            None => ll::read_constant(word, &ty.into())
-                .map(|constant| constant.lanes[0].clone().into())
-                .map_err(|error| error.message),
-        };
-        words.into_iter().zip(types).map(lane).collect()
+            None => Ok(ll::read_constant(word, &ty.into()).map_err(|error| error.message)?.lanes[0].clone().into()),
+        }
     }
 
     fn finish(mut self) -> Result<Vec<Object>, String> {
@@ -123,12 +159,16 @@ impl Input {
                 values.len()
             ));
         }
-        let (mut objects, mut denormals) = (Objects::default(), Denormals::Kept);
+        let (mut objects, mut input) = (Objects::default(), Input::default());
         for (key, value) in settings.iter().filter_map(|setting| setting.split_once('=')) {
-            match MODES.iter().find(|(name, _)| *name == value) {
-                Some((_, mode)) if key == "denormals" => denormals = *mode,
-                None if key == "denormals" => return Err("`denormals` is ieee, preserve-sign or positive-zero".into()),
-                _ => objects.set(key, value).map_err(|message| format!("in `{key}=`: {message}"))?,
+            match Format::ALL.into_iter().find(|format| key.strip_prefix("denormals-") == Some(format.name())) {
+                Some(format) => {
+                    let (outputs, inputs) = value.split_once(',').unwrap_or((value, value));
+                    let mode = DenormalMode { output: denormals(outputs)?, input: denormals(inputs)? };
+                    input.format_denormals.push((format, mode));
+                }
+                None if key == "denormals" => input.denormals = denormals(value)?,
+                None => objects.set(key, value).map_err(|message| format!("in `{key}=`: {message}"))?,
             }
         }
         let lanes = |(param, text): (&laneproof_ir::Param, &String)| {
@@ -137,7 +177,7 @@ impl Input {
         let args = function.params.iter().zip(values).map(lanes).collect::<Result<Vec<_>, _>>()?;
         let names = objects.names.clone();
         let is_lettered = names.iter().enumerate().all(|(index, name)| *name == Input::default().object_name(index));
-        Ok(Input { denormals, names: if is_lettered { Vec::new() } else { names }, objects: objects.finish()?, args })
+        Ok(Input { names: if is_lettered { Vec::new() } else { names }, objects: objects.finish()?, args, ..input })
     }
 
     pub fn to_arguments(&self, function: &Function) -> Vec<String> {
@@ -146,34 +186,39 @@ impl Input {
         for (index, object) in self.objects.iter().enumerate() {
             let name = self.object_name(index);
             words.extend([format!("{name}:at={:#x}", object.address), format!("{name}:size={}", object.size)]);
-            let digits = |byte: &Byte| match byte {
-                Byte::Value(value) => format!("{value:02x}"),
-                Byte::Undef => "uu".into(),
-                Byte::Poison => "pp".into(),
-            };
-            let runs = object.runs().filter(|(_, bytes)| bytes.iter().any(|byte| *byte != Byte::Value(0)));
-            words.extend(
-                runs.map(|(start, bytes)| format!("{name}+{start}={}", bytes.iter().map(digits).collect::<String>())),
-            );
+            for (mut start, bytes) in object.runs() {
+                for run in bytes.chunk_by(|a, b| ![a, b].iter().any(|byte| matches!(byte, Byte::OneOf(_)))) {
+                    let is_set = run.iter().any(|byte| *byte != Byte::Value(0));
+                    words.extend(is_set.then(|| format!("{name}+{start}={}", run.iter().map(digits).collect::<String>())));
+                    start += run.len() as u64;
+                }
+            }
         }
-        let mode = MODES[1..].iter().find(|(_, mode)| *mode == self.denormals);
-        words.extend(mode.map(|(name, _)| format!("denormals={name}")));
+        words.extend((self.denormals != Denormals::Kept).then(|| format!("denormals={}", denormals_name(self.denormals))));
+        for (format, mode) in &self.format_denormals {
+            let [outputs, inputs] = [mode.output, mode.input].map(denormals_name);
+            words.push(format!("denormals-{}={outputs},{inputs}", format.name()));
+        }
         words
     }
 }
 
-fn argument(input: &Input, ty: &Type, lanes: &[Value]) -> String {
-    let plain: Option<Vec<Lane>> =
-        lanes.iter().map(|value| if let Value::Lane(lane) = value { Some(lane.clone()) } else { None }).collect();
-    let word = |(value, ty): (&Value, Scalar)| match value {
+fn word(input: &Input, value: &Value, ty: Scalar) -> String {
+    match value {
         Value::Pointer { object, offset } => format!("@{}{:+}", input.object_name(*object), *offset as i64),
         Value::Lane(Lane::Bits(bits)) if ty.format().is_some() || ty.is_int() && bits.significant_bits() > 6 => {
             bits.to_string()
         }
         Value::Lane(Lane::Bits(bits)) if ty.is_int() => bits.unsigned_decimal(),
         Value::Lane(lane) => lane.literal(ty),
-    };
-    let words = lanes.iter().zip(ty.lane_types()).map(word).collect::<Vec<_>>().join(",");
+        Value::OneOf(values) => values.iter().map(|value| word(input, value, ty)).collect::<Vec<_>>().join("|"),
+    }
+}
+
+fn argument(input: &Input, ty: &Type, lanes: &[Value]) -> String {
+    let plain: Option<Vec<Lane>> =
+        lanes.iter().map(|value| if let Value::Lane(lane) = value { Some(lane.clone()) } else { None }).collect();
+    let words = lanes.iter().zip(ty.lane_types()).map(|(value, ty)| word(input, value, ty)).collect::<Vec<_>>().join(",");
     match (ty, plain) {
         (Type::Scalar(_), _) => words,
         (Type::Array(..) | Type::Struct { .. }, Some(plain)) => Constant::new(ty.clone(), plain).to_string(),

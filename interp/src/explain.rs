@@ -6,6 +6,7 @@ use crate::run::run_side;
 use crate::{Byte, Input, Mismatch, Object, Options, Outcome, Place, Run, Shown, Value};
 use laneproof_ir::{Bits, Function, Lane, Result, Scalar, ll};
 use std::fmt;
+use std::time::{Duration, Instant};
 
 /// Simplifying stops after this many instruction lanes were interpreted, so that a large case stays quick.
 const EFFORT: usize = 60_000;
@@ -32,7 +33,7 @@ pub fn explain(
     options: &Options,
 ) -> Result<Option<Counterexample>> {
     let Outcome::Fails(mismatch) = judge(before, after, input, options, Stance::Generous)? else { return Ok(None) };
-    Counterexample::new(before, after, input.clone(), mismatch, options, Stance::Generous).map(Some)
+    Counterexample::new(before, after, input.clone(), mismatch, options, Stance::Generous, Instant::now() + Duration::from_secs(60)).map(Some)
 }
 
 struct Simplifier<'a> {
@@ -42,11 +43,12 @@ struct Simplifier<'a> {
     input: Input,
     mismatch: Mismatch,
     tries: usize,
+    deadline: Instant,
 }
 
 impl Simplifier<'_> {
     fn fails(&mut self, input: &Input) -> Option<Mismatch> {
-        self.tries = self.tries.checked_sub(1)?;
+        self.tries = self.tries.checked_sub(1).filter(|_| Instant::now() < self.deadline)?;
         match judge(self.functions[0], self.functions[1], input, self.options, self.stance) {
             Ok(Outcome::Fails(mismatch)) if mismatch.class == self.mismatch.class => Some(mismatch),
             _ => None,
@@ -84,6 +86,10 @@ impl Simplifier<'_> {
         numbers.retain(|(_, _, ty)| !ty.is_pointer());
         self.attempt_each(&numbers, &|input, place| set(input, *place, 0));
         for place @ (param, lane, ty) in numbers {
+            if let Value::OneOf(members) = self.input.args[param][lane].clone() {
+                self.simplify_set(param, lane, ty, members);
+                continue;
+            }
             let simple = match ty.format() {
                 Some(format) => vec![
                     0,
@@ -109,7 +115,17 @@ impl Simplifier<'_> {
                 input.objects[index].set(*offset, Byte::Value(0))
             });
         }
+        self.attempt(|input| input.format_denormals.clear());
         self.attempt(|input| input.denormals = Default::default());
+    }
+
+    fn simplify_set(&mut self, param: usize, lane: usize, ty: Scalar, members: Vec<Value>) {
+        let word = |word: u64| Value::from(Lane::Bits(Bits::new(ty.width(), word)));
+        let pairs = (1..members.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        let smaller = (members.iter().take(2).cloned())
+            .chain([1, u64::MAX].map(|other| Value::OneOf(vec![word(0), word(other)])))
+            .chain(pairs.map(|pair| Value::OneOf(pair.map(|index| members[index].clone()).into())));
+        smaller.take(10).any(|value| self.attempt(|input| input.args[param][lane] = value));
     }
 
     /// Lanes that may be poison without changing where and how it fails.
@@ -164,7 +180,7 @@ fn relocate(input: &mut Input, index: usize) {
 }
 
 impl Counterexample {
-    /// Simplifies an input that is known to fail with `mismatch`.
+    /// Simplifies an input that is known to fail with `mismatch`, until `deadline` at most.
     #[doc(hidden)]
     pub fn new(
         before: &Function,
@@ -173,6 +189,7 @@ impl Counterexample {
         mismatch: Mismatch,
         options: &Options,
         stance: Stance,
+        deadline: Instant,
     ) -> Result<Self> {
         let functions = [before, after];
         let work: usize = functions
@@ -180,7 +197,7 @@ impl Counterexample {
             .flat_map(|function| function.operands().map(|operand| function.type_of(operand).lane_count()))
             .sum();
         let tries = (EFFORT / work.max(1)).clamp(2, 200);
-        let mut simplifier = Simplifier { functions, options, stance, input, mismatch, tries };
+        let mut simplifier = Simplifier { functions, options, stance, input, mismatch, tries, deadline };
         simplifier.simplify();
         simplifier.tries = tries;
         let irrelevant = simplifier.irrelevant();

@@ -1,6 +1,6 @@
 //! What a function runs on.
 
-use laneproof_ir::{Denormals, Lane};
+use laneproof_ir::{DenormalMode, Denormals, Format, Lane};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -11,6 +11,8 @@ pub struct Input {
     pub objects: Vec<Object>,
     /// What a `dynamic` denormal mode turns out to be.
     pub denormals: Denormals,
+    /// The formats for which it turns out otherwise.
+    pub(crate) format_denormals: Vec<(Format, DenormalMode)>,
     /// What the user calls the objects, if anything.
     pub(crate) names: Vec<String>,
 }
@@ -22,6 +24,8 @@ pub enum Value {
     Lane(Lane),
     /// A pointer to `offset` bytes past the start of one of [`Input::objects`]. It wraps, and may lie outside.
     Pointer { object: usize, offset: u64 },
+    /// Partly undef: each use picks one of these, which are plain values or pointers.
+    OneOf(Vec<Value>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +33,8 @@ pub enum Byte {
     Value(u8),
     Undef,
     Poison,
+    /// Partly undef: each use picks one of these.
+    OneOf([u8; 4]),
 }
 
 /// One contiguous piece of memory. Bytes that were never set are zero, so a huge object costs nothing.
@@ -41,7 +47,20 @@ pub struct Object {
 
 impl Input {
     pub fn new(args: Vec<Vec<Value>>, objects: Vec<Object>) -> Input {
-        Input { args, objects, denormals: Denormals::Kept, names: Vec::new() }
+        Input { args, objects, ..Input::default() }
+    }
+
+    /// What a `dynamic` mode turns out to be for the inputs, or the outputs, of a format.
+    pub(crate) fn denormals_of(&self, format: Format, is_input: bool) -> Denormals {
+        let own = self.format_denormals.iter().find(|(own, _)| *own == format);
+        own.map_or(self.denormals, |(_, mode)| if is_input { mode.input } else { mode.output })
+    }
+
+    /// Whether a lane or byte may be some values and not others.
+    pub fn is_partly_undef(&self) -> bool {
+        let mut bytes = self.objects.iter().flat_map(Object::runs).flat_map(|(_, bytes)| bytes);
+        self.args.iter().flatten().any(|value| matches!(value, Value::OneOf(_)))
+            || bytes.any(|byte| matches!(byte, Byte::OneOf(_)))
     }
 
     /// The name of an object in text: the user's, or else a letter.
@@ -54,6 +73,20 @@ impl Input {
 impl From<Lane> for Value {
     fn from(lane: Lane) -> Value {
         Value::Lane(lane)
+    }
+}
+
+impl Byte {
+    /// The byte that is one of the first four different `values`, of which there is at least one.
+    pub fn one_of(values: impl IntoIterator<Item = u8>) -> Byte {
+        let mut different = Vec::new();
+        for value in values {
+            different.extend((!different.contains(&value)).then_some(value));
+        }
+        match different[..] {
+            [only] => Byte::Value(only),
+            _ => Byte::OneOf(std::array::from_fn(|index| different[index.min(different.len() - 1)])),
+        }
     }
 }
 

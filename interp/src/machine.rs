@@ -3,13 +3,11 @@
 
 use crate::ops::memory::Memory;
 use crate::term::{Graph, Prim, Rewrites, Role, Roles, Term, Var};
-use crate::world::{Argument, ORIGIN_BITS, World};
+use crate::world::{Argument, ORIGIN_BITS, Others, World};
 use crate::{Contested, Options};
 use laneproof_ir::{Dialect, Error, Function, Lane, Operand, Position, Result, Scalar, Target};
-use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use std::rc::Rc;
 
 /// Each reuse of a value that may be undef copies its terms, which can double them again and again.
 const MOST_TERMS: usize = 4_000_000;
@@ -82,11 +80,9 @@ pub(crate) struct Machine<'a> {
     pub big_endian: bool,
     /// The target, while operations run as on its hardware.
     pub hardware: Cell<Option<&'static Target>>,
-    /// When an operand of the lane at hand is undef, so that its FP choices are made per use.
-    taint: Cell<Term>,
-    taint_guards: RefCell<Rc<[Term]>>,
-    /// The guards of the per-use choices under each term, in order.
-    guards: RefCell<FxHashMap<Term, Rc<[Term]>>>,
+    /// The operands of the lane at hand.
+    operands: RefCell<Vec<Term>>,
+    settled: RefCell<Rewrites>,
     pub line: Cell<u32>,
     pub params: Vec<Held>,
     pub values: Vec<Held>,
@@ -130,9 +126,8 @@ impl<'a> Machine<'a> {
             target,
             big_endian: options.target.map(|target| target.big_endian).or(in_layout).unwrap_or(false),
             hardware: Cell::new(target.filter(|_| on_hardware)),
-            taint: Cell::new(Term::FALSE),
-            taint_guards: RefCell::default(),
-            guards: RefCell::default(),
+            operands: RefCell::default(),
+            settled: RefCell::default(),
             line: Cell::new(function.at.line),
             params: Vec::new(),
             values: Vec::new(),
@@ -155,6 +150,7 @@ impl<'a> Machine<'a> {
         }
         machine.line.set(function.return_line);
         machine.results = machine.returned();
+        machine.check_address_spaces()?;
         Ok(machine)
     }
 
@@ -162,10 +158,26 @@ impl<'a> Machine<'a> {
         Error::unsupported(Position { line: self.line.get(), column: 1 }, construct)
     }
 
-    fn argument(&self, argument: &Argument) -> Sym {
-        let maybe_undef = |value| self.undef_if(argument.undef, value);
-        let origin = argument.pointer.map(|index| maybe_undef(self.g.word(ORIGIN_BITS, index as u64 + 1)));
-        Sym { bits: maybe_undef(argument.bits), poison: argument.poison, origin: origin.unwrap_or(Term::FALSE) }
+    /// One use of a lane of an argument, or of a byte that memory starts with.
+    pub fn argument(&self, argument: &Argument) -> Sym {
+        let (g, first) = (self.g, argument.bits);
+        let origin = argument.pointer.map_or(Term::FALSE, |index| g.word(ORIGIN_BITS, index as u64 + 1));
+        if argument.undef == Term::FALSE {
+            return Sym { bits: first, poison: argument.poison, origin };
+        }
+        let pick = |set| match g.reads(first, Roles::CHOICES) {
+            true => self.undef(g.width(first)),
+            false => g.fresh_like(Var { role: self.role(true), fallback: first, set }),
+        };
+        let picked = match &argument.others {
+            Others::Anything => pick(None),
+            Others::Unknown(set) => pick(Some(*set)),
+            Others::Listed(is_listed, others) => {
+                let listed = others.iter().fold(first, |earlier, other| g.ite(self.undef(1), *other, earlier));
+                g.ite(*is_listed, listed, pick(None))
+            }
+        };
+        Sym { bits: g.ite(argument.undef, picked, first), poison: argument.poison, origin }
     }
 
     pub fn lane(&self, ty: Scalar, lane: &Lane) -> Sym {
@@ -236,14 +248,6 @@ impl<'a> Machine<'a> {
         self.g.fresh(self.role(true), width)
     }
 
-    pub fn undef_if(&self, guard: Term, value: Term) -> Term {
-        if guard == Term::FALSE {
-            return value;
-        }
-        let fallback = if self.g.reads(value, Roles::CHOICES) { self.g.like(value, 0) } else { value };
-        self.g.ite(guard, self.g.fresh_like(Var { role: self.role(true), guard, fallback }), value)
-    }
-
     /// What `freeze` does: picks a value for poison, and makes per-use choices once.
     pub fn frozen(&self, lane: Sym, pins: &mut Rewrites) -> Sym {
         let g = self.g;
@@ -282,62 +286,26 @@ impl<'a> Machine<'a> {
 
     /// Notes the operands of the lane at hand, for [`Machine::choice`].
     pub fn taint_by(&self, operands: &[Term]) {
-        let (g, known) = (self.g, &mut *self.guards.borrow_mut());
-        let union = |known: &FxHashMap<Term, Rc<[Term]>>, terms: &[Term]| {
-            let sets: Vec<&Rc<[Term]>> = terms.iter().filter_map(|term| known.get(term)).collect();
-            if let Some(only) = sets.first().filter(|first| sets.iter().all(|set| set == *first)) {
-                return Rc::clone(only);
-            }
-            let mut guards: Vec<Term> = sets.iter().flat_map(|set| set.iter().copied()).collect();
-            guards.sort_unstable_by_key(|guard| (g.node(*guard).skeleton, *guard));
-            guards.dedup();
-            guards.into()
-        };
-        for term in g.walk(operands, |term| g.reads(term, Roles::PER_USE) && !known.contains_key(&term)) {
-            let any = |term: Term| g.any(known.get(&term).into_iter().flat_map(|guards| guards.iter().copied()));
-            let guards = match (g.var(term), g.operands(term, Prim::Ite)) {
-                (Some(var), _) => Rc::from([var.guard]),
-                // Undef in the arm that is not taken makes nothing undef.
-                (_, Some([condition, a, b])) if (any(a) == Term::TRUE) != (any(b) == Term::TRUE) => {
-                    let taken = g.settled(condition, Roles::PER_USE, &mut Rewrites::default());
-                    Rc::from([g.or(any(condition), g.ite(taken, any(a), any(b)))])
-                }
-                (_, Some([condition, a, b]))
-                    if g.width(term) > 1
-                        && g.var(a).is_none()
-                        && !g.reads(condition, Roles::CHOICES)
-                        && any(a) != any(b) =>
-                {
-                    Rc::from([g.ite(condition, any(a), any(b))])
-                }
-                _ => union(known, g.node(term).args()),
-            };
-            known.insert(term, guards);
-        }
-        let guards = union(known, operands);
-        let taint = g.any(guards.iter().copied());
-        self.taint.set(taint);
-        self.taint_guards.replace(guards);
+        operands.clone_into(&mut self.operands.borrow_mut());
     }
 
-    /// A free truth value in an FP operation: chosen once a run. If an operand is undef the before side chooses at
-    /// each use, or not even `x * 1.0` could become `x`.
+    /// A free truth value in an FP operation: chosen once a run. Where an undef operand comes out as another value,
+    /// the before side chooses anew, or not even `x * 1.0` could become `x`.
     pub fn choice(&self) -> Term {
-        self.choice_by(self.role(self.side == Side::Before), self.role(false), 1)
-    }
-
-    fn choice_by(&self, per_use: Role, once: Role, width: u32) -> Term {
-        let (g, guard) = (self.g, self.taint.get());
-        let each_use = g.fresh_like(Var { role: per_use, guard, fallback: g.word(width, 0) });
-        if per_use.is_in(Roles::PER_USE) {
-            self.guards.borrow_mut().insert(each_use, Rc::clone(&self.taint_guards.borrow()));
-        }
-        g.ite(guard, each_use, g.fresh(once, width))
+        if self.side == Side::Before { self.granted(1) } else { self.g.fresh(Role::AfterOnce, 1) }
     }
 
     /// Bits that the before side picks, whichever side this is.
     pub fn granted(&self, width: u32) -> Term {
-        self.choice_by(Role::BeforePerUse, Role::BeforeOnce, width)
+        let (g, settled) = (self.g, &mut *self.settled.borrow_mut());
+        let operands = self.operands.borrow();
+        let varying = operands.iter().filter(|operand| g.reads(**operand, Roles::PER_USE));
+        let differs = g.any(varying.map(|operand| g.ne(*operand, g.settled(*operand, Roles::PER_USE, settled))));
+        let once = g.fresh(Role::BeforeOnce, width);
+        if differs == Term::FALSE {
+            return once;
+        }
+        g.apply(Prim::Choice, width, &[differs, g.fresh(Role::BeforePerUse, width), once])
     }
 
     /// A choice that the hardware makes in a way that is not confirmed.

@@ -13,6 +13,8 @@ pub struct Options {
     pub release: u32,
     /// Whether arguments and memory may hold undef.
     pub undef_input: bool,
+    /// Whether such an undef may be any set of values, as `and undef, 1` is, and not only the set of all.
+    pub partly_undef_input: bool,
     pub poison_input: bool,
     /// The contested points on which to take the other reading.
     pub other_readings: Vec<Contested>,
@@ -27,6 +29,7 @@ impl Default for Options {
             after_is_language: false,
             release: ll::NEWEST_RELEASE,
             undef_input: true,
+            partly_undef_input: true,
             poison_input: true,
             other_readings: Vec::new(),
             shortcuts: true,
@@ -66,6 +69,10 @@ contested! {
     NszMinMax "nsz-minmax" "min and max with nsz may give a zero either sign"
         "min and max with nsz return a zero that an operand had";
     CanonicalizeQuiets "canonicalize" "canonicalize must quiet an sNaN" "canonicalize may keep an sNaN";
+    CanonicalizePayload "canonicalize-payload" "canonicalize may drop a NaN's payload, as arithmetic may"
+        "canonicalize keeps a NaN's payload";
+    ReductionNinf "reduce-ninf" "ninf on a reduction speaks of its operands and its result"
+        "ninf on a reduction speaks of its partial results too";
     PoisonMask "poison-mask" "a poison mask lane is on, and moves poison" "a poison mask lane is undefined behaviour";
     ShuffleLane "shuffle-lane" "an unspecified shuffle lane is undef below IR"
         "an unspecified shuffle lane is poison below IR";

@@ -1,10 +1,10 @@
 //! Checks refinement on batches of concrete inputs, with no solver.
 
-use crate::engine::{After, Problem, Sampler, Stance, Subject, judge_problem};
+use crate::engine::{After, Picks, Problem, Sampler, Stance, Subject, judge_problem};
 use crate::term::{Batch, Roles, Term};
-use crate::world::{cell_at, check_input, parts};
+use crate::world::{cell_at, check_input, dynamic_flags, parts};
 use crate::{Byte, Input, Mismatch, Object, Options, Value};
-use laneproof_ir::{Bits, Denormals, Function, Lane, Result};
+use laneproof_ir::{Bits, Function, Lane, Result};
 
 const ROWS: usize = 128;
 
@@ -70,6 +70,8 @@ impl Oracle {
     }
 
     fn against(before: &Function, after: Option<&Function>, options: &Options) -> Result<Oracle> {
+        // The formula takes an undef input as wholly so; other inputs are judged one by one.
+        let options = &Options { partly_undef_input: false, ..options.clone() };
         let problem = Problem::against(
             before,
             &after.map_or(After::Observed(None), After::Function),
@@ -78,7 +80,8 @@ impl Oracle {
             None,
         )?;
         let g = &problem.graph;
-        let excused = g.any(problem.excuses[..problem.hazard_count].iter().map(|excuse| problem.excused(*excuse)));
+        let picks = Picks::of(g, Term::TRUE);
+        let excused = g.any(problem.excuses[..problem.hazard_count].iter().map(|it| problem.excused(*it, &picks)));
         let holds = g.all(problem.goals().iter().map(|goal| problem.guessed(goal)));
         let addresses = problem.obligations.iter().filter_map(|obligation| match obligation.subject {
             Subject::Byte { address } if after.is_none() && !g.reads(address, Roles::CHOICES) => Some(address),
@@ -168,7 +171,8 @@ impl Oracle {
     /// Puts the inputs into the batch, and returns which of them its variables can describe.
     fn load(&mut self, inputs: &[Input], observations: &[Observation]) -> Vec<bool> {
         let (g, world, batch) = (&self.problem.graph, &self.problem.world, &mut self.batch);
-        let mut is_loaded: Vec<bool> = inputs.iter().map(|input| check_input(&self.before, input).is_ok()).collect();
+        let is_plain = |input: &Input| check_input(&self.before, input).is_ok() && !input.is_partly_undef();
+        let mut is_loaded: Vec<bool> = inputs.iter().map(is_plain).collect();
         for (param, lane, argument) in world
             .args
             .iter()
@@ -196,7 +200,7 @@ impl Oracle {
                         sizes
                             .iter()
                             .zip([below, above])
-                            .for_each(|(var, size)| batch.set(*var, row, &Bits::new(width - 1, size)));
+                            .for_each(|(var, size)| batch.set(*var, row, &Bits::new(width, size)));
                     }
                     None => {}
                 }
@@ -205,17 +209,11 @@ impl Oracle {
                 words[..column.len()].copy_from_slice(&column);
             }
         }
-        for (flag, modes) in world
-            .dynamic
-            .into_iter()
-            .zip([&[Denormals::PreserveSign, Denormals::PositiveZero][..], &[Denormals::PositiveZero]])
-        {
-            batch
-                .words_mut(flag)
-                .into_iter()
-                .flatten()
-                .zip(inputs)
-                .for_each(|(word, input)| *word = modes.contains(&input.denormals).into());
+        for ((format, is_input), flags) in world.dynamic.borrow().iter() {
+            for (row, input) in inputs.iter().enumerate() {
+                let values = dynamic_flags(input.denormals_of(*format, *is_input));
+                flags.iter().zip(values).for_each(|(flag, value)| batch.set(*flag, row, &Bits::from_bool(value)));
+            }
         }
         for (row, seen) in observations.iter().enumerate().take(inputs.len()) {
             is_loaded[row] &=

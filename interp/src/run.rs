@@ -66,7 +66,8 @@ pub(crate) fn run_side(
     let changed = addresses.iter().filter_map(|address| {
         let (object, offset) = locate(&input.objects, address.low_word())?;
         let now = machine.byte_at(g.constant(address), &mut Rewrites::default());
-        let is_same = world.initial_byte(g, g.constant(address)) == [now.bits, Term::FALSE, now.poison];
+        let was = world.initial_byte(g, g.constant(address));
+        let is_same = [was.bits, was.undef, was.poison] == [now.bits, Term::FALSE, now.poison];
         (!is_same).then(|| (object, offset, show(g, now, Scalar::Int(8), input)))
     });
     Ok(Run {

@@ -7,7 +7,7 @@ use crate::prepare::Applications;
 use crate::satisfy::{Attempt, MOST_ENUMERATED_BITS, Satisfier, conclude};
 use crate::smt::Solver;
 use laneproof_interp::engine::{
-    Exists, Goal, Guess, Problem, Sampler, Values, choice_bits, enumerate, exists, instantiate,
+    Exists, Goal, Guess, Picks, Problem, Sampler, Values, choice_bits, enumerate, exists, instantiate,
 };
 use laneproof_interp::term::{Graph, Rewrites, Role, Roles, Term};
 use laneproof_ir::Bits;
@@ -67,7 +67,8 @@ impl<'a> GoalSolver<'a> {
         {
             return Ok(enumerate(g, self.formula).map(|values| Model { values, ..Model::default() }));
         }
-        self.unexplained = g.not(g.any(excuses.iter().map(|excuse| self.problem.excused(*excuse))));
+        let picks = Picks::of(g, self.formula);
+        self.unexplained = g.not(g.any(excuses.iter().map(|excuse| self.problem.excused(*excuse, &picks))));
         let mut guesses: Vec<Guess> = self.problem.guesses(self.goal).collect();
         let mut candidates = Candidates::new(self.problem, self.goal, self.formula, &guesses, &self.committed);
         self.add(if self.shortcuts { candidates.best(&guesses) } else { guesses.swap_remove(0) });

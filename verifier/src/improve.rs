@@ -1,7 +1,7 @@
 //! Looks for better guesses by trying other terms for each choice on a batch of sampled inputs.
 
 use crate::model::Model;
-use laneproof_interp::engine::{Goal, Guess, Problem, Sampler, Values, instantiate};
+use laneproof_interp::engine::{Goal, Guess, Picks, Problem, Sampler, Values, instantiate};
 use laneproof_interp::term::{Batch, Graph, Role, Roles, Term};
 use rustc_hash::FxHashMap;
 
@@ -41,7 +41,11 @@ impl<'a> Candidates<'a> {
             .filter(|term| !g.reads(*term, Roles::BEFORE))
             .collect();
         let (after, inputs) = (g.variables(&[formula], Roles::AFTER), g.variables(&[formula], Role::Input.set()));
+        let picks = Picks::of(g, formula);
         let choice = |var: Term| {
+            if let Some(members) = picks.members(var) {
+                return (var, members.into_iter().map(|(_, member)| member).collect());
+            }
             let own = g.var(var).expect("it is a variable");
             let is_related = |other: &&Term| g.var(**other).is_some_and(|other| other.fallback == own.fallback);
             let guessed = guesses.iter().filter_map(|guess| guess.get(&var));

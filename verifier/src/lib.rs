@@ -16,6 +16,7 @@ mod prover;
 mod rewrite_flags;
 mod rule;
 mod rule_assumption;
+mod rule_freeze;
 mod rule_memo;
 mod satisfy;
 #[doc(hidden)]
@@ -23,7 +24,9 @@ pub mod smt;
 mod tail;
 mod verify;
 mod worker;
+mod z3_release;
 
 pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
 pub use rule_assumption::Assumption;
 pub use verify::{Budget, Report, Verdict, verify};
+pub use z3_release::check_z3;

@@ -5,7 +5,7 @@ use crate::model::Model;
 use crate::prepare::{canonical, propagated};
 use crate::smt::Solver;
 use laneproof_interp::Input;
-use laneproof_interp::engine::{Goal, Problem, Sampler, instantiate};
+use laneproof_interp::engine::{Goal, Picks, Problem, Sampler, instantiate};
 use laneproof_interp::term::{Batch, Prim, Roles, Term};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -75,7 +75,7 @@ impl<'a> Prover<'a> {
         let mut goals = problem.goals();
         goals.retain(|goal| {
             let is_plain = || {
-                let guessed = instantiate(g, goal.holds, &problem.guesses(goal).next().unwrap_or_default());
+                let guessed = instantiate(g, problem.claim(goal, &[]), &problem.guesses(goal).next().unwrap_or_default());
                 propagated(g, g.not(guessed)) == Term::FALSE
             };
             self.is_late() || !excuses.contains(&goal.holds) && !is_plain()
@@ -89,7 +89,8 @@ impl<'a> Prover<'a> {
         if goals.is_empty() || !self.shortcuts || self.is_late() {
             return Vec::new();
         }
-        let excused = g.any(problem.excuses.iter().map(|excuse| problem.excused(*excuse)));
+        let picks = Picks::of(g, g.all(goals.iter().map(|goal| goal.holds)));
+        let excused = g.any(problem.excuses.iter().map(|excuse| problem.excused(*excuse, &picks)));
         let fine = g.or(excused, g.all(goals.iter().take_while(|_| !self.is_late()).map(|goal| problem.guessed(goal))));
         let roots = [problem.input_variables(), vec![fine]].concat();
         let mut batch = Batch::new(g, &roots, SAMPLED_ROWS);
@@ -130,7 +131,7 @@ impl<'a> Prover<'a> {
                 if self.is_late() {
                     return Decision::Unknown("out of time".into());
                 }
-                let formula = g.or(goal.holds, g.any(excuses.iter().copied()));
+                let formula = problem.claim(&goal, &excuses);
                 let key = canonical(g, formula);
                 if self.is_proved(&key) {
                     continue 'goals;

@@ -1,11 +1,12 @@
 //! Checks a rule on one target: every instance, in every mode that can matter to it.
 
 use crate::rule_assumption::Assumption;
+use crate::rule_freeze::with_other_uses;
 use crate::rule_memo::{Memo, assume};
 use crate::{Budget, Verdict};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::rule::{self, Instance, Rewrite, Rule};
-use laneproof_ir::{FpMode, Function, Inst, ModeBit, Op, Operand, Target, Type};
+use laneproof_ir::{FpMode, Function, ModeBit, Target, Type};
 use std::time::Instant;
 
 /// One instance in one mode.
@@ -152,15 +153,12 @@ impl Check<'_> {
                 budget.timeout.saturating_sub(undecided_since.map_or(Default::default(), |at| at.elapsed()));
             let has_given_up = undecided_since.is_some() && (budget.timeout.is_zero() || self.assumption.is_some());
             let Some(rewrite) = self.rewrite(case).filter(|_| !has_given_up) else { break };
-            let found =
-                self.memo.verify(case.instance.label(), &rewrite.before, &rewrite.after, &self.options, &budget);
+            let [before, after] = with_other_uses(rewrite);
+            let found = self.memo.verify(case.instance.label(), &before, &after, &self.options, &budget);
             add_new(&mut report.notes, found.notes);
             add_new(&mut report.contested, found.contested);
             match found.verdict {
-                Verdict::Proved => {
-                    report.proved.push(case);
-                    add_new(&mut report.notes, shared_freezes(&rewrite));
-                }
+                Verdict::Proved => report.proved.push(case),
                 Verdict::Refuted(_) => {
                     (report.verdict, report.case) = (found.verdict, Some(case));
                     break;
@@ -195,17 +193,6 @@ impl Check<'_> {
         }
         Ok(false)
     }
-}
-
-/// All uses of a freeze see one value, and a proof knows only the uses in the rule.
-fn shared_freezes(rewrite: &Rewrite) -> Vec<String> {
-    let is_open = |(index, inst): &(usize, &Inst)| {
-        let value = Operand::Inst(*index);
-        inst.op == Op::Freeze && value != rewrite.root && !rewrite.one_use.contains(&value)
-    };
-    let open = rewrite.before.body.iter().enumerate().filter(is_open);
-    open.map(|(_, inst)| format!("the proof assumes that the freeze %{} has no use outside the rule", inst.name))
-        .collect()
 }
 
 /// The before side with nothing but its assumptions and what they read.

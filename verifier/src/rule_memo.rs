@@ -3,7 +3,7 @@
 use crate::prepare::canonical;
 use crate::{Budget, Report, Verdict, verify};
 use laneproof_interp::engine::{Problem, Stance};
-use laneproof_interp::term::Prim;
+use laneproof_interp::term::{Prim, limit};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::{Constant, Function, Inst, Op, Type};
 use rustc_hash::FxHashMap;
@@ -28,12 +28,12 @@ pub(crate) struct Memo {
     definable: RefCell<FxHashMap<Key, bool>>,
 }
 
-fn key(before: &Function, after: &Function, options: &Options) -> Option<Key> {
+fn key(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Option<Key> {
     options.target.filter(|_| options.shortcuts)?;
     let build = || {
         let problem = Problem::new(before, after, options, Stance::Wary, None).ok()?;
         let g = &problem.graph;
-        let formula = canonical(g, g.or(problem.whole().holds, g.any(problem.excuses.iter().copied())));
+        let formula = canonical(g, problem.claim(&problem.whole(), &problem.excuses));
         // A wide constant has a meaning only in its own graph.
         let is_portable =
             formula.len() <= MOST_TERMS && !formula.iter().any(|(prim, ..)| matches!(prim, Prim::Wide(_)));
@@ -41,7 +41,7 @@ fn key(before: &Function, after: &Function, options: &Options) -> Option<Key> {
         is_portable.then_some(Key { formula, contested, undef_input: options.undef_input })
     };
     // A fault is for `verify` to report.
-    catch_unwind(AssertUnwindSafe(build)).ok().flatten()
+    catch_unwind(AssertUnwindSafe(|| limit::until(budget.deadline(), build).ok()?)).ok().flatten()
 }
 
 pub(crate) fn assume(truth: bool) -> Inst {
@@ -57,7 +57,7 @@ impl Memo {
         options: &Options,
         budget: &Budget,
     ) -> Report {
-        let key = key(before, after, options).map(|key| (label.to_owned(), key));
+        let key = key(before, after, options, budget).map(|key| (label.to_owned(), key));
         if let Some(known) = key.as_ref().and_then(|key| self.proofs.borrow().get(key).cloned()) {
             return known;
         }
@@ -72,7 +72,7 @@ impl Memo {
     pub fn can_be_defined(&self, function: &Function, options: &Options, budget: &Budget) -> Result<bool, String> {
         let mut never = function.clone();
         never.body = vec![assume(false)];
-        let key = key(function, &never, options);
+        let key = key(function, &never, options, budget);
         if let Some(known) = key.as_ref().and_then(|key| self.definable.borrow().get(key).copied()) {
             return Ok(known);
         }

@@ -126,7 +126,7 @@ fn expression(g: &Graph, term: Term) -> String {
         (Prim::Or, 1) => return applied("or", name),
         (Prim::Xor, 1) => return applied("xor", name),
         (Prim::Eq, _) => return applied("=", name),
-        (Prim::Ite | Prim::WithNan(_), _) => return applied("ite", name),
+        (Prim::Ite | Prim::WithNan(_) | Prim::Choice, _) => return applied("ite", name),
         (Prim::Ult, _) => return applied("bvult", vector),
         (Prim::Slt, _) => return applied("bvslt", vector),
         (Prim::Float(op, format, rounding), _) => return float(g, op, format, rounding, node.args()),

@@ -4,14 +4,17 @@ use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
 use crate::tail::{self, Heads};
 use laneproof_interp::engine::{Problem, REWRITE_FLAGS, Stance, TOO_LARGE, judge};
-use laneproof_interp::{Contested, Counterexample, Input, Mismatch, Options, Outcome, Place};
-use laneproof_ir::{Bits, Denormals, Dialect, Error, Format, Function, Lane, Operand, Result, Target};
+use laneproof_interp::term::limit;
+use laneproof_interp::{Class, Contested, Counterexample, Input, Mismatch, Options, Outcome, Place};
+use laneproof_ir::{Bits, Denormals, Error, Format, Function, Lane, Result, Target};
 use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// How many ever shorter common tails are tried.
 const MOST_TAILS: usize = 6;
+/// How long after the time limit a failure that was found in time may still be replayed.
+const GRACE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -24,6 +27,10 @@ pub struct Budget {
 impl Budget {
     pub fn new(timeout: Duration) -> Budget {
         Budget { timeout, dump_smt: None }
+    }
+
+    pub(crate) fn deadline(&self) -> Instant {
+        Instant::now() + self.timeout.min(Duration::from_secs(1 << 30))
     }
 }
 
@@ -54,44 +61,22 @@ pub struct Report {
 
 /// Decides whether `after` may replace `before`. Any thread may call this.
 pub fn verify(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Report {
-    let deadline = Instant::now() + budget.timeout.min(Duration::from_secs(1 << 30));
+    let deadline = budget.deadline();
     let solver = Solver { deadline, dump: budget.dump_smt.as_deref() };
     let mut contested = Vec::new();
     let check = std::panic::AssertUnwindSafe(|| {
-        Check { before, after, options, solver: &solver, is_head: false }.verdict(&mut contested)
+        let check = Check { before, after, options, solver: &solver, is_head: false };
+        limit::until(deadline, || check.verdict(&mut contested)).unwrap_or(Ok(Verdict::Unknown(OUT_OF_TIME.into())))
     });
     // A fault in one check must not cost the others.
     let checked =
         std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown("a fault in laneproof".into())));
     let verdict = checked.unwrap_or_else(Verdict::Unsupported);
     let mut notes: Vec<String> = contested.iter().map(|point| options.note_on(*point)).collect();
-    if matches!(verdict, Verdict::Proved) && options.undef_input {
-        let note = |name| {
-            format!(
-                "the after side reads %{name} more often; the proof takes each of its lanes as wholly undef or not at all"
-            )
-        };
-        notes.extend(read_more_often(before, after).map(note));
+    if matches!(&verdict, Verdict::Refuted(it) if it.input.is_partly_undef()) {
+        notes.push("it fails on an input that is partly undef, such as `select undef, a, b`".into());
     }
     Report { verdict, notes, contested }
-}
-
-fn read_more_often<'f>(before: &'f Function, after: &'f Function) -> impl Iterator<Item = &'f str> {
-    let [mut was, mut is] = [vec![0; before.params.len()], vec![0; before.params.len()]];
-    for (function, uses) in [(before, &mut was), (after, &mut is)] {
-        function.operands().for_each(|operand| {
-            if let Operand::Param(index) = operand {
-                uses[*index] += 1
-            }
-        });
-    }
-    let may_be_undef = move |index: &usize| {
-        !before.params[*index].attrs.noundef && [before.dialect, after.dialect] == [Dialect::Ir; 2]
-    };
-    (0..was.len())
-        .filter(move |index| is[*index] > was[*index].max(1))
-        .filter(may_be_undef)
-        .map(|index| before.params[index].name.as_str())
 }
 
 enum Found {
@@ -110,7 +95,25 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
+    /// A failure on a partly undef input is reported only if no plainer one is found.
     fn verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let mut verdict = self.first_verdict(contested)?;
+        if let Verdict::Refuted(counterexample) = &mut verdict
+            && counterexample.input.is_partly_undef()
+        {
+            let mut options = self.options.clone();
+            options.partly_undef_input = false;
+            let solver = self.solver.with_share(2);
+            let plainer = || Check { options: &options, solver: &solver, ..*self }.first_verdict(contested);
+            if let Ok(plainer @ Ok(Verdict::Refuted(_))) = limit::until(solver.deadline, plainer) {
+                return plainer;
+            }
+            counterexample.mismatch.class = Class::Undef;
+        }
+        Ok(verdict)
+    }
+
+    fn first_verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
         let problem = match Problem::new(self.before, self.after, self.options, Stance::Wary, None) {
             Err(error) if error.message == TOO_LARGE && self.options.undef_input => {
                 return self.without_undef(contested);
@@ -179,9 +182,15 @@ impl Check<'_> {
         match prover.decide(goals) {
             Decision::Holds => Ok(Found::Nothing),
             Decision::Unknown(reason) => Ok(Found::Unknown(reason)),
-            Decision::Fails(_, model) => {
-                let input = problem.input(&|var| model.value(&problem.graph, var), &model.cells);
-                Ok(match self.replay(input, stance, self.options)? {
+            Decision::Fails(goal, model) => {
+                let value = |term| model.value(&problem.graph, term);
+                let input = problem.input(&value, &model.cells);
+                let with_sets = problem.with_sets(&input, problem.claim(&goal, &problem.excuses), &value);
+                let mut found = self.replay(input.clone(), stance, self.options)?;
+                if with_sets != input && !matches!(found, Found::Failure(..)) {
+                    found = self.replay(with_sets, stance, self.options)?;
+                }
+                Ok(match found {
                     Found::Nothing => Found::Unknown(NOT_REPLAYED.into()),
                     found => found,
                 })
@@ -255,10 +264,18 @@ impl Check<'_> {
     }
 
     fn refutation(&self, input: Input, mismatch: Mismatch, stance: Stance) -> Result<Verdict> {
-        let counterexample = Counterexample::new(self.before, self.after, input, mismatch, self.options, stance)?;
-        let mut plain = self.options.clone();
+        let (deadline, mut plain) = (self.solver.deadline, self.options.clone());
         plain.shortcuts = false;
-        Ok(match self.replay(counterexample.input.clone(), stance, &plain)? {
+        let confirm = || {
+            let shown = Counterexample::new(self.before, self.after, input, mismatch, self.options, stance, deadline)?;
+            let solver = Solver { deadline: deadline + GRACE, ..*self.solver };
+            Ok((Check { solver: &solver, ..*self }.replay(shown.input.clone(), stance, &plain)?, shown))
+        };
+        let Ok(confirmed) = limit::until(deadline + GRACE, confirm) else {
+            return Ok(Verdict::Unknown(OUT_OF_TIME.into()));
+        };
+        let (found, counterexample) = confirmed?;
+        Ok(match found {
             Found::Failure(..) => Verdict::Refuted(Box::new(counterexample)),
             Found::Nothing => Verdict::Unknown(NOT_REPLAYED.into()),
             Found::Unknown(reason) => Verdict::Unknown(reason),
@@ -280,4 +297,5 @@ impl Check<'_> {
     }
 }
 
+const OUT_OF_TIME: &str = "out of time";
 const NOT_REPLAYED: &str = "a counterexample did not replay, which is a fault in laneproof";

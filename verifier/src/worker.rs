@@ -47,6 +47,9 @@ thread_local! {
 }
 
 pub fn ask(query: &Query, deadline: Instant) -> Reply {
+    if let Err(reason) = crate::check_z3() {
+        return Reply::Unknown(reason);
+    }
     let answered = WORKER.take().map_or_else(Worker::start, Ok).and_then(|mut worker| {
         let line = worker.exchange(query, deadline)?;
         WORKER.set(Some(worker));

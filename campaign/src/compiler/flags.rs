@@ -146,6 +146,7 @@ impl Arguments {
         for flags in FAST_MATH.iter().filter(|(key, _)| is_on(key)).flat_map(|(_, flags)| *flags) {
             promised |= *flags;
         }
+        function.claims.fast_math |= promised;
         for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
             inst.flags |= promised & inst.op.flags();
         }

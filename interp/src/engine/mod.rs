@@ -9,6 +9,7 @@ mod judge;
 mod kernel;
 mod problem;
 mod sample;
+mod sets;
 mod witness;
 
 pub use crate::machine::TOO_LARGE;
@@ -17,6 +18,7 @@ pub use judge::{judge, judge_exhaustively};
 pub use kernel::Kernel;
 pub use problem::{Goal, Problem, REWRITE_FLAGS, Stance};
 pub use sample::Sampler;
+pub use sets::Picks;
 pub use witness::{Guess, instantiate};
 
 pub(crate) use decide::known_bits;

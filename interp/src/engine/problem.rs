@@ -1,5 +1,6 @@
 //! Builds both sides in one graph, and splits what must hold into independent goals.
 
+use super::Picks;
 use super::witness::{self, Guess};
 use crate::machine::{Hazard, Machine, Side, Sym};
 use crate::term::{Graph, Prim, Rewrites, Role, Roles, Term};
@@ -155,6 +156,18 @@ impl Problem {
         self.world.input(&evaluate, cells)
     }
 
+    /// `input` with each undef lane and byte cut down to the values that the after side picked for it in `formula`.
+    pub fn with_sets(&self, input: &Input, formula: Term, value: &dyn Fn(Term) -> Bits) -> Input {
+        self.world.with_sets(&self.graph, input, Picks::of(&self.graph, formula).all(), formula, value)
+    }
+
+    /// What must be true for `goal` to hold or one of `excuses` to apply.
+    pub fn claim(&self, goal: &Goal, excuses: &[Term]) -> Term {
+        let g = &self.graph;
+        let formula = g.or(goal.holds, g.any(excuses.iter().copied()));
+        if self.world.has_sets { g.and(formula, Picks::of(g, formula).are_members(formula)) } else { formula }
+    }
+
     /// The variables that describe the arguments.
     pub fn input_variables(&self) -> Vec<Term> {
         let arguments = self.world.args.iter().flatten().flat_map(|it| [it.bits, it.undef, it.poison]);
@@ -226,12 +239,24 @@ impl Problem {
         holds
     }
 
-    /// Conditions without choices that imply `excuse`: with its choices at their fallbacks, and far from them.
-    pub fn excused(&self, excuse: Term) -> Term {
+    /// A condition without before-side choices that implies `excuse`: with those at their fallbacks, far from them,
+    /// and as the after side's `picks`.
+    pub fn excused(&self, excuse: Term, picks: &Picks) -> Term {
         let g = &self.graph;
-        let far = |var| g.not(g.var(var).expect("only variables are substituted").fallback);
-        let with = |value: &dyn Fn(Term) -> Term| g.substitute(excuse, Roles::BEFORE, &mut Rewrites::default(), value);
-        g.any([g.settled(excuse, Roles::BEFORE, &mut Rewrites::default()), with(&far), with(&|var| g.like(var, 0))])
+        let with = |round: usize| {
+            g.substitute(excuse, Roles::BEFORE, &mut Rewrites::default(), |var| {
+                let fallback = g.var(var).expect("only variables are substituted").fallback;
+                match picks.members(var) {
+                    Some(mut members) => {
+                        members.retain(|(when, _)| *when == Term::TRUE);
+                        members[round % members.len()].1
+                    }
+                    None if round == 0 => g.not(fallback),
+                    None => g.like(var, 0),
+                }
+            })
+        };
+        g.any([g.settled(excuse, Roles::BEFORE, &mut Rewrites::default()), with(0), with(1)])
     }
 }
 

@@ -1,5 +1,6 @@
 //! Guesses the before side's choices from the after side's terms. A wrong guess costs time, never soundness.
 
+use super::sets::Picks;
 use crate::term::{Graph, Prim, Rewrites, Role, Roles, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,8 +22,8 @@ pub(super) fn guess(g: &Graph, pairs: &[(Term, Term)], holds: Term, style: usize
         return Guess::default();
     }
     let (before, after): (Vec<Term>, Vec<Term>) = pairs.iter().copied().unzip();
-    let before = g.walk(&before, |term| g.reads(term, Roles::BEFORE));
-    let after = g.walk(&after, |term| g.reads(term, Roles::AFTER));
+    let before = g.walk_values(&before, |term| g.reads(term, Roles::BEFORE));
+    let after = g.walk_values(&after, |term| g.reads(term, Roles::AFTER));
     let mut search = Search {
         g,
         pieces: FxHashMap::default(),
@@ -36,7 +37,7 @@ pub(super) fn guess(g: &Graph, pairs: &[(Term, Term)], holds: Term, style: usize
     }
     pairs.iter().for_each(|(before, after)| search.aim(*before, *after, style < 2));
     search.pair_alike(&before, &after, true);
-    search.resolve(&before)
+    search.resolve(&before, &Picks::of(g, holds), style)
 }
 
 struct Search<'g> {
@@ -66,7 +67,10 @@ impl Search<'_> {
             if self.g.var(before).is_some() {
                 self.assign(before, 0, after);
             }
-            pending.extend(ours.args().iter().copied().zip(theirs.args().iter().copied()).rev());
+            match (ours.prim, ours.args()) {
+                (Prim::Choice, &[_, per_use, once]) => pending.extend([(per_use, after), (once, after)]),
+                (_, args) => pending.extend(args.iter().copied().zip(theirs.args().iter().copied()).rev()),
+            }
         }
     }
 
@@ -75,8 +79,8 @@ impl Search<'_> {
         let g = self.g;
         let mut alike: FxHashMap<u32, (usize, Vec<Term>)> = FxHashMap::default();
         after.iter().rev().for_each(|term| alike.entry(g.node(*term).skeleton).or_default().1.push(*term));
-        let is_leaf =
-            |term: Term| g.node(term).args().iter().all(|arg| g.var(*arg).is_some() || !g.reads(*arg, Roles::BEFORE));
+        let is_plain = |arg: &Term| g.var(*arg).is_some() || !g.reads(*arg, Roles::BEFORE);
+        let is_leaf = |term: Term| g.node(term).prim == Prim::Choice || g.node(term).args().iter().all(is_plain);
         for term in before.iter().rev().filter(|term| leaves || !is_leaf(**term)) {
             if let Some((taken, terms)) = alike.get_mut(&g.node(*term).skeleton).filter(|_| !self.paired.contains(term))
             {
@@ -89,9 +93,10 @@ impl Search<'_> {
     /// Whether the before side is free to make `term` anything.
     fn is_free(&self, term: Term) -> bool {
         let is_open = |term| {
-            self.g.var(term).is_some_and(|var| var.role.is_in(Roles::BEFORE)) && !self.pieces.contains_key(&term)
+            self.g.var(term).is_some_and(|var| var.role.is_in(Roles::BEFORE) && var.set.is_none())
+                && !self.pieces.contains_key(&term)
         };
-        is_open(term) || self.g.operands(term, Prim::Ite).is_some_and(|[_, a, b]| is_open(a) && is_open(b))
+        is_open(term) || self.g.operands(term, Prim::Choice).is_some_and(|[_, a, b]| is_open(a) && is_open(b))
     }
 
     /// Works down from `before`, choosing so that it comes out as `wanted`. With `by_shape`, equal operations are
@@ -112,6 +117,7 @@ impl Search<'_> {
             let is_alike = is_whole && node.prim == other.prim && same_widths();
             match (node.prim, node.args()) {
                 (Prim::Var(_), _) => self.assign(term, low, wanted),
+                (Prim::Choice, &[_, per_use, once]) => pending.extend([(per_use, low, wanted), (once, low, wanted)]),
                 // Each slice of one choice may have to follow another choice of the after side.
                 (Prim::Extract(first), &[a]) if !by_shape => pending.push((a, first + low, wanted)),
                 _ if is_whole && node.skeleton == other.skeleton => self.pair(term, wanted),
@@ -181,7 +187,7 @@ impl Search<'_> {
     }
 
     /// Puts the pieces together and takes the before side's choices out of them. A cycle is cut at a fallback.
-    fn resolve(&self, before: &[Term]) -> Guess {
+    fn resolve(&self, before: &[Term], picks: &Picks, style: usize) -> Guess {
         let g = self.g;
         let fallback = |var| g.var(var).expect("it is a variable").fallback;
         let whole = |var: Term| {
@@ -210,7 +216,8 @@ impl Search<'_> {
                     guess.get(&var).copied().unwrap_or_else(|| fallback(var))
                 });
                 let is_once = g.var(var).is_some_and(|var| var.role == Role::BeforeOnce);
-                guess.insert(var, if is_once { g.settled(value, Roles::PER_USE, &mut settled) } else { value });
+                let value = if is_once { g.settled(value, Roles::PER_USE, &mut settled) } else { value };
+                guess.insert(var, picks.member_near(var, value, style));
             }
         }
         guess

@@ -23,7 +23,7 @@ impl Machine<'_> {
     }
 
     fn is_gfx12(&self) -> bool {
-        self.target.is_some_and(|target| target.generation >= Some(12))
+        self.target.is_some_and(|target| target.lacks_ieee_bit())
     }
 
     fn legacy_min_max(&self, is_max: bool, format: Format, a: Term, b: Term) -> Term {

@@ -14,14 +14,25 @@ fn is_rewritable(op: Op) -> bool {
 
 impl Machine<'_> {
     pub(super) fn float_lane(&self, at: &At, lanes: &[Sym]) -> Sym {
-        self.float_step(at, at.inst.op, lanes)
+        self.float_step(at, at.inst.op, at.inst.flags, lanes)
     }
 
-    /// One lane of `op` with the flags of the instruction.
-    pub(super) fn float_step(&self, at: &At, op: Op, lanes: &[Sym]) -> Sym {
-        let (g, mut flags) = (self.g, at.inst.flags);
-        let args = [0, 1, 2].map(|index| lanes[index.min(lanes.len() - 1)].bits);
-        self.taint_by(&args);
+    /// One lane of `op`.
+    pub(super) fn float_step(&self, at: &At, op: Op, mut flags: Flags, lanes: &[Sym]) -> Sym {
+        let g = self.g;
+        let mut operands: Vec<Term> = lanes.iter().map(|lane| lane.bits).collect();
+        self.taint_by(&operands);
+        let is_min_max = (Op::MinNum..=Op::MaximumNum).contains(&op);
+        // From LLVM 23 on, nsz frees the signs of zero operands and not that of the result.
+        let frees_operands = self.options.release >= 23 && flags.contains(Flags::NSZ);
+        if frees_operands && !is_min_max {
+            let count = if op == Op::Ldexp { 1 } else { operands.len() };
+            for (format, operand) in at.from.format().into_iter().cycle().zip(&mut operands[..count]) {
+                *operand = self.any_zero_sign(format, *operand);
+            }
+            flags = flags.without(Flags::NSZ);
+        }
+        let args = [0, 1, 2].map(|index| operands[index.min(operands.len() - 1)]);
         let mut result = match (at.from.format(), at.to.format()) {
             (Some(from), Some(to)) if from != to => Sym::plain(self.converted(from, to, args[0])),
             (Some(format), Some(_)) => {
@@ -46,10 +57,7 @@ impl Machine<'_> {
             let broken = at.from.format().map_or(Term::FALSE, |format| self.breaks_flags(flags, format, lane.bits));
             result = self.poisoned(result, broken);
         }
-        if flags.contains(Flags::NSZ)
-            && (Op::MinNum..=Op::MaximumNum).contains(&op)
-            && self.reads_otherwise(Contested::NszMinMax)
-        {
+        if flags.contains(Flags::NSZ) && is_min_max && (frees_operands || self.reads_otherwise(Contested::NszMinMax)) {
             flags = flags.without(Flags::NSZ);
         }
         self.with_float_flags(flags, at.to, self.poisoned(result, g.any(lanes.iter().map(|lane| lane.poison))))
@@ -156,7 +164,14 @@ impl Machine<'_> {
             self.flushed_output(format, Flush::Must, self.flushed_input(format, Flush::Must, g.numeric(format, a)))
         });
         let must_quiet = !self.reads_otherwise(Contested::CanonicalizeQuiets) && self.ieee_mode();
-        g.with_nan(format, number, self.nan(format, &[a], must_quiet))
+        let mut nan = self.nan(format, &[a], must_quiet);
+        let is_default = self.hardware.get().is_some() && self.function.mode.default_nan;
+        if self.reads_otherwise(Contested::CanonicalizePayload) && !is_default {
+            let payload = format.fraction_bits() - 1;
+            let is_quiet = g.or(g.bit(nan, payload), g.bit(a, payload));
+            nan = g.join([g.extract(a, 0, payload), is_quiet, g.extract(nan, payload + 1, format.exponent_bits() + 1)]);
+        }
+        g.with_nan(format, number, nan)
     }
 
     pub(super) fn converted(&self, from: Format, to: Format, a: Term) -> Term {

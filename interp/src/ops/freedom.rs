@@ -60,6 +60,21 @@ impl Machine<'_> {
         if is_expanded { self.in_software(operation) } else { operation() }
     }
 
+    /// Two dynamic modes are the same only where one bit of the target sets both.
+    fn dynamic_mode(&self, format: Format, is_input: bool) -> [Term; 2] {
+        let is_set = |mode: &FpMode, (format, is_input): (Format, bool)| {
+            (if is_input { mode.denormals(format).input } else { mode.denormals(format).output }) != Denormals::Kept
+        };
+        let leader = self.target.into_iter().flat_map(|target| target.modes).find_map(|bit| {
+            let mut mode = FpMode::default();
+            bit.set(&mut mode, true);
+            let mut all = Format::ALL.into_iter().flat_map(|format| [(format, true), (format, false)]);
+            all.find(|other| is_set(&mode, *other)).filter(|_| is_set(&mode, (format, is_input)))
+        });
+        let (format, is_input) = leader.unwrap_or((format, is_input));
+        self.world.dynamic_mode(self.g, format, is_input)
+    }
+
     /// `a` as a zero if `is_tiny` and the mode flushes.
     fn flushed(&self, format: Format, is_input: bool, flush: Flush, a: Term, is_tiny: impl FnOnce() -> Term) -> Term {
         let (g, modes) = (self.g, self.function.mode.denormals(format));
@@ -67,11 +82,7 @@ impl Machine<'_> {
         let [flushes, positive] = match mode {
             _ if flush == Flush::Never => return a,
             Denormals::Kept => return a,
-            Denormals::Dynamic if modes.input == modes.output && flush == Flush::Must => {
-                let ([flushes, positive], [one_way, inputs_only]) = (self.world.dynamic, self.world.one_way);
-                [g.and_not(flushes, g.and(one_way, g.xor(inputs_only, g.truth(is_input)))), positive]
-            }
-            Denormals::Dynamic => self.world.dynamic,
+            Denormals::Dynamic => self.dynamic_mode(format, is_input),
             _ => [Term::TRUE, g.truth(mode == Denormals::PositiveZero)],
         };
         let zero = g.with_sign(g.and_not(g.sign(a), positive), g.like(a, 0));

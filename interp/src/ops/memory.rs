@@ -17,6 +17,8 @@ pub(crate) struct Memory {
     /// Every address that was stored to, in order.
     pub written: Vec<Term>,
     accesses: Vec<Access>,
+    /// The address spaces that were accessed, each with the line of an access.
+    spaces: std::collections::BTreeMap<u32, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,12 @@ impl Machine<'_> {
             _ if op.reads_memory() || op == X86MaskStore => (0, Some(1), Some(2)),
             _ => (1, Some(2), Some(0)),
         };
+        if let Some(Scalar::Pointer { space, .. }) = self.function.type_of(&inst.args[pointer]).element() {
+            self.memory.borrow_mut().spaces.insert(space, inst.line);
+            if space != 0 && args[pointer].iter().any(|lane| self.g.is_zero(lane.origin) != Term::FALSE) {
+                return Err(self.unsupported(format!("an access through null in address space {space}")));
+            }
+        }
         let ty: &Type = data.map_or(&inst.ty, |data| self.function.type_of(&inst.args[data]));
         let Some(element) = ty.element().filter(|element| !element.is_pointer()) else {
             return Err(self.unsupported(format!("{ty} in memory")));
@@ -84,7 +92,7 @@ impl Machine<'_> {
                 copies.clear();
             }
             let loaded =
-                self.repacked(&self.load(slot.pointer.bits, width / 8, &mut copies), width, self.big_endian)[0];
+                self.repacked(&self.load(slot.pointer, width / 8, &mut copies), width, self.big_endian)[0];
             let loaded = Sym::new(self.for_register(op, element, loaded.bits), self.g.or(loaded.poison, slot.poison));
             let passthru = data.map_or(Sym::plain(self.g.like(loaded.bits, 0)), |data| args[data][index]);
             self.with_float_flags(inst.flags, element, self.pick(slot.on, loaded, passthru))
@@ -104,7 +112,7 @@ impl Machine<'_> {
                 Vec::new()
             }
             None => self.repacked(
-                &self.load(pointer.bits, ty.width() / 8, &mut Rewrites::default()),
+                &self.load(pointer, ty.width() / 8, &mut Rewrites::default()),
                 at.to.width(),
                 self.big_endian,
             ),
@@ -114,7 +122,7 @@ impl Machine<'_> {
     fn widened_load(&self, pointer: Sym, count: u32) -> Vec<Sym> {
         let g = self.g;
         self.hazard(g.not(self.is_on_its_pages(pointer, count.into())), "the access is outside the object");
-        let mut bytes = self.load(pointer.bits, count, &mut Rewrites::default());
+        let mut bytes = self.load(pointer, count, &mut Rewrites::default());
         // Over all inputs the bytes outside are already anything, but one input does not give them.
         for (offset, byte) in (0..).zip(&mut bytes) {
             let place = Sym { bits: g.add(pointer.bits, g.like(pointer.bits, offset)), ..pointer };
@@ -216,40 +224,63 @@ impl Machine<'_> {
         }
     }
 
-    fn load(&self, start: Term, count: u32, copies: &mut Rewrites) -> Vec<Sym> {
-        (0..count).map(|offset| self.byte_at(self.g.add(start, self.g.like(start, offset.into())), copies)).collect()
+    fn load(&self, pointer: Sym, count: u32, copies: &mut Rewrites) -> Vec<Sym> {
+        let (g, start) = (self.g, pointer.bits);
+        let hidden = self.pointer_params().filter(|(attrs, _)| attrs.access.never_reads);
+        let is_hidden = g.any(hidden.map(|(_, origin)| g.equals(pointer.origin, origin)));
+        let is_hidden = g.or(is_hidden, g.truth(self.function.access.never_reads));
+        (0..count).map(|offset| self.byte_or_poison(g.add(start, g.like(start, offset.into())), is_hidden, copies)).collect()
+    }
+
+    /// The attributes and the origin of each pointer lane among the parameters.
+    fn pointer_params(&self) -> impl Iterator<Item = (&Attrs, u64)> {
+        let params = self.function.params.iter().zip(&self.world.args);
+        params.flat_map(|(param, lanes)| lanes.iter().filter_map(|lane| Some((&param.attrs, lane.pointer? as u64 + 1))))
+    }
+
+    /// Equal addresses are one place only within an address space, and in AMDGPU's flat, global and constant ones.
+    pub(crate) fn check_address_spaces(&self) -> Result<()> {
+        let mut spaces = self.world.spaces.borrow_mut();
+        for (space, line) in &self.memory.borrow().spaces {
+            let is_flat = self.target.is_some_and(|target| target.is_amdgpu()) && [1, 4].contains(space);
+            spaces.insert(if is_flat { 0 } else { *space });
+            if spaces.len() > 1 {
+                self.line.set(*line);
+                return Err(self.unsupported("accesses to two address spaces"));
+            }
+        }
+        Ok(())
     }
 
     /// A use of the byte at `address`, as memory is now.
     pub(crate) fn byte_at(&self, address: Term, copies: &mut Rewrites) -> Sym {
+        self.byte_or_poison(address, Term::FALSE, copies)
+    }
+
+    /// Under `writeonly`, a byte that was not yet written reads as poison.
+    fn byte_or_poison(&self, address: Term, is_hidden: Term, copies: &mut Rewrites) -> Sym {
         let (g, memory, base) = (self.g, self.memory.borrow(), self.base_of(address));
         let same = memory.places.get(&address).into_iter().flatten().map(|index| &memory.stored[&base][*index]);
         let unrelated = memory.stored.iter().filter(|(other, _)| **other != base).flat_map(|(_, stored)| stored);
         let mut candidates: Vec<&Stored> = same.chain(unrelated).collect();
         candidates.sort_unstable_by_key(|stored| stored.time);
-        let [bits, undef, poison] = self.world.initial_byte(g, address);
-        candidates.into_iter().fold(Sym::new(self.undef_if(undef, bits), poison), |older, stored| {
+        let initial = self.poisoned(self.argument(&self.world.initial_byte(g, address)), is_hidden);
+        candidates.into_iter().fold(initial, |older, stored| {
             self.pick(g.and(stored.on, g.eq(stored.address, address)), self.reused(stored.byte, copies), older)
         })
     }
 
-    /// Breaking `readonly`, `writeonly`, `memory(...)` or `noalias` is undefined behaviour.
+    /// Breaking `readonly`, `readnone`, `memory(...)` or `noalias` is undefined behaviour.
     pub(super) fn keep_memory_promises(&self) {
         let (g, memory, function) = (self.g, self.memory.borrow(), self.function);
         let forbids = |promise: laneproof_ir::Access, access: &Access| {
-            if access.writes { promise.never_writes } else { promise.never_reads }
+            promise.never_writes && (access.writes || promise.never_reads)
         };
-        let lanes = function
-            .params
-            .iter()
-            .zip(&self.world.args)
-            .flat_map(|(param, lanes)| lanes.iter().map(move |lane| (param, lane)));
-        let pointers: Vec<(&Attrs, u64)> =
-            lanes.filter_map(|(param, lane)| Some((&param.attrs, lane.pointer? as u64 + 1))).collect();
+        let pointers: Vec<(&Attrs, u64)> = self.pointer_params().collect();
         let return_line = self.line.get();
         for access in &memory.accesses {
             self.line.set(access.line);
-            self.hazard(g.and(access.on, g.truth(forbids(function.access, access))), "an attribute forbids the access");
+            self.hazard(g.and(access.on, g.truth(function.access.never_writes && access.writes)), "an attribute forbids the access");
             for (attrs, origin) in &pointers {
                 let through_it = |access: &Access| g.equals(access.pointer.origin, *origin);
                 let is_ours = g.and(access.on, through_it(access));

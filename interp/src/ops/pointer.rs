@@ -20,21 +20,18 @@ impl Machine<'_> {
     /// Whether the `bytes` from `pointer` on are inside its object.
     pub(super) fn is_within(&self, pointer: Sym, bytes: u64) -> Term {
         let (g, width) = (self.g, self.g.width(pointer.bits));
-        if bytes >> (width - 2) != 0 {
+        if bytes >> (width - 1) != 0 {
             return Term::FALSE;
         }
         self.by_origin(pointer, Term::FALSE, |extent| {
             let offset = g.sub(pointer.bits, extent.address);
             let at_least = |room: Term, needed: i64| g.not(g.slt(room, g.like(room, needed)));
-            match g
-                .value(offset)
-                .map(|offset| offset.low_signed())
-                .filter(|offset| offset.unsigned_abs() >> (width - 2) == 0)
-            {
-                Some(offset) => g.and(at_least(extent.below, -offset), at_least(extent.above, offset + bytes as i64)),
+            let ends = g.value(offset).map(|it| it.low_signed()).and_then(|it| Some([it, it.checked_add(bytes as i64)?]));
+            match ends.filter(|ends| ends.iter().all(|end| end.unsigned_abs() >> (width - 1) == 0)) {
+                Some([start, end]) => g.and(at_least(extent.below, -start), at_least(extent.above, end)),
                 None => {
-                    let last = g.sub(extent.above, g.word(width, bytes));
-                    g.not(g.or(g.slt(offset, g.neg(extent.below)), g.slt(last, offset)))
+                    let is_outside = g.or(g.slt(offset, g.neg(extent.below)), g.slt(extent.above, offset));
+                    g.not(g.or(is_outside, g.below(g.sub(extent.above, offset), bytes)))
                 }
             }
         })
@@ -78,14 +75,12 @@ impl Machine<'_> {
                     ty = fields[field].clone();
                     (g.word(width, layout.field_offset(&fields, packed, field)), 1)
                 }
-                (_, outer) => {
-                    ty = if let Type::Array(_, element) = outer {
-                        (*element).clone()
-                    } else {
-                        outer.element().map_or(Type::Void, Type::from)
-                    };
+                (_, Type::Vector(_, lane)) => (index, layout.lane_stride(lane, self.options.release)),
+                (_, Type::Array(_, element)) => {
+                    ty = (*element).clone();
                     (index, layout.stride(&ty))
                 }
+                (_, Type::Void | Type::Scalar(_)) => unreachable!("the indices were checked"),
             };
             let stride = g.word(width, stride);
             let step = g.mul(count, stride);

@@ -3,9 +3,8 @@
 use super::At;
 use crate::Contested;
 use crate::machine::{Machine, Sym};
-use crate::term::{Prim, Rewrites, Roles, Term};
-use laneproof_ir::{Dialect, Inst, Lane, Op, Scalar};
-use rustc_hash::FxHashMap;
+use crate::term::{Rewrites, Term};
+use laneproof_ir::{Dialect, Flags, Inst, Lane, Op, Scalar};
 
 impl Machine<'_> {
     /// The lanes of an operation with constant indices, which reads only the lanes that it keeps, and whether they
@@ -56,31 +55,6 @@ impl Machine<'_> {
         self.indexed(&lanes, index, outside)
     }
 
-    /// A lane that is one of several, each wholly undef or not at all, needs only one choice. Nothing else may share
-    /// the choices that it has.
-    pub(super) fn with_one_choice(&self, lane: Sym) -> Sym {
-        let g = self.g;
-        if !self.options.shortcuts || [lane.poison, lane.origin].iter().any(|term| g.reads(*term, Roles::PER_USE)) {
-            return lane;
-        }
-        // For each term: when it is undef, and what it is otherwise.
-        let mut parts: FxHashMap<Term, (Term, Term)> = FxHashMap::default();
-        for term in g.walk(&[lane.bits], |term| g.reads(term, Roles::PER_USE)) {
-            let part = |term| parts.get(&term).copied().unwrap_or((Term::FALSE, term));
-            let split = match g.operands(term, Prim::Ite) {
-                _ if g.var(term).is_some() => (Term::TRUE, g.like(term, 0)),
-                Some([condition, a, b]) if !g.reads(condition, Roles::PER_USE) => match (part(a), part(b)) {
-                    ((Term::TRUE, _), (guard, value)) => (g.or(condition, guard), value),
-                    ((guard, value), (Term::TRUE, _)) => (g.or(g.not(condition), guard), value),
-                    (a, b) => (g.ite(condition, a.0, b.0), g.ite(condition, a.1, b.1)),
-                },
-                _ => return lane,
-            };
-            parts.insert(term, split);
-        }
-        parts.get(&lane.bits).map_or(lane, |(guard, value)| Sym { bits: self.undef_if(*guard, *value), ..lane })
-    }
-
     /// The same bits in lanes of `width`. A lane is poison if any of its bits was.
     pub(crate) fn repacked(&self, lanes: &[Sym], width: u32, big_endian: bool) -> Vec<Sym> {
         let (g, from) = (self.g, self.g.width(lanes[0].bits));
@@ -120,7 +94,7 @@ impl Machine<'_> {
             ExtractElement => {
                 let index = args[1][0];
                 let lane = self.indexed(first, index.bits, self.lane(at.to, &Lane::Poison));
-                vec![self.poisoned(self.with_one_choice(lane), index.poison)]
+                vec![self.poisoned(lane, index.poison)]
             }
             InsertElement => {
                 let index = args[2][0];
@@ -136,11 +110,7 @@ impl Machine<'_> {
                     let both: Vec<Sym> =
                         first.iter().chain(&args[1]).map(|lane| self.reused(*lane, &mut copies)).collect();
                     let unspecified = self.unspecified_lane(inst.op, at.to);
-                    self.with_one_choice(self.pick(
-                        entry.poison,
-                        unspecified,
-                        self.indexed(&both, entry.bits, unspecified),
-                    ))
+                    self.pick(entry.poison, unspecified, self.indexed(&both, entry.bits, unspecified))
                 };
                 args[2].iter().map(entry).collect()
             }
@@ -161,15 +131,24 @@ impl Machine<'_> {
         const STEPS: [Op; 15] =
             [Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul, MinNum, MaxNum, Minimum, Maximum];
         let op = STEPS[at.inst.op as usize - ReduceAdd as usize];
+        let flags = at.inst.flags;
+        // Only a product can come back from infinity, as a NaN.
+        let spares_steps =
+            op == FMul && flags.contains(Flags::NINF) && !self.reads_otherwise(Contested::ReductionNinf);
+        let step_flags = if spares_steps { flags.without(Flags::NINF) } else { flags };
         let step = |a: Sym, b: Sym| match at.to.format() {
-            Some(_) => self.float_step(at, op, &[a, b]),
+            Some(_) => self.float_step(at, op, step_flags, &[a, b]),
             None => self.made_from(self.integer(at, op, [a.bits, b.bits, b.bits]), &[a, b]),
         };
         let lanes = args.concat();
         match lanes[..] {
             [only] => self.with_float_flags(at.inst.flags, at.to, only),
             _ => {
-                let folded = lanes.iter().copied().reduce(step).expect("a vector has lanes");
+                let mut folded = lanes.iter().copied().reduce(step).expect("a vector has lanes");
+                if let Some(format) = at.to.format().filter(|_| spares_steps) {
+                    let is_infinite = |lane: &Sym| self.g.is_infinite(format, lane.bits);
+                    folded = self.poisoned(folded, self.g.any(lanes.iter().chain([&folded]).map(is_infinite)));
+                }
                 if matches!(op, MinNum | MaxNum) { self.in_any_order(at, &lanes, folded) } else { folded }
             }
         }

@@ -30,8 +30,8 @@ impl Machine<'_> {
         };
         match op {
             X86MinScalar | X86MaxScalar => {
-                let first =
-                    self.float_step(at, if op == X86MinScalar { X86Min } else { X86Max }, &[args[0][0], args[1][0]]);
+                let step = if op == X86MinScalar { X86Min } else { X86Max };
+                let first = self.float_step(at, step, at.inst.flags, &[args[0][0], args[1][0]]);
                 [&[first], &args[0][1..]].concat()
             }
             PShufB => {

@@ -135,6 +135,7 @@ impl Batch {
     /// Evaluates the first `rows` rows.
     pub fn run(&mut self, rows: usize, memories: Memories) {
         for index in 0..self.steps.len() {
+            super::limit::spend(1);
             let Step { prim, result, args, nan } = self.steps[index];
             if result.width <= 64 && args.iter().all(|arg| arg.width <= 64) {
                 let (below, rest) = self.words.split_at_mut(result.index);
@@ -218,7 +219,7 @@ fn kernel(prim: Prim, widths: [u32; 3], out: &mut [u64], columns: [&[u64]; 3], n
         Prim::Eq => each!(|a, b, _| u64::from(a == b)),
         Prim::Ult => each!(|a, b, _| u64::from(a < b)),
         Prim::Slt => each!(|a, b, _| u64::from(signed(a) < signed(b))),
-        Prim::Ite | Prim::WithNan(_) => each!(|a, b, c| if a != 0 { b } else { c }),
+        Prim::Ite | Prim::WithNan(_) | Prim::Choice => each!(|a, b, c| if a != 0 { b } else { c }),
         Prim::Extract(low) => each!(|a, _, _| (a >> low) & mask),
         Prim::Concat => each!(|a, b, _| a << second_width | b),
         Prim::SignExtend => each!(|a, _, _| signed(a) as u64 & mask),

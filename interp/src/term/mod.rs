@@ -4,6 +4,7 @@
 mod batch;
 mod build;
 mod float;
+pub mod limit;
 mod scalar;
 mod simplify;
 mod walk;
@@ -57,6 +58,9 @@ pub enum Prim {
     Ite,
     /// An `Ite` of a NaN and a float, whose condition is that the float is a NaN.
     WithNan(Format),
+    /// An `Ite` of a per-use and a once-per-run variable that together are one choice. It looks like a variable to
+    /// [`Node::skeleton`].
+    Choice,
     /// From this bit upward.
     Extract(u32),
     /// The first operand above the second.
@@ -104,10 +108,18 @@ impl Role {
 #[derive(Clone, Copy, Debug)]
 pub struct Var {
     pub role: Role,
-    /// When a per-use choice is free at all: the condition under which its lane is undef.
-    pub guard: Term,
     /// A value without choices that stands in where any will do.
     pub fallback: Term,
+    /// The set that the variable picks from, if not from all values.
+    pub set: Option<Set>,
+}
+
+/// The values that a partly undef input can come out as: the fallback, `second`, and an unknown number of others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Set {
+    /// The variable of an argument's lane, or a cell of memory.
+    pub source: Term,
+    pub second: Term,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -214,7 +226,7 @@ impl Graph {
     }
 
     pub fn fresh(&self, role: Role, width: u32) -> Term {
-        self.fresh_like(Var { role, guard: Term::TRUE, fallback: self.word(width, 0) })
+        self.fresh_like(Var { role, fallback: self.word(width, 0), set: None })
     }
 
     pub fn fresh_like(&self, var: Var) -> Term {
@@ -240,6 +252,7 @@ impl Graph {
                     };
                     (role.set(), hash(width), hash((width, identity)))
                 }
+                Prim::Choice => (Roles(parts.iter().fold(0, |roles, part| roles | part.0)), parts[2].1, parts[2].2),
                 _ => {
                     let own = if matches!(prim, Prim::Memory(_)) { Roles::MEMORY.0 } else { 0 };
                     let roles = Roles(parts.iter().fold(own, |roles, part| roles | part.0));
@@ -262,6 +275,7 @@ impl Graph {
 
     /// The term for `prim` of `args`.
     pub fn apply(&self, prim: Prim, width: u32, args: &[Term]) -> Term {
+        limit::spend(1);
         if !matches!(prim, Prim::Memory(_)) && args.iter().all(|arg| self.is_constant(*arg)) {
             let value = |index: usize| self.value(args[index.min(args.len() - 1)]).expect("it is a constant");
             return self.constant(&scalar::evaluate(prim, width, [&value(0), &value(1), &value(2)]));

@@ -52,7 +52,7 @@ pub(super) fn evaluate(prim: Prim, width: u32, [a, b, c]: [&Bits; 3]) -> Bits {
         Prim::Eq => Bits::from_bool(a == b),
         Prim::Ult => Bits::from_bool(a.cmp_unsigned(b).is_lt()),
         Prim::Slt => Bits::from_bool(a.cmp_signed(b).is_lt()),
-        Prim::Ite | Prim::WithNan(_) => if a.is_zero() { c } else { b }.clone(),
+        Prim::Ite | Prim::WithNan(_) | Prim::Choice => if a.is_zero() { c } else { b }.clone(),
         Prim::Extract(low) => a.extract(low, width),
         Prim::Concat => a.concat(b),
         Prim::SignExtend => a.resize_signed(width),

@@ -27,8 +27,8 @@ impl Graph {
     /// What a constant operand decides on its own. This much is evaluation, so it is never switched off.
     pub(super) fn decided(&self, prim: Prim, width: u32, [a, b, c]: [Term; 3]) -> Option<Term> {
         match (prim, a, b) {
-            (Prim::Ite | Prim::WithNan(_), Term::TRUE, _) => Some(b),
-            (Prim::Ite | Prim::WithNan(_), Term::FALSE, _) => Some(c),
+            (Prim::Ite | Prim::WithNan(_) | Prim::Choice, Term::TRUE, _) => Some(b),
+            (Prim::Ite | Prim::WithNan(_) | Prim::Choice, Term::FALSE, _) => Some(c),
             _ if width > 1 => None,
             (Prim::And, Term::TRUE, other) | (Prim::And, other, Term::TRUE) => Some(other),
             (Prim::Or, Term::FALSE, other) | (Prim::Or, other, Term::FALSE) => Some(other),
@@ -53,6 +53,7 @@ impl Graph {
             Prim::Eq => self.equality(a, b),
             Prim::Ult | Prim::Slt => self.order(prim == Prim::Slt, a, b),
             Prim::Ite => self.choice(a, b, c),
+            Prim::Choice if b == c || self.var(b).is_none() || self.var(c).is_none() => Some(self.ite(a, b, c)),
             Prim::Extract(low) => self.slice(a, low, width),
             Prim::Concat => self.joined(a, b),
             Prim::SignExtend => self.operands(a, prim).map(|[inner, ..]| self.resize(true, inner, width)),

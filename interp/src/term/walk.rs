@@ -1,6 +1,6 @@
 //! Walks over terms, and substitution. Nothing here recurses, since terms can be very deep.
 
-use super::{Graph, Node, Roles, Term};
+use super::{Graph, Node, Prim, Roles, Term, limit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What each term has become.
@@ -10,6 +10,14 @@ impl Graph {
     /// The terms under `roots` that `enters` lets in, operands first, from left to right.
     pub fn walk(&self, roots: &[Term], enters: impl FnMut(Term) -> bool) -> Vec<Term> {
         self.walk_as(roots, enters, |term| self.node(term))
+    }
+
+    /// As [`Graph::walk`], without the conditions of each [`Prim::Choice`].
+    pub fn walk_values(&self, roots: &[Term], enters: impl FnMut(Term) -> bool) -> Vec<Term> {
+        self.walk_as(roots, enters, |term| match self.node(term) {
+            node @ Node { prim: Prim::Choice, operands: [_, a, b], .. } => Node { operands: [a, b, b], arity: 2, ..node },
+            node => node,
+        })
     }
 
     /// As [`Graph::walk`], with the operands that `node` gives for each term.
@@ -23,6 +31,7 @@ impl Graph {
         let mut pending: Vec<(Term, bool)> = roots.iter().rev().map(|root| (*root, false)).collect();
         while let Some((term, is_done)) = pending.pop() {
             if is_done {
+                limit::spend(1);
                 order.push(term);
             } else if enters(term) && seen.insert(term) {
                 pending.push((term, true));
