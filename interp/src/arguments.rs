@@ -39,7 +39,11 @@ fn bytes(text: &str) -> Result<Vec<Byte>, String> {
     };
     if text.contains('|') {
         let values = text.split('|').map(|digits| plain(digits.as_bytes())).collect::<Result<Vec<_>, _>>()?;
-        return if values.len() > 4 { Err("a byte has at most four values".into()) } else { Ok(vec![Byte::one_of(values)]) };
+        return if values.len() > 4 {
+            Err("a byte has at most four values".into())
+        } else {
+            Ok(vec![Byte::one_of(values)])
+        };
     }
     let byte = |digits: &[u8]| match digits {
         b"uu" => Ok(Byte::Undef),
@@ -189,12 +193,16 @@ impl Input {
             for (mut start, bytes) in object.runs() {
                 for run in bytes.chunk_by(|a, b| ![a, b].iter().any(|byte| matches!(byte, Byte::OneOf(_)))) {
                     let is_set = run.iter().any(|byte| *byte != Byte::Value(0));
-                    words.extend(is_set.then(|| format!("{name}+{start}={}", run.iter().map(digits).collect::<String>())));
+                    words.extend(
+                        is_set.then(|| format!("{name}+{start}={}", run.iter().map(digits).collect::<String>())),
+                    );
                     start += run.len() as u64;
                 }
             }
         }
-        words.extend((self.denormals != Denormals::Kept).then(|| format!("denormals={}", denormals_name(self.denormals))));
+        words.extend(
+            (self.denormals != Denormals::Kept).then(|| format!("denormals={}", denormals_name(self.denormals))),
+        );
         for (format, mode) in &self.format_denormals {
             let [outputs, inputs] = [mode.output, mode.input].map(denormals_name);
             words.push(format!("denormals-{}={outputs},{inputs}", format.name()));
@@ -218,7 +226,8 @@ fn word(input: &Input, value: &Value, ty: Scalar) -> String {
 fn argument(input: &Input, ty: &Type, lanes: &[Value]) -> String {
     let plain: Option<Vec<Lane>> =
         lanes.iter().map(|value| if let Value::Lane(lane) = value { Some(lane.clone()) } else { None }).collect();
-    let words = lanes.iter().zip(ty.lane_types()).map(|(value, ty)| word(input, value, ty)).collect::<Vec<_>>().join(",");
+    let words =
+        lanes.iter().zip(ty.lane_types()).map(|(value, ty)| word(input, value, ty)).collect::<Vec<_>>().join(",");
     match (ty, plain) {
         (Type::Scalar(_), _) => words,
         (Type::Array(..) | Type::Struct { .. }, Some(plain)) => Constant::new(ty.clone(), plain).to_string(),

@@ -33,7 +33,16 @@ pub fn explain(
     options: &Options,
 ) -> Result<Option<Counterexample>> {
     let Outcome::Fails(mismatch) = judge(before, after, input, options, Stance::Generous)? else { return Ok(None) };
-    Counterexample::new(before, after, input.clone(), mismatch, options, Stance::Generous, Instant::now() + Duration::from_secs(60)).map(Some)
+    Counterexample::new(
+        before,
+        after,
+        input.clone(),
+        mismatch,
+        options,
+        Stance::Generous,
+        Instant::now() + Duration::from_secs(60),
+    )
+    .map(Some)
 }
 
 struct Simplifier<'a> {

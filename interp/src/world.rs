@@ -240,7 +240,8 @@ impl World {
             Some(input) => known_cell(g, &input.objects, address),
             None => g.apply(Prim::Memory(0), CELL_BITS, &[address]),
         };
-        let flag = |allowed: bool, index| if allowed || self.given.is_some() { g.bit(cell, index) } else { Term::FALSE };
+        let flag =
+            |allowed: bool, index| if allowed || self.given.is_some() { g.bit(cell, index) } else { Term::FALSE };
         let (bits, other) = (g.extract(cell, 0, 8), |index: u32| g.extract(cell, 10 + 8 * index, 8));
         let (undef, poison) = (flag(self.undef_input, 8), flag(self.poison_input, 9));
         let others = match self.given {
@@ -260,7 +261,14 @@ impl World {
     }
 
     /// `input` with each undef lane and byte that `formula` reads cut down to its two members and the values of `picks`.
-    pub fn with_sets(&self, g: &Graph, input: &Input, picks: &[Term], formula: Term, value: &dyn Fn(Term) -> Bits) -> Input {
+    pub fn with_sets(
+        &self,
+        g: &Graph,
+        input: &Input,
+        picks: &[Term],
+        formula: Term,
+        value: &dyn Fn(Term) -> Bits,
+    ) -> Input {
         let mut members: BTreeMap<Term, Vec<Bits>> = BTreeMap::new();
         for choice in g.variables(&[formula], Roles::CHOICES) {
             let Some((first, set)) = g.var(choice).and_then(|var| Some((var.fallback, var.set?))) else { continue };

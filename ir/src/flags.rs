@@ -139,9 +139,19 @@ impl Predicate {
         self.0 & 4 != 0
     }
 
-    /// On floats: true when an operand is NaN. On integers: compares as unsigned.
+    /// On floats: true when an operand is NaN.
     pub fn on_unordered(self) -> bool {
         self.0 & 8 != 0
+    }
+
+    /// On integers.
+    pub fn is_unsigned(self) -> bool {
+        self.0 & 8 != 0
+    }
+
+    /// The predicate that gives the same with the operands exchanged.
+    pub fn turned_round(self) -> Predicate {
+        Predicate(self.0 & !6 | (self.0 & 2) << 1 | (self.0 & 4) >> 1)
     }
 
     /// On floats: says nothing about NaN operands.

@@ -1,8 +1,11 @@
-use crate::{Bits, Claims, Constant, Flags, FpMode, Layout, MemoryClaim, Op, Position, Predicate, Result, Type};
+use crate::{
+    Aliasing, Atomic, Attrs, Bits, Block, CallSite, Claims, Constant, Effects, Flags, FpMode, Layout, Linkage,
+};
+use crate::{MemoryClaim, Op, Position, Predicate, Result, Symbols, Type};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A straight-line function. Every text format reads into this.
+/// A function. Every text format reads into this.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Function {
@@ -10,15 +13,19 @@ pub struct Function {
     pub at: Position,
     pub dialect: Dialect,
     pub params: Vec<Param>,
-    /// Each instruction uses only earlier ones.
+    /// Each instruction but a phi uses only earlier ones.
     pub body: Vec<Inst>,
+    /// Empty if the body is one block that returns.
+    pub blocks: Vec<Block>,
     /// LLVM IR has at most one, unnamed. MIR has one per register, and a rule one per value.
     pub results: Vec<Output>,
     pub result_attrs: Attrs,
     pub return_line: u32,
     pub mode: FpMode,
-    /// What the function promises about the memory behind its pointers.
-    pub access: Access,
+    pub effects: Effects,
+    pub linkage: Linkage,
+    /// The variables of its module, and the functions that are called or named there.
+    pub symbols: Arc<Symbols>,
     pub claims: Claims,
     pub layout: Arc<Layout>,
     /// The calling convention's keyword, or empty.
@@ -47,6 +54,16 @@ pub struct Param {
     pub name: String,
     pub ty: Type,
     pub attrs: Attrs,
+    pub kind: ParamKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ParamKind {
+    /// The caller passes it.
+    #[default]
+    Passed,
+    /// The index of a GPU thread along the axis `x`, `y` or `z`, which LLVM IR reads with a call.
+    WorkItemId(char),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,7 +95,15 @@ pub struct Inst {
     pub align: u64,
     /// Of `extractvalue` and `insertvalue`.
     pub path: Vec<u32>,
-    /// What `getelementptr` indexes; otherwise `void`.
+    /// Of a phi: the block that each operand comes from. No block stands twice.
+    pub incoming: Vec<usize>,
+    /// What is called, or whose address is taken.
+    pub symbol: Option<Arc<str>>,
+    pub call: Option<Box<CallSite>>,
+    pub is_volatile: bool,
+    pub atomic: Option<Box<Atomic>>,
+    pub aliasing: Option<Arc<Aliasing>>,
+    /// What `getelementptr` indexes or `alloca` allocates; otherwise `void`.
     pub pointee: Type,
     /// A call's argument attributes; empty if no argument has any.
     pub arg_attrs: Vec<Attrs>,
@@ -87,34 +112,6 @@ pub struct Inst {
     pub claims: Vec<MemoryClaim>,
     /// The bound of `!fpmath`. Such an instruction has the flag `afn`, which without a bound allows any error.
     pub most_ulps: Option<f32>,
-}
-
-/// The attributes of a parameter, argument or result.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Attrs {
-    pub noundef: bool,
-    /// The value is poison unless it is in one of these half-open, wrapping ranges. Empty means no limit.
-    pub ranges: Vec<(Bits, Bits)>,
-    /// The [`class`](crate::class) bits that make it poison.
-    pub nofpclass: u16,
-    pub returned: bool,
-    pub nonnull: bool,
-    /// In bytes; 0 if not stated.
-    pub align: u64,
-    pub dereferenceable: u64,
-    pub dereferenceable_or_null: u64,
-    pub noalias: bool,
-    pub access: Access,
-    /// `signext`, `zeroext`, `inreg` and the like, which matter only to a compiler.
-    pub inert: Vec<String>,
-}
-
-/// Promises about memory. Breaking one is undefined behaviour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Access {
-    pub never_reads: bool,
-    pub never_writes: bool,
 }
 
 /// The functions of one file.
@@ -166,6 +163,12 @@ impl Inst {
             predicate: Predicate::default(),
             align: 1,
             path: Vec::new(),
+            incoming: Vec::new(),
+            symbol: None,
+            call: None,
+            is_volatile: false,
+            atomic: None,
+            aliasing: None,
             pointee: Type::Void,
             arg_attrs: Vec::new(),
             result_attrs: Attrs::default(),
@@ -216,7 +219,7 @@ impl Function {
     }
 
     pub fn add_param(&mut self, name: impl Into<String>, ty: Type) -> Operand {
-        self.params.push(Param { name: name.into(), ty, attrs: Attrs::default() });
+        self.params.push(Param { name: name.into(), ty, attrs: Attrs::default(), kind: ParamKind::Passed });
         Operand::Param(self.params.len() - 1)
     }
 
@@ -232,34 +235,46 @@ impl Function {
         self.results = vec![Output { name: String::new(), value }];
     }
 
-    /// Every operand of every instruction, then the results.
+    /// Every operand of every instruction, then those of the blocks' exits, then the results.
     pub fn operands(&self) -> impl Iterator<Item = &Operand> {
-        self.body.iter().flat_map(|inst| &inst.args).chain(self.results.iter().map(|output| &output.value))
+        self.body.iter().flat_map(|inst| &inst.args).chain(self.outer_operands())
+    }
+
+    fn outer_operands(&self) -> impl Iterator<Item = &Operand> {
+        let exits = self.blocks.iter().filter_map(|block| block.exit.operand());
+        exits.chain(self.results.iter().map(|output| &output.value))
     }
 
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        let exits = self.blocks.iter_mut().filter_map(|block| block.exit.operand_mut());
         let results = self.results.iter_mut().map(|output| &mut output.value);
-        self.body.iter_mut().flat_map(|inst| &mut inst.args).chain(results)
+        self.body.iter_mut().flat_map(|inst| &mut inst.args).chain(exits).chain(results)
     }
 
     /// Drops the instructions that nothing needs. A dropped division or load takes its undefined behaviour along.
     pub fn remove_dead_code(&mut self) {
-        let mut live: Vec<bool> = self.body.iter().map(Inst::has_effect).collect();
-        let mark = |live: &mut [bool], operand: &Operand| {
-            if let Operand::Inst(index) = operand {
-                live[*index] = true;
-            }
-        };
-        self.results.iter().for_each(|output| mark(&mut live, &output.value));
-        for (index, inst) in self.body.iter().enumerate().rev() {
-            if live[index] {
-                inst.args.iter().for_each(|arg| mark(&mut live, arg));
+        let mut is_live: Vec<bool> = self.body.iter().map(Inst::has_effect).collect();
+        let effects = self.body.iter().filter(|inst| inst.has_effect()).flat_map(|inst| &inst.args);
+        let mut pending: Vec<&Operand> = effects.chain(self.outer_operands()).collect();
+        while let Some(operand) = pending.pop() {
+            if let Operand::Inst(index) = operand
+                && !std::mem::replace(&mut is_live[*index], true)
+            {
+                pending.extend(&self.body[*index].args);
             }
         }
-        let new_index: Vec<usize> =
-            live.iter().scan(0, |kept, live| Some(std::mem::replace(kept, *kept + usize::from(*live)))).collect();
-        let mut live = live.into_iter();
-        self.body.retain(|_| live.next() == Some(true));
+        self.retain(|index| is_live[index]);
+    }
+
+    /// Keeps the instructions whose index `stays`. They must use no others.
+    pub fn retain(&mut self, stays: impl Fn(usize) -> bool) {
+        let mut new_index = vec![0];
+        self.body.retain(|_| {
+            let index = new_index.len() - 1;
+            new_index.push(new_index[index] + usize::from(stays(index)));
+            stays(index)
+        });
+        self.blocks.iter_mut().for_each(|block| block.end = new_index[block.end]);
         for operand in self.operands_mut() {
             if let Operand::Inst(index) = operand {
                 *index = new_index[*index];

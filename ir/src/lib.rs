@@ -1,5 +1,4 @@
-//! laneproof's one IR: straight-line functions over scalars, fixed vectors and pointers, and the text formats
-//! that read into it.
+//! laneproof's one IR: functions over scalars, vectors and pointers, and the text formats that read into it.
 //!
 //! ```
 //! use laneproof_ir::{Op, ll};
@@ -12,7 +11,11 @@
 //! # Ok::<(), laneproof_ir::Error>(())
 //! ```
 
+mod aliasing;
+mod atomic;
+mod attrs;
 mod bits;
+mod block;
 mod claim;
 mod constant;
 mod error;
@@ -30,20 +33,26 @@ mod names;
 mod op;
 pub mod rule;
 pub mod signature;
+mod symbol;
 mod target;
 pub mod text;
 mod triple;
 mod types;
 
+pub use aliasing::{AccessTag, Aliasing, Scope, TypeNode};
+pub use atomic::{Atomic, Ordering, Update};
+pub use attrs::{Access, Attrs, Captured, CapturedAddress, CapturedProvenance, Captures, Effects};
 pub use bits::{Bits, word_mask};
+pub use block::{Block, Exit};
 pub use claim::{Claims, MemoryClaim};
 pub use constant::{Constant, Lane};
 pub use error::{Error, ErrorKind, Position, Result};
 pub use flags::{Flags, Predicate};
 pub use float::{Format, class};
-pub use function::{Access, Attrs, Definition, Dialect, Function, Inst, Module, Operand, Output, Param};
+pub use function::{Definition, Dialect, Function, Inst, Module, Operand, Output, Param, ParamKind};
 pub use layout::Layout;
 pub use mode::{DenormalMode, Denormals, FpMode, ModeBit};
-pub use op::{Op, Spelling};
-pub use target::{MinMaxFlush, NanRule, Target, Tininess};
+pub use op::{Effect, Family, Freedom, Lanes, Op, Owner, Places, Spelling, family};
+pub use symbol::{CallSite, Callee, Initializer, Linkage, Symbol, Symbols, Variable};
+pub use target::{Isa, MinMaxFlush, NanRule, Overlap, Target, Tininess};
 pub use types::{Scalar, Type};

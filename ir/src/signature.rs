@@ -174,6 +174,24 @@ signatures! {
     LOAD: [POINTER] -> [ANY];
     STORE: [ANY, POINTER] -> [];
     ADDRESS: [slot(Kind::Pointer, 0, SAME)] repeat 1 -> [slot(Kind::Pointer, 0, OTHER)] if indices_fit;
+    INT_TO_POINTER: [INT] -> [slot(Kind::Pointer, 1, SAME)];
+    POINTER_CAST: [slot(Kind::Pointer, 0, SAME)] -> [slot(Kind::Pointer, 1, SAME)] if |u| u.args[0] != u.result;
+    POINTER_MASK: [slot(Kind::Pointer, 0, SAME), OTHER_INT] -> [slot(Kind::Pointer, 0, SAME)] if |u| {
+        lane_bits(u.args[0]) == lane_bits(u.args[1])
+    };
+    SYMBOL: [] -> [POINTER] if |u| u.inst.symbol.is_some();
+    ALLOCA: [INDEX] -> [POINTER];
+    LIFETIME: [POINTER] -> [];
+    NOTHING: [] -> [];
+    MEMORY_COPY: [POINTER, slot(Kind::Pointer, 3, Shape::Scalar), INDEX] -> [];
+    MEMORY_FILL: [POINTER, exactly(8, Shape::Scalar), INDEX] -> [];
+    ATOMIC_UPDATE: [POINTER, slot(Kind::Lanes, 0, SAME)] -> [slot(Kind::Lanes, 0, SAME)] if |u| {
+        u.inst.atomic.as_ref().is_some_and(|atomic| atomic.update.is_some())
+    };
+    ATOMIC_EXCHANGE: [POINTER, LANE, LANE] -> [LANE, BOOL] if |u| u.inst.atomic.is_some();
+    PHI: [ANY] repeat 0 -> [ANY] if |u| u.args.len() == u.inst.incoming.len();
+    // The callee says what its operands and its result are.
+    CALL: [] repeat 0 -> [ANY];
     MASKED_LOAD: [POINTER, MASK, LANES] -> [LANES];
     MASKED_STORE: [LANES, POINTER, MASK] -> [];
     GATHER: [POINTERS, MASK, LANES] -> [LANES];
@@ -386,7 +404,7 @@ impl Function {
             return Err(format!("operand {} of {name} must be a literal", index + 1));
         }
         let used = Use { inst, args, result: &inst.ty };
-        if signature.admits(&used) {
+        if inst.op == Op::Call || signature.admits(&used) {
             return Ok(());
         }
         let args: Vec<_> = used.args.iter().map(|ty| ty.to_string()).collect();

@@ -1,13 +1,14 @@
 //! The targets. Each is one description in [`Target::ALL`]; `laneproof-interp` gives the fields their meaning.
 
 use crate::mode::Effect;
-use crate::{Format, FpMode, Function, ModeBit, Op};
+use crate::{Format, FpMode, Function, ModeBit, Op, Owner};
 
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Target {
     /// `ARCH` or `ARCH:CPU`.
     pub name: &'static str,
+    pub isa: Isa,
     /// Other CPU names that mean the same.
     pub cpus: &'static [&'static str],
     /// The AMDGPU generation; `None` elsewhere, and for bare `amdgcn`.
@@ -21,10 +22,36 @@ pub struct Target {
     pub vector_true_is_all_ones: Option<bool>,
     /// Conversions to and from `half` keep its denormals in every mode.
     pub converts_half_unflushed: bool,
+    /// `minnum` and its kin become compares and selects.
+    pub selects_min_max: bool,
+    /// Its own min and max that prefer numbers give a NaN for a signaling one, in IEEE mode if there is such a bit.
+    pub min_max_signals: bool,
+    /// `ldexp`, `frexp` and `round` are left to a library.
+    pub scales_in_software: bool,
     pub modes: &'static [ModeBit],
+    /// What is known about pairs of address spaces, the lower first.
+    spaces: &'static [(u32, u32, Overlap)],
     /// Generic operations that become integer code, with the formats of operand and result.
     expanded: &'static [(&'static [Op], Format, Format)],
-    operations: &'static [&'static [Op]],
+    owners: &'static [Owner],
+}
+
+/// An instruction set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Isa {
+    X86,
+    AArch64,
+    Amdgpu,
+    IntelGpu,
+}
+
+/// Whether an object can be reached from two address spaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlap {
+    /// Yes, at the same address in both.
+    SameAddresses,
+    Never,
+    Unknown,
 }
 
 /// Which NaN an arithmetic operation returns.
@@ -69,6 +96,7 @@ const F64_F16: &[Format] = &[Format::Double, Format::Half];
 
 const X86_64: Target = Target {
     name: "x86_64",
+    isa: Isa::X86,
     cpus: &[],
     generation: None,
     big_endian: false,
@@ -77,23 +105,30 @@ const X86_64: Target = Target {
     min_max_flush: MinMaxFlush::Inputs,
     vector_true_is_all_ones: Some(true),
     converts_half_unflushed: false,
+    selects_min_max: true,
+    min_max_signals: true,
+    scales_in_software: true,
+    spaces: &[],
     expanded: &[],
     modes: &[
         flush("ftz", "flush tiny f32 and f64 results", F32_F64, OUTPUTS),
         flush("daz", "read f32 and f64 denormals as zero", F32_F64, INPUTS),
     ],
-    operations: {
-        use Op::*;
-        &[
-            &[X86Min, X86Max, X86MinScalar, X86MaxScalar, PShufB, BlendV, PackSS, PackUS, PAvg, PSign],
-            &[PSll, PSrl, PSra, PSllI, PSrlI, PSraI, PSllV, PSrlV, PSraV],
-            &[X86MaskLoad, X86MaskStore, PMovStore, PMovSStore, PMovUSStore],
-        ]
-    },
+    owners: &[Owner::X86],
 };
 
 const AARCH64: Target = Target {
     name: "aarch64",
+    isa: Isa::AArch64,
+    cpus: &[],
+    generation: None,
+    big_endian: false,
+    vector_true_is_all_ones: Some(true),
+    selects_min_max: false,
+    min_max_signals: true,
+    scales_in_software: true,
+    spaces: &[],
+    expanded: &[],
     nans: NanRule::SignalingFirst,
     tininess: Tininess::BeforeRounding,
     converts_half_unflushed: true,
@@ -103,16 +138,31 @@ const AARCH64: Target = Target {
         flush("fz16", "flush f16 denormals", &[Format::Half], BOTH),
         ModeBit { name: "dn", meaning: "return the default NaN", effect: Effect::DefaultNan },
     ],
-    operations: {
-        use Op::*;
-        &[&[Zip1, Zip2, Uzp1, Uzp2, Trn1, Trn2, Ext, Tbl, Tbx], &[A64Min, A64Max, A64MinNm, A64MaxNm], MIN_MAX_IEEE]
-    },
-    ..X86_64
+    owners: &[Owner::AArch64, Owner::AmdgpuAndAArch64],
 };
 
-const MIN_MAX_IEEE: &[Op] = &[Op::FMinNumIeee, Op::FMaxNumIeee];
-const GCN: &[Op] = &[Op::FMulLegacy, Op::FMed3, Op::Clamp];
-const LEGACY_MIN_MAX: &[Op] = &[Op::FMinLegacy, Op::FMaxLegacy];
+/// Flat, global and constant pointers share their addresses. Region, local and private memory are each apart.
+const AMDGPU_SPACES: &[(u32, u32, Overlap)] = {
+    use Overlap::*;
+    &[
+        (0, 1, SameAddresses),
+        (0, 4, SameAddresses),
+        (1, 4, SameAddresses),
+        (0, 2, Never),
+        (1, 2, Never),
+        (1, 3, Never),
+        (1, 5, Never),
+        (2, 3, Never),
+        (2, 4, Never),
+        (2, 5, Never),
+        (2, 6, Never),
+        (3, 4, Never),
+        (3, 5, Never),
+        (3, 6, Never),
+        (4, 5, Never),
+        (5, 6, Never),
+    ]
+};
 
 const fn amdgpu_modes(others: &'static [Format]) -> [ModeBit; 6] {
     [
@@ -136,14 +186,22 @@ const DOUBLE_ROUNDING: (&[Op], Format, Format) = {
 
 const AMDGCN: Target = Target {
     name: "amdgcn",
+    isa: Isa::Amdgpu,
+    cpus: &[],
+    generation: None,
+    big_endian: false,
+    converts_half_unflushed: false,
+    selects_min_max: false,
+    min_max_signals: true,
+    scales_in_software: false,
+    spaces: AMDGPU_SPACES,
     nans: NanRule::QuietInIeeeMode,
     tininess: Tininess::Unconfirmed,
     min_max_flush: MinMaxFlush::InputsAndOutputs,
     vector_true_is_all_ones: None,
     modes: AMDGPU_MODES,
     expanded: &[DOUBLE_TO_HALF],
-    operations: &[GCN, MIN_MAX_IEEE, LEGACY_MIN_MAX, &[Op::BytePermute]],
-    ..X86_64
+    owners: &[Owner::Amdgpu, Owner::AmdgpuAndAArch64, Owner::UpToGfx7, Owner::FromGfx8],
 };
 
 const fn gfx(name: &'static str, generation: u32, cpus: &'static [&'static str]) -> Target {
@@ -158,10 +216,10 @@ const fn gfx(name: &'static str, generation: u32, cpus: &'static [&'static str])
             _ => AMDGPU_MODES.split_at(4).0,
         },
         expanded: if generation < 7 { &[DOUBLE_TO_HALF, DOUBLE_ROUNDING] } else { &[DOUBLE_TO_HALF] },
-        operations: if generation < 8 {
-            &[GCN, MIN_MAX_IEEE, LEGACY_MIN_MAX]
-        } else {
-            &[GCN, MIN_MAX_IEEE, &[Op::BytePermute]]
+        min_max_signals: generation < 12,
+        owners: match generation {
+            ..8 => &[Owner::Amdgpu, Owner::AmdgpuAndAArch64, Owner::UpToGfx7],
+            _ => &[Owner::Amdgpu, Owner::AmdgpuAndAArch64, Owner::FromGfx8],
         },
         ..AMDGCN
     }
@@ -170,11 +228,23 @@ const fn gfx(name: &'static str, generation: u32, cpus: &'static [&'static str])
 /// A gfx11 that, like gfx12, has neither the IEEE bit nor the clamp bit.
 const GFX1170: Target = Target {
     modes: AMDGPU_MODES.split_at(4).0,
+    min_max_signals: false,
     ..gfx("amdgcn:gfx1170", 11, &["gfx1170", "gfx1171", "gfx1172", "gfx11-7-generic"])
 };
 
 const INTEL_GPU: Target = Target {
     name: "intel-gpu",
+    isa: Isa::IntelGpu,
+    cpus: &[],
+    generation: None,
+    big_endian: false,
+    vector_true_is_all_ones: Some(true),
+    converts_half_unflushed: false,
+    selects_min_max: false,
+    min_max_signals: true,
+    scales_in_software: true,
+    spaces: &[],
+    expanded: &[],
     nans: NanRule::Unconfirmed,
     tininess: Tininess::Unconfirmed,
     min_max_flush: MinMaxFlush::Unconfirmed,
@@ -183,8 +253,7 @@ const INTEL_GPU: Target = Target {
         flush("flush-f32", "flush f32 denormals", &[Format::Single], BOTH),
         flush("flush-f64", "flush f64 denormals", &[Format::Double], BOTH),
     ],
-    operations: &[],
-    ..X86_64
+    owners: &[],
 };
 
 impl Target {
@@ -240,12 +309,18 @@ impl Target {
 
     /// Its own operations.
     pub fn operations(&self) -> impl Iterator<Item = Op> {
-        self.operations.iter().flat_map(|group| group.iter().copied())
+        Op::ALL.iter().copied().filter(|op| self.owners.contains(&op.owner()))
     }
 
     /// Whether `op` is generic or one of its own.
     pub fn has(&self, op: Op) -> bool {
-        !op.is_target_specific() || self.operations().any(|own| own == op)
+        !op.is_target_specific() || self.owners.contains(&op.owner())
+    }
+
+    /// How two address spaces are related.
+    pub fn overlap(&self, one: u32, other: u32) -> Overlap {
+        let known = self.spaces.iter().find(|row| (row.0, row.1) == (one.min(other), one.max(other)));
+        if one == other { Overlap::SameAddresses } else { known.map_or(Overlap::Unknown, |row| row.2) }
     }
 
     /// Whether a generic operation becomes integer code, which need neither quiet nor flush. Every target converts
@@ -291,11 +366,4 @@ impl Target {
 fn generation_of(cpu: &str) -> Option<u32> {
     let number = cpu.strip_prefix("gfx").filter(|number| !number.starts_with("125"))?.split('-').next()?;
     number.get(..if number.len() > 2 { number.len() - 2 } else { number.len() })?.parse().ok()
-}
-
-impl Op {
-    /// Whether only some targets have it. Those are the last rows of the table.
-    pub fn is_target_specific(self) -> bool {
-        self >= Op::FMinLegacy
-    }
 }

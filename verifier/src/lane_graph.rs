@@ -165,7 +165,7 @@ impl LaneGraph {
     fn computed(&mut self, inst: &Inst, args: &[Vec<usize>]) -> Vec<usize> {
         let (op, count, licence) = (inst.op, inst.ty.lane_count(), Licence::of(inst));
         let moves_lanes = op.reads_memory()
-            || op.spelling() == Spelling::X86
+            || op.spelling() == Spelling::ByTypes
             || op.is_target_specific() && inst.ty.format().is_none()
             || matches!(op, Op::Zip1 | Op::Zip2 | Op::Uzp1 | Op::Uzp2 | Op::Trn1 | Op::Trn2 | Op::Ext)
             || matches!(op, Op::Bitcast | Op::InsertElement | Op::ShuffleVector | Op::VectorShuffle);

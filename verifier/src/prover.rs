@@ -75,7 +75,8 @@ impl<'a> Prover<'a> {
         let mut goals = problem.goals();
         goals.retain(|goal| {
             let is_plain = || {
-                let guessed = instantiate(g, problem.claim(goal, &[]), &problem.guesses(goal).next().unwrap_or_default());
+                let guessed =
+                    instantiate(g, problem.claim(goal, &[]), &problem.guesses(goal).next().unwrap_or_default());
                 propagated(g, g.not(guessed)) == Term::FALSE
             };
             self.is_late() || !excuses.contains(&goal.holds) && !is_plain()

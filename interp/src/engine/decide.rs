@@ -112,11 +112,13 @@ pub(crate) fn known_bits(g: &Graph, root: Term) -> [Bits; 2] {
             (Prim::Extract(low), [a]) => both(&|one| a[one].extract(low, node.width)),
             (Prim::Concat, [a, b]) => both(&|one| a[one].concat(&b[one])),
             (Prim::SignExtend, [a]) => both(&|one| a[one].resize_signed(node.width)),
-            (Prim::Ite | Prim::WithNan(_) | Prim::Choice, [condition, a, b]) => match condition.each_ref().map(Bits::is_ones) {
-                [true, _] => (*b).clone(),
-                [_, true] => (*a).clone(),
-                _ => both(&|one| a[one].and(&b[one])),
-            },
+            (Prim::Ite | Prim::WithNan(_) | Prim::Choice, [condition, a, b]) => {
+                match condition.each_ref().map(Bits::is_ones) {
+                    [true, _] => (*b).clone(),
+                    [_, true] => (*a).clone(),
+                    _ => both(&|one| a[one].and(&b[one])),
+                }
+            }
             (Prim::Eq, [a, b]) => [Bits::from_bool(!a[0].and(&b[1]).or(&a[1].and(&b[0])).is_zero()), Bits::zero(1)],
             _ => nothing(),
         };

@@ -91,8 +91,7 @@ impl Machine<'_> {
             if op == Gather {
                 copies.clear();
             }
-            let loaded =
-                self.repacked(&self.load(slot.pointer, width / 8, &mut copies), width, self.big_endian)[0];
+            let loaded = self.repacked(&self.load(slot.pointer, width / 8, &mut copies), width, self.big_endian)[0];
             let loaded = Sym::new(self.for_register(op, element, loaded.bits), self.g.or(loaded.poison, slot.poison));
             let passthru = data.map_or(Sym::plain(self.g.like(loaded.bits, 0)), |data| args[data][index]);
             self.with_float_flags(inst.flags, element, self.pick(slot.on, loaded, passthru))
@@ -229,7 +228,9 @@ impl Machine<'_> {
         let hidden = self.pointer_params().filter(|(attrs, _)| attrs.access.never_reads);
         let is_hidden = g.any(hidden.map(|(_, origin)| g.equals(pointer.origin, origin)));
         let is_hidden = g.or(is_hidden, g.truth(self.function.access.never_reads));
-        (0..count).map(|offset| self.byte_or_poison(g.add(start, g.like(start, offset.into())), is_hidden, copies)).collect()
+        (0..count)
+            .map(|offset| self.byte_or_poison(g.add(start, g.like(start, offset.into())), is_hidden, copies))
+            .collect()
     }
 
     /// The attributes and the origin of each pointer lane among the parameters.
@@ -280,7 +281,10 @@ impl Machine<'_> {
         let return_line = self.line.get();
         for access in &memory.accesses {
             self.line.set(access.line);
-            self.hazard(g.and(access.on, g.truth(function.access.never_writes && access.writes)), "an attribute forbids the access");
+            self.hazard(
+                g.and(access.on, g.truth(function.access.never_writes && access.writes)),
+                "an attribute forbids the access",
+            );
             for (attrs, origin) in &pointers {
                 let through_it = |access: &Access| g.equals(access.pointer.origin, *origin);
                 let is_ours = g.and(access.on, through_it(access));

@@ -26,7 +26,8 @@ impl Machine<'_> {
         self.by_origin(pointer, Term::FALSE, |extent| {
             let offset = g.sub(pointer.bits, extent.address);
             let at_least = |room: Term, needed: i64| g.not(g.slt(room, g.like(room, needed)));
-            let ends = g.value(offset).map(|it| it.low_signed()).and_then(|it| Some([it, it.checked_add(bytes as i64)?]));
+            let ends =
+                g.value(offset).map(|it| it.low_signed()).and_then(|it| Some([it, it.checked_add(bytes as i64)?]));
             match ends.filter(|ends| ends.iter().all(|end| end.unsigned_abs() >> (width - 1) == 0)) {
                 Some([start, end]) => g.and(at_least(extent.below, -start), at_least(extent.above, end)),
                 None => {

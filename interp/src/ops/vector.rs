@@ -133,8 +133,7 @@ impl Machine<'_> {
         let op = STEPS[at.inst.op as usize - ReduceAdd as usize];
         let flags = at.inst.flags;
         // Only a product can come back from infinity, as a NaN.
-        let spares_steps =
-            op == FMul && flags.contains(Flags::NINF) && !self.reads_otherwise(Contested::ReductionNinf);
+        let spares_steps = op == FMul && flags.contains(Flags::NINF) && !self.reads_otherwise(Contested::ReductionNinf);
         let step_flags = if spares_steps { flags.without(Flags::NINF) } else { flags };
         let step = |a: Sym, b: Sym| match at.to.format() {
             Some(_) => self.float_step(at, op, step_flags, &[a, b]),

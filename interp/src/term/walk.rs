@@ -15,7 +15,9 @@ impl Graph {
     /// As [`Graph::walk`], without the conditions of each [`Prim::Choice`].
     pub fn walk_values(&self, roots: &[Term], enters: impl FnMut(Term) -> bool) -> Vec<Term> {
         self.walk_as(roots, enters, |term| match self.node(term) {
-            node @ Node { prim: Prim::Choice, operands: [_, a, b], .. } => Node { operands: [a, b, b], arity: 2, ..node },
+            node @ Node { prim: Prim::Choice, operands: [_, a, b], .. } => {
+                Node { operands: [a, b, b], arity: 2, ..node }
+            }
             node => node,
         })
     }

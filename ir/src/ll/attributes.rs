@@ -266,7 +266,7 @@ impl Parser<'_, '_> {
                 }
             }
             (Kind::Word, _) if memory_promise(token.text, &value).is_some() => {
-                restrict(&mut function.access, memory_promise(token.text, &value).unwrap_or_default());
+                restrict(&mut function.effects.arguments, memory_promise(token.text, &value).unwrap_or_default());
             }
             (Kind::Word, "null_pointer_is_valid") => {
                 self.promises.if_pointers = Some(token.unsupported("the attribute null_pointer_is_valid"));

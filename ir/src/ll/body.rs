@@ -85,7 +85,7 @@ impl Parser<'_, '_> {
         let attrs = self.value_attributes(Bearer::Param(&ty))?;
         let name = (self.cursor.peek().kind == Kind::Local).then(|| self.cursor.take());
         let name = self.define(name, Operand::Param(self.function.params.len()), unnamed)?;
-        self.function.params.push(Param { name, ty, attrs });
+        self.function.params.push(Param { name, ty, attrs, kind: crate::ParamKind::Passed });
         Ok(())
     }
 
@@ -117,14 +117,14 @@ impl Parser<'_, '_> {
             word if CONTROL_FLOW.contains(&word) => return Err(opcode.unsupported(format!("control flow ({word})"))),
             word if UNMODELLED.contains(&word) => return Err(opcode.unsupported(format!("the instruction {word}"))),
             word => {
-                let op = Op::named(word).filter(|op| op.spelling() == Spelling::Instruction);
+                let op = Op::named(word).filter(|op| op.is_instruction());
                 Some(self.instruction(op.ok_or_else(|| opcode.instead_of("an instruction"))?)?)
             }
         };
         let Some(mut inst) = inst else { return self.trailer(None).map(|()| false) };
         self.trailer(Some(&mut inst))?;
         if let (Op::Copy, [id @ Operand::Param(index)]) = (inst.op, &inst.args[..])
-            && self.function.params[*index].name.starts_with("$workitem.id.")
+            && self.function.params[*index].kind != crate::ParamKind::Passed
             && inst.arg_attrs.is_empty()
             && inst.result_attrs == crate::Attrs::default()
             && inst.ty == self.function.params[*index].ty

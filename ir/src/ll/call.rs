@@ -97,7 +97,12 @@ impl Parser<'_, '_> {
         }
         let ranges = vec![(Bits::zero(32), Bits::new(32, most))];
         let attrs = Attrs { noundef: true, ranges, ..Attrs::default() };
-        function.params.push(Param { name, ty: Type::int(32), attrs });
+        function.params.push(Param {
+            name,
+            ty: Type::int(32),
+            attrs,
+            kind: crate::ParamKind::WorkItemId(id.chars().last().unwrap_or('x')),
+        });
         Ok(Operand::Param(function.params.len() - 1))
     }
 

@@ -3,7 +3,7 @@
 use super::attributes::check_fit;
 use super::{Parser, harmless};
 use crate::lexer::{Kind, Token};
-use crate::{Bits, Flags, Format, Inst, MemoryClaim, Op, Result, Scalar, Spelling, Type, class};
+use crate::{Bits, Flags, Format, Inst, MemoryClaim, Op, Result, Scalar, Type, class};
 
 /// A node that is written out can double in size at each level.
 const MOST_NODE_BYTES: usize = 1 << 14;
@@ -29,7 +29,7 @@ impl Parser<'_, '_> {
             None => return refusal(),
             Some(inst) => inst,
         };
-        let (is_load, is_call) = (inst.op == Op::Load, inst.op.spelling() != Spelling::Instruction);
+        let (is_load, is_call) = (inst.op == Op::Load, !inst.op.is_instruction());
         let is_access = inst.op.reads_memory() || inst.op.writes_memory();
         let attrs = &mut inst.result_attrs;
         match key.text {

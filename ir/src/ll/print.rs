@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 
 /// Whether an instruction writes the type of its first operand only.
 pub(super) fn states_one_type(op: Op) -> bool {
-    op <= Op::Xor || matches!(op, Op::ICmp | Op::FCmp | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem)
+    op.spelling() == Spelling::Binary
 }
 
 pub(super) fn is_cast(op: Op) -> bool {
-    (Op::Trunc..=Op::LRound).contains(&op)
+    op.spelling() == Spelling::Cast
 }
 
 pub(super) fn had_alignment_argument(op: Op) -> bool {
@@ -147,7 +147,7 @@ impl<'f> Printer<'f> {
     fn definition(&mut self) -> String {
         let function = self.function;
         let (ids, params): (Vec<_>, Vec<_>) =
-            function.params.iter().enumerate().partition(|(_, param)| param.name.starts_with("$workitem.id."));
+            function.params.iter().enumerate().partition(|(_, param)| param.kind != crate::ParamKind::Passed);
         let params = params.into_iter().map(|(index, param)| {
             spaced([&param.ty.to_string(), &attributes(&param.attrs), &self.value(&Operand::Param(index))])
         });
@@ -177,7 +177,7 @@ impl<'f> Printer<'f> {
     fn function_attributes(&self) -> String {
         let (function, mode) = (self.function, self.function.mode);
         let mut words = function.inert_attrs.clone();
-        let access = match (function.access.never_reads, function.access.never_writes) {
+        let access = match (function.effects.arguments.never_reads, function.effects.arguments.never_writes) {
             (true, true) => Some(("readnone", "none")),
             (true, false) => Some(("writeonly", "write")),
             (false, true) => Some(("readonly", "read")),
@@ -200,8 +200,7 @@ impl<'f> Printer<'f> {
 
     fn statement(&mut self, index: usize) -> String {
         let inst = &self.function.body[index];
-        let is_call = inst.op.spelling() != Spelling::Instruction
-            || inst.op == Op::ShuffleVector && inst.args[2].constant().is_none();
+        let is_call = !inst.op.is_instruction() || inst.op == Op::ShuffleVector && inst.args[2].constant().is_none();
         let text = if is_call { self.call(inst) } else { self.instruction(inst) }
             + &metadata(&inst.result_attrs, is_call)
             + &accuracy(inst);
@@ -257,7 +256,8 @@ impl<'f> Printer<'f> {
         use Op::*;
         let arg = |index: usize| self.function.type_of(&inst.args[index]);
         let named = |name: String, types: &[&Type]| types.iter().fold(name, |name, ty| name + "." + &mangled(ty));
-        if let Some(name) = (inst.op.spelling() == Spelling::X86).then(|| x86::name(self.function, inst)).flatten() {
+        if let Some(name) = (inst.op.spelling() == Spelling::ByTypes).then(|| x86::name(self.function, inst)).flatten()
+        {
             return format!("llvm.x86.{name}");
         }
         let (Spelling::Intrinsic(stem), false) = (inst.op.spelling(), intrinsic::is_missing(inst)) else {

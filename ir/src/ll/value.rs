@@ -3,7 +3,7 @@
 use super::file::Scope;
 use super::{Parser, types};
 use crate::lexer::{self, Cursor, Kind, Token};
-use crate::{Bits, Constant, Format, Inst, Lane, Op, Operand, Result, Scalar, Spelling, Type};
+use crate::{Bits, Constant, Format, Inst, Lane, Op, Operand, Result, Scalar, Type};
 
 fn read_whole<T>(text: &str, read: impl FnOnce(&mut Parser) -> Result<T>) -> Result<T> {
     let (tokens, scope) = (lexer::tokens(text, 1)?, Scope::default());
@@ -50,7 +50,7 @@ impl Parser<'_, '_> {
     pub(super) fn value(&mut self, ty: &Type) -> Result<Operand> {
         self.cursor.enter()?;
         let token = self.cursor.peek();
-        let is_expression = |op: &Op| op.spelling() == Spelling::Instruction;
+        let is_expression = |op: &Op| op.is_instruction();
         let value = match token.kind {
             _ if *ty == Type::Void => return Err(token.invalid("no value has the type void")),
             Kind::Local => {
@@ -83,7 +83,7 @@ impl Parser<'_, '_> {
         past.take();
         let is_last =
             (!past.peek().is("(") || past.skip_group().is_ok()) && (past.peek().is(",") || past.peek().is(")"));
-        is_last || token.is("c") || Op::named(token.text).is_some_and(|op| op.spelling() == Spelling::Instruction)
+        is_last || token.is("c") || Op::named(token.text).is_some_and(|op| op.is_instruction())
     }
 
     fn is_literal_word(&self, token: Token) -> bool {

@@ -20,7 +20,7 @@ pub(super) fn operation(name: &str) -> Option<(Op, Option<u32>)> {
         [_, "packsswb" | "packssdw", ..] => Op::PackSS,
         [_, "packuswb" | "packusdw", ..] => Op::PackUS,
         [_, _, "dq", ..] => return None,
-        [_, name, ..] => Op::named(name).filter(|op| op.spelling() == crate::Spelling::X86)?,
+        [_, name, ..] => Op::named(name).filter(|op| op.spelling() == crate::Spelling::ByTypes)?,
         _ => return None,
     };
     Some((op, None))

@@ -27,7 +27,12 @@ fn covering<'f>(params: impl Iterator<Item = &'f Param>) -> Vec<Param> {
     let cover = |(run, members): (Span, Vec<&Param>)| {
         let whole = members.into_iter().filter(|param| span_of(param) == run);
         let best = whole.min_by_key(|param| (!param.ty.is_pointer(), param.ty.format().is_none()));
-        best.cloned().unwrap_or_else(|| Param { name: run.name(), ty: Type::int(run.width), attrs: Default::default() })
+        best.cloned().unwrap_or_else(|| Param {
+            name: run.name(),
+            ty: Type::int(run.width),
+            attrs: Default::default(),
+            kind: Default::default(),
+        })
     };
     runs.into_iter().map(cover).collect()
 }

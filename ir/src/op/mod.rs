@@ -1,0 +1,164 @@
+//! The operations. Readers, printers, type inference, the interpreter and the generator all derive from one table.
+
+/// Makes `Op`, its rows, and an enum for each family, so that the interpreter needs no wildcard.
+macro_rules! operations {
+    ($($(#[$about:meta])* $family:ident {
+        $($(#[$doc:meta])* $op:ident $name:literal $spelling:expr, $signature:ident, $flags:ident,
+            $lanes:ident, $effect:expr, $order:ident, $refinement:ident, $freedom:ident, $owner:ident;)*
+    })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Op { $($($(#[$doc])* $op,)*)* }
+
+        /// An operation as a member of its family.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Family { $($family(family::$family),)* }
+
+        /// The members of each [`Family`].
+        pub mod family {
+            $($(#[$about])* #[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum $family { $($op,)* })*
+        }
+
+        impl Op {
+            pub const ALL: &[Op] = &[$($(Op::$op,)*)*];
+
+            pub fn family(self) -> Family {
+                match self { $($(Op::$op => Family::$family(family::$family::$op),)*)* }
+            }
+
+            pub(super) fn row(self) -> &'static Row {
+                use {Effect::*, Spelling::*};
+                match self {
+                    $($(Op::$op => {
+                        static ROW: Row = Row {
+                            name: $name,
+                            spelling: $spelling,
+                            signature: &sig::$signature,
+                            flags: Flags::$flags,
+                            lanes: Lanes::$lanes,
+                            effect: $effect,
+                            order: Order::$order,
+                            refinement: Refinement::$refinement,
+                            freedom: Freedom::$freedom,
+                            owner: Owner::$owner,
+                        };
+                        &ROW
+                    })*)*
+                }
+            }
+        }
+    };
+}
+
+mod columns;
+mod table;
+
+pub use columns::{Effect, Freedom, Lanes, Owner, Places, Spelling};
+pub use table::{Family, Op, family};
+
+use crate::signature::Signature;
+use crate::{Flags, Inst};
+use columns::{Order, Refinement};
+
+impl Op {
+    /// The name in rule files, and of the instruction if LLVM IR has one.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    pub fn named(name: &str) -> Option<Op> {
+        Op::ALL.iter().copied().find(|op| op.name() == name)
+    }
+
+    pub fn spelling(self) -> Spelling {
+        self.row().spelling
+    }
+
+    /// Whether LLVM IR has an instruction of its name.
+    pub fn is_instruction(self) -> bool {
+        matches!(self.spelling(), Spelling::Instruction | Spelling::Binary | Spelling::Cast)
+    }
+
+    pub fn signature(self) -> &'static Signature {
+        self.row().signature
+    }
+
+    /// The flags that it may carry.
+    pub fn flags(self) -> Flags {
+        self.row().flags
+    }
+
+    pub fn lanes(self) -> Lanes {
+        self.row().lanes
+    }
+
+    pub fn effect(self) -> Effect {
+        self.row().effect
+    }
+
+    /// Whether the first two operands may change places. A compare's predicate then turns round.
+    pub fn commutes(self) -> bool {
+        self.row().order == Order::Commutes
+    }
+
+    pub fn freedom(self) -> Freedom {
+        self.row().freedom
+    }
+
+    pub fn owner(self) -> Owner {
+        self.row().owner
+    }
+
+    /// Whether only some targets have it.
+    pub fn is_target_specific(self) -> bool {
+        self.owner() != Owner::Any
+    }
+
+    /// The roles of the operands, if it is a load or a store of any kind.
+    pub fn places(self) -> Option<Places> {
+        if let Effect::Reads(places) | Effect::Writes(places) = self.effect() { Some(places) } else { None }
+    }
+
+    pub fn reads_memory(self) -> bool {
+        matches!(self.effect(), Effect::Reads(_) | Effect::Acts)
+    }
+
+    pub fn writes_memory(self) -> bool {
+        matches!(self.effect(), Effect::Writes(_) | Effect::Acts)
+    }
+
+    pub fn has_predicate(self) -> bool {
+        matches!(self.family(), Family::Compare(_))
+    }
+
+    /// Whether it has a meaning only in a function of a module: with blocks, symbols, stack objects or events.
+    pub fn needs_a_module(self) -> bool {
+        matches!(self, Op::Phi | Op::Address) || matches!(self.effect(), Effect::Allocates | Effect::Acts)
+    }
+}
+
+impl Inst {
+    /// Whether the instruction must stay even if nothing uses its value.
+    pub fn has_effect(&self) -> bool {
+        let acts = match self.op.effect() {
+            Effect::Assumes | Effect::Writes(_) | Effect::Acts => true,
+            Effect::Pure | Effect::MayTrap | Effect::Reads(_) | Effect::Allocates => false,
+        };
+        acts || self.is_event() || self.arg_attrs.iter().any(|attrs| attrs.noundef)
+    }
+
+    /// Whether it is a volatile or an atomic access.
+    pub fn is_event(&self) -> bool {
+        self.is_volatile || self.atomic.is_some()
+    }
+
+    /// Whether refined operands give a refined result.
+    pub fn keeps_refinement(&self) -> bool {
+        !self.is_event()
+            && match self.op.row().refinement {
+                Refinement::Keeps => true,
+                Refinement::KeepsIfMaskIsLiteral => self.args[2].constant().is_some(),
+                Refinement::Breaks => false,
+            }
+    }
+}

@@ -1,0 +1,91 @@
+//! The global variables and functions of a module, which all its functions share.
+
+use crate::{Attrs, Constant, Effects, Error, Function, Result, Type};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// By name, without `@`.
+pub type Symbols = BTreeMap<Arc<str>, Symbol>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Symbol {
+    Variable(Variable),
+    Function(Callee),
+    /// Only a function that names it is refused.
+    Unsupported(Error),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    /// Others can name it, and a definition here is the one that counts, or one that does the same.
+    #[default]
+    External,
+    /// `internal` or `private`: the compiler sees every use.
+    Local,
+    /// `weak`, `linkonce`, `common` or `externally_initialized`: a definition here tells nothing.
+    Replaceable,
+    /// `extern_weak`: its address may be null.
+    MayBeMissing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Its lanes may be far more than a value can have.
+    pub ty: Type,
+    pub space: u32,
+    /// In bytes: as stated, or else that of the type.
+    pub align: u64,
+    pub linkage: Linkage,
+    pub is_constant: bool,
+    /// `unnamed_addr`: it may share its address with an equal constant.
+    pub has_unnamed_address: bool,
+    /// `None` for a declaration, whose object may be larger than its type.
+    pub initializer: Option<Initializer>,
+    /// Its words before `global` or `constant`, such as `internal thread_local`, for printing.
+    pub prefix: String,
+}
+
+/// A constant of any size.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Initializer {
+    Zero,
+    Undef,
+    Poison,
+    /// A scalar or vector.
+    Value(Constant),
+    /// An array of `i8`.
+    Bytes(Arc<[u8]>),
+    /// The address of a symbol, plus this many bytes.
+    Address(Arc<str>, i64),
+    /// The members of an array or struct.
+    Members(Arc<[Initializer]>),
+}
+
+/// A function that may be called.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Callee {
+    /// The calling convention's keyword, or empty.
+    pub convention: String,
+    pub params: Vec<(Type, Attrs)>,
+    pub is_variadic: bool,
+    pub result: Type,
+    pub result_attrs: Attrs,
+    pub effects: Effects,
+    pub linkage: Linkage,
+    /// The compiler knows what it does, though laneproof does not: an intrinsic, or a function of a standard library.
+    pub is_builtin: bool,
+    /// Its definition. That has no [`Function::symbols`] of its own: those of its caller hold for it.
+    pub body: Option<Result<Arc<Function>>>,
+}
+
+/// What a call site says besides its operands.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CallSite {
+    pub convention: String,
+    pub effects: Effects,
+    /// `tail` or `musttail`: the callee does not touch the caller's stack objects.
+    pub is_tail: bool,
+}

@@ -1,0 +1,251 @@
+//! One pair of functions over all inputs: which problems are posed, in which order, and what their answers mean.
+
+use crate::Verdict;
+use crate::prover::{Decision, Prover};
+use crate::smt::Solver;
+use crate::tail::{self, Heads};
+use laneproof_interp::engine::{Inputs, Problem, REWRITE_FLAGS, Stance, Trouble, judge, simplest};
+use laneproof_interp::{Class, Contested, Input, Mismatch, Options, Outcome, Place};
+use laneproof_ir::{Bits, Denormals, Error, Format, Function, Lane, Result, Target};
+use laneproof_term::{Term, limit};
+use rustc_hash::FxHashSet;
+use std::time::Duration;
+
+/// How many ever shorter common tails are tried.
+const MOST_TAILS: usize = 6;
+/// How long after the time limit a failure that was found in time may still be replayed.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub enum Found {
+    Nothing,
+    Failure(Input, Mismatch),
+    Unknown(String),
+}
+
+#[derive(Clone, Copy)]
+pub struct Check<'a> {
+    pub before: &'a Function,
+    pub after: &'a Function,
+    pub options: &'a Options,
+    pub solver: &'a Solver<'a>,
+    /// The functions are what is left of two others without their common tail.
+    pub is_head: bool,
+}
+
+impl Check<'_> {
+    /// A failure on a partly undef input is reported only if no plainer one is found.
+    pub fn verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let mut verdict = self.first_verdict(contested)?;
+        if let Verdict::Refuted(counterexample) = &mut verdict
+            && counterexample.input.is_partly_undef()
+        {
+            let mut options = self.options.clone();
+            options.partly_undef_input = false;
+            let solver = self.solver.with_share(2);
+            let plainer = || Check { options: &options, solver: &solver, ..*self }.first_verdict(contested);
+            if let Ok(plainer @ Ok(Verdict::Refuted(_))) = limit::until(solver.deadline, plainer) {
+                return plainer;
+            }
+            counterexample.mismatch.class = Class::Undef;
+        }
+        Ok(verdict)
+    }
+
+    fn first_verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let problem = match self.problem(Stance::ForProof, Inputs::All) {
+            Err(Trouble::Unsupported(error)) => return Err(error),
+            Err(large @ Trouble::TooLarge(_)) if self.options.undef_input => {
+                return self.without_undef(large.into(), contested);
+            }
+            problem => problem?,
+        };
+        *contested = problem.contested();
+        let (doubts, added) = (problem.doubts(), self.gained(&problem));
+        let input = match self.search(&problem, Stance::ForProof)? {
+            Found::Nothing => {
+                return Ok(added.map_or(Verdict::Proved, Verdict::Unknown));
+            }
+            Found::Unknown(reason) if reason == NOT_REPLAYED && !doubts.is_empty() => Input::default(),
+            Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
+            Found::Failure(input, mismatch) if doubts.is_empty() => {
+                return self.refutation(input, mismatch, Stance::ForProof);
+            }
+            Found::Failure(input, _) => input,
+        };
+        let mut found = self.replay(input, Stance::ForRefutation, self.options).unwrap_or(Found::Nothing);
+        if !matches!(found, Found::Failure(..)) {
+            found = self.search(&self.problem(Stance::ForRefutation, Inputs::All)?, Stance::ForRefutation)?;
+        }
+        if let Found::Failure(input, mismatch) = found {
+            return self.refutation(input, mismatch, Stance::ForRefutation);
+        }
+        for input in self.exact_inputs().filter(|_| doubts.iter().any(|doubt| doubt == REWRITE_FLAGS)) {
+            if let Outcome::Fails(mismatch) = judge(self.before, self.after, &input, self.options, Stance::WithoutRounding)? {
+                return self.refutation(input, mismatch, Stance::WithoutRounding);
+            }
+        }
+        Ok(Verdict::Unknown(format!("the answer depends on {}", doubts.join(", and on "))))
+    }
+
+    pub fn problem(&self, stance: Stance, inputs: Inputs) -> std::result::Result<Problem, Trouble> {
+        Problem::new(self.before, self.after, self.options, stance, inputs)
+    }
+
+    /// Why runs that all agree still prove nothing, if the after side promises more than the before side.
+    pub fn gained(&self, problem: &Problem) -> Option<String> {
+        let added = problem.gained().or_else(|| crate::promises::gained(self.before, self.after))?;
+        Some(format!("the after side adds `{added}`, which no proof can justify"))
+    }
+
+    /// Each reuse of a value that may be undef copies its terms. Where that gets too much, a counterexample without
+    /// undef still counts.
+    fn without_undef(&self, trouble: Error, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let mut options = self.options.clone();
+        options.undef_input = false;
+        Ok(match (Check { options: &options, ..*self }).verdict(contested)? {
+            Verdict::Proved => {
+                Verdict::Unknown(format!("it holds without undef arguments; with them: {}", trouble.message))
+            }
+            verdict => verdict,
+        })
+    }
+
+    pub fn search(&self, problem: &Problem, stance: Stance) -> Result<Found> {
+        let mut prover = Prover::new(problem, self.solver, self.options.shortcuts);
+        let goals = prover.open_goals();
+        for input in prover.suspects(&goals) {
+            if let Outcome::Fails(mismatch) = judge(self.before, self.after, &input, self.options, stance)? {
+                return Ok(Found::Failure(input, mismatch));
+            }
+        }
+        if stance == Stance::ForProof
+            && !goals.is_empty()
+            && self.target_keeps_to_the_language()
+            && (self.holds_without_the_common_tail() || self.holds_as_the_target_runs_both())
+        {
+            return Ok(Found::Nothing);
+        }
+        match prover.decide(goals) {
+            Decision::Holds => Ok(Found::Nothing),
+            Decision::Unknown(reason) => Ok(Found::Unknown(reason)),
+            Decision::Fails(goal, model) => {
+                let value = |term| model.value(&problem.graph, term);
+                let input = problem.input(&value, &model.entries, None);
+                let with_sets = problem.input(&value, &model.entries, Some(problem.claim(&goal, &problem.excuses)));
+                let mut found = self.replay(input.clone(), stance, self.options)?;
+                if with_sets != input && !matches!(found, Found::Failure(..)) {
+                    found = self.replay(with_sets, stance, self.options)?;
+                }
+                Ok(match found {
+                    Found::Nothing if problem.cuts != [Term::FALSE; 2] => Found::Unknown(UNBOUNDED.into()),
+                    Found::Nothing => Found::Unknown(NOT_REPLAYED.into()),
+                    found => found,
+                })
+            }
+        }
+    }
+
+    /// Whether an instruction on the after side does nothing that it could not do on the before side. If the language
+    /// must flush its inputs, a target that does not flush everywhere breaks that.
+    fn target_keeps_to_the_language(&self) -> bool {
+        let flushes = |format| self.before.mode.denormals(format).input != Denormals::Kept;
+        let must_flush = self.options.other_readings.contains(&Contested::InputFlush);
+        !(must_flush && Format::ALL.into_iter().any(flushes) && self.is_lowered())
+    }
+
+    fn is_lowered(&self) -> bool {
+        let has_target = self.options.target.or(Target::implied_by(&[self.before, self.after])).is_some();
+        has_target && !self.options.after_is_language
+    }
+
+    /// Where the tail hides a difference, the instruction that used the value is kept for the next try.
+    fn holds_without_the_common_tail(&self) -> bool {
+        if !self.options.shortcuts || self.is_head {
+            return false;
+        }
+        let (solver, mut kept) = (self.solver.with_share(2), FxHashSet::default());
+        for _ in 0..MOST_TAILS {
+            let Some(Heads { functions: [before, after], users }) = &tail::heads(self.before, self.after, &kept) else {
+                return false;
+            };
+            let check = Check { before, after, solver: &solver, is_head: true, ..*self };
+            let problem = check.problem(Stance::ForProof, Inputs::All).map_err(Error::from);
+            let found = problem.and_then(|problem| check.search(&problem, Stance::ForProof));
+            let user = match found {
+                Ok(Found::Nothing) => return true,
+                Ok(Found::Failure(_, Mismatch { place: Place::Lane { output, .. }, .. })) => users[output],
+                _ => None,
+            };
+            if !user.is_some_and(|user| kept.insert(user)) {
+                break;
+            }
+        }
+        false
+    }
+
+    /// Where both sides do the same arithmetic, this leaves no FP choice to guess.
+    fn holds_as_the_target_runs_both(&self) -> bool {
+        let has_floats = self.before.operands().any(|operand| self.before.type_of(operand).format().is_some());
+        if !has_floats || !self.is_lowered() || !self.options.shortcuts {
+            return false;
+        }
+        let solver = self.solver.with_share(3);
+        self.problem(Stance::AsTargetRunsBoth, Inputs::All).is_ok_and(|problem| {
+            let mut prover = Prover::new(&problem, &solver, true);
+            let goals = prover.open_goals();
+            matches!(prover.decide(goals), Decision::Holds)
+        })
+    }
+
+    /// Decides one input, with the solver if need be.
+    pub fn replay(&self, input: Input, stance: Stance, options: &Options) -> Result<Found> {
+        let problem = Problem::new(self.before, self.after, options, stance, Inputs::One(&input))?;
+        match problem.judge() {
+            Outcome::Fails(mismatch) => return Ok(Found::Failure(input, mismatch)),
+            Outcome::Undecided if problem.cuts != [Term::FALSE; 2] => return Ok(Found::Unknown(UNBOUNDED.into())),
+            _ => {}
+        }
+        Ok(match Prover::new(&problem, self.solver, options.shortcuts).decide(problem.goals()) {
+            Decision::Holds => Found::Nothing,
+            Decision::Unknown(reason) => Found::Unknown(reason),
+            Decision::Fails(goal, model) => Found::Failure(input, problem.mismatch(&goal, &model.values)),
+        })
+    }
+
+    pub fn refutation(&self, input: Input, mismatch: Mismatch, stance: Stance) -> Result<Verdict> {
+        let (deadline, mut plain) = (self.solver.deadline, self.options.clone());
+        plain.shortcuts = false;
+        let confirm = || {
+            let shown = simplest([self.before, self.after], input, mismatch, self.options, stance, deadline)?;
+            let solver = Solver { deadline: deadline + GRACE, ..*self.solver };
+            Ok((Check { solver: &solver, ..*self }.replay(shown.input.clone(), stance, &plain)?, shown))
+        };
+        let Ok(confirmed) = limit::until(deadline + GRACE, confirm) else {
+            return Ok(Verdict::Unknown(OUT_OF_TIME.into()));
+        };
+        let (found, counterexample) = confirmed?;
+        Ok(match found {
+            Found::Failure(..) => Verdict::Refuted(Box::new(counterexample)),
+            Found::Nothing => Verdict::Unknown(NOT_REPLAYED.into()),
+            Found::Unknown(reason) => Verdict::Unknown(reason),
+        })
+    }
+
+    /// Inputs of small powers of two, on which arithmetic is likely to be exact.
+    fn exact_inputs(&self) -> impl Iterator<Item = Input> {
+        (1..=8).map(|round: usize| {
+            let lanes = |(index, param): (usize, &laneproof_ir::Param)| {
+                let value = [8.0, 2.0, -4.0, 1.0, 0.5, -16.0, 32.0][(round * (index + 1) + index) % 7];
+                let word = |ty: laneproof_ir::Scalar| {
+                    ty.format().map_or(u64::from(ty.is_int()) * (round as u64 % 2), |format| format.round(value))
+                };
+                param.ty.lane_types().into_iter().map(|ty| Lane::Bits(Bits::new(ty.width(), word(ty))).into()).collect()
+            };
+            Input::new(self.before.params.iter().enumerate().map(lanes).collect(), Vec::new())
+        })
+    }
+}
+
+pub const OUT_OF_TIME: &str = "out of time";
+const UNBOUNDED: &str = "a run was not followed to its end";
+const NOT_REPLAYED: &str = "a counterexample did not replay, which is a fault in laneproof";
