@@ -7,8 +7,8 @@ use std::ops::{Range, RangeInclusive};
 ///
 /// The first block is the entry, and all but the last can be reached from it. Every edge leads to a later block, unless
 /// it leads back to the header of a loop, which dominates it. The blocks of a loop stand together. The last block is
-/// the only one that returns; a function with no `ret` or with several has a nameless one there, with a phi for each
-/// result.
+/// the only one that returns; a function with several `ret`s has a nameless one there, with a phi for each result, and
+/// one with none a nameless one that returns poison.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Block {
@@ -62,6 +62,15 @@ impl Exit {
             Exit::Jump(target) => vec![*target],
             Exit::Branch { if_true, if_false, .. } => vec![*if_true, *if_false],
             Exit::Switch { cases, default, .. } => cases.iter().map(|(_, target)| *target).chain([*default]).collect(),
+            Exit::Return | Exit::Unreachable => Vec::new(),
+        }
+    }
+
+    pub fn targets_mut(&mut self) -> Vec<&mut usize> {
+        match self {
+            Exit::Jump(target) => vec![target],
+            Exit::Branch { if_true, if_false, .. } => vec![if_true, if_false],
+            Exit::Switch { cases, default, .. } => cases.iter_mut().map(|(_, to)| to).chain([default]).collect(),
             Exit::Return | Exit::Unreachable => Vec::new(),
         }
     }

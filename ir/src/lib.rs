@@ -12,6 +12,7 @@
 //! ```
 
 mod aliasing;
+pub mod arrange;
 mod atomic;
 mod attrs;
 mod bits;

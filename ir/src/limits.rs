@@ -8,6 +8,8 @@ pub const NESTING: usize = 64;
 pub const LANES: usize = 4096;
 /// Bits in one integer.
 pub const INTEGER_BITS: u32 = 4096;
+/// Basic blocks in one function.
+pub const BLOCKS: usize = 100_000;
 /// Instances (types and `For:` values) of one rule.
 pub const RULE_INSTANCES: usize = 10_000;
 /// Tokens and expressions in all instances of one rule together.
