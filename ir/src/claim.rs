@@ -1,8 +1,8 @@
 //! Promises that no run of a function can break by itself, since they speak of its callers or permit later rewrites.
 //! The interpreter does not see them. The verifier asks that the after side makes none that the before side does not.
 
-use crate::Flags;
-use std::ops::RangeInclusive;
+use crate::{AccessTag, Flags};
+use std::ops::{Range, RangeInclusive};
 
 /// The promises of a function's header.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,17 +21,17 @@ pub struct Claims {
     pub work_group_shape: Option<Vec<u64>>,
 }
 
-/// A promise about the memory that an instruction reads.
+/// A promise about the memory that an instruction accesses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MemoryClaim {
-    /// `!invariant.load`.
+    /// `!invariant.load`, or a `!tbaa` tag that says that the memory is constant.
     Invariant,
     /// `!invariant.group`.
     InvariantGroup,
     /// `!amdgpu.noclobber`.
     NotClobbered,
-    /// `!tbaa`, with every node that it refers to written out, so that it can be compared between files.
-    AccessType(String),
+    /// `!tbaa.struct`: the types of some of the bytes that are copied.
+    FieldTypes(Vec<(Range<u64>, AccessTag)>),
 }
 
 impl MemoryClaim {
@@ -40,7 +40,7 @@ impl MemoryClaim {
             MemoryClaim::Invariant => "!invariant.load",
             MemoryClaim::InvariantGroup => "!invariant.group",
             MemoryClaim::NotClobbered => "!amdgpu.noclobber",
-            MemoryClaim::AccessType(_) => "!tbaa",
+            MemoryClaim::FieldTypes(_) => "!tbaa.struct",
         }
     }
 }

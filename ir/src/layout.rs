@@ -9,6 +9,8 @@ pub struct Layout {
     entries: Vec<Entry>,
     /// The least alignment of a struct.
     aggregate_align_bits: u32,
+    /// `None` for LLVM's default.
+    aggregate_preferred_bits: Option<u32>,
     /// The address spaces whose pointers are more than an address, or whose null is not zero.
     special_spaces: Vec<u32>,
     gap: Option<String>,
@@ -21,6 +23,7 @@ struct Entry {
     key: u32,
     bits: u32,
     align_bits: u32,
+    preferred_bits: u32,
     index_bits: u32,
 }
 
@@ -45,7 +48,9 @@ impl Layout {
             "pu" | "pe" | "pue" | "peu" | "po" => self.special_spaces.push(entry('p', rest)?.key),
             "ni" => self.special_spaces.extend(numbers(rest.strip_prefix(':')?)?),
             "a" => {
-                let bits = numbers(rest.split_once(':')?.1)?[0];
+                let stated = numbers(rest.split_once(':')?.1)?;
+                let bits = stated[0];
+                self.aggregate_preferred_bits = stated.last().copied();
                 self.aggregate_align_bits = (bits == 0 || bits.is_power_of_two()).then_some(bits)?;
             }
             // Symbol names, register widths, and where the stack, code and globals lie: no value depends on them.
@@ -117,16 +122,37 @@ impl Layout {
             Type::Vector(..) => stated('v').unwrap_or_else(natural),
             Type::Scalar(Scalar::Float(_)) => stated('f').unwrap_or_else(natural),
             Type::Scalar(Scalar::Pointer { space, .. }) => self.pointer_entry(*space).map_or(64, |p| p.align_bits),
-            Type::Scalar(Scalar::Int(width)) => self.integer_alignment_bits(*width),
+            Type::Scalar(Scalar::Int(width)) => self.integer_alignment_bits(*width).0,
         };
         u64::from(bits / 8).max(1)
     }
 
-    /// An integer takes the alignment of the next listed size, or else of the largest.
-    fn integer_alignment_bits(&self, width: u32) -> u32 {
-        let mut sizes = std::collections::BTreeMap::from([(1, 8), (8, 8), (16, 16), (32, 32), (64, 32)]);
-        sizes.extend(self.entries.iter().filter(|entry| entry.kind == 'i').map(|entry| (entry.key, entry.align_bits)));
-        sizes.range(width..).next().or(sizes.last_key_value()).map_or(8, |(_, align)| *align)
+    /// The alignment in bytes of an `alloca` or a variable that states none.
+    pub(crate) fn preferred_alignment(&self, ty: &Type) -> u64 {
+        let bits = match ty {
+            Type::Void => None,
+            Type::Array(_, element) => return self.preferred_alignment(element),
+            Type::Struct { .. } => self.aggregate_preferred_bits.or(Some(64)),
+            Type::Vector(..) => self.find('v', ty.width()).map(|entry| entry.preferred_bits),
+            Type::Scalar(Scalar::Float(_)) => self.find('f', ty.width()).map(|entry| entry.preferred_bits),
+            Type::Scalar(Scalar::Pointer { space, .. }) => self.pointer_entry(*space).map(|entry| entry.preferred_bits),
+            Type::Scalar(Scalar::Int(width)) => Some(self.integer_alignment_bits(*width).1),
+        };
+        self.alignment(ty).max(bits.unwrap_or(0).div_ceil(8).next_power_of_two().into())
+    }
+
+    /// The ABI alignment in bytes of a float of that many bits, which need not be a [`Format`](crate::Format).
+    pub(crate) fn float_alignment(&self, bits: u32) -> u64 {
+        self.find('f', bits).map_or(bits.next_power_of_two(), |entry| entry.align_bits).div_ceil(8).into()
+    }
+
+    /// The ABI and the preferred one. An integer takes those of the next listed size, or else of the largest.
+    fn integer_alignment_bits(&self, width: u32) -> (u32, u32) {
+        let defaults = [(1, (8, 8)), (8, (8, 8)), (16, (16, 16)), (32, (32, 32)), (64, (32, 64))];
+        let mut sizes = std::collections::BTreeMap::from(defaults);
+        let stated = self.entries.iter().filter(|entry| entry.kind == 'i');
+        sizes.extend(stated.map(|entry| (entry.key, (entry.align_bits, entry.preferred_bits))));
+        sizes.range(width..).next().or(sizes.last_key_value()).map_or((8, 8), |(_, align)| *align)
     }
 
     /// The distance in bytes between neighbours in an array.
@@ -164,5 +190,6 @@ fn entry(kind: char, text: &str) -> Option<Entry> {
     let numbers: Vec<u32> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let (bits, align_bits) = if kind == 'p' { (*numbers.first()?, *numbers.get(1)?) } else { (key, *numbers.first()?) };
     let index_bits = numbers.get(3).copied().unwrap_or(bits);
-    align_bits.is_power_of_two().then_some(Entry { kind, key, bits, align_bits, index_bits })
+    let preferred_bits = numbers.get(1 + usize::from(kind == 'p')).copied().unwrap_or(align_bits);
+    align_bits.is_power_of_two().then_some(Entry { kind, key, bits, align_bits, preferred_bits, index_bits })
 }

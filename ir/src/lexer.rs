@@ -199,7 +199,11 @@ impl<'t> Cursor<'t> {
     }
 
     pub fn ahead(&self, count: usize) -> Token<'t> {
-        self.tokens[(self.index + count).min(self.tokens.len() - 1)]
+        self.token_at(self.index + count)
+    }
+
+    pub fn token_at(&self, index: usize) -> Token<'t> {
+        self.tokens[index.min(self.tokens.len() - 1)]
     }
 
     pub fn peek(&self) -> Token<'t> {

@@ -1,6 +1,6 @@
 //! The typing rules of the operations, as patterns that both checking and inference can use.
 
-use crate::{Format, Function, Inst, Op, Scalar, Type};
+use crate::{Format, Function, Inst, Op, Scalar, Type, Update};
 
 /// What the lanes of an operand or result may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,7 +186,11 @@ signatures! {
     MEMORY_COPY: [POINTER, slot(Kind::Pointer, 3, Shape::Scalar), INDEX] -> [];
     MEMORY_FILL: [POINTER, exactly(8, Shape::Scalar), INDEX] -> [];
     ATOMIC_UPDATE: [POINTER, slot(Kind::Lanes, 0, SAME)] -> [slot(Kind::Lanes, 0, SAME)] if |u| {
-        u.inst.atomic.as_ref().is_some_and(|atomic| atomic.update.is_some())
+        u.inst.atomic.as_ref().and_then(|atomic| atomic.update).is_some_and(|update| match update {
+            Update::Exchange => true,
+            Update::Apply(op) => op.signature().args[0].admits(u.result),
+            Update::Nand | Update::IncrementWrapping | Update::DecrementWrapping | Update::SubtractIfAtLeast => is_int(u.result),
+        })
     };
     ATOMIC_EXCHANGE: [POINTER, LANE, LANE] -> [LANE, BOOL] if |u| u.inst.atomic.is_some();
     PHI: [ANY] repeat 0 -> [ANY] if |u| u.args.len() == u.inst.incoming.len();

@@ -34,7 +34,7 @@ pub struct Variable {
     /// Its lanes may be far more than a value can have.
     pub ty: Type,
     pub space: u32,
-    /// In bytes: as stated, or else that of the type.
+    /// In bytes: as stated, or else what LLVM counts on.
     pub align: u64,
     pub linkage: Linkage,
     pub is_constant: bool,
@@ -78,6 +78,8 @@ pub struct Callee {
     pub is_builtin: bool,
     /// Its definition. That has no [`Function::symbols`] of its own: those of its caller hold for it.
     pub body: Option<Result<Arc<Function>>>,
+    /// Attributes such as `allocsize(0)` that make it count as built in, for printing.
+    pub inert_attrs: Vec<String>,
 }
 
 /// What a call site says besides its operands.
@@ -88,4 +90,6 @@ pub struct CallSite {
     pub effects: Effects,
     /// `tail` or `musttail`: the callee does not touch the caller's stack objects.
     pub is_tail: bool,
+    /// With variable arguments, the number of those before them.
+    pub fixed_params: Option<usize>,
 }

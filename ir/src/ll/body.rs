@@ -1,172 +1,145 @@
-//! Reads a function's header and instructions.
+//! Reads a function's instructions.
 
-use super::attributes::Bearer;
-use super::{Parser, types};
+use super::{Parser, memory, types};
 use crate::lexer::{Kind, Token};
-use crate::{Flags, Function, Inst, Op, Operand, Param, Predicate, Result, Scalar, Spelling, Type};
+use crate::{
+    Attrs, Error, Flags, Function, Inst, Op, Operand, Position, Predicate, Result, Scalar, Spelling, Symbol, Type,
+};
 
-const CONTROL_FLOW: [&str; 13] = [
-    "br",
-    "switch",
-    "phi",
-    "indirectbr",
-    "invoke",
-    "callbr",
-    "resume",
-    "landingpad",
-    "catchswitch",
-    "catchret",
-    "catchpad",
-    "cleanupret",
-    "cleanuppad",
-];
-const UNMODELLED: [&str; 9] =
-    ["alloca", "inttoptr", "addrspacecast", "ptrtoaddr", "atomicrmw", "cmpxchg", "fence", "va_arg", "uselistorder"];
+const EXCEPTIONS: [&str; 8] =
+    ["invoke", "resume", "landingpad", "catchswitch", "catchret", "catchpad", "cleanupret", "cleanuppad"];
+const UNMODELLED: [&str; 4] = ["indirectbr", "callbr", "va_arg", "uselistorder"];
+
+fn has_pointers(function: &Function) -> bool {
+    function.operands().any(|operand| function.type_of(operand).lane_types().iter().any(|lane| lane.is_pointer()))
+}
+
+/// Refuses a function whose meaning could depend on a data layout that is not known.
+fn check_layout(function: &Function) -> Result<()> {
+    let Some(gap) = function.layout.gap() else { return Ok(()) };
+    let shows_byte_order = |inst: &Inst| {
+        let regroups = inst.op == Op::Bitcast && inst.ty.lane_count() != function.type_of(&inst.args[0]).lane_count();
+        regroups || inst.op.spelling() == Spelling::Node || inst.op.is_target_specific()
+    };
+    let matters = has_pointers(function) || function.body.iter().any(shows_byte_order);
+    if matters { Err(Error::unsupported(function.at, gap)) } else { Ok(()) }
+}
 
 impl Parser<'_, '_> {
-    /// Reads up to the body. Returns the result type, and the next number of an unnamed value.
-    pub(super) fn header(&mut self) -> Result<(Type, u64)> {
-        self.function.at = self.cursor.take().at;
-        self.linkage();
-        self.function.convention = self.convention()?;
-        self.function.mode.ieee = !super::attributes::is_shader(&self.function.convention);
-        self.function.result_attrs = self.value_attributes(Bearer::Result)?;
-        let result = self.ty()?;
-        self.function.name = self.cursor.expect_kind(Kind::Global, "the function's name")?.name().into();
-        self.cursor.expect("(")?;
-        let mut unnamed = 0;
-        self.list(")", |parser| parser.param(&mut unnamed))?;
-        self.function_attributes().map(|()| (result, unnamed))
-    }
-
     pub(super) fn definition(mut self) -> Result<Function> {
-        let (result, mut unnamed) = self.header()?;
+        let result = self.header()?;
+        if let Some(dots) = self.header.dots {
+            return Err(dots.unsupported("variable arguments"));
+        }
         self.cursor.expect("{")?;
-        if self.cursor.ahead(1).is(":") {
-            let label = self.cursor.take();
-            unnamed = label
-                .text
-                .parse()
-                .ok()
-                .filter(|_| !label.is_quoted)
-                .map_or(unnamed, |number: u64| number.saturating_add(1));
-            self.cursor.take();
-        } else {
-            unnamed = unnamed.saturating_add(1);
+        self.block(&result)?;
+        while !self.cursor.eat("}") {
+            self.block(&result)?;
         }
-        while !self.statement(&result, &mut unnamed)? {}
-        match self.cursor.take() {
-            close if close.is("}") => self.check_layout().and_then(|()| self.keep_promises()).map(|()| self.function),
-            label if self.cursor.peek().is(":") => Err(label.unsupported("control flow (a second basic block)")),
-            other => Err(other.instead_of("`}`")),
+        self.named.iter().try_for_each(|token| self.scope.symbol(*token).map(drop))?;
+        self.check_addresses()?;
+        self.apply_header();
+        let if_pointers = self.header.refusal_of_pointers.take();
+        let function = self.finish(result)?;
+        match if_pointers.filter(|_| has_pointers(&function)) {
+            Some(refusal) => Err(refusal),
+            None => check_layout(&function).map(|()| function),
         }
     }
 
-    /// Refuses a function whose meaning could depend on a data layout that is not known.
-    fn check_layout(&self) -> Result<()> {
-        let (function, Some(gap)) = (&self.function, self.scope.layout.gap()) else { return Ok(()) };
-        let has_pointer = |ty: &Type| ty.lane_types().iter().any(|lane| lane.is_pointer());
-        let shows_byte_order = |inst: &Inst| {
-            let regroups =
-                inst.op == Op::Bitcast && inst.ty.lane_count() != function.type_of(&inst.args[0]).lane_count();
-            regroups || inst.op.spelling() == Spelling::Node || inst.op.is_target_specific()
-        };
-        let matters = function.operands().any(|operand| has_pointer(function.type_of(operand)))
-            || function.body.iter().any(shows_byte_order);
-        if matters { Err(crate::Error::unsupported(function.at, gap)) } else { Ok(()) }
-    }
-
-    fn param(&mut self, unnamed: &mut u64) -> Result<()> {
-        let first = self.cursor.peek();
-        if first.is("...") {
-            return Err(first.unsupported("variable arguments"));
+    fn check_addresses(&self) -> Result<()> {
+        let symbols = self.scope.symbols.borrow();
+        for inst in self.function.body.iter().filter(|inst| inst.op == Op::Address) {
+            if let Some((name, Symbol::Variable(variable))) =
+                inst.symbol.as_ref().and_then(|name| symbols.get_key_value(name))
+                && inst.ty.element() != self.scope.layout.pointer(variable.space)
+            {
+                let at = Position { line: inst.line, column: 1 };
+                return Err(Error::invalid(at, format!("@{name} is in address space {}", variable.space)));
+            }
         }
-        let ty = Some(self.ty()?).filter(|ty| *ty != Type::Void).ok_or_else(|| first.instead_of("a value's type"))?;
-        let attrs = self.value_attributes(Bearer::Param(&ty))?;
-        let name = (self.cursor.peek().kind == Kind::Local).then(|| self.cursor.take());
-        let name = self.define(name, Operand::Param(self.function.params.len()), unnamed)?;
-        self.function.params.push(Param { name, ty, attrs, kind: crate::ParamKind::Passed });
         Ok(())
     }
 
+    pub(super) fn name_or_number(&mut self, name: Option<Token>) -> String {
+        let text = name.map_or_else(|| self.unnamed.to_string(), |name| name.name().into());
+        self.unnamed = text.parse().map_or(self.unnamed, |number: u64| number.saturating_add(1));
+        text
+    }
+
     /// Binds a name, or else the next number.
-    fn define(&mut self, name: Option<Token>, value: Operand, unnamed: &mut u64) -> Result<String> {
-        let text = name.map_or_else(|| unnamed.to_string(), |name| name.name().into());
-        *unnamed = text.parse().map_or(*unnamed, |number: u64| number.saturating_add(1));
+    pub(super) fn define(&mut self, name: Option<Token>, value: Operand) -> Result<String> {
+        let text = self.name_or_number(name);
         match self.values.insert(text.clone(), value) {
             Some(_) => Err(name.unwrap_or(self.cursor.previous()).invalid(format!("%{text} is defined twice"))),
             None => Ok(text),
         }
     }
 
-    /// Reads one instruction, and returns whether it ends the block.
-    fn statement(&mut self, result: &Type, unnamed: &mut u64) -> Result<bool> {
+    /// Reads one instruction that does not end its block.
+    pub(super) fn statement(&mut self) -> Result<()> {
         if self.cursor.peek().kind == Kind::Group && self.cursor.peek().text.starts_with("dbg_") {
             self.cursor.take();
-            return self.cursor.skip_group().map(|_| false);
+            return self.cursor.skip_group().map(drop);
         }
         let name = (self.cursor.peek().kind == Kind::Local).then(|| self.cursor.take());
         if name.is_some() {
             self.cursor.expect("=")?;
         }
-        let _ = self.cursor.eat("tail") || self.cursor.eat("musttail") || self.cursor.eat("notail");
+        let marker =
+            ["tail", "musttail", "notail"].iter().any(|word| self.cursor.eat(word)).then(|| self.cursor.previous());
         let opcode = self.cursor.expect_kind(Kind::Word, "an instruction")?;
-        let inst = match opcode.text {
-            "ret" | "unreachable" => return self.exit(opcode, result).map(|()| true),
-            "call" => self.call()?,
-            word if CONTROL_FLOW.contains(&word) => return Err(opcode.unsupported(format!("control flow ({word})"))),
-            word if UNMODELLED.contains(&word) => return Err(opcode.unsupported(format!("the instruction {word}"))),
-            word => {
-                let op = Op::named(word).filter(|op| op.is_instruction());
-                Some(self.instruction(op.ok_or_else(|| opcode.instead_of("an instruction"))?)?)
+        let inst = match Op::named(opcode.text).filter(|op| op.is_instruction()) {
+            Some(Op::Call) => self.call(marker)?,
+            Some(Op::Phi) => Some(self.phi()?),
+            Some(Op::Alloca) => Some(self.alloca()?),
+            Some(op @ (Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg | Op::Fence)) => Some(self.access(op)?),
+            Some(op) => Some(self.instruction(op)?),
+            None if EXCEPTIONS.contains(&opcode.text) => {
+                return Err(opcode.unsupported(format!("exceptions ({})", opcode.text)));
             }
+            None if UNMODELLED.contains(&opcode.text) => {
+                return Err(opcode.unsupported(format!("the instruction {}", opcode.text)));
+            }
+            None => return Err(opcode.instead_of("an instruction")),
         };
-        let Some(mut inst) = inst else { return self.trailer(None).map(|()| false) };
+        let Some(mut inst) = inst else { return self.trailer(None) };
         self.trailer(Some(&mut inst))?;
-        if let (Op::Copy, [id @ Operand::Param(index)]) = (inst.op, &inst.args[..])
-            && self.function.params[*index].kind != crate::ParamKind::Passed
-            && inst.arg_attrs.is_empty()
-            && inst.result_attrs == crate::Attrs::default()
-            && inst.ty == self.function.params[*index].ty
-        {
-            return self.define(name, id.clone(), unnamed).map(|_| false);
+        if inst.arg_attrs.iter().all(|attrs| *attrs == Attrs::default()) {
+            inst.arg_attrs.clear();
+        }
+        if let Some(value) = self.plain_id(&inst) {
+            return self.define(name, value).map(drop);
         }
         let has_value = inst.ty != Type::Void;
         let value = self.add(inst, opcode)?;
         if has_value {
-            let name = self.define(name, value, unnamed)?;
+            let name = self.define(name, value)?;
             self.function.body.last_mut().expect("it was just added").name = name;
         } else if let Some(name) = name {
             return Err(name.invalid("this instruction has no value to name"));
         }
-        Ok(false)
+        Ok(())
     }
 
-    fn exit(&mut self, opcode: Token, result: &Type) -> Result<()> {
-        self.function.return_line = opcode.at.line;
-        if opcode.is("unreachable") {
-            self.add(Inst::new(Op::Assume, Type::Void, vec![crate::Constant::int(Type::BOOL, 0).into()]), opcode)?;
-            if *result != Type::Void {
-                self.function.set_result(crate::Constant::splat(result.clone(), crate::Lane::Poison).into());
-            }
-            return self.trailer(None);
-        }
-        let first = self.cursor.peek();
-        let ty = self.ty()?;
-        if ty != *result {
-            return Err(first.invalid(format!("the function returns {result}, not {ty}")));
-        }
-        if ty != Type::Void {
-            let value = self.value(&ty)?;
-            self.function.set_result(value);
-        }
-        self.trailer(None)
+    /// The work-item id that `inst` only reads, which needs no instruction.
+    fn plain_id(&self, inst: &Inst) -> Option<Operand> {
+        let (Op::Copy, [id @ Operand::Param(index)]) = (inst.op, &inst.args[..]) else { return None };
+        let (param, is_plain) = (&self.function.params[*index], inst.result_attrs == Attrs::default());
+        let is_id = param.kind != crate::ParamKind::Passed && inst.ty == param.ty;
+        (is_id && is_plain && inst.arg_attrs.is_empty()).then(|| id.clone())
     }
 
+    /// Appends an instruction to the block that is being read.
     pub(super) fn add(&mut self, mut inst: Inst, token: Token) -> Result<Operand> {
         inst.line = token.at.line;
-        self.function.check(&inst).map_err(|message| token.invalid(message))?;
-        Ok(self.function.push(inst))
+        // A phi has no entries where nothing leads to its block.
+        if inst.op != Op::Phi || !inst.args.is_empty() {
+            self.function.check(&inst).map_err(|message| token.invalid(message))?;
+        }
+        self.body.open.push(self.function.body.len());
+        self.function.body.push(inst);
+        Ok(Operand::Inst(self.function.body.len() - 1))
     }
 
     pub(super) fn flags(&mut self) -> Flags {
@@ -183,12 +156,8 @@ impl Parser<'_, '_> {
         Predicate::parse(token.text, float).ok_or_else(|| token.instead_of("a compare predicate"))
     }
 
-    fn instruction(&mut self, op: Op) -> Result<Inst> {
+    pub(super) fn instruction(&mut self, op: Op) -> Result<Inst> {
         let mut inst = Inst::new(op, Type::Void, Vec::new()).with_flags(self.flags());
-        let next = self.cursor.peek();
-        if next.is("volatile") || next.is("atomic") {
-            return Err(next.unsupported(format!("{} memory access", next.text)));
-        }
         if op.has_predicate() {
             inst.predicate = self.predicate(op == Op::FCmp)?;
         }
@@ -202,10 +171,6 @@ impl Parser<'_, '_> {
         if !stray.is_empty() && inst.ty.format().or(self.function.type_of(&inst.args[0]).format()).is_some() {
             return Err(next.unsupported(format!("`{stray}` on {}", op.name())));
         }
-        if matches!(op, Op::Load | Op::Store) {
-            let ty = if op == Op::Load { &inst.ty } else { self.function.type_of(&inst.args[0]) };
-            inst.align = self.scope.layout.alignment(ty);
-        }
         Ok(inst)
     }
 
@@ -214,7 +179,7 @@ impl Parser<'_, '_> {
         let (op, signature) = (inst.op, inst.op.signature());
         if matches!(op, Op::Load | Op::Gep) {
             *(if op == Op::Load { &mut inst.ty } else { &mut inst.pointee }) =
-                if op == Op::Load { self.ty()? } else { self.any_type()? };
+                if op == Op::Load { self.ty()? } else { self.type_in_memory()? };
             self.cursor.expect(",")?;
         }
         let ty = self.ty()?;
@@ -240,7 +205,7 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn comma_before(&self, wanted: impl Fn(Token) -> bool) -> bool {
+    pub(super) fn comma_before(&self, wanted: impl Fn(Token) -> bool) -> bool {
         self.cursor.peek().is(",") && wanted(self.cursor.ahead(1))
     }
 
@@ -249,7 +214,7 @@ impl Parser<'_, '_> {
         while self.cursor.eat(",") {
             let key = self.cursor.take();
             match inst.as_deref_mut() {
-                Some(inst) if key.is("align") && matches!(inst.op, Op::Load | Op::Store) => {
+                Some(inst) if key.is("align") && memory::states_alignment(inst.op) => {
                     inst.align = self.alignment()?;
                 }
                 inst if key.kind == Kind::Metadata => self.attachment(key, inst)?,

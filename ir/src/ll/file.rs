@@ -2,19 +2,26 @@
 
 use super::{Context, Parser};
 use crate::lexer::{self, Cursor, Kind, Token};
-use crate::{Definition, Flags, Function, Layout, Module, Result, Type};
+use crate::{Definition, Flags, Function, Layout, Module, Result, Symbols, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
+
+type TypeName<'t> = (Cow<'t, str>, bool);
 
 /// What a function may refer to. The maps lead to the index of the first token of a definition.
 #[derive(Default)]
 pub(super) struct Scope<'t> {
     pub layout: Arc<Layout>,
     pub types: FxHashMap<Cow<'t, str>, usize>,
-    /// Named types that were read, each with its number of parts.
-    pub known_types: RefCell<FxHashMap<Cow<'t, str>, (Type, usize)>>,
+    /// Named types that were read, for memory or for a value, each with its number of parts.
+    pub known_types: RefCell<FxHashMap<TypeName<'t>, (Type, usize)>>,
+    pub known_aliasing: RefCell<super::aliasing::Known>,
+    /// Where each variable and function starts.
+    pub globals: FxHashMap<Cow<'t, str>, Cursor<'t>>,
+    /// Those that were read.
+    pub symbols: RefCell<Symbols>,
     /// As in LLVM, a group that is defined twice has the attributes of both definitions.
     pub groups: FxHashMap<&'t str, Vec<usize>>,
     pub metadata: FxHashMap<&'t str, usize>,
@@ -71,13 +78,14 @@ fn read_module(
     let tokens = lexer::tokens(text, first_line)?;
     let mut cursor = Cursor::new(&tokens);
     let (mut scope, mut module, mut layout) = (Scope::default(), Module::default(), None);
-    let mut functions = Vec::new();
+    let (mut functions, mut variables) = (Vec::new(), Vec::new());
     while !cursor.at_end() {
         let start = cursor;
         let first = cursor.take();
         match (first.kind, first.text) {
             (Kind::Word, "define") => {
                 let name = skip_definition(&mut cursor)?;
+                scope.globals.insert(name.name(), start);
                 functions.push((start, name, first.offset..cursor.previous().offset + cursor.previous().text.len()));
                 continue;
             }
@@ -104,8 +112,22 @@ fn read_module(
             (Kind::Metadata, name) => {
                 scope.metadata.insert(name, cursor.index() + 1 + usize::from(cursor.ahead(1).is("distinct")));
             }
-            (Kind::Global, _) | (Kind::Mark, "^") => {}
-            (Kind::Word, "declare" | "source_filename" | "module" | "uselistorder" | "uselistorder_bb") => {}
+            (Kind::Global, _) => {
+                if scope.globals.insert(first.name(), start).is_some() {
+                    return Err(first.invalid(format!("@{} is defined twice", first.text)));
+                }
+                variables.push(start);
+            }
+            (Kind::Word, "declare") => {
+                while !ends_item(&cursor) && cursor.peek().kind != Kind::Global {
+                    cursor.skip_group()?;
+                }
+                if !ends_item(&cursor) {
+                    scope.globals.entry(cursor.peek().name()).or_insert(start);
+                }
+            }
+            (Kind::Mark, "^") => {}
+            (Kind::Word, "source_filename" | "module" | "uselistorder" | "uselistorder_bb") => {}
             (Kind::Word, comdat) if comdat.starts_with('$') => {}
             _ => return Err(first.instead_of(TOP_LEVEL)),
         }
@@ -113,6 +135,7 @@ fn read_module(
     }
     module.triple = context.triple.map(String::from).or(module.triple);
     scope.layout = Arc::new(context.layout_of(layout, module.triple.as_deref())?);
+    scope.read_variables(&variables);
     let mut names = FxHashSet::default();
     for (start, name, span) in functions {
         let function = if names.insert(name.name()) {
@@ -122,19 +145,22 @@ fn read_module(
         };
         module.definitions.push(Definition { name: name.name().into(), at: start.peek().at, span, function });
     }
+    super::symbols::share(scope.symbols.take(), &mut module.definitions);
     Ok((module, scope.layout))
 }
 
 const TOP_LEVEL: &str = "`define`, `declare` or another top-level item of LLVM IR";
 
-fn starts_item(cursor: &Cursor) -> bool {
+/// Whether the text ends here, or another top-level item starts.
+pub(super) fn ends_item(cursor: &Cursor) -> bool {
     let token = cursor.peek();
-    let is_keyword = ["define", "declare", "attributes", "target", "source_filename"].iter().any(|word| token.is(word));
-    is_keyword || cursor.at_line_start() && token.kind != Kind::Quoted && cursor.ahead(1).is("=")
+    let keywords = ["define", "declare", "attributes", "target", "source_filename", "module", "uselistorder", "^"];
+    let is_named = cursor.at_line_start() && token.kind != Kind::Quoted && cursor.ahead(1).is("=");
+    cursor.at_end() || is_named || keywords.iter().any(|word| token.is(word) && !cursor.ahead(1).is("("))
 }
 
 fn skip_item(cursor: &mut Cursor) -> Result<()> {
-    while !cursor.at_end() && !starts_item(cursor) {
+    while !ends_item(cursor) {
         cursor.skip_group()?;
     }
     Ok(())

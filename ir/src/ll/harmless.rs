@@ -1,6 +1,6 @@
 //! The attributes and metadata that cannot change what a function does. What is neither here nor modelled is refused.
 
-pub(super) struct Words(&'static str);
+pub(super) struct Words(pub &'static str);
 
 impl Words {
     /// An entry that ends in `*` stands for every word that starts so.
@@ -17,26 +17,30 @@ pub(super) const LINKAGE: Words = Words(
 /// They say how a value is passed, so they are kept for compilers.
 pub(super) const PASSING: Words = Words("signext zeroext noext inreg nest swiftself swiftasync");
 
-/// Nothing that is read frees or unwinds.
-pub(super) const ON_VALUES: Words = Words("immarg nofree dead_on_unwind");
+pub(super) const BEFORE_VARIABLES: Words = Words("thread_local unnamed_addr local_unnamed_addr externally_initialized");
 
-/// True of all code that has no loop, no call, and no atomic or volatile access.
-pub(super) const ALWAYS_KEPT: Words =
-    Words("mustprogress nocallback nofree norecurse nosync nounwind willreturn argmemonly");
+pub(super) const AFTER_VARIABLES: Words =
+    Words("comdat no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit sanitize_memtag");
+
+/// Nothing that is read unwinds.
+pub(super) const ON_VALUES: Words = Words("immarg dead_on_unwind");
+
+/// They describe an allocator, which counts as a function that the compiler knows.
+pub(super) const ALLOCATORS: Words = Words("allocsize allockind alloc-family alloc-variant-zeroed");
 
 /// Wishes about optimisation, instrumentation and the stack frame.
 pub(super) const WISHES: Words = Words(
-    "align alignstack alwaysinline builtin cold convergent disable_sanitizer_instrumentation flatten \
+    "align alignstack alwaysinline builtin cold nocallback disable_sanitizer_instrumentation flatten \
     fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize nobuiltin nocf_check noduplicate \
     noimplicitfloat noinline noipa nomerge nonlazybind nooutline noprofile noredzone nosanitize_bounds \
-    nosanitize_coverage optdebug optforfuzzing optnone optsize returns_twice safestack sanitize_address \
+    nosanitize_coverage optdebug optforfuzzing optnone optsize safestack sanitize_address \
     sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability \
     sanitize_realtime sanitize_thread sanitize_type shadowcallstack skipprofile speculative_load_hardening ssp sspreq \
     sspstrong uwtable",
 );
 
 /// Those that every release from 13 on reads, and that steer a compiler.
-pub(super) const WORTH_KEEPING: Words = Words("minsize optsize nounwind noimplicitfloat");
+pub(super) const WORTH_KEEPING: Words = Words("minsize optsize nounwind noimplicitfloat noinline");
 
 /// String attributes that choose a processor, a cost model, a frame or instrumentation. `amdgpu-no-*` says that an
 /// intrinsic is not called; the reader checks that of the work-item ids, and reads none of the others.
@@ -59,16 +63,16 @@ pub(super) const STRINGS: Words = Words(
     amdgpu-depth-export",
 );
 
-/// Debug information, profiles, hints, and what concerns only loops, atomics or indirect calls.
+/// Debug information, profiles, hints, and what concerns only other threads. An access group says nothing until a loop
+/// names it.
 pub(super) const METADATA: Words = Words(
     "dbg DIAssignID annotation srcloc prof unpredictable nontemporal nosanitize pcsections mmra llvm.loop \
-    llvm.access.group llvm.mem.parallel_loop_access amdgpu.last.use amdgpu.no.fine.grained.memory \
+    llvm.access.group irr_loop make.implicit heapallocsite amdgpu.last.use amdgpu.no.fine.grained.memory \
     amdgpu.no.remote.memory amdgpu.ignore.denormal.mode type kcfi_type func_sanitize section_prefix guid \
     kernel_arg_* work_group_size_hint vec_type_hint",
 );
 
 /// Intrinsics that compute nothing.
 pub(super) const INTRINSICS: Words = Words(
-    "llvm.dbg.value llvm.dbg.declare llvm.dbg.assign llvm.dbg.label llvm.dbg.addr llvm.donothing llvm.sideeffect \
-    llvm.experimental.noalias.scope.decl",
+    "llvm.dbg.value llvm.dbg.declare llvm.dbg.assign llvm.dbg.label llvm.dbg.addr llvm.donothing llvm.sideeffect",
 );

@@ -3,13 +3,19 @@
 use crate::{Format, Function, Inst, Op, Scalar, Spelling, Type};
 
 /// Second names, and names of earlier releases.
-const OTHER_NAMES: [(&str, Op); 6] = [
+const OTHER_NAMES: [(&str, Op); 11] = [
     ("llrint", Op::LRint),
     ("llround", Op::LRound),
     ("amdgcn.ldexp", Op::Ldexp),
     ("experimental.vector.reduce.v2.fadd", Op::ReduceFAdd),
     ("experimental.vector.reduce.v2.fmul", Op::ReduceFMul),
     ("ssa.copy", Op::Copy),
+    ("expect", Op::Copy),
+    ("expect.with.probability", Op::Copy),
+    // There is one thread.
+    ("threadlocal.address", Op::Copy),
+    ("memcpy.inline", Op::MemCpy),
+    ("memset.inline", Op::MemSet),
 ];
 
 pub(super) fn mangled(ty: &Type) -> String {
@@ -41,11 +47,13 @@ pub(super) fn overloads<'f>(function: &'f Function, inst: &'f Inst) -> Vec<&'f T
     use Op::*;
     let (result, arg) = (&inst.ty, |index: usize| function.type_of(&inst.args[index]));
     match inst.op {
-        Assume | FMulLegacy | BytePermute => Vec::new(),
+        Assume | FMulLegacy | BytePermute | ScopeStart => Vec::new(),
+        MemCpy | MemMove => vec![arg(0), arg(1), arg(2)],
+        MemSet => vec![arg(0), arg(2)],
         SCmp | UCmp | FPToSISat | FPToUISat | LRint | LRound | ExtractSubvector | MaskedLoad | Gather => {
             vec![result, arg(0)]
         }
-        Ldexp | InsertSubvector | MaskedStore | Scatter => vec![arg(0), arg(1)],
+        Ldexp | InsertSubvector | MaskedStore | Scatter | PtrMask => vec![arg(0), arg(1)],
         Frexp => vec![arg(0), result.member(&[1]).map_or(result, |(exponent, _)| exponent)],
         ReduceFAdd | ReduceFMul => vec![arg(1)],
         ExpandLoad | Tbl | Tbx => vec![result],
@@ -90,6 +98,8 @@ impl<'n> Name<'n> {
             Op::MaskedLoad | Op::MaskedStore | Op::Gather | Op::Scatter => vec![usual[0]],
             Op::ExpandLoad => vec![&inst.ty, arg(0)],
             Op::CompressStore => vec![arg(0), arg(1)],
+            // LLVM mends the name of a marker, whose pointer was once always `i8*`.
+            Op::LifetimeStart | Op::LifetimeEnd => return true,
             _ => Vec::new(),
         };
         !is_missing(inst) && self.tables == table_count(inst) && (spells(&[]) || spells(&usual) || spells(&other))

@@ -3,21 +3,86 @@
 use super::attributes::check_fit;
 use super::{Parser, harmless};
 use crate::lexer::{Kind, Token};
-use crate::{Bits, Flags, Format, Inst, MemoryClaim, Op, Result, Scalar, Type, class};
+use crate::{Aliasing, Bits, Flags, Format, Inst, MemoryClaim, Op, Result, Scalar, Type, class};
+use std::sync::Arc;
 
-/// A node that is written out can double in size at each level.
-const MOST_NODE_BYTES: usize = 1 << 14;
+/// An operand of a node.
+#[derive(Debug, PartialEq)]
+pub(super) enum Item {
+    Text(String),
+    /// The index of its first token.
+    Node(usize),
+    Number(u64),
+    Null,
+    Other,
+}
 
 impl Parser<'_, '_> {
-    /// Reads the node that follows `key`, and applies it to `inst`, or without one to the function.
-    pub(super) fn attachment(&mut self, key: Token, inst: Option<&mut Inst>) -> Result<()> {
-        let node = self.cursor.expect_kind(Kind::Metadata, "a metadata node")?;
-        let inline = self.cursor.index() - 1;
+    /// Moves past a node or its name, and returns the index of its first token.
+    pub(super) fn node(&mut self) -> Result<usize> {
+        let (inline, node) = (self.cursor.index(), self.cursor.expect_kind(Kind::Metadata, "a metadata node")?);
         if node.text.is_empty() || self.cursor.peek().is("(") {
+            return self.cursor.skip_group().map(|_| inline);
+        }
+        self.scope
+            .metadata
+            .get(node.text)
+            .copied()
+            .ok_or_else(|| node.invalid(format!("!{} is not defined", node.text)))
+    }
+
+    /// The operands of the node at `index`. One of debug information has none.
+    pub(super) fn items(&mut self, index: usize) -> Result<Vec<Item>> {
+        self.elsewhere(
+            index + 1,
+            |parser| if parser.cursor.eat("{") { parser.list("}", Self::item) } else { Ok(Vec::new()) },
+        )
+    }
+
+    fn item(&mut self) -> Result<Item> {
+        let first = self.cursor.peek();
+        if first.kind == Kind::Metadata {
+            return if first.is_quoted {
+                Ok(Item::Text(self.cursor.take().name().into()))
+            } else {
+                self.node().map(Item::Node)
+            };
+        }
+        while !self.cursor.peek().is(",") && !self.cursor.peek().is("}") {
             self.cursor.skip_group()?;
         }
-        let index = if node.text.is_empty() { Some(inline) } else { self.scope.metadata.get(node.text).copied() };
-        let index = || index.ok_or_else(|| node.invalid(format!("!{} is not defined", node.text)));
+        let number = self.cursor.previous().text.parse().ok().filter(|_| first.text.starts_with('i'));
+        Ok(number.map_or(if first.is("null") { Item::Null } else { Item::Other }, Item::Number))
+    }
+
+    /// Reads the node of `!llvm.loop`. Options that refer to other nodes, such as those for later loops, are left out.
+    pub(super) fn loop_options(&mut self) -> Result<Vec<String>> {
+        let (first, index) = (self.cursor.peek(), self.node()?);
+        let mut options = Vec::new();
+        for item in self.items(index)? {
+            let Item::Node(option) = item else { continue };
+            let items = self.items(option)?;
+            let [Item::Text(name), rest @ ..] = &items[..] else { continue };
+            if name == "llvm.loop.parallel_accesses" {
+                return Err(first.unsupported(format!("the loop option {name}")));
+            }
+            if rest.iter().all(|item| matches!(item, Item::Number(_) | Item::Other)) {
+                let tokens = self.elsewhere(option + 1, |parser| parser.cursor.skip_group())?;
+                let words = tokens[2..tokens.len() - 1]
+                    .iter()
+                    .map(|it| if it.is(",") { ",".into() } else { format!(" {}", it.text) });
+                options.push(format!("!\"{name}\"{}", words.collect::<String>()));
+            }
+        }
+        Ok(options)
+    }
+
+    /// Reads the node that follows `key`, and applies it to `inst`, or without one to the function.
+    pub(super) fn attachment(&mut self, key: Token, inst: Option<&mut Inst>) -> Result<()> {
+        let node = self.cursor.peek();
+        let index = self.node();
+        // Tests often leave out the nodes that do not matter.
+        let index = if node.kind == Kind::Metadata { || index.clone() } else { return index.map(drop) };
         let refusal = || Err(key.unsupported(format!("the metadata !{} in this place", key.text)));
         let inst = match inst {
             _ if harmless::METADATA.has(key.text) => return Ok(()),
@@ -29,8 +94,9 @@ impl Parser<'_, '_> {
             None => return refusal(),
             Some(inst) => inst,
         };
-        let (is_load, is_call) = (inst.op == Op::Load, !inst.op.is_instruction());
-        let is_access = inst.op.reads_memory() || inst.op.writes_memory();
+        let (is_load, is_call) = (inst.op == Op::Load, !inst.op.is_instruction() || inst.op == Op::Call);
+        let is_marker = matches!(inst.op, Op::LifetimeStart | Op::LifetimeEnd | Op::ScopeStart);
+        let is_access = (inst.op.reads_memory() || inst.op.writes_memory()) && !is_marker;
         let attrs = &mut inst.result_attrs;
         match key.text {
             "range" if !attrs.ranges.is_empty() => return Err(key.unsupported("both range and !range on one call")),
@@ -45,6 +111,15 @@ impl Parser<'_, '_> {
                 attrs.nofpclass |= self.numbers(index()?, node)?[0].low_word() as u16 & class::ALL
             }
             "noundef" if is_load => attrs.noundef = true,
+            "nonnull" if is_load => attrs.nonnull = true,
+            "align" if is_load => {
+                let bytes = Some(self.numbers(index()?, node)?[0].saturated()).filter(|bytes| bytes.is_power_of_two());
+                attrs.align = bytes.ok_or_else(|| node.invalid("an alignment is a power of two"))?;
+            }
+            "dereferenceable" if is_load => attrs.dereferenceable = self.numbers(index()?, node)?[0].saturated(),
+            "dereferenceable_or_null" if is_load => {
+                attrs.dereferenceable_or_null = self.numbers(index()?, node)?[0].saturated()
+            }
             "fpmath" if inst.flags.contains(Flags::AFN) => {}
             "fpmath" if inst.op.flags().contains(Flags::AFN) => {
                 let single = Type::Scalar(Scalar::Float(Format::Single));
@@ -55,23 +130,21 @@ impl Parser<'_, '_> {
                 inst.most_ulps = Some(ulps.ok_or_else(|| node.invalid("!fpmath takes a positive float"))?);
                 inst.flags |= Flags::AFN;
             }
-            "tbaa" | "alias.scope" | "noalias" | "invariant.load" | "invariant.group" | "amdgpu.noclobber"
-                if is_access =>
-            {
-                self.promises.if_writes = Some(key.unsupported(format!("!{} in a function that stores", key.text)));
-                inst.claims.extend(match key.text {
-                    "tbaa" => {
-                        let mut text = String::new();
-                        self.write_node(index()?, &mut text)?;
-                        Some(MemoryClaim::AccessType(text))
-                    }
-                    "invariant.load" => Some(MemoryClaim::Invariant),
-                    "invariant.group" => Some(MemoryClaim::InvariantGroup),
-                    "amdgpu.noclobber" => Some(MemoryClaim::NotClobbered),
-                    // A scope relates only this function's accesses, and they all read.
-                    _ => None,
-                });
+            "tbaa" if is_access => {
+                let (tag, is_constant) = self.access_tag(index()?, key)?;
+                aliasing(inst).tag = Some(tag);
+                if is_constant {
+                    claim(inst, MemoryClaim::Invariant);
+                }
             }
+            "alias.scope" if is_access => aliasing(inst).scopes = self.scopes(index()?, key)?,
+            "noalias" if is_access => aliasing(inst).apart_from = self.scopes(index()?, key)?,
+            "tbaa.struct" if is_access => claim(inst, MemoryClaim::FieldTypes(self.field_tags(index()?, key)?)),
+            "invariant.load" if is_access => claim(inst, MemoryClaim::Invariant),
+            "invariant.group" if is_access => claim(inst, MemoryClaim::InvariantGroup),
+            "amdgpu.noclobber" if is_access => claim(inst, MemoryClaim::NotClobbered),
+            // They speak of accesses, and this call makes none.
+            "tbaa" | "alias.scope" | "noalias" if is_call => {}
             _ => return refusal(),
         }
         check_fit(&inst.result_attrs, &inst.ty, key)
@@ -83,27 +156,14 @@ impl Parser<'_, '_> {
         let numbers = self.elsewhere(index + 1, |parser| parser.cursor.expect("{").and(parser.list("}", number)))?;
         if numbers.is_empty() { Err(node.invalid("this node needs a number")) } else { Ok(numbers) }
     }
+}
 
-    /// Writes out the node at `index`, with the nodes that it refers to in place of their numbers.
-    fn write_node(&mut self, index: usize, text: &mut String) -> Result<()> {
-        self.elsewhere(index + 1, |parser| {
-            for token in parser.cursor.skip_group()? {
-                if text.len() > MOST_NODE_BYTES {
-                    return Err(
-                        token.unsupported(format!("metadata of more than the limit of {MOST_NODE_BYTES} bytes"))
-                    );
-                }
-                if token.kind == Kind::Metadata && !token.is_quoted && !token.text.is_empty() {
-                    let inner = parser.scope.metadata.get(token.text);
-                    let inner = inner.ok_or_else(|| token.invalid(format!("!{} is not defined", token.text)))?;
-                    parser.write_node(*inner, text)?;
-                } else if token.is_quoted {
-                    *text += &format!("\"{}\" ", token.name());
-                } else if !token.text.is_empty() {
-                    *text += &format!("{} ", token.text);
-                }
-            }
-            Ok(())
-        })
+fn aliasing(inst: &mut Inst) -> &mut Aliasing {
+    Arc::make_mut(inst.aliasing.get_or_insert_default())
+}
+
+fn claim(inst: &mut Inst, claim: MemoryClaim) {
+    if !inst.claims.contains(&claim) {
+        inst.claims.push(claim);
     }
 }

@@ -1,16 +1,25 @@
 //! LLVM IR as text, as releases 13 and later print it and as tests write it.
 
+mod aliasing;
 mod attributes;
 mod body;
 mod call;
 mod context;
+mod control;
+mod effects;
 mod file;
 mod harmless;
+mod header;
 mod intrinsic;
+mod library;
+mod memory;
 mod metadata;
+mod operation;
 mod print;
+mod symbols;
 mod types;
 mod value;
+mod variable;
 mod words;
 mod x86;
 
@@ -24,7 +33,7 @@ pub(crate) use value::integer;
 pub use value::{read_constant, read_type};
 pub use words::words;
 
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, Token};
 use crate::{Function, Operand};
 use file::Scope;
 use rustc_hash::FxHashMap;
@@ -32,19 +41,25 @@ use rustc_hash::FxHashMap;
 /// The newest release whose text and semantics laneproof knows.
 pub const NEWEST_RELEASE: u32 = 22;
 
-/// Reads one function.
+/// Reads one function or variable.
 struct Parser<'t, 's> {
     cursor: Cursor<'t>,
     scope: &'s Scope<'t>,
     function: Function,
     values: FxHashMap<String, Operand>,
-    promises: attributes::Promises,
+    /// The number of the next unnamed value or block.
+    unnamed: u64,
+    header: header::Notes<'t>,
+    body: control::Body<'t>,
+    /// The symbols whose addresses it takes.
+    named: Vec<Token<'t>>,
 }
 
 impl<'t, 's> Parser<'t, 's> {
     fn new(cursor: Cursor<'t>, scope: &'s Scope<'t>) -> Self {
         let function = Function { layout: scope.layout.clone(), ..Function::default() };
-        Parser { cursor, scope, function, values: FxHashMap::default(), promises: attributes::Promises::default() }
+        let (values, header, body, named) = Default::default();
+        Parser { cursor, scope, function, values, unnamed: 0, header, body, named }
     }
 
     /// Reads from another place in the file, and comes back.

@@ -190,7 +190,7 @@ impl<'f> Printer<'f> {
         let settings = [
             (general != DenormalMode::KEPT, "denormal-fp-math", denormal_mode(general)),
             (single != general, "denormal-fp-math-f32", denormal_mode(single)),
-            (mode.ieee == super::attributes::is_shader(&function.convention), "amdgpu-ieee", mode.ieee.to_string()),
+            (mode.ieee == super::header::is_shader(&function.convention), "amdgpu-ieee", mode.ieee.to_string()),
             (!mode.dx10_clamp, "amdgpu-dx10-clamp", "false".into()),
             (mode.default_nan, "laneproof-default-nan", "true".into()),
         ];

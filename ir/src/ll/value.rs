@@ -50,14 +50,19 @@ impl Parser<'_, '_> {
     pub(super) fn value(&mut self, ty: &Type) -> Result<Operand> {
         self.cursor.enter()?;
         let token = self.cursor.peek();
-        let is_expression = |op: &Op| op.is_instruction();
+        let is_expression = |op: &Op| op.is_instruction() && !op.needs_a_module() && op.places().is_none();
         let value = match token.kind {
             _ if *ty == Type::Void => return Err(token.invalid("no value has the type void")),
             Kind::Local => {
-                let known = self.values.get(&*self.cursor.take().name()).cloned();
-                known.ok_or_else(|| token.invalid(format!("%{} is not defined before this use", token.text)))?
+                self.cursor.take();
+                self.local(token, ty)
             }
-            Kind::Global => return Err(token.unsupported(format!("the global @{}", token.text))),
+            Kind::Global => {
+                self.named.push(self.cursor.take());
+                let address =
+                    Inst { symbol: Some(token.name().into()), ..Inst::new(Op::Address, ty.clone(), Vec::new()) };
+                self.add_expression(address, token)?
+            }
             Kind::Word if token.text.starts_with(char::is_alphabetic) && !self.is_literal_word(token) => {
                 match Op::named(token.text).filter(is_expression) {
                     Some(op) => self.expression(op)?,
@@ -103,7 +108,10 @@ impl Parser<'_, '_> {
                 self.cursor.expect(")")?;
                 vec![lane; *lanes as usize]
             }
-            Type::Array(..) if first.is("c") => return Err(first.unsupported("a string constant")),
+            Type::Array(..) if first.is("c") => {
+                let lanes = self.string(ty)?.into_iter().map(|byte| Lane::Bits(Bits::new(8, byte.into())));
+                return Ok(Constant::new(ty.clone(), lanes).into());
+            }
             _ => self.members(ty, |parser, _| parser.typed_value())?,
         };
         let expected = |index: usize| match ty {
@@ -117,13 +125,32 @@ impl Parser<'_, '_> {
         {
             return Err(first.invalid(format!("the members of this constant do not fit {ty}")));
         }
-        match members.iter().map(Operand::constant).collect::<Option<Vec<_>>>() {
-            Some(parts) => {
-                Ok(Constant::new(ty.clone(), parts.iter().flat_map(|part| part.lanes.iter().cloned())).into())
-            }
-            None if ty.shape().is_some() => self.add(Inst::new(Op::BuildVector, ty.clone(), members), first),
-            None => Err(first.unsupported("a constant expression inside an aggregate")),
-        }
+        let lanes = members.iter().flat_map(|member| match member.constant() {
+            Some(constant) => constant.lanes.to_vec(),
+            None => vec![Lane::Poison; self.function.type_of(member).lane_count()],
+        });
+        let literals = Constant::new(ty.clone(), lanes).into();
+        let mut computed = members.into_iter().zip(0..).filter(|(member, _)| member.constant().is_none());
+        computed.try_fold(literals, |whole, (member, index)| {
+            let inst = if ty.shape().is_some() {
+                Inst::new(
+                    Op::InsertElement,
+                    ty.clone(),
+                    vec![whole, member, Constant::int(Type::int(32), index).into()],
+                )
+            } else {
+                Inst { path: vec![index as u32], ..Inst::new(Op::InsertValue, ty.clone(), vec![whole, member]) }
+            };
+            self.add_expression(inst, first)
+        })
+    }
+
+    /// Reads `c"..."`.
+    pub(super) fn string(&mut self, ty: &Type) -> Result<Vec<u8>> {
+        let (first, bytes) =
+            (self.cursor.take(), lexer::unescaped(self.cursor.expect_kind(Kind::Quoted, "a string")?.text));
+        let found = Type::Array(bytes.len() as u64, Type::int(8).into());
+        if found == *ty { Ok(bytes) } else { Err(first.invalid(format!("this value has the type {found}, not {ty}"))) }
     }
 
     /// `poison`, `undef` or `zeroinitializer`.
@@ -137,7 +164,11 @@ impl Parser<'_, '_> {
     }
 
     /// Reads the bracketed members of a vector or aggregate; `member` is told the index.
-    fn members<T>(&mut self, ty: &Type, mut member: impl FnMut(&mut Self, usize) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn members<T>(
+        &mut self,
+        ty: &Type,
+        mut member: impl FnMut(&mut Self, usize) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let first = self.cursor.peek();
         let (open, close, count) = match ty {
             Type::Array(length, _) => ("[", "]", *length as usize),
@@ -209,7 +240,7 @@ impl Parser<'_, '_> {
         Ok(lanes)
     }
 
-    /// A constant expression becomes an unnamed instruction.
+    /// A constant expression becomes an unnamed instruction. A cast between typed pointers needs none.
     fn expression(&mut self, op: Op) -> Result<Operand> {
         let token = self.cursor.take();
         let mut inst = Inst::new(op, Type::Void, Vec::new()).with_flags(self.flags());
@@ -222,6 +253,9 @@ impl Parser<'_, '_> {
         self.cursor.expect("(")?;
         self.operands(&mut inst, true)?;
         self.cursor.expect(")")?;
-        self.add(inst, token)
+        if op == Op::Bitcast && inst.ty == *self.function.type_of(&inst.args[0]) {
+            return Ok(inst.args.remove(0));
+        }
+        self.add_expression(inst, token)
     }
 }
