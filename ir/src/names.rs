@@ -1,25 +1,28 @@
-//! Gives every value of a function a name of its own, for printing.
+//! Gives every value and block of a function a name of its own, for printing.
 
-use crate::{Function, Operand};
+use crate::{Function, Inst, Op, Operand, Type};
 use rustc_hash::FxHashMap;
 
+#[derive(Default)]
 pub(crate) struct Names {
     params: Vec<String>,
     insts: Vec<String>,
+    blocks: Vec<String>,
     /// Each name in use, with the last suffix that was tried on it.
     taken: FxHashMap<String, u32>,
 }
 
 impl Names {
     pub fn of(function: &Function) -> Names {
-        let mut names = Names { params: Vec::new(), insts: Vec::new(), taken: FxHashMap::default() };
+        let mut names = Names::default();
         names.params = function.params.iter().map(|param| names.fresh(&param.name)).collect();
-        let has_value = |inst: &crate::Inst| inst.ty != crate::Type::Void;
-        names.insts = function
-            .body
-            .iter()
-            .map(|inst| if has_value(inst) { names.fresh(&inst.name) } else { String::new() })
-            .collect();
+        let name = |inst: &Inst| match &inst.symbol {
+            Some(symbol) if inst.op == Op::Address => symbol.to_string(),
+            _ if inst.ty == Type::Void => String::new(),
+            _ => names.fresh(&inst.name),
+        };
+        names.insts = function.body.iter().map(name).collect();
+        names.blocks = function.blocks.iter().map(|block| names.fresh(&block.name)).collect();
         names
     }
 
@@ -35,6 +38,10 @@ impl Names {
         }
         self.taken.insert(name.clone(), 0);
         name
+    }
+
+    pub fn block(&self, index: usize) -> &str {
+        &self.blocks[index]
     }
 
     pub fn name(&self, operand: &Operand) -> &str {

@@ -12,7 +12,7 @@ const TRIPLES: &str = "x86_64 x86_64-linux-gnu amd64-unknown-freebsd x86_64h-app
     loongarch64 powerpc64le-linux-gnu ppc64le powerpc64-linux-gnu ppc64 powerpc-linux-gnu ppc mips mipsel mips64 mips64el \
     s390x-linux-gnu wasm32 wasm64 nvptx64 spir64 spirv64";
 
-fn output(program: &str, arguments: &[&str], input: &str) -> String {
+pub fn output(program: &str, arguments: &[&str], input: &str) -> String {
     let child = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut child = child.unwrap_or_else(|error| panic!("this test needs {program}: {error}"));
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();

@@ -1,4 +1,6 @@
+mod blocks;
 mod layouts;
 mod mir;
+mod modules;
 mod reading;
 mod rule;

@@ -53,6 +53,20 @@ fn what_is_not_understood_in_an_instruction_is_refused_by_name() {
         ("%r = call float @llvm.fabs.f32(float %x) \"no-nans-fp-math\"=\"true\"", "no-nans-fp-math"),
         ("call void @llvm.assume(i1 true) speculatable", "speculatable"),
         ("call void @llvm.donothing.much()", "donothing.much"),
+        ("call void %p() convergent", "convergent"),
+        ("call void %p() returns_twice", "returns_twice"),
+        ("call void %p() [\"deopt\"()]", "deopt"),
+        ("call void asm \"\", \"\"()", "inline assembly"),
+        ("invoke void %p() to label %a unwind label %b", "invoke"),
+        ("%r = va_arg ptr %p, i32", "va_arg"),
+        ("musttail call void (...) %p()", "musttail"),
+        ("%r = atomicrmw later ptr %p, i32 1 monotonic", "later"),
+        ("store i32 0, ptr @nowhere", "@nowhere"),
+        ("call void @llvm.lifetime.start.p0(ptr %p)", "no alloca"),
+        ("%a = alloca i32\ncall void @llvm.lifetime.end.p0(i64 2, ptr %a)", "part of an alloca"),
+        ("call void @llvm.memset.p0.i32(ptr readonly %p, i8 0, i32 1, i1 false)", "forbids"),
+        ("%r = load i32, ptr %p, !tbaa !{!{!{}, i64 4, !\"int\"}, !{}, i64 0, i64 4}", "sizes"),
+        ("%r = load { fp128 }, ptr %p", "fp128"),
     ] {
         assert_refused(with_line(line), name);
     }
