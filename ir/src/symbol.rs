@@ -8,6 +8,7 @@ use std::sync::Arc;
 pub type Symbols = BTreeMap<Arc<str>, Symbol>;
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a module has one table, which is shared")]
 pub enum Symbol {
     Variable(Variable),
     Function(Callee),

@@ -30,6 +30,7 @@ impl<'t> Parser<'t, '_> {
                 self.cursor.skip_group()?;
                 return self.call_attributes(Op::Copy).map(|_| None);
             }
+            self.check_denials(callee)?;
             if let Some(inst) = self.operation(callee, &inst, &site)? {
                 return Ok(Some(inst));
             }
@@ -64,6 +65,17 @@ impl<'t> Parser<'t, '_> {
         inst.arg_attrs.extend(pointer.as_ref().map(|_| Attrs::default()));
         inst.args.extend(pointer);
         Ok(Some(Inst { call: Some(Box::new(site)), ..inst }))
+    }
+
+    /// Refuses an AMDGPU intrinsic that the function's header says it does not call.
+    fn check_denials(&self, callee: Token) -> Result<()> {
+        let name = callee.name();
+        let Some(stem) = name.strip_prefix("llvm.amdgcn.") else { return Ok(()) };
+        let denial = format!("\"amdgpu-no-{}\"", stem.replace('.', "-"));
+        if self.function.inert_attrs.iter().any(|text| text.starts_with(&denial)) {
+            return Err(callee.unsupported(format!("the attribute {denial} on a function that calls @{name}")));
+        }
+        Ok(())
     }
 
     fn stated_type(&mut self) -> Result<Stated> {

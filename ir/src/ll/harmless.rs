@@ -43,7 +43,7 @@ pub(super) const WISHES: Words = Words(
 pub(super) const WORTH_KEEPING: Words = Words("minsize optsize nounwind noimplicitfloat noinline");
 
 /// String attributes that choose a processor, a cost model, a frame or instrumentation. `amdgpu-no-*` says that an
-/// intrinsic is not called; the reader checks that of the work-item ids, and reads none of the others.
+/// intrinsic is not called, which the reader checks.
 pub(super) const STRINGS: Words = Words(
     "target-cpu target-features tune-cpu target-abi fmv-features use-soft-float prefer-vector-width \
     min-legal-vector-width reciprocal-estimates correctly-rounded-divide-sqrt-fp-math no-trapping-math \

@@ -75,10 +75,6 @@ impl<'t> Parser<'t, '_> {
     /// A thread's index is an input like any other, so it is a parameter, below the size of the work group.
     fn workitem_id(&mut self, id: &str, callee: Token) -> Result<Operand> {
         let (function, name) = (&mut self.function, format!("${id}"));
-        let denial = format!("\"amdgpu-no-{}\"", id.replace('.', "-"));
-        if function.inert_attrs.iter().any(|text| text.starts_with(&denial)) {
-            return Err(callee.unsupported(format!("the attribute {denial} on a function that reads that id")));
-        }
         if let Some(index) = function.params.iter().position(|param| param.name == name) {
             return Ok(Operand::Param(index));
         }
