@@ -109,10 +109,18 @@ impl Record {
         self.counterexample = Some(counterexample.clone().into());
     }
 
+    pub fn set_tested(&mut self, coverage: &laneproof_verifier::Coverage) {
+        (self.verdict, self.reason) = (VerdictKind::Tested, coverage.to_string());
+        self.fields.insert("inputs".into(), coverage.inputs.into());
+        self.fields.extend((coverage.bound > 0).then(|| ("bound".into(), coverage.bound.into())));
+        self.fields.extend((!coverage.vscale.is_empty()).then(|| ("vscale".into(), coverage.vscale.clone().into())));
+    }
+
     pub fn set_report(&mut self, report: &laneproof_verifier::Report) {
         self.notes.extend(report.notes.iter().cloned());
         match &report.verdict {
             laneproof_verifier::Verdict::Proved => self.verdict = VerdictKind::Proved,
+            laneproof_verifier::Verdict::Tested(coverage) => self.set_tested(coverage),
             laneproof_verifier::Verdict::Refuted(counterexample) => self.set_counterexample(counterexample),
             laneproof_verifier::Verdict::Unknown(reason) => {
                 (self.verdict, self.reason) = (VerdictKind::Unknown, reason.clone())

@@ -131,6 +131,7 @@ impl RuleCheck<'_> {
         record.notes.clone_from(&report.notes);
         match &report.verdict {
             verifier::Verdict::Proved => (record.verdict, record.reason) = (VerdictKind::Proved, report.coverage()),
+            verifier::Verdict::Tested(coverage) => record.set_tested(coverage),
             verifier::Verdict::Refuted(counterexample) => record.set_counterexample(counterexample),
             verifier::Verdict::Unknown(reason) => {
                 (record.verdict, record.reason) = (VerdictKind::Unknown, reason.clone())

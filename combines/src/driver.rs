@@ -107,14 +107,27 @@ impl Combiner {
         self.combines.iter().map(|combine| &**combine)
     }
 
-    /// Combines until nothing fires, and drops dead code. With no target, only what holds without one fires.
+    /// Combines until nothing fires, and drops dead code. With no target, only what holds without one fires. Nothing
+    /// fires in a function that is not [straight-line](Function::is_straight_line).
     pub fn run(&self, function: &Function, target: Option<&'static Target>) -> Result<Combined, Error> {
-        Run::new(self, function, target, false).finish()
+        self.apply(function, target, false)
     }
 
     /// As [`run`](Self::run), keeping each step's [`change`](Step::change).
     pub fn trace(&self, function: &Function, target: Option<&'static Target>) -> Result<Combined, Error> {
-        Run::new(self, function, target, true).finish()
+        self.apply(function, target, true)
+    }
+
+    fn apply(
+        &self,
+        function: &Function,
+        target: Option<&'static Target>,
+        keeps_changes: bool,
+    ) -> Result<Combined, Error> {
+        if !function.is_straight_line() {
+            return Ok(Combined { function: function.clone(), steps: Vec::new() });
+        }
+        Run::new(self, function, target, keeps_changes).finish()
     }
 }
 

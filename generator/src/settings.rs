@@ -98,7 +98,11 @@ impl Settings {
             Syntax::Any => self.target.is_some() || !matches!(op, VSelect | SetCC),
         };
         let is_annotation = matches!(op, Copy | Assume | Known | NotPoison);
-        readable && !is_annotation && self.has_reached(OPERATIONS_SINCE, op) && !self.without.contains(&op)
+        readable
+            && !is_annotation
+            && !op.needs_a_module()
+            && self.has_reached(OPERATIONS_SINCE, op)
+            && !self.without.contains(&op)
     }
 
     pub(crate) fn allows_type(&self, ty: &Type) -> bool {
@@ -115,7 +119,8 @@ impl Settings {
     /// The flags that `inst` may carry. Those that license rewrites are left out: they define no set of results.
     pub(crate) fn flags_for(&self, inst: &Inst) -> Flags {
         let takes_fast_math = inst.op == Op::FCmp || inst.ty.format().is_some();
-        let flags = inst.op.flags().without(if takes_fast_math { Flags::REWRITE } else { Flags::FAST });
+        let flags =
+            inst.op.flags().without(Flags::WIDENED).without(if takes_fast_math { Flags::REWRITE } else { Flags::FAST });
         let flags = if self.release < 19 && inst.op == Op::Gep { Flags::INBOUNDS } else { flags };
         if self.has_reached(FLAGS_SINCE, inst.op) { flags } else { Flags::NONE }
     }

@@ -3,7 +3,7 @@
 use laneproof_generator::{Inputs, Profile, Random, Settings, Syntax, Values, generate, mutate, vary};
 use laneproof_interp::Value;
 use laneproof_ir::{Function, Lane, Op, Scalar, Target, class, ll};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -78,9 +78,10 @@ fn the_oldest_and_newest_llvm_accept_what_is_made_for_them() {
 #[test]
 fn the_mixed_profile_reaches_every_operation_of_llvm() {
     let settings = Settings::new(Profile::Mixed);
-    let seen: BTreeSet<Op> =
+    let seen: HashSet<Op> =
         programs(&settings, 60_000).flat_map(|function| function.body).map(|inst| inst.op).collect();
-    let in_llvm = |op: &&Op| op.spelling() != laneproof_ir::Spelling::Node && !op.is_target_specific();
+    let in_llvm =
+        |op: &&Op| op.spelling() != laneproof_ir::Spelling::Node && !op.is_target_specific() && !op.needs_a_module();
     let missing: Vec<&Op> = Op::ALL.iter().filter(in_llvm).filter(|op| !seen.contains(op)).collect();
     assert_eq!(missing, [&Op::Assume, &Op::PtrToInt, &Op::InsertValue]);
 }

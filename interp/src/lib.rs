@@ -3,24 +3,32 @@
 //! [`run`] interprets a function. An [`Oracle`] says whether one function refines another on given inputs, and
 //! [`explain`] shows why not. `examples/oracle.rs` uses all three.
 
-mod arguments;
-#[doc(hidden)]
 pub mod engine;
+mod eval;
 mod explain;
+mod explore;
+mod flow;
 mod input;
-mod machine;
+mod memory;
 mod mismatch;
 mod ops;
 mod options;
 mod oracle;
+mod random;
 mod run;
-#[doc(hidden)]
-pub mod term;
+mod show;
+mod simplify;
+mod stance;
+mod steering;
+mod table;
 mod world;
 
 pub use explain::{Counterexample, explain};
-pub use input::{Byte, Input, Object, Value};
+pub use explore::{Drawn, Explorer};
+pub use input::{Byte, Holder, Input, Object, Reply, StoredPointer, Value};
 pub use mismatch::{Class, Mismatch, MismatchKind, Place};
 pub use options::{Contested, Options};
 pub use oracle::{Observation, Oracle, Outcome};
-pub use run::{Run, Shown, Undefined, run};
+pub use run::{Happening, Run, Undefined, run};
+pub use show::Shown;
+pub use world::Sketch;

@@ -1,9 +1,11 @@
 //! Says where and how the after side departs from the before side.
 
 use crate::engine::{Exists, Goal, Obligation, Problem, Subject, Values, exists, instantiate};
-use crate::machine::Sym;
-use crate::term::{Rewrites, Role, Roles, Term};
+use crate::eval::Sym;
+use crate::input::locate;
+use crate::show::{address_text, show};
 use laneproof_ir::{Bits, Lane, Scalar, class};
+use laneproof_term::{Rewrites, Role, Roles, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum MismatchKind {
@@ -12,6 +14,8 @@ pub enum MismatchKind {
     MoreUndefined,
     NewUndefinedBehaviour,
     Memory,
+    /// A call or a volatile access differs.
+    Event,
 }
 
 /// A finer sorting of mismatches, the gravest first.
@@ -40,6 +44,11 @@ pub enum Place {
     },
     /// The line of the after side that has undefined behaviour.
     Line(u32),
+    /// A call or a volatile access, numbered from 1 in the order of the run, and the part of it that differs.
+    Event {
+        number: u32,
+        part: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,11 +60,20 @@ pub struct Mismatch {
     /// What the before side can have there, and what the after side had, for people.
     pub expected: String,
     pub obtained: String,
+    /// Of the innermost loop, from 1, when the undefined behaviour happened or the byte was last written.
+    pub iteration: Option<u32>,
 }
 
 impl MismatchKind {
     pub fn name(self) -> &'static str {
-        ["value", "more poison", "more undefined", "new undefined behaviour", "memory"][self as usize]
+        match self {
+            MismatchKind::Value => "value",
+            MismatchKind::MorePoison => "more poison",
+            MismatchKind::MoreUndefined => "more undefined",
+            MismatchKind::NewUndefinedBehaviour => "new undefined behaviour",
+            MismatchKind::Memory => "memory",
+            MismatchKind::Event => "event",
+        }
     }
 }
 
@@ -95,33 +113,54 @@ impl Problem {
         let fails_alone = |it: &&Obligation| matches!(exists(g, fixed(it.holds, Roles::AFTER)), Exists::No);
         let alone = obligations().find(fails_alone);
         let culprit = alone.or_else(|| obligations().find(|it| closed(it.holds) == Term::FALSE));
-        let &Obligation { subject, before, after, holds, .. } =
+        let &Obligation { ref subject, before, after, holds } =
             culprit.unwrap_or(&self.obligations[goal.obligations[0]]);
-        let (place, ty) = match subject {
-            Subject::Hazard(hazard) => {
-                return Mismatch {
-                    kind: MismatchKind::NewUndefinedBehaviour,
-                    class: Class::UndefinedBehaviour,
-                    place: Place::Line(hazard.line),
-                    expected: "no undefined behaviour".into(),
-                    obtained: hazard.reason.into(),
-                };
+        let plain = |kind, class, place, [expected, obtained]: [&str; 2], iteration| Mismatch {
+            kind,
+            class,
+            place,
+            expected: expected.into(),
+            obtained: obtained.into(),
+            iteration,
+        };
+        let event = |number: u32, part: String| Place::Event { number: number + 1, part };
+        let (place, ty, iteration) = match subject {
+            Subject::Hazard(it) => {
+                let (kind, texts) = (MismatchKind::NewUndefinedBehaviour, ["no undefined behaviour", it.reason]);
+                return plain(kind, Class::UndefinedBehaviour, Place::Line(it.moment.line), texts, it.moment.iteration);
             }
-            Subject::Lane { output, lane, ty } => (Place::Lane { output, lane }, ty),
-            Subject::Byte { address } => {
-                let (object, offset) =
-                    crate::run::locate(&self.given.objects, bits(address).low_word()).unwrap_or_default();
-                (Place::Byte { object, offset }, Scalar::Int(8))
+            Subject::Unfinished => unreachable!("one input that does not end is undecided"),
+            Subject::Event { number, expected, obtained } => {
+                return plain(
+                    MismatchKind::Event,
+                    Class::WrongValue,
+                    event(*number, String::new()),
+                    [expected, obtained],
+                    None,
+                );
+            }
+            &Subject::Lane { output, lane, ty } => (Place::Lane { output, lane }, ty, None),
+            Subject::Operand { event: number, what, index, ty } => {
+                (event(*number, format!("operand lane {index} of {what}")), *ty, None)
+            }
+            Subject::Memory { place, written, event: number } => {
+                let address = bits(place.address).low_word();
+                let holder = self.world.given().and_then(|input| locate(&input.objects, place.space, address));
+                let (object, offset) = holder.unwrap_or_default();
+                let seen = |number| {
+                    event(number, format!("the byte {}", address_text(g, &self.world, address).unwrap_or_default()))
+                };
+                (number.map_or(Place::Byte { object, offset }, seen), Scalar::Int(8), written.iteration)
             }
         };
         let once = after.map(|term| fixed(term, Role::AfterOnce.set()));
-        let (kind, class) = match place {
-            Place::Byte { .. } => (MismatchKind::Memory, Class::Memory),
+        let (kind, class) = match subject {
+            Subject::Memory { .. } => (MismatchKind::Memory, Class::Memory),
             _ if closed(after.poison) == Term::TRUE => (MismatchKind::MorePoison, Class::Poison),
             _ if g.reads(once.bits, Role::AfterPerUse.set()) => (MismatchKind::MoreUndefined, Class::Undef),
             _ => (MismatchKind::Value, class_of(ty, &bits(before.bits), &bits(after.bits))),
         };
-        let show = |lane: Sym| crate::run::show(g, lane, ty, &self.given).text;
+        let show = |lane: Sym| show(g, &self.world, lane, ty).text;
         let mut obtained = match kind {
             MismatchKind::MoreUndefined => {
                 format!("{}, such as {}", show(once), Lane::Bits(bits(after.bits)).describe(ty))
@@ -132,6 +171,14 @@ impl Problem {
         if alone.is_none() && goal.obligations.len() > 1 && holds_alone() {
             obtained += ", which the other lanes rule out";
         }
-        Mismatch { kind, class, place, expected: show(before), obtained }
+        let expected = show(before);
+        if expected == obtained {
+            obtained += if ty.is_pointer() || before.origin != after.origin {
+                ", based on another object"
+            } else {
+                ", in other bits"
+            };
+        }
+        Mismatch { kind, class, place, expected, obtained, iteration }
     }
 }

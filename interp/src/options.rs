@@ -18,6 +18,8 @@ pub struct Options {
     pub poison_input: bool,
     /// The contested points on which to take the other reading.
     pub other_readings: Vec<Contested>,
+    /// How many instructions a run may take. A longer one is neither a pass nor undefined behaviour.
+    pub most_steps: usize,
     /// Turning this off makes proofs slow, and is a check on the shortcuts.
     pub shortcuts: bool,
 }
@@ -32,6 +34,7 @@ impl Default for Options {
             partly_undef_input: true,
             poison_input: true,
             other_readings: Vec::new(),
+            most_steps: crate::flow::MOST_STEPS,
             shortcuts: true,
         }
     }
@@ -84,7 +87,6 @@ contested! {
 
 impl Options {
     /// The note that tells which reading of `point` is taken.
-    #[doc(hidden)]
     pub fn note_on(&self, point: Contested) -> String {
         format!("contested ({}): {}", point.name(), point.reading(self.other_readings.contains(&point)))
     }

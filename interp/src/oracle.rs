@@ -1,10 +1,12 @@
 //! Checks refinement on batches of concrete inputs, with no solver.
 
-use crate::engine::{After, Picks, Problem, Sampler, Stance, Subject, judge_problem};
-use crate::term::{Batch, Roles, Term};
-use crate::world::{cell_at, check_input, dynamic_flags, parts};
-use crate::{Byte, Input, Mismatch, Object, Options, Value};
+use crate::engine::{After, Inputs, Picks, Problem, Sampler, Stance, Subject, Trouble};
+use crate::input::locate;
+use crate::world::{Table, cell_of, dynamic_flags, parts};
+use crate::{Byte, Contested, Input, Mismatch, Object, Options, Value};
 use laneproof_ir::{Bits, Function, Lane, Result};
+use laneproof_term::{Batch, Roles, Term};
+use std::collections::BTreeSet;
 
 const ROWS: usize = 128;
 
@@ -37,17 +39,26 @@ impl Observation {
     /// The addresses that held a plain value and now hold another.
     pub(crate) fn changes<'a>(&'a self, objects: &'a [Object]) -> impl Iterator<Item = u64> + 'a {
         objects.iter().zip(&self.objects).flat_map(|(object, bytes)| {
-            let changed = |(offset, now): &(u64, &u8)| matches!(object.byte(*offset), Byte::Value(was) if was != **now);
+            // A global's initializer is not known here, so what was not set there may have changed.
+            let changed = |(offset, now): &(u64, &u8)| match object.get(*offset) {
+                Some(byte) => matches!(byte, Byte::Value(was) if was != **now),
+                None => object.global.is_some() || **now != 0,
+            };
             (0..).zip(bytes).filter(changed).map(|(offset, _)| object.address + offset)
         })
     }
 }
 
-/// One formula, built once, passes nearly every input. The rest are judged one by one.
+/// For straight-line code, one formula that is built once passes nearly every input. The rest are judged one by one.
 pub struct Oracle {
     before: Function,
     after: Option<Function>,
     options: Options,
+    formula: Option<Formula>,
+    contested: BTreeSet<Contested>,
+}
+
+struct Formula {
     problem: Problem,
     batch: Batch,
     sampler: Sampler,
@@ -55,8 +66,6 @@ pub struct Oracle {
     holds: Term,
     /// Where the before side stores.
     addresses: Vec<Term>,
-    /// The variables of the bytes below and above each pointer.
-    sizes: Vec<Vec<Term>>,
 }
 
 impl Oracle {
@@ -70,40 +79,29 @@ impl Oracle {
     }
 
     fn against(before: &Function, after: Option<&Function>, options: &Options) -> Result<Oracle> {
-        // The formula takes an undef input as wholly so; other inputs are judged one by one.
-        let options = &Options { partly_undef_input: false, ..options.clone() };
-        let problem = Problem::against(
-            before,
-            &after.map_or(After::Observed(None), After::Function),
-            options,
-            Stance::Generous,
-            None,
-        )?;
-        let g = &problem.graph;
-        let picks = Picks::of(g, Term::TRUE);
-        let excused = g.any(problem.excuses[..problem.hazard_count].iter().map(|it| problem.excused(*it, &picks)));
-        let holds = g.all(problem.goals().iter().map(|goal| problem.guessed(goal)));
-        let addresses = problem.obligations.iter().filter_map(|obligation| match obligation.subject {
-            Subject::Byte { address } if after.is_none() && !g.reads(address, Roles::CHOICES) => Some(address),
-            _ => None,
-        });
-        let addresses: Vec<Term> = addresses.collect();
-        let roots = [&[excused, holds], &addresses[..]].concat();
-        let sizes =
-            problem.world.extents.iter().map(|extent| g.variables(&[extent.below, extent.above], Roles::ALL)).collect();
-        let (batch, sampler) = (Batch::new(g, &roots, ROWS), Sampler::new(g, &roots));
-        let (before, after, options) = (before.clone(), after.cloned(), options.clone());
-        Ok(Oracle { before, after, options, problem, batch, sampler, excused, holds, addresses, sizes })
+        // The formula takes an undef input as wholly so.
+        let options = Options { partly_undef_input: false, ..options.clone() };
+        let is_straight_line = before.is_straight_line() && after.is_none_or(Function::is_straight_line);
+        // Of other functions it only shows what is unsupported, and a short run does that.
+        let brief = Options { most_steps: if is_straight_line { options.most_steps } else { 2000 }, ..options.clone() };
+        let other = after.map_or(After::Observed(None), After::Function);
+        let problem = match Problem::against(before, &other, &brief, Stance::ForRefutation, Inputs::All) {
+            Err(Trouble::TooLarge(_) | Trouble::Unbounded(_)) if !is_straight_line => None,
+            problem => Some(problem?),
+        };
+        let contested = problem.iter().flat_map(Problem::contested).collect();
+        let formula = problem.filter(|_| is_straight_line).and_then(|problem| Formula::of(problem, after.is_none()));
+        Ok(Oracle { before: before.clone(), after: after.cloned(), options, formula, contested })
     }
 
     /// Makes it try other choices of the after side from now on.
     pub fn reseed(&mut self, seed: u64) {
-        self.sampler.state = seed;
+        self.formula.iter_mut().for_each(|formula| formula.sampler.random.0 = seed);
     }
 
     /// The contested points that the functions touch.
-    pub fn contested(&self) -> Vec<crate::Contested> {
-        self.problem.contested()
+    pub fn contested(&self) -> Vec<Contested> {
+        self.contested.iter().copied().collect()
     }
 
     /// An input that does not have the parameters' types is undecided.
@@ -112,66 +110,114 @@ impl Oracle {
     }
 
     /// Checks what compiled code did on each input. An input without an observation is vacuous or undecided.
+    /// Events are not compared.
     pub fn check_observed(&mut self, inputs: &[Input], observations: &[Observation]) -> Vec<Outcome> {
         let rest = |index: usize| observations.get(index * ROWS..).unwrap_or_default();
         inputs.chunks(ROWS).enumerate().flat_map(|(index, inputs)| self.check_rows(inputs, rest(index))).collect()
     }
 
-    /// For each input, whether the before side is sure to have no undefined behaviour on it.
+    /// For each input, whether the before side is sure to end with no undefined behaviour on it.
     pub fn is_defined(&mut self, inputs: &[Input]) -> Vec<bool> {
-        let (problem, mut defined) = (&self.problem, Vec::with_capacity(inputs.len()));
-        let hazards = &problem.excuses[..problem.hazard_count];
+        let by_running = |input: &Input| crate::run::is_defined(&self.before, input, &self.options);
+        let Some(formula) = &mut self.formula else { return inputs.iter().map(by_running).collect() };
+        let hazards = &formula.problem.excuses[..formula.problem.hazard_count];
         if hazards.is_empty() {
             return vec![true; inputs.len()];
         }
-        let takes_choices = hazards.iter().any(|hazard| problem.graph.reads(*hazard, Roles::CHOICES));
+        let takes_choices = hazards.iter().any(|hazard| formula.problem.graph.reads(*hazard, Roles::CHOICES));
+        let mut defined = Vec::with_capacity(inputs.len());
         for inputs in inputs.chunks(ROWS) {
-            let is_loaded = self.load(inputs, &[]);
-            self.batch.run(inputs.len(), &|row, _, address| cell_at(&inputs[row].objects, address));
-            defined.extend(inputs.iter().enumerate().map(|(row, input)| match self.batch.words(self.excused)[row] {
-                excused if is_loaded[row] && (excused == 1 || !takes_choices) => excused == 0,
-                _ => crate::run::is_defined(&self.before, input, &self.options),
+            let is_loaded = formula.run(&self.before, inputs, &[]);
+            defined.extend(inputs.iter().enumerate().map(|(row, input)| {
+                match formula.batch.words(formula.excused)[row] {
+                    excused if is_loaded[row] && (excused == 1 || !takes_choices) => excused == 0,
+                    _ => by_running(input),
+                }
             }));
         }
         defined
     }
 
     fn check_rows(&mut self, inputs: &[Input], observations: &[Observation]) -> Vec<Outcome> {
-        self.sampler.fill(&self.problem.graph, &mut self.batch, Roles::AFTER);
-        let is_loaded = self.load(inputs, observations);
-        self.batch.run(inputs.len(), &|row, memory, address| match (memory, observations.get(row)) {
-            (1, Some(seen)) => {
-                let place = crate::run::locate(&inputs[row].objects, address);
-                place
-                    .and_then(|(object, offset)| seen.objects.get(object)?.get(offset as usize))
-                    .map_or(0, |byte| (*byte).into())
+        let quick = self.formula.as_mut().map(|formula| formula.outcomes(&self.before, inputs, observations));
+        let outcome = |(row, input): (usize, &Input)| {
+            let (quick, seen) = (quick.as_ref().and_then(|outcomes| outcomes[row].clone()), observations.get(row));
+            let after = match (&self.after, seen, quick) {
+                (.., Some(Outcome::Vacuous)) => return Outcome::Vacuous,
+                (None, None, _) => return Outcome::Undecided,
+                (.., Some(outcome)) => return outcome,
+                (Some(after), ..) => After::Function(after),
+                (None, seen, None) => After::Observed(seen),
+            };
+            let judged = |stance| Problem::against(&self.before, &after, &self.options, stance, Inputs::One(input));
+            let Ok(problem) = judged(Stance::ForRefutation) else { return Outcome::Undecided };
+            self.contested.extend(problem.contested());
+            problem.judge()
+        };
+        inputs.iter().enumerate().map(outcome).collect()
+    }
+}
+
+impl Formula {
+    /// `None` if the problem has more to it than arguments and the memory behind them.
+    fn of(problem: Problem, is_observed: bool) -> Option<Formula> {
+        let (g, is_plain) =
+            (&problem.graph, |table: &Table| matches!(table, Table::Cells { event: None, .. } | Table::Observed));
+        if !problem.world.tables().iter().all(is_plain) {
+            return None;
+        }
+        let picks = Picks::of(g, Term::TRUE);
+        let excused = g.any(problem.excuses[..problem.hazard_count].iter().map(|it| problem.excused(*it, &picks)));
+        let holds = g.all(problem.goals().iter().map(|goal| problem.guessed(goal)));
+        let addresses = problem.obligations.iter().filter_map(|obligation| match obligation.subject {
+            Subject::Memory { place, .. } if is_observed && !g.reads(place.address, Roles::CHOICES) => {
+                Some(place.address)
             }
-            _ => cell_at(&inputs[row].objects, address),
+            _ => None,
         });
+        let addresses: Vec<Term> = addresses.collect();
+        let roots = [&[excused, holds], &addresses[..]].concat();
+        let (batch, sampler) = (Batch::new(g, &roots, ROWS), Sampler::new(g, &roots));
+        Some(Formula { problem, batch, sampler, excused, holds, addresses })
+    }
+
+    /// The outcome of each input that the formula settles.
+    fn outcomes(&mut self, before: &Function, inputs: &[Input], observations: &[Observation]) -> Vec<Option<Outcome>> {
+        self.sampler.fill(&self.problem.graph, &mut self.batch, Roles::AFTER);
+        let is_loaded = self.run(before, inputs, observations);
         let (excused, holds) = (self.batch.words(self.excused), self.batch.words(self.holds));
         let outcome = |(row, input): (usize, &Input)| {
-            let seen = observations.get(row);
             let is_stored = |address| self.addresses.iter().any(|stored| self.batch.words(*stored)[row] == address);
-            let after = match (&self.after, seen) {
-                _ if is_loaded[row] && excused[row] == 1 => return Outcome::Vacuous,
-                (None, None) => return Outcome::Undecided,
-                (Some(after), _) => After::Function(after),
-                (None, seen) => After::Observed(seen),
-            };
-            if is_loaded[row] && holds[row] == 1 && seen.is_none_or(|seen| seen.changes(&input.objects).all(is_stored))
-            {
-                return Outcome::Holds;
+            let is_tidy = || observations.get(row).is_none_or(|seen| seen.changes(&input.objects).all(is_stored));
+            match is_loaded[row] {
+                true if excused[row] == 1 => Some(Outcome::Vacuous),
+                true if holds[row] == 1 && is_tidy() => Some(Outcome::Holds),
+                _ => None,
             }
-            let problem = Problem::against(&self.before, &after, &self.options, Stance::Generous, Some(input));
-            problem.map_or(Outcome::Undecided, |problem| judge_problem(&problem))
         };
         inputs.iter().enumerate().map(outcome).collect()
     }
 
-    /// Puts the inputs into the batch, and returns which of them its variables can describe.
-    fn load(&mut self, inputs: &[Input], observations: &[Observation]) -> Vec<bool> {
+    /// Evaluates the batch on the inputs, and returns which of them its variables can describe.
+    fn run(&mut self, before: &Function, inputs: &[Input], observations: &[Observation]) -> Vec<bool> {
+        let (is_loaded, tables) = (self.load(before, inputs, observations), self.problem.world.tables());
+        self.batch.run(inputs.len(), &|row, table, address| {
+            let (objects, table) = (&inputs[row].objects, &tables[table as usize]);
+            let space = if let Table::Cells { space, .. } = table { *space } else { 0 };
+            let Some((object, offset)) = locate(objects, space, address) else { return 0 };
+            match observations.get(row).filter(|_| *table == Table::Observed) {
+                Some(seen) => {
+                    seen.objects.get(object).and_then(|it| it.get(offset as usize)).map_or(0, |it| (*it).into())
+                }
+                None => cell_of(objects[object].byte(offset)),
+            }
+        });
+        is_loaded
+    }
+
+    fn load(&mut self, before: &Function, inputs: &[Input], observations: &[Observation]) -> Vec<bool> {
         let (g, world, batch) = (&self.problem.graph, &self.problem.world, &mut self.batch);
-        let is_plain = |input: &Input| check_input(&self.before, input).is_ok() && !input.is_partly_undef();
+        let is_plain = |input: &Input| input.check(before).is_ok() && !input.is_partly_undef();
         let mut is_loaded: Vec<bool> = inputs.iter().map(is_plain).collect();
         for (param, lane, argument) in world
             .args
@@ -180,7 +226,12 @@ impl Oracle {
             .flat_map(|(param, lanes)| (0..).zip(lanes).map(move |(lane, it)| (param, lane, it)))
         {
             let width = g.width(argument.bits);
-            let sizes = argument.pointer.map_or(&[][..], |index| &self.sizes[index]);
+            let sizes: Vec<Term> = argument
+                .root
+                .map(|root| world.roots.get(root))
+                .into_iter()
+                .flat_map(|it| [it.below, it.above])
+                .collect();
             let flags = [argument.undef, argument.poison].map(|flag| g.var(flag).map(|_| flag));
             flags.iter().flatten().for_each(|flag| batch.words_mut(*flag).unwrap_or_default().fill(0));
             let mut column = vec![0; inputs.len()];
@@ -190,7 +241,8 @@ impl Oracle {
                         column[row] = bits.low_word()
                     }
                     Some(value) => {
-                        let (bits, [undef, poison, below, above]) = parts(value, &input.objects, width);
+                        let (bits, [undef, poison, below, above]) = parts(value, input, width);
+                        is_loaded[row] &= sizes.is_empty() || bits.is_zero() || matches!(value, Value::Pointer { .. });
                         column[row] = bits.low_word();
                         batch.set(argument.bits, row, &bits);
                         for (flag, value) in flags.into_iter().zip([undef, poison]) {

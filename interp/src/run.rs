@@ -1,35 +1,62 @@
-//! The reference interpreter: runs a function on one input, and shows what is free as free.
+//! The reference interpreter: runs a function on one input.
 
-use crate::engine::{Exists, Sampler, choice_bits, exists, known_bits};
-use crate::machine::{Machine, Side, Sym};
-use crate::term::{Batch, Graph, Prim, Rewrites, Roles, Term};
-use crate::world::World;
-use crate::{Input, Object, Options};
-use laneproof_ir::{Bits, Function, Lane, Result, Scalar, Type};
+use crate::engine::{Exists, exists};
+use crate::eval::{Event, EventKind, Machine, Side, Sym};
+use crate::flow::evaluate;
+use crate::input::locate;
+use crate::memory::{Extent, Place, Reader};
+use crate::show::{possible_values, show};
+use crate::stance::Stance;
+use crate::world::{Inputs, Wanted, World};
+use crate::{Input, Options, Shown};
+use laneproof_ir::{Bits, Function, Result, Scalar, Type};
+use laneproof_term::{Graph, Term};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
 
-/// One lane of a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Shown {
-    /// Its bits, unless it is poison or free.
-    pub bits: Option<Bits>,
-    /// Such as `poison`, `any NaN`, `undef bits 0x??01` or `-0.0 0x8000`.
-    pub text: String,
-}
+/// How many bytes of one write, or behind one pointer of an event, are shown.
+const MOST_BYTES: u64 = 1 << 16;
+const MOST_BYTES_BEHIND: u64 = 256;
+const BYTE: Wanted = Wanted { bytes: 1, ty: Scalar::Int(8) };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Undefined {
     pub line: u32,
+    /// Of the innermost loop, from 1.
+    pub iteration: Option<u32>,
     pub reason: &'static str,
     /// False if it takes certain choices, such as an undef divisor being zero.
     pub is_certain: bool,
 }
 
+impl fmt::Display for Undefined {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let iteration = self.iteration.map(|iteration| format!(" in iteration {iteration}")).unwrap_or_default();
+        write!(f, "undefined behaviour at line {}{iteration}: {}", self.line, self.reason)
+    }
+}
+
+/// A call of an unknown function, or a volatile access.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Happening {
+    pub line: u32,
+    /// Such as `a call of @f`.
+    pub what: String,
+    pub is_call: bool,
+    pub callee: Option<Arc<str>>,
+    /// The lanes of all arguments. A `byval` argument is its bytes; an access has its pointer, its size and its values.
+    pub operands: Vec<Shown>,
+    /// For each of them that is a pointer: the first bytes from there on that it can see, `None` where one is free.
+    pub behind: Vec<Vec<Option<u8>>>,
+}
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Run {
-    /// The lanes of each parameter, of each instruction, and of each result.
+    /// The lanes of each parameter, of each instruction when it last ran (none if it never did), and of each result.
     pub params: Vec<Vec<Shown>>,
     pub values: Vec<Vec<Shown>>,
     pub results: Vec<Vec<Shown>>,
@@ -37,6 +64,14 @@ pub struct Run {
     pub memory: Vec<(usize, u64, Shown)>,
     /// The first undefined behaviour. What comes after its line means nothing.
     pub undefined: Option<Undefined>,
+    /// The blocks that ran, in order, and the most iterations that a loop made.
+    pub path: Vec<usize>,
+    pub iterations: u32,
+    pub events: Vec<Happening>,
+    /// A call did not return, so there are no results.
+    pub has_stopped: bool,
+    /// It was past a limit on steps or on call depth, or its way depends on choices, before it ended.
+    pub is_unfinished: bool,
 }
 
 /// Interprets `function`: as the target of `options` runs it, or else with every freedom of the language.
@@ -52,137 +87,101 @@ pub(crate) fn run_side(
     options: &Options,
 ) -> Result<Run> {
     let g = &Graph::new(true);
-    let world = World::new(g, both, options, Some(input))?;
-    let machine = Machine::run(g, &world, function, both, side, options)?;
+    let world = &World::new(g, both, options, Stance::ForProof, Inputs::One(input))?;
+    let run = evaluate(g, world, function, side, options)?;
+    let (machine, state) = (&run.machine, &run.machine.state);
     let lanes = |lanes: &[Sym], ty: &Type| {
-        lanes.iter().zip(ty.lane_types()).map(|(lane, ty)| show(g, *lane, ty, input)).collect()
+        lanes.iter().zip(ty.lane_types()).map(|(lane, ty)| show(g, world, *lane, ty)).collect()
     };
-    let hazards = machine.hazards.take();
-    let hazard = hazards.iter().find(|hazard| matches!(exists(g, hazard.condition), Exists::Yes(_)));
-    let written = machine.memory.borrow().written.clone();
-    let mut addresses: Vec<Bits> = written.into_iter().flat_map(|address| possible_values(g, address)).collect();
-    addresses.sort_by(Bits::cmp_unsigned);
-    addresses.dedup();
-    let changed = addresses.iter().filter_map(|address| {
-        let (object, offset) = locate(&input.objects, address.low_word())?;
-        let now = machine.byte_at(g.constant(address), &mut Rewrites::default());
-        let was = world.initial_byte(g, g.constant(address));
-        let is_same = [was.bits, was.undef, was.poison] == [now.bits, Term::FALSE, now.poison];
-        (!is_same).then(|| (object, offset, show(g, now, Scalar::Int(8), input)))
-    });
+    let hazard = state.hazards.take().into_iter().find(|hazard| matches!(exists(g, hazard.happens(g)), Exists::Yes(_)));
+    let values = function.body.iter().zip(&run.frame.values);
+    let results = function.results.iter().zip(&run.results);
+    let events = machine.events.borrow();
+    let happens = |event: &&Event| {
+        let is_atomic = matches!(event.kind, EventKind::Access { is_volatile: false, .. });
+        !is_atomic && g.and(event.on, event.goes_on) != Term::FALSE
+    };
     Ok(Run {
-        params: function
-            .params
-            .iter()
-            .zip(&machine.params)
-            .map(|(param, held)| lanes(&held.lanes, &param.ty))
+        params: function.params.iter().zip(&run.frame.params).map(|(param, it)| lanes(&it.lanes, &param.ty)).collect(),
+        values: values
+            .map(|(inst, value)| value.as_ref().map_or(Vec::new(), |it| lanes(&it.lanes, &inst.ty)))
             .collect(),
-        values: function.body.iter().zip(&machine.values).map(|(inst, held)| lanes(&held.lanes, &inst.ty)).collect(),
-        results: function
-            .results
-            .iter()
-            .zip(&machine.results)
-            .map(|(output, held)| lanes(held, function.type_of(&output.value)))
-            .collect(),
-        memory: changed.collect(),
+        results: results.map(|(output, held)| lanes(held, function.type_of(&output.value))).collect(),
+        memory: changes(machine),
         undefined: hazard.map(|it| Undefined {
-            line: it.line,
+            line: it.moment.line,
+            iteration: it.moment.iteration,
             reason: it.reason,
-            is_certain: it.condition == Term::TRUE,
+            is_certain: it.happens(g) == Term::TRUE,
         }),
+        path: run.trace.blocks.clone(),
+        iterations: run.trace.iterations,
+        events: events.iter().filter(happens).map(|event| happening(machine, event)).collect(),
+        has_stopped: state.goes_on.get() == Term::FALSE,
+        is_unfinished: !state.cuts.borrow().is_empty(),
     })
+}
+
+fn changes(machine: &Machine) -> Vec<(usize, u64, Shown)> {
+    let (g, world, memory) = (machine.g, machine.world, &machine.memory);
+    let mut places = BTreeMap::new();
+    for (place, extent, ..) in memory.written(memory.time()) {
+        let lengths = match extent {
+            Extent::Bytes(bytes) => vec![bytes],
+            Extent::Unknown(length) => possible_values(g, length).iter().map(Bits::saturated).collect(),
+            Extent::Object => Vec::new(),
+        };
+        for start in possible_values(g, place.address) {
+            for offset in 0..lengths.iter().copied().max().unwrap_or(0).min(MOST_BYTES) {
+                let byte = Place { address: g.constant(&start), ..place }.plus(g, offset);
+                let holder = world
+                    .given()
+                    .zip(g.as_word(byte.address))
+                    .and_then(|(it, at)| locate(&it.objects, place.space, at));
+                places.extend(holder.map(|holder| (holder, byte)));
+            }
+        }
+    }
+    let changed = places.into_iter().filter_map(|((object, offset), place)| {
+        let [was, now] =
+            [0, memory.time()].map(|time| memory.read(place, BYTE, &mut Reader::new(time, machine.state.path.get())));
+        ([was.bits, was.poison] != [now.bits, now.poison]).then(|| (object, offset, show(g, world, now, BYTE.ty)))
+    });
+    changed.collect()
+}
+
+fn happening(machine: &Machine, event: &Event) -> Happening {
+    let (g, world, memory) = (machine.g, machine.world, &machine.memory);
+    let behind = |(ty, lane): &(Scalar, Sym)| {
+        let is_seen = event.sight.as_ref().is_some_and(|sight| memory.sees(sight, lane.origin) == Term::TRUE);
+        let (space, count) = (crate::eval::space_of(*ty), MOST_BYTES_BEHIND * u64::from(is_seen && ty.is_pointer()));
+        let (place, mut reader) = (memory.place(*lane, space, 1), Reader::new(event.time, event.path));
+        let inside = (0..count).take_while(|offset| memory.is_within(*lane, space, offset + 1) == Term::TRUE);
+        let bytes = inside.map(|offset| memory.read(place.plus(g, offset), BYTE, &mut reader));
+        // The address of a stack object is not that of a real run.
+        let is_plain = |byte: &Sym| byte.poison == Term::FALSE && byte.origin == Term::FALSE;
+        bytes.map(|byte| g.as_word(byte.bits).filter(|_| is_plain(&byte)).map(|word| word as u8)).collect()
+    };
+    let callee = if let EventKind::Call(name, _) = &event.kind { Some(name.clone()) } else { None };
+    Happening {
+        line: event.moment.line,
+        what: event.kind.describe(),
+        is_call: callee.is_some(),
+        callee: callee.flatten(),
+        operands: event.operands.iter().map(|(ty, lane)| show(g, world, *lane, *ty)).collect(),
+        behind: event.operands.iter().map(behind).collect(),
+    }
+}
+
+/// Whether a finished run is sure to have no undefined behaviour.
+pub(crate) fn is_safe(machine: &Machine) -> bool {
+    let (g, state) = (machine.g, &machine.state);
+    state.cuts.borrow().is_empty()
+        && state.hazards.borrow().iter().all(|it| matches!(exists(g, it.happens(g)), Exists::No))
 }
 
 pub(crate) fn is_defined(function: &Function, input: &Input, options: &Options) -> bool {
     let g = &Graph::new(true);
-    let hazards = World::new(g, &[function], options, Some(input))
-        .and_then(|world| Ok(Machine::run(g, &world, function, &[function], Side::Before, options)?.hazards.take()));
-    hazards.is_ok_and(|hazards| hazards.iter().all(|hazard| matches!(exists(g, hazard.condition), Exists::No)))
-}
-
-/// The object that holds `address`, and the offset in it.
-pub(crate) fn locate(objects: &[Object], address: u64) -> Option<(usize, u64)> {
-    let offsets = objects.iter().map(|object| address.wrapping_sub(object.address)).enumerate();
-    offsets.into_iter().find(|(index, offset)| *offset < objects[*index].size)
-}
-
-/// The values of `term` under all choices if there are few, else under a sample of them.
-fn possible_values(g: &Graph, term: Term) -> Vec<Bits> {
-    if let Some(bits) = g.value(term) {
-        return vec![bits];
-    }
-    let mut batch = Batch::new(g, &[term], 256);
-    Sampler::new(g, &[term]).fill(g, &mut batch, Roles::ALL);
-    if choice_bits(g, term) <= 8 {
-        let mut shift = 0;
-        for var in batch.variables().to_vec() {
-            (0..256).for_each(|row| batch.set(var, row, &Bits::new(g.width(var), row as u64 >> shift)));
-            shift += g.width(var);
-        }
-    }
-    batch.run(256, &|_, _, _| 0);
-    let mut values: Vec<Bits> = (0..256).map(|row| batch.get(term, row)).collect();
-    values.sort_by(Bits::cmp_unsigned);
-    values.dedup();
-    values
-}
-
-pub(crate) fn show(g: &Graph, lane: Sym, ty: Scalar, input: &Input) -> Shown {
-    let poison = possible_values(g, lane.poison);
-    if poison.iter().all(Bits::is_ones) {
-        return Shown { bits: None, text: "poison".into() };
-    }
-    let describe = |bits: &Bits| match ty {
-        Scalar::Pointer { .. } if !bits.is_zero() => {
-            let within = |(_, object): &(usize, &Object)| bits.low_word().wrapping_sub(object.address) <= object.size;
-            let holder = input.objects.iter().enumerate().find(within);
-            holder.map_or(bits.to_string(), |(index, object)| {
-                format!("@{}+{}", input.object_name(index), bits.low_word() - object.address)
-            })
-        }
-        _ => Lane::Bits(bits.clone()).describe(ty),
-    };
-    let values = possible_values(g, lane.bits);
-    let is_nan = |bits: &&Bits| ty.format().is_some_and(|format| format.is_nan(bits.low_word()));
-    let (nans, numbers): (Vec<&Bits>, Vec<&Bits>) = values.iter().partition(is_nan);
-    let is_undef = g.var(lane.bits).is_some() && g.reads(lane.bits, Roles::PER_USE);
-    let text = if is_undef {
-        "undef".into()
-    } else if numbers.len() <= 4 {
-        let quiet = ty.format().is_some_and(|format| nans.iter().all(|nan| nan.low_word() & format.quiet_bit() != 0));
-        let nans = match nans[..] {
-            [] => None,
-            [only] => Some(describe(only)),
-            _ => Some(if quiet { "any quiet NaN" } else { "any NaN" }.into()),
-        };
-        numbers.into_iter().map(describe).chain(nans).collect::<Vec<_>>().join(" or ")
-    } else if matches!(g.node(lane.bits).prim, Prim::Var(_)) {
-        "any one value".into()
-    } else {
-        let kind = if g.reads(lane.bits, Roles::PER_USE) { "undef bits" } else { "free bits" };
-        format!("{kind} {}", pattern(known_bits(g, lane.bits)))
-    };
-    let bits = (values.len() == 1 && poison.len() == 1).then(|| values[0].clone());
-    Shown { bits, text: if poison.len() > 1 { format!("{text} or poison") } else { text } }
-}
-
-/// Digits, with `?` for those that are not known: in hexadecimal if that loses nothing.
-fn pattern([zeros, ones]: [Bits; 2]) -> String {
-    let known = zeros.or(&ones);
-    let nibbles =
-        || (0..known.width() / 4).rev().map(|index| [&known, &ones].map(|bits| bits.extract(4 * index, 4).low_word()));
-    if known.width().is_multiple_of(4) && nibbles().all(|[known, _]| known == 0 || known == 15) {
-        return nibbles()
-            .fold("0x".into(), |text, [known, ones]| if known == 0 { text + "?" } else { format!("{text}{ones:x}") });
-    }
-    let digit = |index| {
-        if zeros.bit(index) {
-            '0'
-        } else if ones.bit(index) {
-            '1'
-        } else {
-            '?'
-        }
-    };
-    format!("0b{}", (0..known.width()).rev().map(digit).collect::<String>())
+    let Ok(world) = World::new(g, &[function], options, Stance::ForProof, Inputs::One(input)) else { return false };
+    evaluate(g, &world, function, Side::Before, options).is_ok_and(|run| is_safe(&run.machine))
 }

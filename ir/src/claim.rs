@@ -35,6 +35,11 @@ pub enum MemoryClaim {
 }
 
 impl MemoryClaim {
+    /// Whether it promises that the memory does not change.
+    pub fn is_about_change(&self) -> bool {
+        matches!(self, MemoryClaim::Invariant | MemoryClaim::InvariantGroup | MemoryClaim::NotClobbered)
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             MemoryClaim::Invariant => "!invariant.load",

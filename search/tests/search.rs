@@ -5,7 +5,7 @@ use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
 use laneproof_interp::{Input, Options, Oracle, Outcome};
 use laneproof_ir::{Constant, Function, Op, Type, ll};
 use laneproof_search::{Counts, Failure, Finding, Search, Verdict, artifact, readers, targets};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::Path;
 
 fn run(search: &Search, programs: u64) -> Counts {
@@ -87,7 +87,7 @@ fn a_rewrite_loop_is_a_finding() {
 /// Gives each instruction of generated programs constant operands, and compares what it folds to with its meaning.
 #[test]
 fn folding_agrees_with_the_interpreter() {
-    let (mut settings, mut folded) = (Settings::new(Profile::Mixed), BTreeSet::new());
+    let (mut settings, mut folded) = (Settings::new(Profile::Mixed), HashSet::new());
     (settings.syntax, settings.max_bits) = (Syntax::Any, 128);
     for index in 0..6000 {
         let mut random = Random::for_case(2, index);

@@ -158,6 +158,7 @@ impl Witness {
         let after = self.after.as_ref().filter(|after| after.dialect == Dialect::Machine)?;
         let line = match self.place.as_ref()? {
             Place::Line(line) => *line,
+            Place::Event { .. } => return None,
             Place::Byte { .. } => after.body.iter().rev().find(|inst| inst.op.writes_memory())?.line,
             Place::Lane { output, lane } => {
                 let run = run(after, &self.input, &self.options).ok()?;

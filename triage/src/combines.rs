@@ -147,7 +147,7 @@ impl Combines {
             return Ok(None);
         }
         match verify(function, &combined.function, &self.options(), budget).verdict {
-            Verdict::Proved => Ok(None),
+            Verdict::Proved | Verdict::Tested(_) => Ok(None),
             Verdict::Refuted(found) => self.examine(function, vec![found.input]).map(Some).ok_or_else(|| {
                 "the solver refutes what the combines make, and the interpreter cannot decide that input".into()
             }),

@@ -43,9 +43,7 @@ pub(crate) struct FloatBits {
 }
 
 pub(crate) fn moves_lanes(op: Op) -> bool {
-    (Op::ExtractElement..=Op::ConcatVectors).contains(&op)
-        || (Op::Zip1..=Op::Ext).contains(&op)
-        || matches!(op, Op::ExtractValue | Op::InsertValue)
+    op.lanes() == laneproof_ir::Lanes::Moved
 }
 
 pub(crate) fn sigil(name: &str) -> String {
@@ -276,7 +274,7 @@ impl Witness {
                 }
             }
             Some(Place::Byte { object, offset }) => format!("byte {offset} of @{}", self.input.object_name(object)),
-            Some(Place::Line(_)) | None => "the run".into(),
+            Some(Place::Line(_) | Place::Event { .. }) | None => "the run".into(),
         }
     }
 }

@@ -22,7 +22,7 @@ impl Triage {
         let found = match hint.and_then(|hint| explain(before, after, &hint, &options).ok()?) {
             Some(found) => found,
             None => match verifier::verify(before, after, &options, &self.settings.budget).verdict {
-                Verdict::Proved => return Ok(None),
+                Verdict::Proved | Verdict::Tested(_) => return Ok(None),
                 Verdict::Refuted(found) => *found,
                 Verdict::Unknown(reason) => return Err(format!("unknown: {reason}")),
                 Verdict::Unsupported(error) => return Err(format!("unsupported: {}", error.message)),

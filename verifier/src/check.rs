@@ -80,7 +80,9 @@ impl Check<'_> {
             return self.refutation(input, mismatch, Stance::ForRefutation);
         }
         for input in self.exact_inputs().filter(|_| doubts.iter().any(|doubt| doubt == REWRITE_FLAGS)) {
-            if let Outcome::Fails(mismatch) = judge(self.before, self.after, &input, self.options, Stance::WithoutRounding)? {
+            if let Outcome::Fails(mismatch) =
+                judge(self.before, self.after, &input, self.options, Stance::WithoutRounding)?
+            {
                 return self.refutation(input, mismatch, Stance::WithoutRounding);
             }
         }
@@ -215,7 +217,7 @@ impl Check<'_> {
     pub fn refutation(&self, input: Input, mismatch: Mismatch, stance: Stance) -> Result<Verdict> {
         let (deadline, mut plain) = (self.solver.deadline, self.options.clone());
         plain.shortcuts = false;
-        let confirm = || {
+        let confirm = || -> Result<_> {
             let shown = simplest([self.before, self.after], input, mismatch, self.options, stance, deadline)?;
             let solver = Solver { deadline: deadline + GRACE, ..*self.solver };
             Ok((Check { solver: &solver, ..*self }.replay(shown.input.clone(), stance, &plain)?, shown))

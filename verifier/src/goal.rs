@@ -9,8 +9,8 @@ use crate::smt::Solver;
 use laneproof_interp::engine::{
     Exists, Goal, Guess, Picks, Problem, Sampler, Values, choice_bits, enumerate, exists, instantiate,
 };
-use laneproof_interp::term::{Graph, Rewrites, Role, Roles, Term};
 use laneproof_ir::Bits;
+use laneproof_term::{Graph, Rewrites, Role, Roles, Term};
 
 const MOST_ROUNDS: usize = 200;
 /// Guesses that are mere numbers rarely add up to a proof, so after this many a quantifier takes over.
@@ -62,7 +62,7 @@ impl<'a> GoalSolver<'a> {
     pub fn solve(mut self, excuses: &[Term]) -> Attempt<Option<Model>> {
         let g = self.g;
         if self.shortcuts
-            && !g.reads(self.formula, Roles::MEMORY)
+            && !g.reads(self.formula, Roles::TABLES)
             && choice_bits(g, self.formula) <= MOST_ENUMERATED_BITS
         {
             return Ok(enumerate(g, self.formula).map(|values| Model { values, ..Model::default() }));

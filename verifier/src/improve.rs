@@ -2,7 +2,7 @@
 
 use crate::model::Model;
 use laneproof_interp::engine::{Goal, Guess, Picks, Problem, Sampler, Values, instantiate};
-use laneproof_interp::term::{Batch, Graph, Role, Roles, Term};
+use laneproof_term::{Batch, Graph, Role, Roles, Term};
 use rustc_hash::FxHashMap;
 
 const ROWS: usize = 64;
@@ -123,7 +123,7 @@ impl<'a> Candidates<'a> {
                 );
             }
         }
-        all.run(ROWS, &|row, _, address| self.cell(row, address));
+        all.run(ROWS, &self.entries());
         let mut batch = Batch::new(g, &[self.formula], ROWS);
         for var in batch.variables().to_vec() {
             (0..ROWS).for_each(|row| batch.set(var, row, &all.get(var, row)));
@@ -132,10 +132,9 @@ impl<'a> Candidates<'a> {
         Some(Table { candidates: self, batch, columns, effort: EFFORT })
     }
 
-    fn cell(&self, row: usize, address: u64) -> u64 {
-        self.models
-            .get(row)
-            .map_or_else(|| Sampler::cell(row, address), |model| model.cells.get(&address).copied().unwrap_or(0))
+    fn entries(&self) -> impl Fn(usize, u32, u64) -> u64 {
+        let sampled = Sampler::tables(self.problem);
+        move |row, table, key| self.models.get(row).map_or_else(|| sampled(row, table, key), |it| it.entry(table, key))
     }
 }
 
@@ -156,7 +155,7 @@ impl Table<'_> {
             self.batch.words_mut(*var).expect("the formula reads it").copy_from_slice(&self.columns[&term]);
         }
         self.effort = self.effort.saturating_sub(self.batch.steps() + candidates.choices.len());
-        self.batch.run(ROWS, &|row, _, address| candidates.cell(row, address));
+        self.batch.run(ROWS, &candidates.entries());
         self.batch
             .words(candidates.formula)
             .iter()

@@ -1,6 +1,6 @@
 //! Which computations each lane of a result comes from, with moves between lanes taken out.
 
-use laneproof_ir::{Flags, Function, Inst, Lane, Op, Operand, Predicate, Scalar, Spelling, Type};
+use laneproof_ir::{Flags, Freedom, Function, Inst, Lane, Lanes, Op, Operand, Predicate, Scalar, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What later rewrites may do to an operation.
@@ -25,9 +25,7 @@ impl Licence {
 
 /// Whether the flags allow anything on the operation.
 pub fn rounds(op: Op) -> bool {
-    use Op::*;
-    let is_arithmetic = matches!(op, FAdd | FSub | FMul | FDiv | FRem | Fma | FMulAdd | Sqrt | Frexp | Ldexp);
-    is_arithmetic || matches!(op, FMulLegacy | FPExt | FPTrunc | ReduceFAdd | ReduceFMul)
+    op.freedom() == Freedom::Rounds || op == Op::Call
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -82,7 +80,7 @@ pub struct Outputs {
 
 impl LaneGraph {
     fn node(&mut self, work: Work, mut args: Vec<usize>, licence: Licence) -> usize {
-        if matches!(work, Work::InLane(Op::FAdd | Op::FMul | Op::Fma | Op::FMulAdd, ..)) {
+        if matches!(work, Work::InLane(op, ..) if op.commutes() && rounds(op)) {
             args[..2].sort_unstable();
         }
         let node = Node { work, args, licence };
@@ -105,7 +103,8 @@ impl LaneGraph {
 
     fn lanes(&mut self, function: &Function, values: &[Vec<usize>], operand: &Operand) -> Vec<usize> {
         match operand {
-            Operand::Inst(index) => values[*index].clone(),
+            // What comes round a loop is not known yet.
+            Operand::Inst(index) => values.get(*index).cloned().unwrap_or_default(),
             Operand::Const(constant) => {
                 constant.lanes.iter().map(|lane| self.leaf(Work::Constant(lane.clone()))).collect()
             }
@@ -164,11 +163,7 @@ impl LaneGraph {
 
     fn computed(&mut self, inst: &Inst, args: &[Vec<usize>]) -> Vec<usize> {
         let (op, count, licence) = (inst.op, inst.ty.lane_count(), Licence::of(inst));
-        let moves_lanes = op.reads_memory()
-            || op.spelling() == Spelling::ByTypes
-            || op.is_target_specific() && inst.ty.format().is_none()
-            || matches!(op, Op::Zip1 | Op::Zip2 | Op::Uzp1 | Op::Uzp2 | Op::Trn1 | Op::Trn2 | Op::Ext)
-            || matches!(op, Op::Bitcast | Op::InsertElement | Op::ShuffleVector | Op::VectorShuffle);
+        let moves_lanes = op.lanes() != Lanes::Each || op.reads_memory() || args.is_empty();
         let is_aggregate = matches!(inst.ty, Type::Array(..) | Type::Struct { .. }) && op != Op::Select;
         if moves_lanes || is_aggregate || args.iter().any(|arg| arg.len() != count && arg.len() != 1) {
             let whole = self.node(Work::Across(op), args.concat(), licence);

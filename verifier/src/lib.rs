@@ -5,6 +5,7 @@
 //! `laneproof-interp`, on the rewrites of its term graph, and on Z3. Guesses and samples only decide how soon an
 //! answer comes. [`Verdict::Refuted`] comes with an input that was replayed with every shortcut off.
 
+mod check;
 mod goal;
 mod improve;
 mod lane_graph;
@@ -28,5 +29,5 @@ mod z3_release;
 
 pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
 pub use rule_assumption::Assumption;
-pub use verify::{Budget, Report, Verdict, verify};
+pub use verify::{Budget, Coverage, Report, Verdict, verify};
 pub use z3_release::check_z3;

@@ -1,16 +1,15 @@
 //! One assignment to the variables of a formula.
 
 use crate::prepare::same_operands;
-use laneproof_interp::engine::Values;
-use laneproof_interp::term::{Graph, Prim, Rewrites, Role, Roles, Term};
+use laneproof_interp::engine::{Entries, Values};
 use laneproof_ir::Bits;
-use std::collections::BTreeMap;
+use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term, key_of};
 
-/// Values of variables, and the cells of memory that matter. The rest is zero.
+/// Values of variables, and the entries of tables that matter. The rest is zero.
 #[derive(Clone, Default)]
 pub struct Model {
     pub values: Values,
-    pub cells: BTreeMap<u64, u64>,
+    pub entries: Entries,
     /// Results that operations are taken to have on some operands, all as constants. With any, this is no real run.
     pub supposed: Vec<(Prim, Vec<Term>, Term)>,
 }
@@ -22,11 +21,15 @@ impl Model {
             (_, Some(var)) if roles.contains(&var.role) => {
                 Some(self.values.get(&term).map_or(g.like(term, 0), |bits| g.constant(bits)))
             }
-            (Prim::Memory(_), _) => {
-                let cell = |value: u64| g.word(node.width, value);
+            (Prim::Table(table), _) => {
+                let entry = |value: u64| g.word(node.width, value);
+                if let Some(key) = g.value(args[0]) {
+                    return Some(entry(self.entry(table, key_of(&key))));
+                }
+                let known = self.entries.range((table, 0)..=(table, u64::MAX)).map(|(_, known)| known);
                 Some(
-                    self.cells.iter().fold(cell(0), |other, (address, value)| {
-                        g.ite(g.equals(args[0], *address), cell(*value), other)
+                    known.fold(entry(0), |other, (key, value)| {
+                        g.ite(g.eq(args[0], g.constant(key)), entry(*value), other)
                     }),
                 )
             }
@@ -39,6 +42,10 @@ impl Model {
                 }))
             }
         })
+    }
+
+    pub fn entry(&self, table: u32, key: u64) -> u64 {
+        self.entries.get(&(table, key)).map_or(0, |(_, value)| *value)
     }
 
     /// The value of a term without before-side choices.

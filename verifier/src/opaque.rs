@@ -1,8 +1,8 @@
 //! Weakens a formula by leaving arithmetic opaque: equal operands give equal results, and little else is known.
 
 use crate::prepare::Applications;
-use laneproof_interp::term::{FloatOp, Graph, Prim, Rewrites, Roles, Rounding, Term};
 use laneproof_ir::Format;
+use laneproof_term::{FloatOp, Graph, Prim, Rewrites, Roles, Rounding, Term};
 
 /// Congruence is stated for this many opaque terms of one kind; leaving it out only weakens a formula.
 const MOST_CONGRUENT: usize = 48;

@@ -1,6 +1,6 @@
 //! Makes a formula smaller before the solver sees it.
 
-use laneproof_interp::term::{Graph, Prim, Rewrites, Role, Roles, Term};
+use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term};
 use rustc_hash::FxHashMap;
 
 /// The terms that `formula` forces to be true or false by its shape alone.
@@ -73,8 +73,8 @@ impl Applications {
 
     /// A formula without memory that is satisfiable exactly when `formula` is.
     pub fn without_memory(&mut self, g: &Graph, formula: Term) -> Term {
-        g.rewrite(formula, Roles::MEMORY, &mut Rewrites::default(), |_, node, args| {
-            matches!(node.prim, Prim::Memory(_)).then(|| self.stand_in(g, node.prim, node.width, args, usize::MAX))
+        g.rewrite(formula, Roles::TABLES, &mut Rewrites::default(), |_, node, args| {
+            matches!(node.prim, Prim::Table(_)).then(|| self.stand_in(g, node.prim, node.width, args, usize::MAX))
         })
     }
 }

@@ -63,7 +63,7 @@ fn is_always_defined(function: &Function) -> bool {
         !(can_trap || has_attributes || inst.has_effect() || inst.op.reads_memory())
     };
     let mut header = function.params.iter().map(|param| &param.attrs).chain([&function.result_attrs]);
-    !header.any(can_fail) && function.body.iter().all(is_safe)
+    !header.any(can_fail) && function.is_straight_line() && function.body.iter().all(is_safe)
 }
 
 /// A claim on a read needs the same claim on a read of the before side that takes in all of its bytes.
@@ -109,6 +109,7 @@ impl Read<'_> {
 #[derive(PartialEq, Eq, Hash)]
 enum Value {
     Leaf(Operand),
+    Symbol(std::sync::Arc<str>),
     Computed(Op, laneproof_ir::Predicate, [Type; 2], Vec<u32>, Vec<usize>),
 }
 
@@ -123,14 +124,16 @@ impl Values {
     }
 
     fn of(&mut self, operand: &Operand, numbers: &[usize]) -> usize {
-        if let Operand::Inst(index) = operand { numbers[*index] } else { self.number(Value::Leaf(operand.clone())) }
+        let known = if let Operand::Inst(index) = operand { numbers.get(*index) } else { None };
+        known.copied().unwrap_or_else(|| self.number(Value::Leaf(operand.clone())))
     }
 
     /// The reads that claim anything.
     fn reads<'f>(&mut self, function: &'f Function) -> Vec<Read<'f>> {
         let (mut numbers, mut reads) = (Vec::new(), Vec::new());
         for inst in &function.body {
-            let args = inst.args.iter().map(|arg| self.of(arg, &numbers)).collect();
+            let mut args: Vec<usize> = inst.args.iter().map(|arg| self.of(arg, &numbers)).collect();
+            args.extend(inst.symbol.clone().map(|name| self.number(Value::Symbol(name))));
             let types = [inst.ty.clone(), inst.pointee.clone()];
             let number = self.number(Value::Computed(inst.op, inst.predicate, types, inst.path.clone(), args));
             numbers.push(number);

@@ -6,7 +6,7 @@ use crate::prepare::{canonical, propagated};
 use crate::smt::Solver;
 use laneproof_interp::Input;
 use laneproof_interp::engine::{Goal, Picks, Problem, Sampler, instantiate};
-use laneproof_interp::term::{Batch, Prim, Roles, Term};
+use laneproof_term::{Batch, Prim, Roles, Term};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::time::Instant;
@@ -96,7 +96,7 @@ impl<'a> Prover<'a> {
         let roots = [problem.input_variables(), vec![fine]].concat();
         let mut batch = Batch::new(g, &roots, SAMPLED_ROWS);
         Sampler::new(g, &roots).fill_inputs(problem, &mut batch);
-        batch.run(SAMPLED_ROWS, &|row, _, address| Sampler::cell(row, address));
+        batch.run(SAMPLED_ROWS, &Sampler::tables(problem));
         // Even rows have no undef or poison, so they make the clearest counterexamples.
         let mut rows: Vec<usize> = (0..SAMPLED_ROWS).filter(|row| batch.words(fine)[*row] == 0).collect();
         rows.sort_by_key(|row| row % 2);

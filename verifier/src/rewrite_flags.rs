@@ -26,7 +26,7 @@ pub fn added(before: &Function, after: &Function) -> Option<String> {
         // Once lanes are packed into wider ones, it is no longer known which lane an operation works for.
         let is_packed = new.iter().any(|number| graph.nodes[*number].work == Work::Across(Op::Bitcast));
         let mut operations: Vec<_> = operations(&graph, &new).collect();
-        operations.sort_unstable();
+        operations.sort_unstable_by_key(|(number, _)| *number);
         operations.into_iter().find_map(|(number, op)| {
             let wanted = graph.nodes[number].licence;
             excess(wanted, rights.of(graph.plain[number], op))

@@ -2,10 +2,10 @@
 
 use crate::prepare::canonical;
 use crate::{Budget, Report, Verdict, verify};
-use laneproof_interp::engine::{Problem, Stance};
-use laneproof_interp::term::{Prim, limit};
+use laneproof_interp::engine::{Inputs, Problem, Stance};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::{Constant, Function, Inst, Op, Type};
+use laneproof_term::{Prim, limit};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -31,7 +31,7 @@ pub(crate) struct Memo {
 fn key(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Option<Key> {
     options.target.filter(|_| options.shortcuts)?;
     let build = || {
-        let problem = Problem::new(before, after, options, Stance::Wary, None).ok()?;
+        let problem = Problem::new(before, after, options, Stance::ForProof, Inputs::All).ok()?;
         let g = &problem.graph;
         let formula = canonical(g, problem.claim(&problem.whole(), &problem.excuses));
         // A wide constant has a meaning only in its own graph.
@@ -79,6 +79,7 @@ impl Memo {
         let answer = match verify(function, &never, options, budget).verdict {
             Verdict::Proved => false,
             Verdict::Refuted(_) => true,
+            Verdict::Tested(coverage) => return Err(coverage.to_string()),
             Verdict::Unknown(reason) => return Err(reason),
             Verdict::Unsupported(error) => return Err(error.message),
         };

@@ -5,8 +5,8 @@ use crate::opaque::{Weakened, converts, weakened};
 use crate::prepare::{Applications, assuming_undef, propagated};
 use crate::smt::{Answer, Solver};
 use laneproof_interp::engine::{Exists, Problem, Sampler, Values, choice_bits, exists};
-use laneproof_interp::term::{Batch, Graph, Prim, Term};
 use laneproof_ir::Bits;
+use laneproof_term::{Batch, Graph, Prim, Rewrites, Roles, Term, key_of};
 use std::time::Instant;
 
 pub const MOST_ENUMERATED_BITS: u32 = 16;
@@ -128,12 +128,19 @@ pub fn conclude(g: &Graph, answer: Answer, reads: &Applications) -> Attempt<Opti
     }
 }
 
-/// The first read of an address gives its cell.
+/// The first read of a key gives its entry. A key depends only on earlier reads, by their stand-ins.
 fn model(g: &Graph, values: Values, reads: &Applications) -> Model {
     let mut model = Model { values, ..Model::default() };
-    for (address, cell) in reads.made.values().flatten() {
-        let [address, cell] = [address[0], *cell].map(|term| model.value(g, term).low_word());
-        model.cells.entry(address).or_insert(cell);
+    let mut done = Rewrites::default();
+    for ((prim, ..), applications) in &reads.made {
+        let Prim::Table(table) = *prim else { continue };
+        for (key, entry) in applications {
+            let [key, entry] = [key[0], *entry].map(|term| {
+                let value = |var| model.values.get(&var).map_or(g.like(var, 0), |bits| g.constant(bits));
+                g.value(g.substitute(term, Roles::ALL, &mut done, value)).expect("no variable is left")
+            });
+            model.entries.entry((table, key_of(&key))).or_insert((key, entry.low_word()));
+        }
     }
     model
 }

@@ -3,8 +3,8 @@
 pub use crate::opaque::opaque;
 use crate::worker::{self, Logic, Query, Reply};
 use laneproof_interp::engine::Values;
-use laneproof_interp::term::{FloatOp, Graph, Prim, Role, Roles, Rounding, Term};
 use laneproof_ir::{Bits, Format};
+use laneproof_term::{FloatOp, Graph, Prim, Role, Roles, Rounding, Term};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;

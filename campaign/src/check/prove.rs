@@ -41,6 +41,10 @@ impl Proof<'_> {
         notes.extend(report.notes);
         match report.verdict {
             verifier::Verdict::Proved => Verdict::Proved,
+            verifier::Verdict::Tested(coverage) => {
+                notes.push(coverage.to_string());
+                Verdict::Tested(coverage.inputs)
+            }
             verifier::Verdict::Refuted(found) => {
                 self.refuted(self.graver(before, after, found.mismatch.class).unwrap_or(*found))
             }

@@ -185,7 +185,7 @@ impl Block {
                         self.put(self.word_of(at, size, word as usize), 8, bits.lshr(64 * word).low_word());
                     }
                 }
-                Value::Lane(_) => {}
+                Value::Lane(_) | Value::OneOf(_) => {}
             }
             at += size;
         }

@@ -92,7 +92,7 @@ fn shift(op: Op, a: &KnownLane, amount: &KnownLane) -> KnownLane {
 }
 
 fn compare(predicate: Predicate, a: &KnownLane, b: &KnownLane) -> Option<bool> {
-    let signed = !predicate.on_unordered();
+    let signed = !predicate.is_unsigned();
     let order = if signed { Bits::cmp_signed } else { Bits::cmp_unsigned };
     let ((a_least, a_most), (b_least, b_most)) = (a.bounds(signed), b.bounds(signed));
     let differ = !a.zeros.and(&b.ones).or(&a.ones.and(&b.zeros)).is_zero();

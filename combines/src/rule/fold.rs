@@ -78,7 +78,7 @@ fn fold_lane(inst: &Inst, args: &[Constant], lane: usize) -> Option<Bits> {
         IsFPClass => Bits::from_bool(u64::from(args[0].ty.format()?.classify(a.low_word())) & arg(1)?.low_word() != 0),
         ICmp => {
             let predicate = inst.predicate;
-            let order = if predicate.on_unordered() { a.cmp_unsigned(arg(1)?) } else { a.cmp_signed(arg(1)?) };
+            let order = if predicate.is_unsigned() { a.cmp_unsigned(arg(1)?) } else { a.cmp_signed(arg(1)?) };
             Bits::from_bool(
                 [predicate.on_less(), predicate.on_equal(), predicate.on_greater()][(order as i8 + 1) as usize],
             )

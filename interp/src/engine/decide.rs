@@ -1,8 +1,8 @@
 //! Settles small formulas by enumeration, and some larger ones by known bits and by trying likely values.
 
 use super::Sampler;
-use crate::term::{Batch, Graph, Prim, Role, Roles, Term};
 use laneproof_ir::{Bits, word_mask};
+use laneproof_term::{Batch, Graph, Prim, Role, Roles, Term};
 use rustc_hash::FxHashMap;
 
 /// The values of variables. One that is missing is zero.

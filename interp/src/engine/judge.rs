@@ -1,9 +1,9 @@
 //! Judges one concrete input. Nothing fails unless no before-side choice explains it.
 
-use super::{Exists, Goal, Problem, Sampler, Stance, Values, choice_bits, enumerate, exists};
-use crate::term::{Batch, Rewrites, Roles, Term};
+use super::{Exists, Goal, Inputs, Problem, Sampler, Stance, Values, choice_bits, enumerate, exists};
 use crate::{Input, Options, Outcome};
 use laneproof_ir::{Function, Result};
+use laneproof_term::{Batch, Rewrites, Roles, Term};
 
 const ROWS: usize = 64;
 /// How many sets of after-side choices that the guesses miss are looked into.
@@ -12,7 +12,7 @@ const MOST_ENUMERATED_BITS: u32 = 16;
 const MOST_EXHAUSTIVE_BITS: u32 = 20;
 
 pub fn judge(before: &Function, after: &Function, input: &Input, options: &Options, stance: Stance) -> Result<Outcome> {
-    Ok(judge_problem(&Problem::new(before, after, options, stance, Some(input))?))
+    Ok(Problem::new(before, after, options, stance, Inputs::One(input))?.judge())
 }
 
 /// Whether `after` refines `before` on `input`, by trying every choice of both with no shortcut.
@@ -23,14 +23,27 @@ pub fn judge_exhaustively(
     input: &Input,
     options: &Options,
 ) -> Result<Option<bool>> {
-    let problem =
-        Problem::new(before, after, &Options { shortcuts: false, ..options.clone() }, Stance::Wary, Some(input))?;
+    let problem = Problem::new(
+        before,
+        after,
+        &Options { shortcuts: false, ..options.clone() },
+        Stance::ForProof,
+        Inputs::One(input),
+    )?;
     let g = &problem.graph;
     let formula = g.or(g.any(problem.excuses.iter().copied()), problem.whole().holds);
-    Ok((choice_bits(g, formula) <= MOST_EXHAUSTIVE_BITS).then(|| enumerate(g, formula).is_none()))
+    let is_finished = problem.cuts == [Term::FALSE; 2];
+    Ok((is_finished && choice_bits(g, formula) <= MOST_EXHAUSTIVE_BITS).then(|| enumerate(g, formula).is_none()))
 }
 
-pub(crate) fn judge_problem(problem: &Problem) -> Outcome {
+impl Problem {
+    /// The outcome of a problem for one input. A run that does not end is undecided.
+    pub fn judge(&self) -> Outcome {
+        judge_problem(self)
+    }
+}
+
+fn judge_problem(problem: &Problem) -> Outcome {
     let g = &problem.graph;
     let mut may_be_excused = false;
     for excuse in &problem.excuses {
@@ -39,6 +52,9 @@ pub(crate) fn judge_problem(problem: &Problem) -> Outcome {
             Exists::Unsure => may_be_excused = true,
             Exists::No => {}
         }
+    }
+    if problem.cuts != [Term::FALSE; 2] {
+        return Outcome::Undecided;
     }
     let mut outcome = Outcome::Holds;
     for goal in problem.goals() {

@@ -1,10 +1,12 @@
 //! A function on its own as a batch, as the oracle evaluates one, so that the interpreter can be measured.
 
 use crate::Options;
-use crate::machine::{Machine, Side};
-use crate::term::{Batch, Graph, Term};
-use crate::world::World;
+use crate::eval::Side;
+use crate::flow::evaluate;
+use crate::stance::Stance;
+use crate::world::{Inputs, World};
 use laneproof_ir::{Function, Result};
+use laneproof_term::{Batch, Graph, Term};
 
 pub struct Kernel {
     pub batch: Batch,
@@ -17,8 +19,8 @@ impl Kernel {
     /// `function` on `rows` inputs at a time, which hold no undef or poison.
     pub fn new(function: &Function, options: &Options, rows: usize) -> Result<Kernel> {
         let (g, options) = (&Graph::new(true), &Options { undef_input: false, poison_input: false, ..options.clone() });
-        let world = World::new(g, &[function], options, None)?;
-        let lanes = Machine::run(g, &world, function, &[function], Side::After, options)?.results.concat();
+        let world = World::new(g, &[function], options, Stance::ForProof, Inputs::All)?;
+        let lanes = evaluate(g, &world, function, Side::After, options)?.results.concat();
         let batch = Batch::new(g, &lanes.iter().flat_map(|lane| lane.terms()).collect::<Vec<_>>(), rows);
         let arguments = world.args.iter().flatten().map(|argument| argument.bits).collect();
         Ok(Kernel { batch, arguments, results: lanes.iter().map(|lane| lane.bits).collect() })

@@ -1,53 +1,22 @@
 //! Builds both sides in one graph, and splits what must hold into independent goals.
 
-use super::Picks;
+use super::compare::{self, Obligation, Subject};
+use super::facts::Facts;
 use super::witness::{self, Guess};
-use crate::machine::{Hazard, Machine, Side, Sym};
-use crate::term::{Graph, Prim, Rewrites, Role, Roles, Term};
-use crate::world::{self, CELL_BITS, World};
-use crate::{Contested, Input, Object, Observation, Options};
-use laneproof_ir::{Bits, Error, Function, Result, Scalar};
+use super::{Picks, Stance};
+use crate::eval::Side;
+use crate::flow::{Evaluation, Trace, Trouble, evaluate};
+use crate::world::{Entries, Inputs, World};
+use crate::{Contested, Input, Observation, Options};
+use laneproof_ir::{Bits, Dialect, Error, Function, Linkage, Result};
+use laneproof_term::{Graph, Rewrites, Roles, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
-
-pub const REWRITE_FLAGS: &str = "what reassoc, arcp, contract and afn allow, which is no set of results";
-
-/// Past this many, a byte may be asked for twice, which can only cost a proof.
-const MOST_ALIASED_BYTES: usize = 256;
-
-/// How to take what is unconfirmed or has no defined set of results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
-    /// Against the rewrite, so that a proof holds whatever is true.
-    Wary,
-    /// As `Wary`, with the before side too as the target runs it. That is one of the ways that the language allows,
-    /// so a proof carries over; a failure means nothing.
-    Narrowed,
-    /// In its favour, so that a refutation does.
-    Generous,
-    /// As `Generous`, but only runs in which no arithmetic rounds count. On those, a rewrite that is an identity on
-    /// the reals changes nothing, so the rewrite flags excuse nothing.
-    ExactOnly,
-}
 
 pub(crate) enum After<'a> {
     Function(&'a Function),
     /// What compiled code did; or, without an observation, variables and a second memory that stand for it.
     Observed(Option<&'a Observation>),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Subject {
-    Hazard(Hazard),
-    Lane { output: usize, lane: usize, ty: Scalar },
-    Byte { address: Term },
-}
-
-pub(crate) struct Obligation {
-    pub subject: Subject,
-    pub holds: Term,
-    pub before: Sym,
-    pub after: Sym,
 }
 
 /// Obligations that share before-side choices.
@@ -62,12 +31,13 @@ pub struct Problem {
     pub excuses: Vec<Term>,
     /// The excuses that say only that the input cannot exist come last; this many come before them.
     pub hazard_count: usize,
+    /// For each side: the condition under which its run was not followed to the end, and where it went.
+    pub cuts: [Term; 2],
+    pub traces: [Trace; 2],
     pub(crate) world: World,
     pub(crate) obligations: Vec<Obligation>,
     /// The variables for the lanes that compiled code returned.
     pub(crate) observed: Vec<Term>,
-    /// The input of a concrete problem.
-    pub(crate) given: Input,
 }
 
 fn check_signatures(before: &Function, after: &Function) -> Result<()> {
@@ -75,14 +45,8 @@ fn check_signatures(before: &Function, after: &Function) -> Result<()> {
     if types(before) != types(after) {
         return Err(Error::unsupported(after.at, "the two sides have different parameters"));
     }
-    let ids = |function: &Function| {
-        function
-            .params
-            .iter()
-            .filter_map(|param| param.name.strip_prefix("$workitem").map(String::from))
-            .collect::<Vec<_>>()
-    };
-    if ids(before) != ids(after) && after.dialect == laneproof_ir::Dialect::Ir {
+    let kinds = |function: &Function| function.params.iter().map(|param| param.kind).collect::<Vec<_>>();
+    if kinds(before) != kinds(after) && after.dialect == Dialect::Ir {
         return Err(Error::unsupported(after.at, "the two sides read different work-item ids, or in another order"));
     }
     if before.result_type() != after.result_type() {
@@ -95,15 +59,14 @@ fn check_signatures(before: &Function, after: &Function) -> Result<()> {
 }
 
 impl Problem {
-    /// The problem for `input`, or for all inputs.
     pub fn new(
         before: &Function,
         after: &Function,
         options: &Options,
         stance: Stance,
-        input: Option<&Input>,
-    ) -> Result<Self> {
-        Problem::against(before, &After::Function(after), options, stance, input)
+        inputs: Inputs,
+    ) -> std::result::Result<Self, Trouble> {
+        Problem::against(before, &After::Function(after), options, stance, inputs)
     }
 
     pub(crate) fn against(
@@ -111,54 +74,73 @@ impl Problem {
         after: &After,
         options: &Options,
         stance: Stance,
-        input: Option<&Input>,
-    ) -> Result<Self> {
+        inputs: Inputs,
+    ) -> std::result::Result<Self, Trouble> {
         let both = match after {
             After::Function(after) => check_signatures(before, after).map(|()| vec![before, *after])?,
             After::Observed(_) => vec![before],
         };
         let graph = Graph::new(options.shortcuts);
-        let mut world = World::new(&graph, &both, options, input)?;
-        world.generous = matches!(stance, Stance::Generous | Stance::ExactOnly);
-        (world.narrowed, world.exact_only) = (stance == Stance::Narrowed, stance == Stance::ExactOnly);
-        let given = input.cloned().unwrap_or_default();
-        let source = Machine::run(&graph, &world, before, &both, Side::Before, options)?;
-        let (obligations, observed) = match after {
+        let (g, world) = (&graph, World::new(&graph, &both, options, stance, inputs)?);
+        let is_called = before.linkage == Linkage::Local && before.symbols.contains_key(before.name.as_str());
+        world
+            .distrust(g.truth(is_called && options.after_is_language), "what the callers of an internal function pass");
+        let source = evaluate(g, &world, before, Side::Before, options)?;
+        let ending = |run: &Evaluation| (g.any(run.machine.state.cuts.take()), run.trace.clone());
+        let (mut obligations, observed, after_ending) = match after {
             After::Function(after) => {
-                (compare(&source, &Machine::run(&graph, &world, after, &both, Side::After, options)?), Vec::new())
+                let target = evaluate(g, &world, after, Side::After, options)?;
+                (compare::runs(&source, &target), Vec::new(), ending(&target))
             }
-            After::Observed(observation) => compare_observed(&source, *observation, &given.objects)?,
+            After::Observed(seen) => {
+                let objects = world.given().map(|input| input.objects.clone()).unwrap_or_default();
+                let (obligations, observed) = compare::observed(&source, *seen, &objects)?;
+                (obligations, observed, (Term::FALSE, Trace::default()))
+            }
         };
-        let mut seen = FxHashSet::default();
-        let hazards = source.hazards.take().into_iter().map(|hazard| hazard.condition).chain(world.inexact.take());
-        let mut excuses: Vec<Term> = hazards.filter(|excuse| seen.insert(*excuse)).collect();
+        let ((cut, trace), mut seen) = (ending(&source), FxHashSet::default());
+        let hazards = source.machine.state.hazards.take().into_iter().map(|hazard| hazard.happens(g));
+        let mut excuses: Vec<Term> =
+            hazards.chain(world.excuses.take()).filter(|excuse| seen.insert(*excuse)).collect();
+        drop(source);
+        let (cuts, traces) = ([cut, after_ending.0], [trace, after_ending.1]);
+        // A proof must show that no run gets that far. Nothing else rests on such a run.
+        match g.any(cuts) {
+            Term::FALSE => {}
+            _ if world.is_concrete() => {}
+            cut if stance.is_lenient() => excuses.push(cut),
+            cut => obligations.insert(0, Obligation::that(Subject::Unfinished, g.not(cut))),
+        }
+        let [mut alone, in_pairs] = world.impossibilities(g);
+        if options.shortcuts && !world.is_concrete() && matches!(after, After::Function(_)) {
+            simplify(g, &mut excuses, &mut alone, &mut obligations);
+        }
+        excuses.retain(|excuse| *excuse != Term::FALSE);
         let hazard_count = excuses.len();
-        excuses.extend(if input.is_none() { world.impossibilities(&graph) } else { Vec::new() });
-        Ok(Problem { graph, excuses, hazard_count, world, obligations, observed, given })
+        excuses.extend(alone.into_iter().chain(in_pairs).filter(|excuse| *excuse != Term::FALSE));
+        Ok(Problem { graph, excuses, hazard_count, cuts, traces, world, obligations, observed })
     }
 
-    /// The unconfirmed points that the functions touch.
-    pub fn doubts(&self) -> Vec<&'static str> {
-        self.world.doubts.borrow().iter().copied().collect()
+    /// The open questions that the functions touch.
+    pub fn doubts(&self) -> Vec<String> {
+        let unmodelled = self.world.unmodelled.borrow();
+        let questions = self.world.doubts.borrow().iter().map(|question| (*question).to_owned()).collect::<Vec<_>>();
+        questions.into_iter().chain(unmodelled.iter().take(3).map(|name| format!("what @{name} does"))).collect()
     }
 
     pub fn contested(&self) -> Vec<Contested> {
         self.world.contested.borrow().iter().copied().collect()
     }
 
-    /// The input in which variables have the values that `value` gives, and memory has `cells`.
-    pub fn input(&self, value: &dyn Fn(Term) -> Bits, cells: &BTreeMap<u64, u64>) -> Input {
-        let g = &self.graph;
-        let evaluate = |term| {
-            let constant = g.substitute(term, Roles::ALL, &mut Rewrites::default(), |var| g.constant(&value(var)));
-            g.value(constant).expect("no variable is left")
-        };
-        self.world.input(&evaluate, cells)
+    /// A promise of the after side that nothing justifies.
+    pub fn gained(&self) -> Option<String> {
+        self.world.gained.borrow().clone()
     }
 
-    /// `input` with each undef lane and byte cut down to the values that the after side picked for it in `formula`.
-    pub fn with_sets(&self, input: &Input, formula: Term, value: &dyn Fn(Term) -> Bits) -> Input {
-        self.world.with_sets(&self.graph, input, Picks::of(&self.graph, formula).all(), formula, value)
+    /// The input in which terms have the values that `value` gives, and tables have `entries`. What is undef is wholly
+    /// so, unless `partly` is a formula: then it is one of the values that the after side picked for it there.
+    pub fn input(&self, value: &dyn Fn(Term) -> Bits, entries: &Entries, partly: Option<Term>) -> Input {
+        self.world.input(&self.graph, value, entries, partly)
     }
 
     /// What must be true for `goal` to hold or one of `excuses` to apply.
@@ -168,11 +150,13 @@ impl Problem {
         if self.world.has_sets { g.and(formula, Picks::of(g, formula).are_members(formula)) } else { formula }
     }
 
-    /// The variables that describe the arguments.
+    /// The variables that describe the input.
     pub fn input_variables(&self) -> Vec<Term> {
-        let arguments = self.world.args.iter().flatten().flat_map(|it| [it.bits, it.undef, it.poison]);
-        let sizes = self.world.extents.iter().flat_map(|it| [it.below, it.above]);
-        self.graph.variables(&arguments.chain(sizes).collect::<Vec<_>>(), Roles::ALL)
+        let lanes = self.world.sources().into_iter().flat_map(|it| [it.bits, it.undef, it.poison]);
+        let roots = self.world.roots.bounded().into_iter().flat_map(|(_, it)| [it.address, it.below, it.above]);
+        let mut terms: Vec<Term> = lanes.chain(roots).collect();
+        terms.retain(|term| self.graph.var(*term).is_some());
+        terms
     }
 
     /// All obligations as one goal.
@@ -216,12 +200,14 @@ impl Problem {
     pub fn pairs(&self, goal: &Goal) -> Vec<(Term, Term)> {
         let obligations = || goal.obligations.iter().map(|index| &self.obligations[*index]);
         let part = |index: usize| obligations().map(move |it| (it.before.terms()[index], it.after.terms()[index]));
-        part(0).chain(part(1)).chain(part(2)).collect()
+        part(0).chain(part(1)).chain(part(2)).filter(|(a, b)| self.graph.width(*a) == self.graph.width(*b)).collect()
     }
 
     /// Likely before-side choices for the goal, the best first. Each is worked out only when it is asked for.
     pub fn guesses(&self, goal: &Goal) -> impl Iterator<Item = Guess> {
-        let (pairs, holds) = (self.pairs(goal), goal.holds);
+        let (mut pairs, holds) = (self.pairs(goal), goal.holds);
+        // Undefined behaviour of the after side is best explained by the like on the before side.
+        pairs.retain(|(before, _)| self.graph.reads(*before, Roles::BEFORE));
         let count = if self.graph.reads(holds, Roles::BEFORE) { witness::STYLES } else { 1 };
         (0..count).map(move |style| witness::guess(&self.graph, &pairs, holds, style))
     }
@@ -260,91 +246,30 @@ impl Problem {
     }
 }
 
-/// Poison contains everything. Pointers agree if their addresses and objects do.
-fn obligation(source: &Machine, subject: Subject, before: Sym, after: Sym) -> Obligation {
-    let g = source.g;
-    let mut same = g.eq(before.bits, after.bits);
-    if before.origin != after.origin && g.width(before.origin) == g.width(after.origin) {
-        let start = |origin| {
-            source.by_origin(Sym { origin, ..before }, g.like(before.bits, 0), |it| g.sub(it.address, it.below))
-        };
-        same = g.and(same, g.eq(start(before.origin), start(after.origin)));
-    }
-    Obligation { subject, holds: g.or(before.poison, g.and_not(same, after.poison)), before, after }
-}
-
-fn result_lanes<'m>(machine: &'m Machine) -> impl Iterator<Item = (Subject, Sym)> + 'm {
-    let function = machine.function;
-    function.results.iter().zip(&machine.results).enumerate().flat_map(move |(output, (result, lanes))| {
-        let types = function.type_of(&result.value).lane_types().into_iter().enumerate();
-        types.zip(lanes).map(move |((lane, ty), sym)| (Subject::Lane { output, lane, ty }, *sym))
-    })
-}
-
-fn compare_memory(source: &Machine, also: Vec<Term>, mut after: impl FnMut(Term) -> Sym) -> Vec<Obligation> {
-    let (mut seen, mut copies) = (FxHashSet::default(), Rewrites::default());
-    let written = source.memory.borrow().written.clone();
-    let addresses = written.into_iter().chain(also).filter(|address| seen.insert(*address));
-    let byte =
-        |address| obligation(source, Subject::Byte { address }, source.byte_at(address, &mut copies), after(address));
-    let (g, mut obligations): (_, Vec<Obligation>) = (source.g, addresses.map(byte).collect());
-    // A byte that is met under two addresses is still one use of what it holds.
-    let mut earlier: Vec<Term> = Vec::new();
-    for obligation in
-        obligations.iter_mut().filter(|it| g.reads(it.after.bits, Roles::PER_USE)).take(MOST_ALIASED_BYTES)
-    {
-        let Subject::Byte { address } = obligation.subject else { continue };
-        let others = earlier.iter().filter(|other| g.width(**other) == g.width(address));
-        obligation.holds = g.or(obligation.holds, g.any(others.map(|other| g.eq(*other, address))));
-        earlier.extend((!g.reads(address, Roles::BEFORE)).then_some(address));
-    }
-    obligations
-}
-
-fn compare(source: &Machine, target: &Machine) -> Vec<Obligation> {
-    let (nothing, mut seen) = (Sym::plain(Term::FALSE), FxHashSet::default());
-    let hazards =
-        target.hazards.take().into_iter().filter(|hazard| seen.insert(hazard.condition)).map(|hazard| Obligation {
-            subject: Subject::Hazard(hazard),
-            holds: source.g.not(hazard.condition),
-            before: nothing,
-            after: nothing,
-        });
-    let lanes = result_lanes(source).zip(result_lanes(target));
-    let lanes = lanes.map(|((subject, before), (_, after))| obligation(source, subject, before, after));
-    let (written, mut copies) = (target.memory.borrow().written.clone(), Rewrites::default());
-    hazards
-        .chain(lanes)
-        .chain(compare_memory(source, written, |address| target.byte_at(address, &mut copies)))
-        .collect()
-}
-
-fn compare_observed(
-    source: &Machine,
-    seen: Option<&Observation>,
-    objects: &[Object],
-) -> Result<(Vec<Obligation>, Vec<Term>)> {
-    let g = source.g;
-    let widths = || result_lanes(source).map(|(_, lane)| g.width(lane.bits));
-    let observed: Vec<Term> = match seen {
-        Some(seen) if seen.lanes.iter().map(Bits::width).eq(widths()) => {
-            seen.lanes.iter().map(|bits| g.constant(bits)).collect()
+/// Rewrites everything under what the excuses of the before side and of single roots leave no doubt about.
+fn simplify(g: &Graph, excuses: &mut Vec<Term>, impossible: &mut [Term], obligations: &mut [Obligation]) {
+    let mut facts = Facts::default();
+    // What is learnt first, such as that a pointer is not undef, frees more facts of choices.
+    for _ in 0..2 {
+        excuses.iter_mut().for_each(|excuse| *excuse = facts.learn(g, *excuse));
+        if !facts.is_empty() {
+            excuses.iter_mut().for_each(|excuse| *excuse = facts.applied(g, *excuse));
         }
-        Some(_) => return Err(Error::invalid(source.function.at, "the observation does not have the result's type")),
-        None => widths().map(|width| g.fresh(Role::Input, width)).collect(),
-    };
-    let lanes = result_lanes(source).zip(&observed);
-    let mut obligations: Vec<_> =
-        lanes.map(|((subject, before), bits)| obligation(source, subject, before, Sym::plain(*bits))).collect();
-    let left: Option<Vec<Object>> = seen.map(|seen| seen.memory(objects));
-    let width = source.world.extents.first().map_or(64, |extent| g.width(extent.address));
-    let changed = seen.into_iter().flat_map(|seen| seen.changes(objects)).map(|address| g.word(width, address));
-    obligations.extend(compare_memory(source, changed.collect(), |address| {
-        let cell = left.as_ref().map_or_else(
-            || g.apply(Prim::Memory(1), CELL_BITS, &[address]),
-            |left| world::known_cell(g, left, address),
-        );
-        Sym::plain(g.extract(cell, 0, 8))
-    }));
-    Ok((obligations, observed))
+    }
+    let own = facts.excuses(g);
+    impossible.iter().for_each(|excuse| _ = facts.learn(g, *excuse));
+    if facts.is_empty() {
+        return;
+    }
+    let mut seen = FxHashSet::default();
+    *excuses =
+        excuses.iter().map(|excuse| facts.applied(g, *excuse)).chain(own).filter(|it| seen.insert(*it)).collect();
+    for obligation in obligations {
+        obligation.holds = facts.applied(g, obligation.holds);
+        if obligation.holds != Term::TRUE {
+            for lane in [&mut obligation.before, &mut obligation.after] {
+                *lane = lane.map(|term| facts.applied(g, term));
+            }
+        }
+    }
 }

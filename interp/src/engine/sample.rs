@@ -2,47 +2,20 @@
 
 use super::Problem;
 use crate::Input;
-use crate::term::{Batch, Graph, Roles, Term};
-use laneproof_ir::{Bits, Format, word_mask};
+use crate::random::{Random, edge_values, mix};
+use crate::world::{Entries, Kind, Table};
+use laneproof_ir::{Bits, word_mask};
+use laneproof_term::{Batch, Graph, Prim, Rewrites, Roles, Term, key_of};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 const OBJECT_SPACING: u64 = 0x2000;
 const OBJECT_REACH: u64 = 0x800;
 
 pub struct Sampler {
-    pub(crate) state: u64,
+    pub(crate) random: Random,
     /// The edge values of each width, with the constants of the terms at hand.
     edges: FxHashMap<u32, Vec<u64>>,
-}
-
-fn mix(value: u64) -> u64 {
-    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ value >> 31
-}
-
-fn edge_values(width: u32) -> Vec<u64> {
-    let top = 1 << (width.min(64) - 1);
-    let mut edges = vec![0, 1, 2, 3, u64::MAX, top, top - 1, width.into()];
-    for format in Format::ALL.into_iter().filter(|format| format.width() == width) {
-        let special = [
-            format.infinity(),
-            format.infinity() - 1,
-            format.infinity() | 1,
-            format.quiet_nan(),
-            format.quiet_nan() | 5,
-        ];
-        let tiny_root = (format.bias() as u64 / 2 - 1) << format.fraction_bits();
-        let sizes = special
-            .into_iter()
-            // The last two have a denormal difference and square.
-            .chain([format.min_normal(), 1, 0, format.min_normal() * 3 / 2, tiny_root])
-            .chain([1.0, 2.0, 3.0, 0.5].map(|value| format.round(value)));
-        edges.extend(sizes.flat_map(|size| [size, size | top]));
-    }
-    edges
 }
 
 impl Sampler {
@@ -52,12 +25,11 @@ impl Sampler {
             let list = edges.entry(bits.width()).or_insert_with(|| edge_values(bits.width()));
             list.extend([0, 0, 1, u64::MAX].map(|step| bits.low_word().wrapping_add(step)));
         }
-        Sampler { state: 0, edges }
+        Sampler { random: Random::default(), edges }
     }
 
     pub fn next_word(&mut self) -> u64 {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        mix(self.state)
+        self.random.word()
     }
 
     fn word(&mut self, width: u32) -> u64 {
@@ -97,7 +69,14 @@ impl Sampler {
     pub fn fill_inputs(&mut self, problem: &Problem, batch: &mut Batch) {
         let g = &problem.graph;
         self.fill(g, batch, Roles::ALL);
-        for argument in problem.world.args.iter().flatten() {
+        for returns in problem.world.return_flags() {
+            batch
+                .words_mut(returns)
+                .into_iter()
+                .flatten()
+                .for_each(|word| *word = u64::from(self.random.below(16) > 0));
+        }
+        for argument in problem.world.sources() {
             for (flag, rarity) in
                 [(argument.undef, 3), (argument.poison, 8)].into_iter().filter(|(flag, _)| g.var(*flag).is_some())
             {
@@ -106,28 +85,28 @@ impl Sampler {
                 }
             }
         }
-        for (index, extent) in (1..).zip(&problem.world.extents) {
-            let [below, above] = [extent.below, extent.above].map(|size| g.variables(&[size], Roles::ALL));
+        let mut next = OBJECT_SPACING;
+        for (_, root) in problem.world.roots.bounded().into_iter().filter(|(_, root)| g.var(root.address).is_some()) {
+            let declared = root.name.as_ref().and_then(|name| problem.world.variable(name));
+            let size = declared.map(|(variable, layout)| layout.stride(&variable.ty)).or(g.as_word(root.above));
             for row in 0..batch.rows() {
-                let (object, shift) = if row % 4 < 3 { (index, 0) } else { (1, self.next_word() % 2 * 16) };
-                let values = [
-                    (&below, OBJECT_REACH + shift),
-                    (&above, OBJECT_REACH - shift),
-                    (&vec![extent.address], object * OBJECT_SPACING + shift),
-                ];
+                let is_shared = row % 4 == 3 && root.kind == Kind::Given;
+                let (middle, shift) = if is_shared { (OBJECT_SPACING, self.random.below(2) * 16) } else { (next, 0) };
+                let above = size.unwrap_or(0).max(OBJECT_REACH) - shift;
                 for (var, value) in
-                    values.into_iter().flat_map(|(vars, value)| vars.iter().map(move |var| (*var, value)))
+                    [(root.below, OBJECT_REACH + shift), (root.above, above), (root.address, middle + shift)]
                 {
-                    batch.set(var, row, &Bits::new(g.width(var), value));
+                    g.var(var).inspect(|_| batch.set(var, row, &Bits::new(g.width(var), value)));
                 }
             }
+            next = next.wrapping_add(size.unwrap_or(0).min(1 << 40).next_multiple_of(OBJECT_SPACING) + OBJECT_SPACING);
         }
     }
 
     /// As [`Sampler::fill_inputs`], with many lanes undef and none poison: where guesses at choices matter.
     pub fn fill_undefined_inputs(&mut self, problem: &Problem, batch: &mut Batch) {
         self.fill_inputs(problem, batch);
-        for argument in problem.world.args.iter().flatten() {
+        for argument in problem.world.sources() {
             for (flag, is_set) in [(argument.undef, true), (argument.poison, false)] {
                 let column = batch.words_mut(flag).filter(|_| problem.graph.var(flag).is_some());
                 column.unwrap_or_default().fill_with(|| u64::from(is_set && self.next_word().is_multiple_of(3)));
@@ -135,22 +114,43 @@ impl Sampler {
         }
     }
 
-    /// The cell that a sampled row has at `address`.
-    pub fn cell(row: usize, address: u64) -> u64 {
-        let random = mix(address ^ (row as u64) << 32);
-        let byte = if random >> 8 & 1 == 0 { random & 0xff } else { [0, 0, 0x80, 0xff][(random >> 9 & 3) as usize] };
-        byte | if row % 8 == 7 && (random >> 16).is_multiple_of(8) { 0x100 << (random >> 32 & 1) } else { 0 }
+    /// The entries that sampled rows have in the problem's tables.
+    pub fn tables(problem: &Problem) -> impl Fn(usize, u32, u64) -> u64 + use<> {
+        let tables = problem.world.tables();
+        move |row, number, key| {
+            let random = mix(key ^ (row as u64) << 32 ^ u64::from(number) << 48);
+            match tables[number as usize] {
+                Table::Cells { .. } | Table::Observed => {
+                    let edge = [0, 0, 0x80, 0xff][(random >> 9 & 3) as usize];
+                    let hole =
+                        if row % 8 == 7 && (random >> 16).is_multiple_of(8) { 0x100 << (random >> 32 & 1) } else { 0 };
+                    (if random >> 8 & 1 == 0 { random & 0xff } else { edge }) | hole | (random >> 40 & 0xff) << 10
+                }
+                Table::Bounds { .. } => OBJECT_REACH,
+                Table::Allocated { .. } => 1,
+                Table::Freed { .. } => 0,
+                Table::Function(..) => random,
+            }
+        }
     }
 
     /// The input in a row of a batch that [`Sampler::fill_inputs`] filled.
     pub fn input(problem: &Problem, batch: &mut Batch, row: usize) -> Input {
-        let cells = RefCell::new(BTreeMap::new());
-        batch.run(row + 1, &|at, _, address| {
-            let cell = Sampler::cell(at, address);
-            cells.borrow_mut().extend((at == row).then_some((address, cell)));
-            cell
+        let (g, tables, entries) = (&problem.graph, Sampler::tables(problem), RefCell::new(Entries::new()));
+        batch.run(row + 1, &|at, table, key| {
+            let entry = tables(at, table, key);
+            entries.borrow_mut().extend((at == row).then(|| ((table, key), (Bits::new(64, key), entry))));
+            entry
         });
-        let value = |var| batch.try_get(var, row).unwrap_or_else(|| Bits::zero(problem.graph.width(var)));
-        problem.input(&value, &cells.into_inner())
+        let done = RefCell::new(Rewrites::default());
+        let value = |term| {
+            let constant = g.rewrite(term, Roles::ALL, &mut done.borrow_mut(), |term, node, args| match node.prim {
+                Prim::Var(_) => Some(batch.try_get(term, row).map_or(g.like(term, 0), |bits| g.constant(&bits))),
+                Prim::Table(table) => Some(g.word(node.width, tables(row, table, key_of(&g.value(args[0])?)))),
+                _ => None,
+            });
+            g.value(constant).expect("no variable is left")
+        };
+        problem.input(&value, &entries.into_inner(), None)
     }
 }

@@ -3,7 +3,7 @@
 //! The hardest set holds just what the after side picked. So the after side picks freely, and the before side picks
 //! among those picks and the two members that every such set has.
 
-use crate::term::{Graph, Prim, Role, Roles, Term};
+use laneproof_term::{Graph, Prim, Role, Roles, Term};
 use rustc_hash::FxHashMap;
 
 /// How deep a choice among members is followed.
@@ -52,9 +52,7 @@ impl<'g> Picks<'g> {
         let other = g.var(pick).and_then(|var| var.set).map_or(pick, |set| set.source);
         let (ours, theirs) = (g.node(source), g.node(other));
         match (ours.prim, ours.args(), theirs.args()) {
-            (Prim::Memory(_), [a], [b]) if ours.prim == theirs.prim && g.width(*a) == g.width(*b) => {
-                if g.reads(*a, Roles::CHOICES) || g.reads(*b, Roles::CHOICES) { Term::FALSE } else { g.eq(*a, *b) }
-            }
+            (Prim::Table(_), [a], [b]) if ours.prim == theirs.prim && g.width(*a) == g.width(*b) => g.eq(*a, *b),
             _ => Term::FALSE,
         }
     }

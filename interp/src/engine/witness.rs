@@ -1,7 +1,7 @@
 //! Guesses the before side's choices from the after side's terms. A wrong guess costs time, never soundness.
 
 use super::sets::Picks;
-use crate::term::{Graph, Prim, Rewrites, Role, Roles, Term};
+use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A term without before-side choices for each of them. That of a once-per-run choice has no per-use choices.

@@ -1,43 +1,45 @@
 //! AArch64's own operations.
 
-use super::At;
-use crate::machine::{Machine, Sym};
-use crate::term::Term;
-use laneproof_ir::{Format, Op};
+use super::float::flagged;
+use super::vector::looked_up;
+use crate::eval::{Step, Sym, each_lane, repacked};
+use laneproof_ir::family::AArch64;
 
-impl Machine<'_> {
-    pub(super) fn neon_min_max(&self, op: Op, format: Format, a: Term, b: Term) -> Term {
-        let number = self.number_min_max(matches!(op, Op::A64Max | Op::A64MaxNm), true, format, a, b);
-        match op {
-            Op::A64MinNm | Op::A64MaxNm => number,
-            _ => self.g.ite(self.g.unordered(format, a, b), self.nan(format, &[a, b], false), number),
+pub(super) fn lanes(step: &Step, op: AArch64, args: &[Vec<Sym>]) -> Vec<Sym> {
+    use AArch64::*;
+    let (g, count, both) = (step.g, step.inst.ty.lane_count(), args[..2].concat());
+    let part = usize::from(matches!(op, Zip2 | Uzp2 | Trn2));
+    let permuted = |source: &dyn Fn(usize) -> usize| (0..count).map(|index| both[source(index)]).collect();
+    match op {
+        Zip1 | Zip2 => permuted(&|index| index % 2 * count + part * count / 2 + index / 2),
+        Uzp1 | Uzp2 => permuted(&|index| 2 * index + part),
+        Trn1 | Trn2 => permuted(&|index| index % 2 * count + index / 2 * 2 + part),
+        Ext => {
+            let (first, bytes) = (step.inst.immediate(2).unwrap_or(0) as usize, repacked(g, &both, 8, false));
+            repacked(g, &bytes[first..][..bytes.len() / 2], step.to.width(), false)
         }
+        Tbl | Tbx => {
+            let (indices, tables) = args.split_last().expect("there are indices");
+            let table = tables[usize::from(op == Tbx)..].concat();
+            let byte = |(lane, index): (usize, &Sym)| {
+                let outside = if op == Tbx { args[0][lane] } else { Sym::plain(g.word(8, 0)) };
+                looked_up(step, &table, index.bits, outside).poisoned(g, index.poison)
+            };
+            indices.iter().enumerate().map(byte).collect()
+        }
+        A64Min | A64Max => each_lane(args, |lanes| min_max(step, op == A64Max, false, lanes)),
+        A64MinNm | A64MaxNm => each_lane(args, |lanes| min_max(step, op == A64MaxNm, true, lanes)),
     }
+}
 
-    pub(super) fn neon(&self, at: &At, args: &[Vec<Sym>]) -> Vec<Sym> {
-        use Op::*;
-        let (op, count) = (at.inst.op, at.inst.ty.lane_count());
-        let part = usize::from(matches!(op, Zip2 | Uzp2 | Trn2));
-        let both = args[..2].concat();
-        let permuted = |source: &dyn Fn(usize) -> usize| (0..count).map(|index| both[source(index)]).collect();
-        match op {
-            Zip1 | Zip2 => permuted(&|index| index % 2 * count + part * count / 2 + index / 2),
-            Uzp1 | Uzp2 => permuted(&|index| 2 * index + part),
-            Trn1 | Trn2 => permuted(&|index| index % 2 * count + index / 2 * 2 + part),
-            Ext => {
-                let first = at.inst.immediate(2).unwrap_or(0) as usize;
-                let bytes = self.repacked(&both, 8, false);
-                self.repacked(&bytes[first..][..bytes.len() / 2], at.to.width(), false)
-            }
-            _ => {
-                let (indices, tables) = args.split_last().expect("there are indices");
-                let table = tables[usize::from(op == Tbx)..].concat();
-                let byte = |(lane, index): (usize, &Sym)| {
-                    let outside = if op == Tbx { args[0][lane] } else { Sym::plain(self.g.word(8, 0)) };
-                    self.poisoned(self.looked_up(&table, index.bits, outside), index.poison)
-                };
-                indices.iter().enumerate().map(byte).collect()
-            }
-        }
-    }
+fn min_max(step: &Step, is_max: bool, prefers_numbers: bool, lanes: &[Sym]) -> Sym {
+    let (g, format) = (step.g, step.to.format().expect("the result is a float"));
+    flagged(step, step.inst.flags, lanes, |floats, [a, b, _]| {
+        let floats = floats.on_hardware();
+        let number = floats.number_min_max(is_max, true, format, a, b);
+        Sym::plain(match prefers_numbers {
+            true => number,
+            false => g.ite(g.unordered(format, a, b), floats.nan(format, &[a, b], false), number),
+        })
+    })
 }

@@ -1,116 +1,181 @@
-//! Addresses, bounds and alignment.
+//! Operations that make pointers, or numbers of them.
 
-use crate::machine::{Machine, Sym};
-use crate::term::{Prim, Term};
-use crate::world::Extent;
-use laneproof_ir::{Flags, Inst, Type};
+use super::integer::wraps;
+use crate::eval::{Step, Sym, each_lane, space_of};
+use crate::memory::Escape;
+use crate::world::origin_of;
+use laneproof_ir::family::Pointer;
+use laneproof_ir::{Flags, Linkage, Overlap, Result, Symbol, Type};
+use laneproof_term::{Graph, Prim, Term};
 
-impl Machine<'_> {
-    /// What `answer` says about the argument that `pointer` came from, or `otherwise`.
-    pub(crate) fn by_origin(&self, pointer: Sym, otherwise: Term, answer: impl Fn(&Extent) -> Term) -> Term {
-        let g = self.g;
-        let same_size =
-            (1..).zip(&self.world.extents).filter(|(_, extent)| g.width(extent.address) == g.width(pointer.bits));
-        same_size.fold(otherwise, |other, (origin, extent)| match g.equals(pointer.origin, origin) {
-            Term::FALSE => other,
-            is_it => g.ite(is_it, answer(extent), other),
-        })
-    }
+/// How deep an index is looked into for a constant part.
+const DEPTH: u32 = 6;
 
-    /// Whether the `bytes` from `pointer` on are inside its object.
-    pub(super) fn is_within(&self, pointer: Sym, bytes: u64) -> Term {
-        let (g, width) = (self.g, self.g.width(pointer.bits));
-        if bytes >> (width - 1) != 0 {
-            return Term::FALSE;
-        }
-        self.by_origin(pointer, Term::FALSE, |extent| {
-            let offset = g.sub(pointer.bits, extent.address);
-            let at_least = |room: Term, needed: i64| g.not(g.slt(room, g.like(room, needed)));
-            let ends =
-                g.value(offset).map(|it| it.low_signed()).and_then(|it| Some([it, it.checked_add(bytes as i64)?]));
-            match ends.filter(|ends| ends.iter().all(|end| end.unsigned_abs() >> (width - 1) == 0)) {
-                Some([start, end]) => g.and(at_least(extent.below, -start), at_least(extent.above, end)),
-                None => {
-                    let is_outside = g.or(g.slt(offset, g.neg(extent.below)), g.slt(extent.above, offset));
-                    g.not(g.or(is_outside, g.below(g.sub(extent.above, offset), bytes)))
-                }
+pub(super) fn lanes(step: &Step, op: Pointer, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
+    let (g, machine, width) = (step.g, step.machine, step.to.width());
+    // A number that is all of a pointer's address still says what it was based on.
+    let resized = |lane: Sym| match step.from.width() == width {
+        true => lane,
+        false => Sym::new(g.resize(false, lane.bits, width), lane.poison),
+    };
+    Ok(match op {
+        Pointer::Gep => each_lane(args, |lanes| address(step, lanes)),
+        Pointer::PtrToInt => each_lane(args, |lanes| {
+            machine.memory.escape(lanes[0], Escape::AsNumber);
+            resized(lanes[0])
+        }),
+        Pointer::PtrToAddr => each_lane(args, |lanes| {
+            machine.memory.escape(lanes[0], Escape::Address);
+            Sym { origin: Term::FALSE, ..resized(lanes[0]) }
+        }),
+        Pointer::IntToPtr => each_lane(args, |lanes| resized(lanes[0])),
+        Pointer::PtrMask => each_lane(args, |lanes| Sym {
+            bits: g.and(lanes[0].bits, lanes[1].bits),
+            ..lanes[0].poisoned(g, lanes[1].poison)
+        }),
+        Pointer::AddrSpaceCast => match (space_of(step.from), space_of(step.to)) {
+            (from, to) if machine.world.overlap(from, to) == Overlap::SameAddresses && step.from.width() == width => {
+                args[0].clone()
             }
-        })
-    }
-
-    /// Whether the `bytes` from `pointer` on are all on pages that hold a byte of its object.
-    pub(super) fn is_on_its_pages(&self, pointer: Sym, bytes: u64) -> Term {
-        let (g, width) = (self.g, self.g.width(pointer.bits));
-        let page = |address| g.extract(address, 12, width - 12);
-        let last = g.add(pointer.bits, g.word(width, bytes - 1));
-        let is_near = self.by_origin(pointer, Term::FALSE, |extent| {
-            let (start, end) = (g.sub(extent.address, extent.below), g.add(extent.address, extent.above));
-            let reaches = g.ule(page(last), page(g.sub(end, g.word(width, 1))));
-            g.all([g.ult(start, end), g.ule(page(start), page(pointer.bits)), reaches, g.ule(pointer.bits, last)])
-        });
-        g.or(self.is_within(pointer, bytes), is_near)
-    }
-
-    pub(super) fn is_misaligned(&self, address: Term, alignment: u64) -> Term {
-        if alignment <= 1 {
-            return Term::FALSE;
-        }
-        let (g, (base, offset)) = (self.g, self.g.offset_from_base(address));
-        let low = |term| g.extract(term, 0, alignment.ilog2().min(g.width(address)));
-        g.ne(low(base), g.neg(low(offset)))
-    }
-
-    /// One lane of `getelementptr`.
-    pub(super) fn address(&self, inst: &Inst, lanes: &[Sym]) -> Sym {
-        let (g, base, layout) = (self.g, lanes[0], &self.function.layout);
-        let (width, inbounds) = (g.width(base.bits), inst.flags.contains(Flags::INBOUNDS));
-        let checks = [(true, inbounds || inst.flags.contains(Flags::NUSW)), (false, inst.flags.contains(Flags::NUW))];
-        let (mut ty, mut total, mut address) = (inst.pointee.clone(), g.word(width, 0), base.bits);
-        let (mut wraps, mut moves, mut escapes) = (Term::FALSE, Term::FALSE, g.not(self.is_within(base, 0)));
-        for (place, lane) in lanes.iter().enumerate().skip(1) {
-            let index = g.resize(true, lane.bits, width);
-            let (count, stride) = match (place, ty.clone()) {
-                (1, _) => (index, layout.stride(&ty)),
-                (_, Type::Struct { fields, packed }) => {
-                    let field = inst.immediate(place).unwrap_or(0) as usize;
-                    ty = fields[field].clone();
-                    (g.word(width, layout.field_offset(&fields, packed, field)), 1)
-                }
-                (_, Type::Vector(_, lane)) => (index, layout.lane_stride(lane, self.options.release)),
-                (_, Type::Array(_, element)) => {
-                    ty = (*element).clone();
-                    (index, layout.stride(&ty))
-                }
-                (_, Type::Void | Type::Scalar(_)) => unreachable!("the indices were checked"),
+            (from, to) => return Err(machine.unsupported(format!("addrspacecast from address space {from} to {to}"))),
+        },
+        Pointer::Address => {
+            let name = step.inst.symbol.as_ref().expect("it has a symbol");
+            let linkage = match machine.function.symbols.get(name) {
+                Some(Symbol::Variable(variable)) => variable.linkage,
+                Some(Symbol::Function(callee)) => callee.linkage,
+                Some(Symbol::Unsupported(error)) => return Err(error.clone()),
+                None => return Err(machine.unsupported(format!("@{name}, which is not declared"))),
             };
-            let stride = g.word(width, stride);
-            let step = g.mul(count, stride);
-            for (signed, _) in checks.into_iter().filter(|(_, is_checked)| *is_checked) {
-                let truncates = g.ne(g.resize(signed, index, g.width(lane.bits)), lane.bits);
-                // An address that stays inside an object cannot wrap.
-                let address_wraps = match signed {
-                    true if inbounds => Term::FALSE,
-                    true => {
-                        g.ite(g.sign(step), g.ult(address, g.neg(step)), self.wraps(Prim::Add, false, address, step))
-                    }
-                    false => self.wraps(Prim::Add, false, address, step),
-                };
-                let scaling = self.scaling_wraps(signed, count, stride);
-                wraps = g.any([wraps, truncates, scaling, self.wraps(Prim::Add, signed, total, step), address_wraps]);
+            if linkage == Linkage::MayBeMissing {
+                return Err(machine.unsupported(format!("@{name}, which is extern_weak")));
             }
-            (total, address, moves) = (g.add(total, step), g.add(address, step), g.or(moves, g.not(g.is_zero(index))));
-            escapes = g.or(escapes, g.not(self.is_within(Sym { bits: address, ..base }, 0)));
+            let root = machine.world.global(g, name, step.to);
+            vec![Sym { origin: origin_of(g, root), ..Sym::plain(machine.world.roots.get(root).address) }]
         }
-        let poison =
-            g.any(lanes.iter().map(|lane| lane.poison).chain([wraps, g.all([g.truth(inbounds), moves, escapes])]));
-        Sym { bits: address, poison, origin: base.origin }
-    }
+    })
+}
 
-    fn scaling_wraps(&self, signed: bool, count: Term, stride: Term) -> Term {
-        let g = self.g;
-        match g.value(stride).and_then(|stride| stride.exact_log2()).filter(|log| log + 1 < g.width(stride)) {
-            Some(log) => self.wraps(Prim::Shl, signed, count, g.like(count, log.into())),
-            None => self.wraps(Prim::Mul, signed, count, stride),
+/// One lane of `getelementptr`.
+fn address(step: &Step, lanes: &[Sym]) -> Sym {
+    let (g, inst, base, layout) = (step.g, step.inst, lanes[0], &step.function.layout);
+    let (width, inbounds) = (g.width(base.bits), inst.flags.contains(Flags::INBOUNDS));
+    let checks = [(true, inbounds || inst.flags.contains(Flags::NUSW)), (false, inst.flags.contains(Flags::NUW))];
+    let escapes_at = |bits| match inbounds {
+        true => g.not(step.machine.memory.is_within(Sym { bits, ..base }, space_of(step.from), 0)),
+        false => Term::FALSE,
+    };
+    let (mut ty, mut total, mut address) = (&inst.pointee, g.word(width, 0), base.bits);
+    let (mut wrapped, mut moves, mut escapes) = (Term::FALSE, Term::FALSE, Term::FALSE);
+    for (place, lane) in lanes.iter().enumerate().skip(1) {
+        let index = g.resize(true, lane.bits, width);
+        let (count, stride) = match (place, ty) {
+            (1, _) => (index, layout.stride(ty)),
+            (_, Type::Struct { fields, packed }) => {
+                let field = inst.immediate(place).unwrap_or(0) as usize;
+                ty = &fields[field];
+                (g.word(width, layout.field_offset(fields, *packed, field)), 1)
+            }
+            (_, Type::Vector(_, lane)) => (index, layout.lane_stride(*lane, step.machine.options.release)),
+            (_, Type::Array(_, element)) => {
+                ty = element;
+                (index, layout.stride(ty))
+            }
+            (_, Type::Void | Type::Scalar(_)) => unreachable!("the indices were checked"),
+        };
+        if g.as_word(index) == Some(0) {
+            continue;
         }
+        let stride = g.word(width, stride);
+        let (rest, constant) = match step.machine.options.shortcuts {
+            true => without_constant(g, count, &reasons(g, lane.poison), DEPTH),
+            false => (count, g.like(count, 0)),
+        };
+        let offset = g.add(g.mul(rest, stride), g.mul(constant, stride));
+        for (signed, _) in checks.into_iter().filter(|(_, is_checked)| *is_checked) {
+            let truncates = g.ne(g.resize(signed, index, g.width(lane.bits)), lane.bits);
+            // An address that stays inside an object cannot wrap.
+            let address_wraps = match signed {
+                true if inbounds => Term::FALSE,
+                true => {
+                    g.ite(g.sign(offset), g.ult(address, g.neg(offset)), wraps(g, Prim::Add, false, address, offset))
+                }
+                false if inbounds => g.sign(offset),
+                false => wraps(g, Prim::Add, false, address, offset),
+            };
+            let scaling = scaling_wraps(g, signed, count, stride);
+            wrapped = g.any([wrapped, truncates, scaling, wraps(g, Prim::Add, signed, total, offset), address_wraps]);
+        }
+        (total, address, moves) = (g.add(total, offset), g.add(address, offset), g.or(moves, g.not(g.is_zero(index))));
+        escapes = g.or(escapes, escapes_at(address));
+    }
+    let escapes = if moves == Term::FALSE { moves } else { g.and(moves, g.or(escapes_at(base.bits), escapes)) };
+    let poison = g.any(lanes.iter().map(|lane| lane.poison).chain([wrapped, escapes]));
+    Sym { bits: address, poison, origin: base.origin }
+}
+
+fn scaling_wraps(g: &Graph, signed: bool, count: Term, stride: Term) -> Term {
+    match g.value(stride).and_then(|stride| stride.exact_log2()).filter(|log| log + 1 < g.width(stride)) {
+        Some(log) => wraps(g, Prim::Shl, signed, count, g.like(count, log.into())),
+        None => wraps(g, Prim::Mul, signed, count, stride),
+    }
+}
+
+/// Conditions each of which makes a lane poison.
+fn reasons(g: &Graph, poison: Term) -> Vec<Term> {
+    let mut room = 32;
+    g.walk(&[poison], |term| {
+        room -= i32::from(g.operands(term, Prim::Or).is_some());
+        room > 0 && g.operands(term, Prim::Or).is_some()
+    })
+    .into_iter()
+    .flat_map(|either| g.node(either).args().to_vec())
+    .chain([poison])
+    .collect()
+}
+
+/// Two terms, the second a constant, whose sum is `index` unless one of `reasons` holds. Neighbouring elements then
+/// have addresses with one base.
+fn without_constant(g: &Graph, index: Term, reasons: &[Term], depth: u32) -> (Term, Term) {
+    let (node, whole) = (g.node(index), (index, g.like(index, 0)));
+    let inner = |term| without_constant(g, term, reasons, depth - 1);
+    let scaled = |(rest, constant): (Term, Term), factor| (g.mul(rest, factor), g.mul(constant, factor));
+    let plus = |(rest, constant): (Term, Term), more| (rest, g.add(constant, more));
+    // The parts of a narrower value, if their sum does not wrap.
+    let widened = |narrow: Term, signed: bool| {
+        let own = g.node(narrow);
+        let (rest, constant) = match (own.prim, own.args()) {
+            (Prim::Add, &[a, b]) if g.is_constant(b) && reasons.contains(&wraps(g, Prim::Add, signed, a, b)) => (a, b),
+            (Prim::Or, &[a, b]) if g.is_constant(b) && reasons.contains(&g.not(g.is_zero(g.and(a, b)))) => (a, b),
+            (Prim::Concat, &[high, low]) if g.is_constant(low) => {
+                (g.concat(high, g.like(low, 0)), g.resize(false, low, own.width))
+            }
+            _ => return whole,
+        };
+        (g.resize(signed, rest, node.width), g.resize(signed, constant, node.width))
+    };
+    match (node.prim, node.args()) {
+        _ if depth == 0 => whole,
+        (Prim::Add, &[a, b]) if g.is_constant(b) => plus(inner(a), b),
+        (Prim::Or, &[a, b]) if g.is_constant(b) && reasons.contains(&g.not(g.is_zero(g.and(a, b)))) => {
+            plus(inner(a), b)
+        }
+        (Prim::Mul, &[a, b]) if g.is_constant(b) => scaled(inner(a), b),
+        (Prim::SignExtend, &[narrow]) => widened(narrow, true),
+        (Prim::Concat, &[high, low]) if g.as_word(high) == Some(0) => widened(low, false),
+        (Prim::Concat, &[high, low]) if g.is_constant(low) => {
+            let (shift, low) =
+                (g.shl(g.like(index, 1), g.like(index, g.width(low).into())), g.resize(false, low, node.width));
+            let shifted =
+                g.operands(high, Prim::Extract(0)).map(|[wide, ..]| wide).filter(|wide| g.width(*wide) == node.width);
+            plus(
+                shifted.map_or_else(
+                    || (g.mul(g.resize(false, high, node.width), shift), whole.1),
+                    |wide| scaled(inner(wide), shift),
+                ),
+                low,
+            )
+        }
+        _ => whole,
     }
 }

@@ -3,9 +3,9 @@
 
 use laneproof_interp::{Input, Options, run};
 use laneproof_ir::{Op, Target, ll};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-fn result(instructions: &str, setting: &str, covered: &mut BTreeSet<Op>) -> String {
+fn result(instructions: &str, setting: &str, covered: &mut HashSet<Op>) -> String {
     let (target, attributes) = setting.split_once(' ').unwrap_or((setting, ""));
     let text = format!("define void @f(ptr %p) {attributes} {{\n{}\nret void\n}}", instructions.replace(" | ", "\n"));
     let function = match ll::read(&text).unwrap().definitions.remove(0).function {
@@ -24,7 +24,7 @@ fn result(instructions: &str, setting: &str, covered: &mut BTreeSet<Op>) -> Stri
 
 #[test]
 fn every_operation_gives_its_stated_results() {
-    let (mut covered, mut wrong) = (BTreeSet::new(), Vec::new());
+    let (mut covered, mut wrong) = (HashSet::new(), Vec::new());
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/interp/semantics")).unwrap() {
         let (text, mut setting) = (std::fs::read_to_string(entry.unwrap().path()).unwrap(), "-");
         for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with(';')) {

@@ -15,7 +15,7 @@ fn every_target_result_is_one_that_the_language_allows() {
         let mut options = Options::default();
         options.target = Some(target);
         for input in Inputs::new(&[&function], Values::All).batch(8, random) {
-            match judge(&function, &function, &input, &options, Stance::Wary).unwrap() {
+            match judge(&function, &function, &input, &options, Stance::ForProof).unwrap() {
                 Outcome::Fails(mismatch) => {
                     panic!(
                         "{} {:?} {mismatch:?}\n{}",

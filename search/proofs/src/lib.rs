@@ -75,7 +75,7 @@ impl Pair {
                     _ => Ok(Agreement::Refuted),
                 }
             }
-            Verdict::Unknown(_) | Verdict::Unsupported(_) => Ok(Agreement::Undecided),
+            Verdict::Tested(_) | Verdict::Unknown(_) | Verdict::Unsupported(_) => Ok(Agreement::Undecided),
         }
     }
 }

@@ -34,7 +34,7 @@ impl Case {
         let flags: usize = function.body.iter().map(|inst| inst.flags.each().count()).sum();
         let settings = [
             function.mode != FpMode::default(),
-            function.access != Default::default(),
+            function.effects != Default::default(),
             !function.convention.is_empty(),
         ];
         let constants = function.operands().filter_map(Operand::constant);

@@ -36,7 +36,7 @@ fn decorations(case: &Case) -> Vec<Case> {
         &|function| function.result_attrs = Attrs::default(),
         &|function| function.inert_attrs.clear(),
         &|function| function.mode = Default::default(),
-        &|function| function.access = Default::default(),
+        &|function| function.effects = Default::default(),
         &|function| function.convention.clear(),
     ];
     attempt(&|function| wholesale.iter().for_each(|edit| edit(function)));

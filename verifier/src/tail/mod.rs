@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use laneproof_ir::{Attrs, Dialect, Function, Inst, Op, Operand, Output, Predicate, Target};
+use laneproof_ir::{Attrs, Dialect, Function, Inst, Op, Operand, Output, Target};
 use rustc_hash::FxHashSet;
 
 /// A value of each side, which the tail or the return uses in the same place, under these attributes.
@@ -40,8 +40,24 @@ pub fn heads(before: &Function, after: &Function, kept: &FxHashSet<usize>) -> Op
 fn have_one_frame(before: &Function, after: &Function) -> bool {
     let promises = |function: &Function| function.params.iter().map(|param| param.attrs.clone()).collect::<Vec<_>>();
     // These speak of the result, or of pairs of accesses, which a head does not have all of.
-    let spans_the_tail = |attrs: &Attrs| attrs.returned || attrs.noalias;
-    (before.dialect, before.mode, before.access) == (after.dialect, after.mode, after.access)
+    let spans_the_tail = |attrs: &Attrs| {
+        let is_about_objects = attrs.byval.is_some() || attrs.dead_on_return || !attrs.initializes.is_empty();
+        attrs.returned
+            || attrs.noalias
+            || attrs.access.never_reads
+            || attrs.captures != Default::default()
+            || is_about_objects
+    };
+    let is_plain = |inst: &Inst| {
+        let reads_pointers = inst.op.reads_memory() && inst.ty.lane_types().iter().any(|lane| lane.is_pointer());
+        !(inst.op.needs_a_module()
+            || inst.is_event()
+            || inst.aliasing.is_some()
+            || inst.op == Op::IntToPtr
+            || reads_pointers)
+    };
+    [before, after].iter().all(|side| side.is_straight_line() && side.body.iter().all(is_plain))
+        && (before.dialect, before.mode, &before.effects) == (after.dialect, after.mode, &after.effects)
         && (&before.layout, &before.result_attrs) == (&after.layout, &after.result_attrs)
         && before.results.len() == after.results.len()
         && promises(before) == promises(after)
@@ -124,11 +140,11 @@ impl<'f> Tail<'f> {
     /// Whether `after` refines `before` if its operands do. Fewer flags leave fewer freedoms.
     fn does_the_same(&self, before: &Inst, after: &Inst) -> bool {
         // Elsewhere an operand may be an index or a mask, which is read from the text and not as a value.
-        let takes_values = commutes(before.op) || matches!(before.op, Op::Sub | Op::FSub | Op::FDiv | Op::Select);
+        let takes_values = before.op.commutes() || matches!(before.op, Op::Sub | Op::FSub | Op::FDiv | Op::Select);
         let corresponds = |(a, b): (&Operand, &Operand)| {
             self.sides[0].type_of(a) == self.sides[1].type_of(b) && (takes_values || a.constant() == b.constant())
         };
-        keeps_refinement(before)
+        before.keeps_refinement()
             && (before.op, before.predicate, before.align) == (after.op, after.predicate, after.align)
             && (&before.ty, &before.path, &before.pointee) == (&after.ty, &after.path, &after.pointee)
             && before.result_attrs == after.result_attrs
@@ -172,7 +188,10 @@ impl<'f> Tail<'f> {
             }
             users.push(*user);
         }
-        functions.iter_mut().zip(&self.taken).for_each(|(function, taken)| remove(function, taken));
+        functions
+            .iter_mut()
+            .zip(&self.taken)
+            .for_each(|(function, taken)| function.retain(|index| taken.get(index) != Some(&true)));
         (Target::implied_by(&functions.each_ref()) == Target::implied_by(&self.sides))
             .then_some(Heads { functions, users })
     }
@@ -188,32 +207,13 @@ fn uses(function: &Function) -> Vec<usize> {
     uses
 }
 
-/// Whether refined operands give a refined result.
-fn keeps_refinement(inst: &Inst) -> bool {
-    match inst.op {
-        // A rule's conditions can tell poison and undef from the values that refine them.
-        Op::Known | Op::NotPoison => false,
-        // A poison entry may give undef, and the number that refines it may pick a poison lane.
-        Op::ShuffleVector | Op::VectorShuffle => inst.args[2].constant().is_some(),
-        _ => true,
-    }
-}
-
-fn commutes(op: Op) -> bool {
-    use Op::*;
-    matches!(op, Add | Mul | And | Or | Xor | SMin | SMax | UMin | UMax | ICmp | FCmp)
-        || matches!(op, FAdd | FMul | Fma | FMulAdd | MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum)
-}
-
 /// The same as `inst`, with its first two operands exchanged.
 fn commuted(inst: &Inst) -> Option<Inst> {
-    let mut other = (commutes(inst.op) && inst.arg_attrs.is_empty()).then(|| inst.clone())?;
+    let mut other =
+        ((inst.op.commutes() || inst.op.has_predicate()) && inst.arg_attrs.is_empty()).then(|| inst.clone())?;
     other.args.swap(0, 1);
     if inst.op.has_predicate() {
-        let rest = |it: Predicate| [it.on_equal(), it.on_unordered(), it.ignores_nan()];
-        let (own, mut all) = (inst.predicate, Predicate::all(inst.op == Op::FCmp));
-        other.predicate =
-            all.find(|it| (it.on_less(), it.on_greater(), rest(*it)) == (own.on_greater(), own.on_less(), rest(own)))?;
+        other.predicate = inst.predicate.turned_round();
     }
     Some(other)
 }
@@ -224,20 +224,4 @@ fn base<'f>(function: &'f Function, mut pointer: &'f Operand) -> Option<usize> {
         pointer = &inst.args[0];
     }
     if let Operand::Param(index) = pointer { Some(*index) } else { None }
-}
-
-/// Drops the instructions that `taken` marks, which nothing else uses.
-fn remove(function: &mut Function, taken: &[bool]) {
-    let (mut places, mut next) = (Vec::new(), 0);
-    function.body.retain(|_| {
-        let stays = taken.get(places.len()) != Some(&true);
-        places.push(next);
-        next += usize::from(stays);
-        stays
-    });
-    for operand in function.operands_mut() {
-        if let Operand::Inst(index) = operand {
-            *index = places[*index];
-        }
-    }
 }

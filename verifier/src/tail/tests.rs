@@ -1,4 +1,4 @@
-use super::{heads, keeps_refinement};
+use super::heads;
 use crate::{Budget, Verdict, verify};
 use laneproof_generator::{Inputs, Profile, Random, Settings, Syntax, Values, generate, mutate};
 use laneproof_interp::engine::{Stance, judge};
@@ -125,11 +125,13 @@ fn on_refined_operands(function: &Function, input: &Input, random: &mut Random) 
 #[test]
 fn refined_operands_give_a_refined_result() {
     // The two that are left out take aggregates, and only move their lanes.
-    for op in Op::ALL.iter().copied().filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue)) {
+    for op in
+        Op::ALL.iter().copied().filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue) && !op.needs_a_module())
+    {
         let (mut random, mut held, mut failed) = (Random::for_case(3, op as u64), 0, None);
         let functions: Vec<Function> = (0..20_000).filter_map(|_| one_operation(op, &mut random)).take(60).collect();
         // The exceptions must be shown to be needed, which takes rare operands.
-        let is_kept = keeps_refinement(&functions[0].body[0]);
+        let is_kept = functions[0].body[0].keeps_refinement();
         for mut function in functions.iter().cycle().take(if is_kept { 60 } else { 2000 }).cloned() {
             let (_, mut options) = any_reading(&mut random);
             options.target = options.target.filter(|target| target.has(op));
@@ -137,7 +139,7 @@ fn refined_operands_give_a_refined_result() {
             Format::ALL.into_iter().for_each(|format| *function.mode.denormals_mut(format) = flushes);
             let input = Inputs::new(&[&function], Values::Plain).draw(&mut random);
             let [before, after] = on_refined_operands(&function, &input, &mut random);
-            match judge(&before, &after, &input, &options, Stance::Wary) {
+            match judge(&before, &after, &input, &options, Stance::ForProof) {
                 Ok(Outcome::Fails(mismatch)) => failed = Some((mismatch, ll::print(&[&before, &after], 22), options)),
                 outcome => held += usize::from(outcome == Ok(Outcome::Holds)),
             }

@@ -27,12 +27,14 @@ fn every_pair_gets_its_verdict() {
             };
             let obtained = match verdict {
                 Verdict::Proved => "proved".into(),
+                Verdict::Tested(coverage) => format!("tested: {coverage}"),
                 Verdict::Refuted(counterexample) => format!("refuted: {}", counterexample.mismatch.kind.name()),
                 Verdict::Unknown(reason) => format!("unknown: {reason}"),
                 Verdict::Unsupported(error) => format!("unsupported: {}", error.message),
             };
             wrong.extend(
-                (!obtained.starts_with(expected)).then(|| format!("{} @{}: {obtained}", path.display(), pair[0].name)),
+                (!obtained.starts_with(expected) || obtained.contains("fault in laneproof"))
+                    .then(|| format!("{} @{}: {obtained}", path.display(), pair[0].name)),
             );
             count += 1;
         }

@@ -3,8 +3,8 @@
 
 use laneproof_generator::Random;
 use laneproof_interp::engine::Sampler;
-use laneproof_interp::term::{Batch, FloatOp, Graph, Prim, Rewrites, Role, Roles, Rounding, Term};
 use laneproof_ir::{Bits, Format, class};
+use laneproof_term::{Batch, FloatOp, Graph, Prim, Rewrites, Role, Roles, Rounding, Term};
 use laneproof_verifier::smt::{Answer, Solver, opaque};
 use std::time::{Duration, Instant};
 

@@ -1,0 +1,152 @@
+//! The after side must make the same events in the same order, with refined operands and memory.
+
+use super::compare::{Obligation, Subject, View, memory, refines};
+use crate::eval::{Event, EventKind, Machine};
+use laneproof_ir::{Access, Attrs, Effects};
+use laneproof_term::Term;
+use std::collections::BTreeMap;
+
+pub fn compare(source: &Machine, target: &Machine) -> Vec<Obligation> {
+    let (g, events) = (source.g, [source, target].map(|machine| machine.events.borrow()));
+    // The events that may have each number, with the condition under which they do.
+    let mut by_number: BTreeMap<u32, [Vec<(&Event, Term)>; 2]> = BTreeMap::new();
+    for (side, event) in (0..2).flat_map(|side| events[side].iter().map(move |event| (side, event))) {
+        for (number, when) in &event.count.0 {
+            by_number.entry(*number).or_default()[side].push((event, g.and(event.on, *when)));
+        }
+    }
+    let mut obligations = Vec::new();
+    for (number, [ours, theirs]) in by_number {
+        let missing = |expected: &str, obtained: &str| Subject::Event {
+            number,
+            expected: expected.into(),
+            obtained: obtained.into(),
+        };
+        let any = |events: &[(&Event, Term)]| g.any(events.iter().map(|(_, when)| *when));
+        for (before, when) in &ours {
+            let happens = g.and(before.goes_on, *when);
+            obligations.push(Obligation::that(
+                missing(&before.kind.describe(), "nothing"),
+                g.or(g.not(happens), any(&theirs)),
+            ));
+            for (after, is_there) in &theirs {
+                obligations.extend(pair([source, target], [before, after], number, g.and(happens, *is_there)));
+            }
+        }
+        for (after, when) in &theirs {
+            // A before side that has stopped in an earlier call has no say.
+            let holds = g.any([g.not(g.and(after.goes_on, *when)), any(&ours), g.not(source.state.goes_on.get())]);
+            obligations.push(Obligation::that(missing("nothing", &after.kind.describe()), holds));
+        }
+    }
+    events[1].iter().for_each(|event| check_own_promises(target, event));
+    obligations
+}
+
+/// What must hold `when` two events have the same number.
+fn pair(machines: [&Machine; 2], events @ [before, after]: [&Event; 2], number: u32, when: Term) -> Vec<Obligation> {
+    let (g, world) = (machines[0].g, machines[0].world);
+    let types = |event: &Event| event.operands.iter().map(|(ty, _)| *ty).collect::<Vec<_>>();
+    if when == Term::FALSE {
+        return Vec::new();
+    }
+    if before.kind != after.kind || types(before) != types(after) {
+        let [expected, obtained] = events.map(|event| event.kind.describe());
+        let obtained = if expected == obtained { format!("{obtained} of another form") } else { obtained };
+        return vec![Obligation::that(Subject::Event { number, expected, obtained }, g.not(when))];
+    }
+    if !before.is_builtin && promises_more(after, before) {
+        world.gain(format!("a promise about {}", after.kind.describe()));
+    }
+    let operand = |(index, ((ty, ours), (_, theirs))): (usize, (&(_, _), &(_, _)))| {
+        let subject = Subject::Operand { event: number, what: before.kind.describe(), index, ty: *ty };
+        refines(machines[0], subject, when, [*ours, *theirs], ty.is_pointer())
+    };
+    let mut obligations: Vec<_> = before.operands.iter().zip(&after.operands).enumerate().map(operand).collect();
+    if let [Some(ours), Some(theirs)] = events.map(|event| event.sight.as_ref()) {
+        let has_escaped = |sight: &crate::memory::Sight, root| sight.escaped.get(root).copied().unwrap_or(Term::FALSE);
+        let differs = ours
+            .escaped
+            .keys()
+            .chain(theirs.escaped.keys())
+            .map(|it| g.xor(has_escaped(ours, it), has_escaped(theirs, it)));
+        world.distrust(
+            g.and(when, g.any(differs)),
+            "whether a callee can reach an object that escapes on one side only",
+        );
+        if !theirs.sees_stack && ours.sees_stack && sees_stack(machines[0], before) {
+            world.gain("tail");
+        }
+        let view = |side: usize, sight| View {
+            machine: machines[side],
+            time: events[side].time,
+            path: events[side].path,
+            sight,
+        };
+        obligations.extend(memory([view(0, ours), view(1, theirs)], when, Some(number)));
+    }
+    obligations
+}
+
+fn sees_stack(machine: &Machine, event: &Event) -> bool {
+    let is_seen = |root| {
+        event
+            .sight
+            .iter()
+            .any(|sight| machine.memory.sees(sight, crate::world::origin_of(machine.g, root)) != Term::FALSE)
+    };
+    machine.world.stack_objects().into_iter().any(|(_, root)| is_seen(root))
+}
+
+/// What follows from `effects`, besides what they say.
+fn implied(mut effects: Effects) -> Effects {
+    effects.never_frees |= effects.everywhere().never_writes;
+    effects.never_syncs |= effects.everywhere() == Access::NONE;
+    (effects.must_progress, effects.is_speculatable) = (true, true);
+    effects
+}
+
+fn promises_more(after: &Event, before: &Event) -> bool {
+    let known = implied(before.effects);
+    let is_stronger = |(new, old): (&Attrs, &Attrs)| {
+        let (allowed, only_looks) =
+            (old.access.and(known.arguments), known.everywhere().never_writes && known.never_unwinds);
+        let ways = [(new.captures.by_return, old.captures.by_return), (new.captures.otherwise, old.captures.otherwise)];
+        let captures_less = ways.iter().any(|(new, old)| new.address < old.address || new.provenance < old.provenance);
+        allowed.and(new.access) != allowed || captures_less && !only_looks || new.noalias && !old.noalias
+    };
+    known.and(after.effects) != known
+        || after.returns_new_object && !before.returns_new_object
+        || after.arg_attrs.iter().zip(&before.arg_attrs).any(is_stronger)
+}
+
+/// What the after side newly promises of itself must be known of each of its events.
+fn check_own_promises(machine: &Machine, event: &Event) {
+    let (new, old, known) = (machine.function.effects, machine.world.promised.0, implied(event.effects));
+    let is_call = matches!(event.kind, EventKind::Call(..));
+    let lacks = |part: fn(Effects) -> Access| {
+        let held = part(known).and(part(old));
+        held.and(part(new)) != held
+    };
+    // A volatile access counts as one to memory that only the world sees.
+    let is_volatile = matches!(event.kind, EventKind::Access { is_volatile: true, .. });
+    let checks = [
+        (
+            "memory",
+            is_call && (lacks(|it| it.other) || lacks(|it| it.errno))
+                || (is_call || is_volatile) && lacks(|it| it.hidden),
+        ),
+        ("willreturn", new.will_return && !old.will_return && !known.will_return && !known.never_returns),
+        ("nounwind", new.never_unwinds && !old.never_unwinds && !known.never_unwinds),
+        ("nofree", new.never_frees && !old.never_frees && !known.never_frees),
+        (
+            "nosync",
+            new.never_syncs
+                && !old.never_syncs
+                && !known.never_syncs
+                && (is_call || is_volatile || event.sight.is_some()),
+        ),
+        ("norecurse", new.never_recurses && !old.never_recurses && !known.never_recurses && !event.is_builtin),
+    ];
+    checks.into_iter().filter(|(_, is_unfounded)| *is_unfounded).for_each(|(name, _)| machine.world.gain(name));
+}

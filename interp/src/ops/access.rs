@@ -1,0 +1,179 @@
+//! Loads and stores of whole values.
+
+use super::atomic;
+use crate::eval::{Sharing, Step, Sym, repacked};
+use crate::memory::{Content, Extent, Place, Reader, Touch};
+use crate::world::Wanted;
+use laneproof_ir::family::Plain;
+use laneproof_ir::{Flags, Layout, MemoryClaim, Result, Scalar, Type};
+use laneproof_term::Term;
+use std::cell::Cell;
+
+const PADDING: &str = "what fills a stored value up to whole bytes";
+
+pub(super) fn lanes(step: &Step, op: Plain, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
+    let places = step.inst.op.places().expect("it is an access");
+    let ty = places.value.map_or(&step.inst.ty, |value| step.type_of(value));
+    let place = usable(step, args[places.pointer][0], places.pointer, Term::TRUE, step.inst.align);
+    let touch =
+        touch(step, place, Extent::Bytes(stored_size(&step.function.layout, ty)), Term::TRUE, op == Plain::Store);
+    let (g, memory) = (step.g, &step.machine.memory);
+    if step.inst.flags.contains(Flags::WIDENED) {
+        return Ok((widened(step, &touch, ty), Sharing::AmongLanes));
+    }
+    // A volatile access may go where no object is.
+    if step.inst.is_volatile {
+        let strays = g.not(memory.is_within(pointer_of(place), place.space, stored_size(&step.function.layout, ty)));
+        step.machine.world.distrust(g.and(step.machine.state.is_reached(), strays), "what lies where no object is");
+    } else {
+        memory.touch(touch.clone());
+    }
+    let value = places.value.map(|value| &args[value][..]);
+    let seen = step.inst.is_event().then(|| atomic::access(step, place, ty, value.as_slice())).flatten();
+    Ok(match value {
+        Some(lanes) => {
+            store(step, &touch, ty, lanes, if step.inst.is_event() { Sharing::AmongLanes } else { shared });
+            (Vec::new(), Sharing::None)
+        }
+        None => seen.map_or_else(|| load(step, &touch, ty), |lanes| (lanes, Sharing::None)),
+    })
+}
+
+pub(super) fn pointer_of(place: Place) -> Sym {
+    Sym { origin: place.origin, ..Sym::plain(place.address) }
+}
+
+/// Requires that a pointer, which is a lane of that operand, is defined and aligned when `on`.
+pub(super) fn usable(step: &Step, pointer: Sym, operand: usize, on: Term, align: u64) -> Place {
+    let machine = step.machine;
+    let pointer = machine.defined(pointer, on, "the pointer is undef or poison");
+    machine.state.hazard(step.g.and(on, machine.memory.is_misaligned(pointer, align)), "the access is misaligned");
+    machine.memory.place(pointer, step.space_of(operand), align)
+}
+
+/// An access with the promises of the instruction.
+pub(super) fn touch(step: &Step, place: Place, extent: Extent, on: Term, writes: bool) -> Touch {
+    let aliasing = step.machine.memory.in_current_scopes(step.inst.aliasing.as_ref());
+    let is_invariant = !writes && step.inst.claims.iter().any(MemoryClaim::is_about_change);
+    Touch { place, extent, on, writes, aliasing, is_invariant }
+}
+
+pub(super) fn reader<'t>(step: &Step, touch: &'t Touch) -> Reader<'t> {
+    let mut reader: Reader<'t> = step.machine.memory.reader(touch.place);
+    (reader.aliasing, reader.is_atomic) = (touch.aliasing.as_deref(), step.inst.atomic.is_some());
+    reader
+}
+
+pub(super) fn stored_size(layout: &Layout, ty: &Type) -> u64 {
+    if ty.element().is_some() { ty.width().div_ceil(8).into() } else { layout.stride(ty) }
+}
+
+/// The scalars and vectors that a value is made of, each with its offset.
+fn members<'t>(layout: &Layout, ty: &'t Type, start: u64, found: &mut Vec<(u64, &'t Type)>) {
+    match ty {
+        Type::Array(length, element) => {
+            (0..*length).for_each(|index| members(layout, element, start + index * layout.stride(element), found));
+        }
+        Type::Struct { fields, packed } => {
+            for (index, field) in fields.iter().enumerate() {
+                members(layout, field, start + layout.field_offset(fields, *packed, index), found);
+            }
+        }
+        Type::Scalar(_) | Type::Vector(..) => found.push((start, ty)),
+        Type::Void => {}
+    }
+}
+
+pub(super) fn load(step: &Step, touch: &Touch, ty: &Type) -> (Vec<Sym>, Sharing) {
+    let (g, machine, mut parts) = (step.g, step.machine, Vec::new());
+    members(&step.function.layout, ty, 0, &mut parts);
+    let (mut reader, mut lanes, mut is_packed) = (reader(step, touch), Vec::new(), false);
+    for (offset, ty) in parts {
+        let (place, element) = (touch.place.plus(g, offset), ty.element().expect("it is no aggregate"));
+        if element.width().is_multiple_of(8) {
+            let wanted = Wanted { bytes: element.width() / 8, ty: element };
+            let places = (0..ty.lane_count() as u64).map(|index| place.plus(g, index * u64::from(wanted.bytes)));
+            lanes.extend(places.map(|place| machine.memory.read(place, wanted, &mut reader)));
+            continue;
+        }
+        let wanted = Wanted { bytes: ty.width().div_ceil(8), ty: Scalar::Int(ty.width()) };
+        let whole = machine.memory.read(place, wanted, &mut reader);
+        lanes.extend(repacked(g, &[unpadded(step, whole, ty.width())], element.width(), machine.world.big_endian));
+        is_packed = true;
+    }
+    (lanes, if is_packed || !reader.copies.is_empty() { Sharing::AmongLanes } else { Sharing::None })
+}
+
+/// The low `width` bits. They are undef unless a store of that many can have left the others.
+fn unpadded(step: &Step, whole: Sym, width: u32) -> Sym {
+    let (g, spare) = (step.g, step.g.width(whole.bits) - width);
+    if spare == 0 {
+        return whole;
+    }
+    let padding = g.extract(whole.bits, width, spare);
+    let fits = match g.is_zero(padding) {
+        Term::TRUE => Term::TRUE,
+        is_zero => g.or(is_zero, g.eq(padding, step.machine.world.unconfirmed(g, PADDING, spare))),
+    };
+    Sym::new(g.ite(fits, g.extract(whole.bits, 0, width), step.machine.choices.undef(width)), whole.poison)
+}
+
+/// `shared` says how the lanes share choices.
+pub(super) fn store(step: &Step, touch: &Touch, ty: &Type, mut lanes: &[Sym], shared: Sharing) {
+    let (g, machine, layout, mut parts) = (step.g, step.machine, &step.function.layout, Vec::new());
+    members(layout, ty, 0, &mut parts);
+    let write = |offset: u64, lane: Sym| {
+        let (extent, is_taken) = (Extent::Bytes((g.width(lane.bits) / 8).into()), Cell::new(shared != Sharing::None));
+        machine.memory.write(touch, touch.place.plus(g, offset), extent, Content::Lane { lane, is_taken });
+    };
+    let mut end = 0;
+    for (offset, ty) in parts.into_iter().chain([(stored_size(layout, ty), &Type::Void)]) {
+        machine.memory.write(
+            touch,
+            touch.place.plus(g, end),
+            Extent::Bytes(offset.saturating_sub(end)),
+            Content::Undef,
+        );
+        let (own, element);
+        ((own, lanes), element) = (lanes.split_at(ty.lane_count()), ty.element().map_or(8, Scalar::width));
+        end = offset + stored_size(layout, ty);
+        if element.is_multiple_of(8) {
+            (0..).zip(own).for_each(|(index, lane)| write(offset + index * u64::from(element / 8), *lane));
+            continue;
+        }
+        let whole = repacked(g, own, ty.width(), machine.world.big_endian)[0];
+        let bits = match ty.width().next_multiple_of(8) - ty.width() {
+            0 => whole.bits,
+            spare => g.concat(machine.world.unconfirmed(g, PADDING, spare), whole.bits),
+        };
+        write(offset, Sym::new(bits, whole.poison));
+    }
+}
+
+/// A load of machine code, which may reach past its object.
+fn widened(step: &Step, touch: &Touch, ty: &Type) -> Vec<Sym> {
+    let (g, machine, place) = (step.g, step.machine, touch.place);
+    let count = ty.width().div_ceil(8);
+    let is_safe = machine.memory.is_on_its_pages(pointer_of(place), place.space, count.into());
+    machine.state.hazard(g.not(is_safe), "the access is outside the object");
+    let is_outside =
+        |offset: u32| machine.memory.is_within(pointer_of(place.plus(g, offset.into())), place.space, 1) == Term::FALSE;
+    // Over all inputs the bytes outside are already anything, but one input does not give them.
+    if !machine.world.is_concrete() || !(0..count).any(is_outside) {
+        return load(step, touch, ty).0;
+    }
+    let mut reader = reader(step, touch);
+    let byte = |offset: u32| match is_outside(offset) {
+        true => Sym::plain(machine.choices.once(8)),
+        false => {
+            machine.memory.read(place.plus(g, offset.into()), Wanted { bytes: 1, ty: Scalar::Int(8) }, &mut reader)
+        }
+    };
+    let whole = repacked(g, &(0..count).map(byte).collect::<Vec<_>>(), 8 * count, machine.world.big_endian)[0];
+    repacked(
+        g,
+        &[Sym { bits: g.extract(whole.bits, 0, ty.width()), ..whole }],
+        step.to.width(),
+        machine.world.big_endian,
+    )
+}

@@ -1,0 +1,83 @@
+//! What fast-math flags do to one lane of an operation.
+
+use super::Floats;
+use crate::Contested;
+use crate::eval::{Side, Step, Sym, bits_of};
+use crate::stance::Stance;
+use laneproof_ir::{Family, Flags, Format, Freedom, Op, Scalar};
+use laneproof_term::Term;
+
+pub const REWRITE_FLAGS: &str = "what reassoc, arcp, contract and afn allow, which is no set of results";
+
+/// The lane that `compute` makes of the bits of `lanes`, under `flags`. It is poison if one of them is.
+pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Floats, [Term; 3]) -> Sym) -> Sym {
+    let (g, machine, op, read) = (step.g, step.machine, step.inst.op, bits_of(lanes));
+    let (floats, mut operands, mut result_flags) = (Floats::new(step, &read), read, flags);
+    let count = if op == Op::Ldexp { 1 } else { lanes.len() };
+    let is_float = |index: &usize| g.width(read[*index]) == step.from.width();
+    let float_operands = || step.from.format().into_iter().cycle().zip((0..count).filter(is_float));
+    if flags.contains(Flags::NSZ) {
+        let is_min_max = matches!(op.family(), Family::MinMax(_))
+            || matches!(op, Op::ReduceFMin | Op::ReduceFMax | Op::ReduceFMinimum | Op::ReduceFMaximum);
+        // From LLVM 23 on, nsz frees the signs of zero operands and not that of the result.
+        let frees_operands = machine.options.release >= 23;
+        // Before that, only these show the sign of a zero operand in more than the sign of a zero result.
+        let shows = |index: usize| index == 1 && matches!(op, Op::FDiv | Op::CopySign);
+        for (format, index) in float_operands().filter(|(_, index)| frees_operands && !is_min_max || shows(*index)) {
+            operands[index] = floats.any_zero_sign(format, read[index]);
+        }
+        if frees_operands || is_min_max && machine.reads_otherwise(Contested::NszMinMax) {
+            result_flags = flags.without(Flags::NSZ);
+        }
+    }
+    let mut result = compute(floats, operands);
+    if op.freedom() == Freedom::Rounds && !(flags & Flags::REWRITE).is_empty() && machine.choices.side == Side::Before {
+        machine.world.doubts.borrow_mut().insert(REWRITE_FLAGS);
+        if machine.world.stance == Stance::ForRefutation {
+            result.bits = machine.choices.by_before_side(&read, step.to.width());
+        }
+    }
+    let broken = float_operands().map(|(format, index)| floats.breaks_flags(flags, format, read[index]));
+    let poison = g.any(broken.chain(lanes.iter().map(|lane| lane.poison)));
+    floats.with_flags(result_flags, step.to, result.poisoned(g, poison))
+}
+
+/// The lanes of a result that was only passed on, under the instruction's flags.
+pub fn with_result_flags(step: &Step, lanes: Vec<Sym>) -> Vec<Sym> {
+    if step.inst.flags.is_empty() {
+        return lanes;
+    }
+    let lane = |(lane, ty): (Sym, Scalar)| Floats::new(step, &[lane.bits]).with_flags(step.inst.flags, ty, lane);
+    lanes.into_iter().zip(step.inst.ty.lane_types()).map(lane).collect()
+}
+
+impl Floats<'_> {
+    /// What `nsz` allows.
+    fn any_zero_sign(self, format: Format, a: Term) -> Term {
+        let g = self.g;
+        match g.is_float_zero(format, a) {
+            Term::FALSE => a,
+            is_zero => g.ite(is_zero, g.with_sign(self.choice(), g.like(a, 0)), a),
+        }
+    }
+
+    /// Whether `nnan` or `ninf` makes poison of `a`.
+    pub fn breaks_flags(self, flags: Flags, format: Format, a: Term) -> Term {
+        let g = self.g;
+        let nan = if flags.contains(Flags::NNAN) { g.is_nan(format, a) } else { Term::FALSE };
+        g.or(nan, if flags.contains(Flags::NINF) { g.is_infinite(format, a) } else { Term::FALSE })
+    }
+
+    /// Applies `nnan`, `ninf` and `nsz` to a result.
+    pub fn with_flags(self, flags: Flags, ty: Scalar, lane: Sym) -> Sym {
+        let Some(format) = ty.format().filter(|_| !flags.is_empty()) else { return lane };
+        let mut lane = lane.poisoned(self.g, self.breaks_flags(flags, format, lane.bits));
+        if flags.contains(Flags::NNAN) {
+            lane.bits = self.g.numeric(format, lane.bits);
+        }
+        if flags.contains(Flags::NSZ) {
+            lane.bits = self.any_zero_sign(format, lane.bits);
+        }
+        lane
+    }
+}

@@ -1,0 +1,14 @@
+//! Floating-point operations.
+
+mod arithmetic;
+mod convert;
+mod flags;
+mod freedom;
+mod minmax;
+
+pub(super) use arithmetic::arithmetic;
+pub(super) use convert::conversion;
+pub(super) use flags::flagged;
+pub use flags::{REWRITE_FLAGS, with_result_flags};
+pub(super) use freedom::{Floats, Flush};
+pub(super) use minmax::{in_any_order, min_max};
