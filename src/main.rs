@@ -43,18 +43,36 @@ enum Command {
 /// What a command ends with. An error is bad usage or an unreadable file, in words ready to print.
 type Outcome = Result<Status, String>;
 
+impl Command {
+    fn can_prove(&self) -> bool {
+        match self {
+            Command::Verify(_) | Command::Validate(_) | Command::Triage(_) | Command::Reduce(_) => true,
+            Command::Fuzz(args) => args.has_compiler(),
+            Command::Combine(args) => args.prove,
+            Command::Run(_) | Command::Targets(_) | Command::Completions(_) | Command::Manual(_) => false,
+        }
+    }
+
+    fn execute(self) -> Outcome {
+        if self.can_prove() {
+            laneproof_verifier::check_z3()?;
+        }
+        match self {
+            Command::Run(args) => args.execute(),
+            Command::Verify(args) => args.execute(),
+            Command::Validate(args) => args.execute(),
+            Command::Fuzz(args) => args.execute(),
+            Command::Triage(args) => args.execute(),
+            Command::Reduce(args) => args.execute(),
+            Command::Combine(args) => args.execute(),
+            Command::Targets(args) => args.execute(),
+            Command::Completions(args) => args.execute(),
+            Command::Manual(args) => args.execute(),
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let outcome = match Cli::parse_from(alive::respelled(std::env::args_os())).command {
-        Command::Run(args) => args.execute(),
-        Command::Verify(args) => args.execute(),
-        Command::Validate(args) => args.execute(),
-        Command::Fuzz(args) => args.execute(),
-        Command::Triage(args) => args.execute(),
-        Command::Reduce(args) => args.execute(),
-        Command::Combine(args) => args.execute(),
-        Command::Targets(args) => args.execute(),
-        Command::Completions(args) => args.execute(),
-        Command::Manual(args) => args.execute(),
-    };
+    let outcome = Cli::parse_from(alive::respelled(std::env::args_os())).command.execute();
     outcome.inspect_err(|message| report::complain(message)).unwrap_or(Status::BadUsage).into()
 }

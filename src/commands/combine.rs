@@ -25,7 +25,7 @@ pub struct Args {
     function: Option<String>,
     /// Prove each step, and all steps together
     #[arg(long)]
-    prove: bool,
+    pub prove: bool,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]

@@ -81,6 +81,10 @@ fn operation(name: &str) -> Result<Op, String> {
 }
 
 impl Args {
+    pub fn has_compiler(&self) -> bool {
+        !self.compiling.compiler.is_empty()
+    }
+
     pub fn execute(self) -> Outcome {
         if self.running.format == Format::Alive {
             return Err("a campaign has the formats text and json".into());
@@ -91,7 +95,7 @@ impl Args {
         campaign.shard = (self.running.shard.index as u64 - 1, self.running.shard.count as u64);
         campaign.skip = self.skip.clone();
         let mut idle = None;
-        let counts = if self.compiling.compiler.is_empty() {
+        let counts = if !self.has_compiler() {
             let subject = self.combined()?;
             let counts = self.run(&campaign, &subject)?;
             let combines = subject.search.combiner().combines();

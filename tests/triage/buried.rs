@@ -50,7 +50,7 @@ fn read(path: &Path) -> Option<Buried> {
     }
     command[0] += &format!("-{release}");
     let checker = Checker::new(Compiler::new(&command, Limits::default()).unwrap(), Settings::default());
-    let is_amdgpu = checker.compiler().target().is_some_and(|target| target.is_amdgpu());
+    let is_amdgpu = checker.compiler().target().is_some_and(|target| target.isa == laneproof_ir::Isa::Amdgpu);
     let spare_registers = if is_amdgpu { ["$vgpr8", "$vgpr9"] } else { ["$w6", "$w7"] };
     let buried = checker.print(&[&bury(&function(&text).unwrap(), spare_registers)]).unwrap();
     Some(Buried { name: path.file_name()?.to_str()?.into(), command, size: size(&text).unwrap(), text: buried })

@@ -8,7 +8,7 @@ use crate::native::{self, Edge, Fault, Program, Style, Unit};
 use crate::process;
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Class, Input, Observation, Options, Oracle, Outcome, Place};
-use laneproof_ir::{Attrs, Bits, Function, Lane, Op};
+use laneproof_ir::{Attrs, Bits, Effect, Function, Lane, Op};
 use std::time::Instant;
 
 /// Rounds grow from the first size to the last, so that a plain failure costs little.
@@ -128,7 +128,7 @@ impl Execution<'_> {
     fn may_be_undefined(&self) -> bool {
         let function = self.function;
         let has_attributes = |attrs: &Attrs| *attrs != Attrs::default();
-        let is_partial = |op: Op| matches!(op, Op::UDiv | Op::SDiv | Op::URem | Op::SRem) || op.reads_memory();
+        let is_partial = |op: Op| op.effect() != Effect::Pure;
         function.params.iter().map(|param| &param.attrs).chain([&function.result_attrs]).any(has_attributes)
             || function
                 .body

@@ -106,8 +106,9 @@ impl Batch<'_> {
 fn options_for(input: &Input, options: &Options) -> Options {
     let mut options = options.clone();
     let mut bytes = input.objects.iter().flat_map(|object| object.runs()).flat_map(|(_, bytes)| bytes);
-    options.undef_input &=
-        input.args.iter().flatten().any(|value| *value == Lane::Undef.into()) || bytes.any(|byte| *byte == Byte::Undef);
+    options.undef_input &= input.is_partly_undef()
+        || input.args.iter().flatten().any(|value| *value == Lane::Undef.into())
+        || bytes.any(|byte| *byte == Byte::Undef);
     options
 }
 

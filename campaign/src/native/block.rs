@@ -67,9 +67,10 @@ pub(crate) fn alignment(function: &Function) -> u64 {
         .min(REGION_BYTES / 2)
 }
 
-/// Whether each lane of the arguments is one value, as real code needs.
+/// Whether each lane of the arguments is one value, as real code needs, and no byte is partly undef.
 pub(crate) fn is_plain(input: &Input) -> bool {
-    input.args.iter().flatten().all(|value| matches!(value, Value::Lane(Lane::Bits(_)) | Value::Pointer { .. }))
+    !input.is_partly_undef()
+        && input.args.iter().flatten().all(|value| matches!(value, Value::Lane(Lane::Bits(_)) | Value::Pointer { .. }))
 }
 
 /// Moves each object as close to a guard page as its alignment allows. `None` if real memory cannot hold the input.

@@ -77,12 +77,10 @@ pub(crate) fn lacking(
 
 /// An upper bound of 0 is none.
 fn allows_length(vectors: &ScalableVectors, compiler: &Compiler, function: &Function) -> bool {
-    let range = function.inert_attrs.iter().find_map(|text| text.strip_prefix("vscale_range(")?.strip_suffix(')'));
-    let number = |text: Option<&str>| text.and_then(|text| text.trim().parse::<u64>().ok()).unwrap_or(0);
-    let [least, most] = match range {
-        Some(range) => [range.split(',').next(), range.rsplit(',').next()]
-            .map(|end| number(end).saturating_mul(vectors.bits_per_vscale)),
-        None => vectors.flags.map(|flag| number(compiler.arguments.value(flag))),
+    let promised = |flag| compiler.arguments.value(flag).and_then(|bits| bits.trim().parse().ok()).unwrap_or(0);
+    let [least, most] = match &function.claims.vscale {
+        Some(range) => [range.start(), range.end()].map(|vscale| u64::from(*vscale) * vectors.bits_per_vscale),
+        None => vectors.flags.map(promised),
     };
     least <= vectors.bits && (most == 0 || most >= vectors.bits)
 }

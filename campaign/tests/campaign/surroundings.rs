@@ -58,6 +58,7 @@ fn what_the_code_needs_and_does_not_get_is_named() {
         ("x86_64-linux-gnu", with_flag, "stack-protector-guard-reg"),
         ("x86_64-linux-gnu -code-model kernel", floor("sspreq"), "-code-model"),
         ("aarch64 -mattr=+sve -aarch64-sve-vector-bits-min 1024", floor(""), "SVE"),
+        ("aarch64 -mattr=+sve", floor("vscale_range(1,2)"), "SVE"),
     ];
     for (flags, text, wanted) in cases {
         let verdict = verdict(&format!("llc-22 -mtriple={flags}"), &text);

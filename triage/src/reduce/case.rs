@@ -65,7 +65,7 @@ impl Case {
         hasher.finish()
     }
 
-    /// The input with a value in every lane, as it is, and with undef for poison. An edit writes poison where it
+    /// The input with one value in every lane, as it is, and with undef for poison. An edit writes poison where it
     /// does not know a value.
     pub fn inputs(&self) -> Vec<Input> {
         let filled = |fill: &dyn Fn(Scalar, &Lane) -> Lane| {
@@ -82,7 +82,13 @@ impl Case {
         let plain = |ty: Scalar, _: &Lane| {
             Lane::Bits(Bits::new(ty.width(), ty.format().map_or(0, |format| format.quiet_nan())))
         };
-        let mut inputs = vec![filled(&plain), self.input.clone(), filled(&|_, _| Lane::Undef)];
+        let mut definite = filled(&plain);
+        for value in definite.args.iter_mut().flatten() {
+            if let Value::OneOf(choices) = value {
+                *value = choices.swap_remove(0);
+            }
+        }
+        let mut inputs = vec![definite, self.input.clone(), filled(&|_, _| Lane::Undef)];
         inputs.dedup();
         inputs
     }

@@ -83,13 +83,10 @@ impl Change {
     }
 
     fn apply(&self, old: &Case, new: &mut Case) -> Option<()> {
-        let value = |value: &Value, from, to| {
-            if let Value::Lane(lane) = value { narrowed(lane, from, to).into() } else { value.clone() }
-        };
         for (param, values) in new.function.params.iter_mut().zip(&mut new.input.args) {
             let ty = self.ty(&param.ty);
             if ty != param.ty {
-                *values = self.values(&param.ty, values, &value);
+                *values = self.values(&param.ty, values, &narrowed_value);
                 // A register's name says how wide it is.
                 (param.ty, param.name) = (ty, param.name.trim_start_matches('$').into());
                 param.attrs.ranges.clear();
@@ -143,6 +140,14 @@ impl Change {
             }
             _ => None,
         }
+    }
+}
+
+fn narrowed_value(value: &Value, from: Scalar, to: Scalar) -> Value {
+    match value {
+        Value::Lane(lane) => narrowed(lane, from, to).into(),
+        Value::OneOf(choices) => Value::OneOf(choices.iter().map(|choice| narrowed_value(choice, from, to)).collect()),
+        Value::Pointer { .. } => value.clone(),
     }
 }
 
