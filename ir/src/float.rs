@@ -164,7 +164,7 @@ impl Format {
     }
 
     /// Reads any of LLVM's spellings of a literal of this format.
-    pub(crate) fn parse(self, text: &str) -> Option<u64> {
+    pub fn parse(self, text: &str) -> Option<u64> {
         let hex = |digits: &str| {
             let plain = digits.bytes().all(|digit| digit.is_ascii_hexdigit());
             u64::from_str_radix(digits, 16).ok().filter(|_| plain)
@@ -201,7 +201,7 @@ impl Format {
     }
 
     /// A literal that every LLVM release reads back to the same bits.
-    pub(crate) fn literal(self, bits: u64) -> String {
+    pub fn literal(self, bits: u64) -> String {
         let value = self.widen(bits);
         let short = value.abs() < 1e9 && (value * 256.0).fract() == 0.0;
         match self {

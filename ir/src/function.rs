@@ -34,6 +34,8 @@ pub struct Function {
     pub inert_attrs: Vec<String>,
     /// The keys of the floating-point attributes that the text states. A compiler's flags yield to those.
     pub stated_keys: Vec<String>,
+    /// Generic MIR that has passed the legalizer, which decides the passes that may run on it.
+    pub is_legalized: bool,
 }
 
 /// The language that a function was written in, where languages differ.
@@ -133,7 +135,17 @@ pub struct Definition {
     pub function: Result<Function>,
 }
 
+impl Definition {
+    pub fn new(name: String, at: Position, span: Range<usize>, function: Result<Function>) -> Definition {
+        Definition { name, at, span, function }
+    }
+}
+
 impl Module {
+    pub fn new(triple: Option<String>, definitions: Vec<Definition>) -> Module {
+        Module { triple, definitions }
+    }
+
     pub fn find(&self, name: &str) -> Option<&Definition> {
         self.definitions.iter().find(|definition| definition.name == name)
     }
@@ -183,6 +195,14 @@ impl Inst {
 
     pub fn with_predicate(self, predicate: Predicate) -> Inst {
         Inst { predicate, ..self }
+    }
+
+    pub fn with_align(self, align: u64) -> Inst {
+        Inst { align, ..self }
+    }
+
+    pub fn with_path(self, path: Vec<u32>) -> Inst {
+        Inst { path, ..self }
     }
 
     /// The unsigned value of operand `index`, if it is a literal with the same bits in every lane.

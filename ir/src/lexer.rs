@@ -1,5 +1,6 @@
 //! The tokens of LLVM IR, and a cursor over them.
 
+use crate::text::ends_line;
 use crate::{Error, Position, Result, limits};
 use std::borrow::Cow;
 
@@ -35,20 +36,12 @@ impl<'t> Token<'t> {
         if !self.is_quoted {
             return self.text.into();
         }
-        let (mut name, bytes) = (String::new(), unescaped(self.text));
+        let bytes = unescaped(self.text);
         // `%"0"` is not `%0`.
-        let is_number = self.kind == Kind::Local && bytes.iter().all(u8::is_ascii_digit);
-        for chunk in bytes.utf8_chunks() {
-            for c in chunk.valid().chars() {
-                if is_number || c.is_ascii_control() || matches!(c, '"' | '\\') {
-                    name += &format!("\\{:02X}", c as u8);
-                } else {
-                    name.push(c);
-                }
-            }
-            name.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
+        if self.kind == Kind::Local && bytes.iter().all(u8::is_ascii_digit) {
+            return bytes.iter().map(|digit| format!("\\{digit:02X}")).collect();
         }
-        name.into()
+        escaped(&bytes).into()
     }
 
     /// Whether it is that keyword or punctuation mark.
@@ -79,8 +72,23 @@ impl<'t> Token<'t> {
     }
 }
 
+/// The one spelling that a name with these bytes has in a [`Function`](crate::Function).
+pub fn escaped(bytes: &[u8]) -> String {
+    let mut name = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if c.is_ascii_control() || matches!(c, '"' | '\\') {
+                name += &format!("\\{:02X}", c as u8);
+            } else {
+                name.push(c);
+            }
+        }
+        name.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
+    }
+    name
+}
+
 /// The bytes that the text between quotes stands for.
-#[doc(hidden)]
 pub fn unescaped(text: &str) -> Vec<u8> {
     let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
     let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
@@ -107,21 +115,6 @@ fn word_length(rest: &[u8]) -> usize {
     let is_exponent_sign =
         |at: usize| is_number && rest[at] == b'+' && matches!(rest[at - 1], b'e' | b'E' | b'p' | b'P');
     (1..rest.len()).find(|at| !is_name_byte(rest[*at]) && !is_exponent_sign(*at)).unwrap_or(rest.len())
-}
-
-/// As in LLVM, a carriage return alone ends a line too.
-fn ends_line(bytes: &[u8], index: usize) -> bool {
-    bytes[index] == b'\n' || bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')
-}
-
-/// The lines of `text`, each with its ending.
-pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let length = (0..text.len()).find(|index| ends_line(text.as_bytes(), *index)).map_or(text.len(), |end| end + 1);
-        let line;
-        (line, text) = text.split_at(length);
-        (length > 0).then_some(line)
-    })
 }
 
 /// Splits `text`, whose first line has the number `first_line`. The last token is [`Kind::End`].

@@ -28,7 +28,6 @@ mod layout;
 mod lexer;
 pub mod limits;
 pub mod ll;
-pub mod mir;
 mod mode;
 mod names;
 mod op;

@@ -47,6 +47,22 @@ pub struct Variable {
     pub prefix: String,
 }
 
+impl Variable {
+    /// A constant that only its own module can name.
+    pub fn private_constant(value: Constant, align: u64) -> Variable {
+        Variable {
+            ty: value.ty.clone(),
+            space: 0,
+            align,
+            linkage: Linkage::Local,
+            is_constant: true,
+            has_unnamed_address: true,
+            initializer: Some(Initializer::Value(value)),
+            prefix: "private unnamed_addr".into(),
+        }
+    }
+}
+
 /// A constant of any size.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Initializer {

@@ -21,3 +21,18 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn read(path: &Path) -> io::Result<String> {
     Ok(decode(&bytes(std::fs::File::open(path)?)?))
 }
+
+/// As in LLVM, a carriage return alone ends a line too.
+pub(crate) fn ends_line(bytes: &[u8], index: usize) -> bool {
+    bytes[index] == b'\n' || bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')
+}
+
+/// The lines of `text`, each with its ending.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let length = (0..text.len()).find(|index| ends_line(text.as_bytes(), *index)).map_or(text.len(), |end| end + 1);
+        let line;
+        (line, text) = text.split_at(length);
+        (length > 0).then_some(line)
+    })
+}

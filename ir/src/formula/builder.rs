@@ -2,7 +2,9 @@
 //! instruction gave it, and each use casts it to what that use needs.
 
 use crate::signature::{Kind, Slot};
-use crate::{Bits, Constant, Error, Flags, Format, Function, Inst, Lane, Op, Operand, Output, Position, Predicate};
+use crate::{
+    Bits, Constant, Effect, Error, Flags, Format, Function, Inst, Lane, Op, Operand, Output, Position, Predicate,
+};
 use crate::{Result, Scalar, Type};
 use rustc_hash::FxHashMap;
 
@@ -26,6 +28,8 @@ pub(super) struct Known {
     pub joins: FxHashMap<Operand, Vec<Operand>>,
     /// The integer that a value was cut from, and its first bit there.
     pub cuts: FxHashMap<Operand, (Operand, u32)>,
+    /// Those of `cuts` that are older than their integer.
+    pub late_cuts: Vec<Operand>,
     wires: FxHashMap<(Op, Type, Vec<Operand>), Operand>,
 }
 
@@ -123,6 +127,14 @@ impl Builder {
         let value = self.step(Inst::new(op, key.1.clone(), key.2.clone()))?;
         self.known.wires.insert(key, value.clone());
         Ok(value)
+    }
+
+    /// Goes on in another block, from which the steps so far may be out of reach.
+    pub fn leave_block(&mut self) {
+        self.known.wires.clear();
+        for part in std::mem::take(&mut self.known.late_cuts) {
+            self.known.cuts.remove(&part);
+        }
     }
 
     /// Arbitrary bits, the same at every use.
@@ -264,7 +276,7 @@ impl Builder {
     pub fn finish(self) -> Function {
         let mut function = self.function;
         let count = function.results.len();
-        let can_trap = |op| matches!(op, Op::Load | Op::UDiv | Op::SDiv | Op::URem | Op::SRem);
+        let can_trap = |op: Op| matches!(op.effect(), Effect::MayTrap | Effect::Reads(_));
         let kept = (0..function.body.len()).filter(|index| can_trap(function.body[*index].op));
         let kept: Vec<_> = kept.map(|index| Output { name: String::new(), value: Operand::Inst(index) }).collect();
         function.results.extend(kept);

@@ -67,6 +67,11 @@ impl Builder {
             Operand::Inst(index) => varying[*index],
         };
         for inst in &function.body[self.varying.len()..] {
+            // A phi may use later values.
+            if inst.op == Op::Phi {
+                self.varying.push(function.dialect != Dialect::Machine);
+                continue;
+            }
             let passes_on = inst.op != Op::Freeze && inst.args.iter().any(|arg| varies(&self.varying, arg));
             self.varying.push(passes_on || may_make_undef(inst));
         }

@@ -4,7 +4,7 @@ use super::builder::{Builder, bits_of, int_like, lane_width, number};
 use crate::{Constant, Op, Operand, Result, Type};
 
 /// Some bits of a value.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Piece {
     pub value: Operand,
     pub low: u32,
@@ -64,6 +64,7 @@ impl Builder {
 
     /// Records that `part` is the bits of `whole` from `low` on, so that joining it to its neighbours gives `whole`.
     pub fn record_cut(&mut self, part: Operand, whole: Operand, low: u32) {
+        self.known.late_cuts.push(part.clone());
         self.known.cuts.insert(part, (whole, low));
     }
 

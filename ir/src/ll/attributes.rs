@@ -114,7 +114,7 @@ impl Parser<'_, '_> {
 
     pub(super) fn bound(&mut self, width: u32) -> Result<Bits> {
         let token = self.cursor.take();
-        value::integer(token.text, width).ok_or_else(|| token.instead_of(&format!("a value of type i{width}")))
+        value::read_integer(token.text, width).ok_or_else(|| token.instead_of(&format!("a value of type i{width}")))
     }
 
     fn range(&mut self) -> Result<(Bits, Bits)> {

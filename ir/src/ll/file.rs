@@ -2,7 +2,7 @@
 
 use super::{Context, Parser};
 use crate::lexer::{self, Cursor, Kind, Token};
-use crate::{Definition, Flags, Function, Layout, Module, Result, Symbols, Type};
+use crate::{Definition, Function, Layout, Module, Result, Symbols, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -37,36 +37,17 @@ pub fn read_with(text: &str, context: &Context) -> Result<Module> {
     read_module(text, 1, context, |parser| parser.definition()).map(|(module, _)| module)
 }
 
-/// What a function's attributes say, for MIR that stands in for its body.
-#[derive(Clone, Default)]
-pub(crate) struct Header {
-    /// Without parameters, results or a body.
-    pub function: Function,
-    /// The flags that the attributes give to every instruction.
-    pub fast_math: Flags,
-}
-
-pub(crate) struct Headers {
-    pub triple: Option<String>,
-    pub layout: Arc<Layout>,
-    pub functions: FxHashMap<String, Result<Header>>,
-}
-
-/// Reads a file whose first line has the number `first_line`, without the bodies of its functions.
-pub(crate) fn headers(text: &str, first_line: u32, context: &Context) -> Result<Headers> {
-    let mut fast_math = FxHashMap::default();
-    let (module, layout) = read_module(text, first_line, context, |mut parser| {
+/// Reads a file whose first line has the number `first_line`, and gives its data layout too. A function has only its
+/// name, its attributes and the variables of the module, so its body may be out of scope.
+pub fn read_headers(text: &str, first_line: u32, context: &Context) -> Result<(Module, Arc<Layout>)> {
+    read_module(text, first_line, context, |mut parser| {
         parser.header()?;
         if let Some(gap) = parser.scope.layout.gap() {
             return Err(crate::Error::unsupported(parser.function.at, gap));
         }
         let Function { name, mode, convention, inert_attrs, stated_keys, claims, .. } = parser.function;
-        fast_math.insert(name.clone(), claims.fast_math);
-        Ok(Function { name, mode, convention, inert_attrs, stated_keys, ..Function::default() })
-    })?;
-    let header = |function: Function| Header { fast_math: fast_math[&function.name], function };
-    let functions = module.definitions.into_iter().map(|found| (found.name, found.function.map(header))).collect();
-    Ok(Headers { triple: module.triple, layout, functions })
+        Ok(Function { name, mode, convention, inert_attrs, stated_keys, claims, ..Function::default() })
+    })
 }
 
 fn read_module(

@@ -23,14 +23,11 @@ mod variable;
 mod words;
 mod x86;
 
-#[doc(hidden)]
-pub use crate::lexer::unescaped;
+pub use crate::lexer::{escaped, unescaped};
 pub use context::Context;
-pub(crate) use file::{Header, Headers, headers};
-pub use file::{read, read_with};
+pub use file::{read, read_headers, read_with};
 pub use print::{print, print_instructions, value_names};
-pub(crate) use value::integer;
-pub use value::{read_constant, read_type};
+pub use value::{read_constant, read_integer, read_type};
 pub use words::words;
 
 use crate::lexer::{Cursor, Token};

@@ -24,7 +24,7 @@ pub fn read_constant(text: &str, ty: &Type) -> Result<Constant> {
 }
 
 /// An integer literal. It may be too large as a signed or as an unsigned number, but not as both.
-pub(crate) fn integer(text: &str, width: u32) -> Option<Bits> {
+pub fn read_integer(text: &str, width: u32) -> Option<Bits> {
     let (negative, digits) = text.strip_prefix('-').map_or((false, text), |digits| (true, digits));
     let value = match (digits, digits.strip_prefix(['u', 's']).unwrap_or(digits).strip_prefix("0x")) {
         ("true" | "false", _) if width == 1 => Bits::from_bool(digits == "true"),
@@ -192,7 +192,7 @@ impl Parser<'_, '_> {
         let token = self.cursor.take();
         let bits = match ty {
             _ if token.kind != Kind::Word => None,
-            Scalar::Int(width) => integer(token.text, width),
+            Scalar::Int(width) => read_integer(token.text, width),
             Scalar::Pointer { bits, .. } => token.is("null").then(|| Bits::zero(bits)),
             Scalar::Float(format) => {
                 let mut text = token.text.to_owned();

@@ -49,7 +49,7 @@ pub fn read(text: &str) -> Result<Vec<RuleDefinition>> {
     let mut offset = text.len() - text.trim_start_matches('\u{feff}').len();
     let mut rules: Vec<Vec<Line>> = Vec::new();
     let mut is_past_arrow = false;
-    for (whole, number) in crate::lexer::lines(&text[offset..]).zip(1..) {
+    for (whole, number) in crate::text::lines(&text[offset..]).zip(1..) {
         let line = Line { text: whole.split(';').next().unwrap_or(whole).trim_ascii_end(), number, offset };
         offset += whole.len();
         if line.text.is_empty() {

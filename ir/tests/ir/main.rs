@@ -1,6 +1,5 @@
 mod blocks;
 mod layouts;
-mod mir;
 mod modules;
 mod reading;
 mod rule;

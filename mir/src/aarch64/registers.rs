@@ -1,0 +1,38 @@
+//! AArch64's physical registers.
+
+use crate::registers::{RegisterSet, Span, numbered};
+
+/// The prefix, the file and the width of each kind of register, the narrowest of a file first.
+const KINDS: [(&str, &str, u32); 7] =
+    [("w", "x", 32), ("x", "x", 64), ("b", "q", 8), ("h", "q", 16), ("s", "q", 32), ("d", "q", 64), ("q", "q", 128)];
+
+pub const REGISTERS: RegisterSet = RegisterSet {
+    span,
+    name,
+    cleared: |span| pitch(&span.file).map(|pitch| Span { width: span.width.next_multiple_of(pitch), ..span.clone() }),
+    is_zero: |name| matches!(name, "$wzr" | "$xzr"),
+};
+
+/// The bits from one register of a file to the next.
+pub fn pitch(file: &str) -> Option<u32> {
+    KINDS.iter().rfind(|(_, known, _)| *known == file).map(|(.., width)| *width)
+}
+
+pub fn span(name: &str) -> Option<Span> {
+    match name {
+        "$nzcv" => Some(Span::new(name, 0, 4)),
+        "$wzr" => Some(Span::new(name, 0, 32)),
+        "$xzr" => Some(Span::new(name, 0, 64)),
+        _ => Span::of_tuple(name, |name| {
+            let (prefix, index) = numbered(name)?;
+            let (_, file, width) = KINDS.iter().find(|(known, ..)| *known == prefix)?;
+            Some(Span::new(file, index * pitch(file)?, *width))
+        }),
+    }
+}
+
+fn name(span: &Span) -> Option<String> {
+    let pitch = pitch(&span.file)?;
+    let fitting = KINDS.iter().find(|(_, file, width)| *file == span.file && *width >= span.low % pitch + span.width);
+    Some(span.tuple_name(fitting.map_or(&span.file[..], |(prefix, ..)| prefix), pitch))
+}

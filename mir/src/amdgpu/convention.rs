@@ -1,0 +1,153 @@
+//! The calling conventions of AMDGPU: functions, shaders and kernels.
+
+use super::registers::span;
+use crate::convention::{self, Call, Place, has, stated_extension};
+use crate::frame::Frame;
+use crate::registers::Span;
+use crate::steps;
+use crate::text::properties::SpecialArgument;
+use crate::text::syntax::Statement;
+use laneproof_ir::formula::{Builder, lane_width, number};
+use laneproof_ir::{Operand, ParamKind, Result, Scalar, Type};
+use rustc_hash::FxHashMap;
+
+/// Where a kernel's arguments are put. With a known address, a load of them folds to the arguments themselves.
+const KERNEL_ARGUMENTS: u64 = 0x7f00_0000_0000;
+
+/// The next free bit of each register file.
+type Free = FxHashMap<&'static str, u32>;
+
+fn is_kernel(call: &Call) -> bool {
+    matches!(&call.ir.convention[..], "amdgpu_kernel" | "spir_kernel")
+}
+
+fn is_shader(call: &Call) -> bool {
+    matches!(call.ir.convention.strip_prefix("amdgpu_"), Some("vs" | "ls" | "hs" | "es" | "gs" | "ps" | "cs"))
+}
+
+fn place(builder: &Builder, call: &Call, free: &mut Free, ty: &Type, in_sgprs: bool) -> Result<Place> {
+    let (width, has_16_bits) = (lane_width(ty), call.target.generation.is_none_or(|generation| generation >= 8));
+    // llc reserves whole registers for each such lane, but then packs 32 bits of each into the first ones.
+    let has_no_place = ty.lane_count() > 1 && width > 32 && width % 32 != 0;
+    if has_no_place || width == 16 && ty.format().is_some() && !has_16_bits {
+        return call.refuse_type(builder, ty);
+    }
+    let stride = if width == 16 && has_16_bits && ty.shape().is_some() { 16 } else { width.next_multiple_of(32) };
+    let file = if in_sgprs { "sgpr" } else { "vgpr" };
+    let next = free.entry(file).or_default();
+    let all = Span::new(file, *next, (stride * ty.lane_count() as u32).next_multiple_of(32));
+    *next = all.end();
+    if all.end() > 32 * if is_shader(call) { 128 } else { 32 } {
+        return Err(builder.unsupported("an argument or result on the stack"));
+    }
+    Ok(Place::within(all, ty, stride))
+}
+
+pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
+    let (builder, is_graphics) = (&frame.builder, call.ir.convention == "amdgpu_gfx");
+    if !(call.is_plain() || is_graphics || is_kernel(call) || is_shader(call)) {
+        return call.refuse_convention(builder);
+    }
+    call.check_attributes(builder, if call.is_plain() { &["sret"] } else { &["inreg"] })?;
+    if is_graphics && call.ir.params.iter().any(|param| param.ty.lane_types().contains(&Scalar::BOOL)) {
+        return Err(builder.unsupported("an i1 argument of amdgpu_gfx, which may be on the stack"));
+    }
+    if is_kernel(call) {
+        return pass_in_memory(frame, call).and_then(|()| pass_workitem_ids(frame, call));
+    }
+    let (arguments, mut free) = match &call.ir.convention[..] {
+        "amdgpu_ps" => pixel_inputs(builder, call)?,
+        _ => (call.arguments().collect(), Free::from_iter([("sgpr", if is_graphics { 4 * 32 } else { 0 })])),
+    };
+    for (index, attrs) in arguments.into_iter().map(|index| (index, &call.ir.params[index].attrs)) {
+        convention::pass(frame, index, |builder, ty| {
+            let place = place(builder, call, &mut free, ty, has(attrs, "inreg"))?;
+            Ok(Place { extension: stated_extension(attrs, ty), ..place })
+        })?;
+    }
+    pass_workitem_ids(frame, call)
+}
+
+pub fn result(frame: &mut Frame, call: &Call, exit: &Statement) -> Result<Operand> {
+    // A shader returns integers in SGPRs and floats in VGPRs, which its return lists in order.
+    let (mut listed, mut free) = (exit.kept_alive().filter_map(|word| span(word.text)).peekable(), Free::default());
+    convention::returned(frame, &call.ir.result_type(), |builder, ty| {
+        let in_sgprs = is_shader(call) && listed.peek().is_some_and(|span| span.file == "sgpr");
+        let place = place(builder, call, &mut free, ty, in_sgprs)?;
+        listed.nth(place.registers[0].width as usize / 32 - 1);
+        Ok(Place { extension: stated_extension(&call.ir.result_attrs, ty), ..place })
+    })
+}
+
+fn pass_in_memory(frame: &mut Frame, call: &Call) -> Result<()> {
+    let (builder, mut bits) = (&mut frame.builder, Vec::new());
+    let layout = builder.function.layout.clone();
+    let has_header = !["amdhsa", "amdpal", "mesa3d"].iter().any(|system| call.triple.contains(system));
+    let (start, mut offset, mut filled) = (if has_header { 36 } else { 0 }, 0u64, 0);
+    for index in call.arguments() {
+        let ty = builder.ty(&Operand::Param(index));
+        if ty.element().is_none() {
+            return Err(builder.unsupported("an aggregate as a kernel's argument"));
+        }
+        offset = offset.next_multiple_of(layout.alignment(&ty));
+        let low = u32::try_from(8 * (start + offset)).ok().filter(|low| *low < 1 << 20);
+        let low = low.ok_or_else(|| builder.unsupported("kernel arguments of this size"))?;
+        while filled < low {
+            let padding = builder.garbage((low - filled).min(32))?;
+            filled += builder.ty(&padding).width();
+            bits.push(builder.whole(&padding));
+        }
+        bits.push(builder.whole(&Operand::Param(index)));
+        (offset, filled) = (offset + layout.stride(&ty), low + ty.width());
+    }
+    let (padding, segment) = (builder.garbage(32 - filled % 32)?, number(&Type::int(64), KERNEL_ARGUMENTS as i64));
+    bits.push(builder.whole(&padding));
+    frame.memory.remember(builder, segment.clone(), 1 << KERNEL_ARGUMENTS.trailing_zeros(), bits);
+    if let Some(SpecialArgument { register, .. }) = call.properties.special_argument("kernargSegmentPtr") {
+        frame.write(register, &segment);
+    }
+    frame.memory.argument_segment = Some(segment);
+    Ok(())
+}
+
+/// A pixel shader gets no register for an unused one of its first 16 inputs. The hardware needs an interpolation
+/// input, so without one it gets two idle registers.
+fn pixel_inputs(builder: &Builder, call: &Call) -> Result<(Vec<usize>, Free)> {
+    let (ir, seen) = (call.ir, (call.embedded)());
+    let seen = seen.ok_or_else(|| builder.unsupported("a pixel shader whose embedded IR is out of scope"))?;
+    let initial = ir.inert_attrs.iter().find_map(|text| text.strip_prefix("\"InitialPSInputAddr\"=\""));
+    let enabled = initial.map_or(Ok(0), |text| text.trim_end_matches('"').parse::<u32>());
+    let mut enabled = enabled.map_err(|_| builder.unsupported("an InitialPSInputAddr that is not in decimal"))?;
+    let (mut used, mut input) = (Vec::new(), 0);
+    for (index, param) in ir.params.iter().enumerate() {
+        if param.ty.element().is_none() {
+            return Err(builder.unsupported("an aggregate as a pixel shader's argument"));
+        }
+        if !has(&param.attrs, "inreg") && input < 16 {
+            enabled |= u32::from(seen.operands().any(|operand| *operand == Operand::Param(index))) << input;
+            input += 1;
+            if enabled >> (input - 1) & 1 == 0 {
+                continue;
+            }
+        }
+        used.push(index);
+    }
+    let needs_idle = enabled & 0x7f == 0 || enabled & 0xf == 0 && enabled >> 11 & 1 == 1;
+    Ok((used, Free::from_iter([("vgpr", if needs_idle { 64 } else { 0 })])))
+}
+
+fn pass_workitem_ids(frame: &mut Frame, call: &Call) -> Result<()> {
+    let (builder, word) = (&mut frame.builder, Type::int(32));
+    let mut packed = FxHashMap::<&str, Operand>::default();
+    for (axis, key) in [('x', "workItemIDX"), ('y', "workItemIDY"), ('z', "workItemIDZ")] {
+        let index = builder.function.params.iter().position(|param| param.kind == ParamKind::WorkItemId(axis));
+        let Some(SpecialArgument { register, mask, .. }) = call.properties.special_argument(key) else { continue };
+        let Some(id) = index.map(Operand::Param) else { continue };
+        // The register's other bits may hold the other axes, or anything.
+        let others = packed.remove(&register[..]).map_or_else(|| builder.garbage(32), Ok)?;
+        let (mask, shift) = (number(&word, (*mask).into()), number(&word, (mask.trailing_zeros() % 32).into()));
+        packed.insert(register, builder.compute(&steps::INSERT_FIELD, &[&mask, &id, &shift, &others])?);
+    }
+    packed.iter().for_each(|(register, value)| _ = frame.write(register, value));
+    Ok(())
+}

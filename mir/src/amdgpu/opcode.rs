@@ -1,0 +1,167 @@
+//! Finds the meaning of an opcode's name.
+
+use super::table::{CARRY_CHAINS, ROWS};
+use laneproof_ir::formula::Formula;
+use laneproof_ir::{Format, Op, Scalar, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::LazyLock;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Kind {
+    Number(Type),
+    /// This thread's bit of a lane mask.
+    Mask,
+    Scc,
+}
+
+#[derive(Clone)]
+pub(super) struct Meaning {
+    pub sources: Vec<Kind>,
+    pub results: Vec<Kind>,
+    pub formula: Formula,
+    /// The wide operation of which it can be one word.
+    pub chain: Option<Op>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Encoding {
+    /// Sources alone.
+    Short,
+    /// VOP3, with modifiers.
+    Long,
+    /// With a choice of bytes or words for each operand.
+    SubDword,
+}
+
+/// Name endings that choose an encoding for a processor and leave the meaning alone.
+const VARIANTS: [&str; 10] =
+    ["_fake16", "_gfx9", "_gfx10", "_gfx11", "_opsel", "_pseudo", "_IMM_PSEUDO", "_PSEUDO", "_ec", "_term"];
+
+/// The conditions of `V_CMP` and `S_CMP`, as predicates on floats and on integers after their `s` or `u`.
+const CONDITIONS: [(&str, &str, &str); 17] = [
+    ("F", "false", ""),
+    ("LT", "olt", "lt"),
+    ("EQ", "oeq", "eq"),
+    ("LE", "ole", "le"),
+    ("GT", "ogt", "gt"),
+    ("LG", "one", "ne"),
+    ("NE", "", "ne"),
+    ("GE", "oge", "ge"),
+    ("O", "ord", ""),
+    ("U", "uno", ""),
+    ("NGE", "ult", ""),
+    ("NLG", "ueq", ""),
+    ("NGT", "ule", ""),
+    ("NLE", "ugt", ""),
+    ("NEQ", "une", ""),
+    ("NLT", "uge", ""),
+    ("TRU", "true", ""),
+];
+
+/// The name without its encoding.
+pub(super) fn stem(opcode: &str) -> (&str, Encoding) {
+    let encodings = [("_e64", Encoding::Long), ("_sdwa", Encoding::SubDword), ("_e32", Encoding::Short)];
+    let encoded = encodings.iter().find_map(|(ending, encoding)| Some((opcode.strip_suffix(ending)?, *encoding)));
+    let (name, encoding) = encoded.unwrap_or((opcode, Encoding::Short));
+    (VARIANTS.iter().fold(name, |name, ending| name.strip_suffix(ending).unwrap_or(name)), encoding)
+}
+
+fn number(is_float: bool, width: u32) -> Kind {
+    Kind::Number(Format::of_width(width).filter(|_| is_float).map_or(Scalar::Int(width), Scalar::Float).into())
+}
+
+fn meaning(name: &str, kinds: &str, formula: &str) -> Meaning {
+    let suffix = name.split('+').next().unwrap_or(name).rsplit('_').next().unwrap_or_default();
+    let kind = |letter: char| match letter {
+        'x' => number(suffix.starts_with('F'), suffix[1..].parse().unwrap_or(32)),
+        'm' => Kind::Mask,
+        'z' => Kind::Scc,
+        'h' | 's' => number(letter == 'h', 16),
+        'f' | 'i' => number(letter == 'f', 32),
+        'd' | 'l' => number(letter == 'd', 64),
+        _ => panic!("{name} has the unknown kind `{letter}`"),
+    };
+    let (sources, results) = kinds.split_once('>').expect("a row has sources and results");
+    let [sources, results] = [sources, results].map(|letters| letters.chars().map(kind).collect());
+    let chain = CARRY_CHAINS.iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, op)| *op);
+    Meaning { sources, results, formula: Formula::of_row(formula), chain }
+}
+
+fn spellings(pattern: &str) -> [String; 3] {
+    ["16", "32", "64"].map(|width| pattern.replace('*', width))
+}
+
+/// The names of each row of AMDGPU's arithmetic, without encodings. A name that ends in `+clamp` is the instruction
+/// with its clamp bit set, and one in `+gfx6` is that generation's.
+pub fn amdgpu_rows() -> Vec<Vec<String>> {
+    let mut taken = FxHashSet::default();
+    let names = |patterns: &str| patterns.split(' ').flat_map(spellings).collect::<Vec<_>>();
+    let own =
+        |(patterns, ..): &(&str, _, _)| names(patterns).into_iter().filter(|name| taken.insert(name.clone())).collect();
+    ROWS.iter().map(own).collect()
+}
+
+pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
+    let mut meanings = FxHashMap::default();
+    let mut add = |pattern: &str, kinds: &str, formula: &str| {
+        for name in spellings(pattern) {
+            meanings.entry(name).or_insert_with_key(|name| meaning(name, kinds, formula));
+        }
+    };
+    for (names, kinds, formula) in ROWS {
+        names.split(' ').for_each(|pattern| add(pattern, kinds, formula));
+    }
+    for (condition, on_floats, on_ints) in CONDITIONS {
+        let [signed, unsigned] =
+            if ["eq", "ne"].contains(&on_ints) { ["icmp.", "icmp."] } else { ["icmp.s", "icmp.u"] };
+        let compares = [
+            ("F", "fcmp.", on_floats, None),
+            ("I", signed, on_ints, Some("sext")),
+            ("U", unsigned, on_ints, Some("zext")),
+        ];
+        for (letter, op, predicate, extend) in compares.into_iter().filter(|compare| !compare.2.is_empty()) {
+            for (unit, kinds) in [("V", "xx>m"), ("S", "xx>z")] {
+                add(&format!("{unit}_CMP_{condition}_{letter}*"), kinds, &format!("{op}{predicate}(a, b)"));
+            }
+            // These compare with a 16-bit constant, extended as the name's type says.
+            if let Some(extend) = extend {
+                add(&format!("S_CMPK_{condition}_{letter}32"), "is>z", &format!("{op}{predicate}(a, {extend}.i32(b))"));
+            }
+        }
+    }
+    meanings
+});
+
+impl Kind {
+    pub fn ty(&self) -> Type {
+        if let Kind::Number(ty) = self { ty.clone() } else { Type::BOOL }
+    }
+
+    pub fn is_float(&self) -> bool {
+        self.ty().format().is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use laneproof_ir::Function;
+    use laneproof_ir::formula::Builder;
+
+    #[test]
+    fn every_row_makes_results_of_its_kinds() {
+        // The wildcard also spells a median of doubles, which no processor has.
+        for (name, meaning) in MEANINGS.iter().filter(|(name, _)| *name != "V_MED3_F64") {
+            let mut function = Function::default();
+            let sources: Vec<_> = meaning.sources.iter().map(|kind| function.add_param("", kind.ty())).collect();
+            let mut builder = Builder::new(function);
+            let results = builder.expand(&meaning.formula, &sources, &meaning.results[0].ty());
+            let results = results.unwrap_or_else(|error| panic!("{name}: {error}"));
+            let implied = usize::from(meaning.results.len() == 2 && meaning.results[1] == Kind::Scc);
+            assert!(results.len() + implied >= meaning.results.len(), "{name}");
+            for (result, kind) in results.iter().zip(&meaning.results) {
+                assert_eq!(builder.ty(result).width(), kind.ty().width(), "{name}");
+            }
+        }
+    }
+}

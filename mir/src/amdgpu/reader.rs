@@ -1,0 +1,42 @@
+//! What the readers of AMDGPU's instructions share.
+
+use super::processor::Processor;
+use crate::lift::{Lifter, Rest};
+use crate::text::syntax::Word;
+use laneproof_ir::formula::Builder;
+use laneproof_ir::{Error, Op, Operand, Result, Type};
+use rustc_hash::FxHashMap;
+
+/// The low word of a wide addition or subtraction.
+#[derive(Clone)]
+pub struct LowHalf {
+    pub op: Op,
+    pub sources: Vec<Operand>,
+    pub result: Operand,
+}
+
+pub struct Reader<'f, 't> {
+    pub lifter: Lifter<'f, 't>,
+    pub processor: Processor,
+    /// The additions and subtractions whose carry an instruction may take in, by that carry.
+    pub carries: FxHashMap<Operand, LowHalf>,
+}
+
+impl<'t> Reader<'_, 't> {
+    pub fn builder(&mut self) -> &mut Builder {
+        self.lifter.builder()
+    }
+
+    pub fn source(&mut self, word: &Word, low: u32, ty: &Type) -> Result<Operand> {
+        self.lifter.source(word, low, ty)
+    }
+
+    /// Sets a register. Only a lane mask or a part of a word may be narrower than its register.
+    pub fn define(&mut self, def: &Word<'t>, value: Operand, rest: Rest) -> Result<()> {
+        let (size, width) = (self.lifter.size(def)?, self.lifter.width(&value));
+        if width != size && width != 1 && !(width < 32 && size == 32) {
+            return Err(Error::unsupported(def.at, format!("a value of {width} bits in a register of {size}")));
+        }
+        self.lifter.define(def, value, rest)
+    }
+}

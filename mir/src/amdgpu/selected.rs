@@ -1,0 +1,61 @@
+//! Sends each selected instruction to its reader.
+
+use super::memory;
+use super::processor::Processor;
+use super::reader::Reader;
+use super::registers::CLASSES;
+use crate::blocks::Block;
+use crate::convention::Call;
+use crate::flow::Flow;
+use crate::frame::Frame;
+use crate::lift::{self, Instructions, Lifter, Rest};
+use crate::steps;
+use crate::text::syntax::{Statement, Word};
+use laneproof_ir::formula::number;
+use laneproof_ir::{Error, Operand, Result, Type};
+
+/// Instructions that change nothing that one thread can see.
+const IDLE: [&str; 4] = ["S_NOP", "S_WAITCNT", "S_WAITCNT_soft", "WAVE_BARRIER"];
+
+pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> Result<Flow<'b, 't>> {
+    let processor = Processor::new(&frame.builder, call)?;
+    let mut defs = blocks.iter().flat_map(Block::all_statements).flat_map(|statement| &statement.defs);
+    if let Some(def) = defs.find(|def| def.text.starts_with("$exec")) {
+        return Err(Error::unsupported(def.at, "a change of EXEC"));
+    }
+    frame.write("$exec", &number(&Type::int(64), 1));
+    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), processor, carries: Default::default() }, blocks)
+}
+
+impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
+    fn lifter(&mut self) -> &mut Lifter<'f, 't> {
+        &mut self.lifter
+    }
+
+    fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
+        match statement.opcode {
+            opcode if IDLE.contains(&opcode) => Ok(()),
+            opcode if memory::is_access(opcode) => self.access(statement),
+            _ => self.arithmetic(statement),
+        }
+    }
+
+    fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
+        Err(branch.unsupported())
+    }
+
+    /// Which bits a copy between two sizes moves depends on the registers that are chosen later.
+    fn copied(&mut self, word: &Word<'t>, width: u32) -> Result<Operand> {
+        let value = self.lifter.register(word)?;
+        match self.lifter.width(&value) {
+            from if from == width => Ok(value),
+            // A lane mask has this thread in bit 0 and no other, and SCC tests all bits.
+            1 => self.lifter.widened(value, width, Rest::Zeros),
+            _ if width == 1 && self.lifter.is_defining("$scc") => self.builder().compute(&steps::NONZERO, &[&value]),
+            _ if width == 1 => self.builder().slice(&value, 0, &Type::BOOL),
+            from => {
+                Err(Error::unsupported(word.at, format!("a copy from a register of {from} bits to one of {width}")))
+            }
+        }
+    }
+}

@@ -1,0 +1,393 @@
+//! What selected instructions in SSA form share: registers and their parts, flags, copies, objects and accesses.
+//!
+//! No value is undef, since arbitrary bits are frozen where they arise. So all steps of an instruction see one reading
+//! of its operands.
+
+use crate::address;
+use crate::blocks::Block;
+use crate::flow::{self, Flow};
+use crate::frame::Frame;
+use crate::registers::Span;
+use crate::text::access::accesses;
+use crate::text::syntax::{Statement, Word};
+use laneproof_ir::formula::{Builder, int_like, lane_width, number};
+use laneproof_ir::{Error, Flags, Inst, Op, Operand, Result, Scalar, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The registers of selected code.
+pub struct Classes {
+    /// The bits of a virtual register of this class.
+    pub width: fn(&str) -> Option<u32>,
+    /// The first bit and the width of the subregister with this name, in a register of so many bits.
+    pub subregister: fn(&str, u32) -> Option<(u32, u32)>,
+    /// The files that an instruction may change with no result that says how, such as the flags.
+    pub flags: &'static [&'static str],
+}
+
+/// What fills a register above a narrower value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rest {
+    Zeros,
+    Arbitrary,
+}
+
+/// The selected instructions of one set.
+pub trait Instructions<'f, 't> {
+    fn lifter(&mut self) -> &mut Lifter<'f, 't>;
+
+    /// Any instruction but a branch, a return, or one that all sets have.
+    fn instruction(&mut self, statement: &Statement<'t>) -> Result<()>;
+
+    /// Whether a conditional branch is taken, as an `i1`.
+    fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand>;
+
+    /// What a copy of `word` leaves in a place of `width` bits.
+    fn copied(&mut self, word: &Word<'t>, width: u32) -> Result<Operand> {
+        self.lifter().fitted(word, width)
+    }
+
+    /// Whether the instruction clears what lies above its result in the largest register that holds it.
+    /// `SUBREG_TO_REG` counts on that, and gets arbitrary bits otherwise.
+    fn clears_above(&self, _statement: &Statement<'t>) -> bool {
+        false
+    }
+}
+
+pub struct Lifter<'f, 't> {
+    pub frame: &'f mut Frame,
+    classes: &'static Classes,
+    values: FxHashMap<&'t str, Operand>,
+    /// The virtual registers that have zeros above them.
+    clean: FxHashSet<&'t str>,
+    /// The physical registers that the instruction being read has set.
+    written: Vec<Span>,
+    /// The first register that it defines.
+    defining: &'t str,
+}
+
+impl<'f, 't> Lifter<'f, 't> {
+    pub fn new(frame: &'f mut Frame, classes: &'static Classes) -> Self {
+        let (values, clean, written) = Default::default();
+        Lifter { frame, classes, values, clean, written, defining: "" }
+    }
+
+    pub fn builder(&mut self) -> &mut Builder {
+        &mut self.frame.builder
+    }
+
+    pub fn width(&self, value: &Operand) -> u32 {
+        self.frame.builder.ty(value).width()
+    }
+
+    pub fn is_defining(&self, name: &str) -> bool {
+        self.defining == name
+    }
+
+    /// The bits of a whole register: by its name if it is physical, else by its class.
+    pub fn size(&self, word: &Word) -> Result<u32> {
+        let register = word.expect_register()?;
+        let size = match self.values.get(register.name) {
+            _ if register.is_physical() => (self.frame.set.span)(register.name).map(|span| span.width),
+            Some(value) => Some(self.width(value)),
+            None => (self.classes.width)(register.class),
+        };
+        let refused = || Error::unsupported(word.at, format!("the register {}", word.text));
+        size.filter(|size| (1..=2048).contains(size)).ok_or_else(refused)
+    }
+
+    /// The first bit and the width of a subregister.
+    fn part(&self, word: &Word, name: &str, size: u32) -> Result<(u32, u32)> {
+        let part = (self.classes.subregister)(name, size).filter(|(low, width)| low + width <= size);
+        part.ok_or_else(|| Error::unsupported(word.at, format!("the subregister {name} of {size} bits")))
+    }
+
+    /// A whole register, or the subregister that the operand names.
+    pub fn register(&mut self, word: &Word) -> Result<Operand> {
+        let register = word.expect_register()?;
+        let whole = match self.values.get(register.name) {
+            _ if word.is_undef => self.size(word).and_then(|size| self.builder().garbage(size))?,
+            Some(value) => value.clone(),
+            None if register.name == "$noreg" => number(&Type::int(64), 0),
+            None if (self.frame.set.is_zero)(register.name) => number(&Type::int(self.size(word)?), 0),
+            None if register.is_physical() => self.frame.read_register(register.name, &Type::int(self.size(word)?))?,
+            None => return Err(Error::invalid(word.at, format!("{} is not defined before this use", register.name))),
+        };
+        if register.subregister.is_empty() {
+            return Ok(whole);
+        }
+        let (low, width) = self.part(word, register.subregister, self.width(&whole))?;
+        self.builder().slice(&whole, low, &Type::int(width))
+    }
+
+    /// The bits from `low` on of a register, an immediate, or the address of an object without `target-flags`.
+    pub fn source(&mut self, word: &Word, low: u32, ty: &Type) -> Result<Operand> {
+        let value = match (word.number(), word.reference()) {
+            (Ok(immediate), _) => number(&Type::int(64), immediate),
+            (_, Some(reference)) if reference.flags.is_empty() => self.address_of(word)?,
+            _ => self.register(word)?,
+        };
+        self.builder().slice(&value, low, ty)
+    }
+
+    /// The address that an operand names, with its offset. The caller looks at its `target-flags`.
+    pub fn address_of(&mut self, word: &Word) -> Result<Operand> {
+        let (pointer, reference) = self.frame.memory.object(word)?;
+        let builder = self.builder();
+        let start = builder.int(&pointer)?;
+        builder.apply(Op::Add, &[&start, &number(&builder.ty(&start), reference.offset)])
+    }
+
+    /// `value`, with `rest` above it up to `size` bits.
+    pub fn widened(&mut self, value: Operand, size: u32, rest: Rest) -> Result<Operand> {
+        let (builder, mut parts) = (&mut self.frame.builder, vec![value]);
+        let ty = builder.ty(&parts[0]);
+        // Whole lanes keep a vector register from becoming one long integer.
+        let lane = ty.element().map_or(1, |lane| lane.width());
+        let has_lanes = size > 64 && size.is_multiple_of(lane) && lane >= 8;
+        let step = if has_lanes { lane } else { size.saturating_sub(ty.width()).max(1) };
+        for _ in (ty.width()..size).step_by(step as usize) {
+            parts.push(if rest == Rest::Zeros { number(&Type::int(step), 0) } else { builder.garbage(step)? });
+        }
+        match parts.len() {
+            1 => Ok(parts.remove(0)),
+            _ => builder.join(
+                &parts,
+                &Type::shaped(has_lanes.then_some(size / lane), Scalar::Int(if has_lanes { lane } else { size })),
+            ),
+        }
+    }
+
+    /// The low `width` bits of a register. Any that it lacks are arbitrary.
+    pub fn fitted(&mut self, word: &Word, width: u32) -> Result<Operand> {
+        let value = self.register(word)?;
+        let ty = self.frame.builder.ty(&value);
+        match ty.element().filter(|lane| width > lane.width() && width.is_multiple_of(lane.width())) {
+            _ if ty.width() <= width => self.widened(value, width, Rest::Arbitrary),
+            Some(lane) => self.builder().slice(&value, 0, &Type::Vector(width / lane.width(), lane)),
+            None => self.builder().slice(&value, 0, &Type::int(width)),
+        }
+    }
+
+    /// Sets a register. The bits that `value` does not fill are `rest`.
+    pub fn define(&mut self, def: &Word<'t>, value: Operand, rest: Rest) -> Result<()> {
+        let register = def.expect_register()?;
+        if (self.frame.set.is_zero)(register.name) {
+            return Ok(());
+        }
+        if !register.subregister.is_empty() || self.values.contains_key(register.name) {
+            return Err(Error::unsupported(def.at, "machine code that is no longer in SSA form"));
+        }
+        let (size, width) = (self.size(def)?, self.width(&value));
+        if width > size {
+            return Err(Error::unsupported(def.at, format!("a value of {width} bits in a register of {size}")));
+        }
+        let value = self.widened(value, size, rest)?;
+        if size == 1 && register.is_physical() {
+            self.set_flag(register.name, 0, &value);
+            return Ok(());
+        }
+        self.builder().name(&value, register.name.trim_start_matches('$'));
+        match register.is_physical() {
+            true => self.written.push(self.frame.write(register.name, &value)),
+            false => _ = self.values.insert(register.name, value),
+        }
+        Ok(())
+    }
+
+    /// One bit of a physical register, such as a flag.
+    pub fn flag(&mut self, register: &str, bit: u32) -> Result<Operand> {
+        let span = self.frame.set.holding(register, 1);
+        self.frame.read(&Span { low: span.low + bit, ..span }, &Type::BOOL)
+    }
+
+    /// Sets one bit of a physical register. Under `implicit-def`, those that an instruction does not set are arbitrary.
+    pub fn set_flag(&mut self, register: &str, bit: u32, truth: &Operand) {
+        let span = self.frame.set.holding(register, 1);
+        let span = Span { low: span.low + bit, ..span };
+        self.frame.registers.set(&span, self.frame.builder.whole(truth));
+        self.written.push(span);
+    }
+
+    fn clobber(&mut self, def: &Word<'t>) -> Result<()> {
+        let whole = self.frame.set.holding(def.text, self.size(def)?);
+        let mut written: Vec<&Span> = self.written.iter().filter(|span| span.file == whole.file).collect();
+        if written.iter().any(|span| span.contains(&whole)) {
+            return Ok(());
+        }
+        if !self.classes.flags.contains(&&whole.file[..]) {
+            return Err(Error::unsupported(def.at, format!("an implicit change of {}", def.text)));
+        }
+        written.sort();
+        let mut next = whole.low;
+        for (low, end) in written.iter().map(|span| (span.low, span.end())).chain([(whole.end(), whole.end())]) {
+            if next < low.min(whole.end()) {
+                let gap = Span::new(&whole.file, next, low.min(whole.end()) - next);
+                let garbage = self.frame.builder.garbage(gap.width)?;
+                self.frame.registers.set(&gap, self.frame.builder.whole(&garbage));
+            }
+            next = next.max(end);
+        }
+        Ok(())
+    }
+
+    /// The pointer with this address, for an access that is no plain load or store.
+    pub fn pointer(&mut self, address: &Operand, space: u32) -> Result<Operand> {
+        address::pointer_in(self.builder(), address, space)
+    }
+
+    /// Appends an access of `statement`, as volatile or atomic as its memory operands say. The hardware acts on none
+    /// of their promises.
+    pub fn access(&mut self, statement: &Statement, mut inst: Inst) -> Result<Operand> {
+        for access in accesses(statement, &self.frame.builder.function.layout)? {
+            access.mark(&mut inst);
+        }
+        self.builder().push(inst)
+    }
+
+    /// What lies at `address`. The instruction faults, or goes elsewhere, without the alignment `align`.
+    pub fn load(
+        &mut self,
+        statement: &Statement,
+        address: &Operand,
+        space: u32,
+        ty: &Type,
+        align: u64,
+    ) -> Result<Operand> {
+        if let Some(known) = self.frame.memory.known(&mut self.frame.builder, address, ty, align)? {
+            return Ok(known);
+        }
+        let load = Inst::new(Op::Load, ty.clone(), vec![self.pointer(address, space)?]);
+        self.access(statement, load.with_align(align).with_flags(Flags::WIDENED))
+    }
+
+    pub fn store(
+        &mut self,
+        statement: &Statement,
+        address: &Operand,
+        space: u32,
+        value: Operand,
+        align: u64,
+    ) -> Result<()> {
+        let store = Inst::new(Op::Store, Type::Void, vec![value, self.pointer(address, space)?]);
+        self.access(statement, store.with_align(align)).map(drop)
+    }
+}
+
+/// Reads a body with the instructions of one set.
+pub fn read<'f, 'b, 't: 'f>(instructions: impl Instructions<'f, 't>, blocks: &'b [Block<'t>]) -> Result<Flow<'b, 't>> {
+    let returns = blocks.iter().filter_map(|block| block.exit()).map(|exit| exit.at.line).collect();
+    Flow::read(&mut Shared { instructions, returns, frame: std::marker::PhantomData }, blocks)
+}
+
+/// Adds the instructions that all sets have.
+struct Shared<'f, I> {
+    instructions: I,
+    /// The lines of the returns.
+    returns: FxHashSet<u32>,
+    frame: std::marker::PhantomData<&'f ()>,
+}
+
+/// Instructions that only inform later passes.
+const MARKERS: [&str; 5] = ["LIFETIME_START", "LIFETIME_END", "CFI_INSTRUCTION", "FAKE_USE", "PSEUDO_PROBE"];
+
+impl<'f, 't: 'f, I: Instructions<'f, 't>> Shared<'f, I> {
+    /// `base` with the registers of `parts`, each followed by the name of its place.
+    fn insert(&mut self, statement: &Statement<'t>, mut base: Operand, parts: &[Word<'t>]) -> Result<Operand> {
+        for pair in parts.chunks(2) {
+            let name = pair.get(1).and_then(|place| place.text.strip_prefix("%subreg."));
+            let lifter = self.instructions.lifter();
+            let (low, width) =
+                lifter.part(&pair[0], name.ok_or_else(|| statement.malformed())?, lifter.width(&base))?;
+            let part = match pair[0].register() {
+                _ if pair[0].is_undef => lifter.builder().garbage(width)?,
+                None => lifter.source(&pair[0], 0, &Type::int(width))?,
+                Some(_) => self.instructions.copied(&pair[0], width)?,
+            };
+            let builder = self.instructions.lifter().builder();
+            let whole = [builder.whole(&base)];
+            let (ty, lane) = (builder.ty(&base), lane_width(&builder.ty(&part)));
+            let has_lanes = ty.width() > 64 && ty.width().is_multiple_of(lane) && low.is_multiple_of(lane);
+            if has_lanes && ty.shape().is_none() {
+                base = builder.assemble(&whole, &Type::Vector(ty.width() / lane, Scalar::Int(lane)))?;
+            }
+            base = builder.overwrite(&base, low, &part)?;
+        }
+        Ok(base)
+    }
+
+    fn is_clean(&mut self, word: &Word) -> bool {
+        let lifter = self.instructions.lifter();
+        let whole = word.register().filter(|register| register.subregister.is_empty());
+        whole.is_some_and(|it| lifter.clean.contains(it.name) || (lifter.frame.set.is_zero)(it.name))
+    }
+
+    /// The result of an instruction that all sets have, for a register of `size` bits.
+    fn moved(&mut self, statement: &Statement<'t>, size: u32) -> Result<Operand> {
+        let (base, parts) = match (statement.opcode, &statement.args[..]) {
+            ("COPY", [source]) => return self.instructions.copied(source, size),
+            ("IMPLICIT_DEF", parts @ []) | ("REG_SEQUENCE", parts) => {
+                (self.instructions.lifter().builder().garbage(size)?, parts)
+            }
+            ("INSERT_SUBREG", [base, parts @ ..]) if parts.len() == 2 => (self.instructions.copied(base, size)?, parts),
+            ("SUBREG_TO_REG", [.., source, _]) => {
+                let (is_clean, builder) = (self.is_clean(source), self.instructions.lifter().builder());
+                let base = if is_clean { number(&Type::int(size), 0) } else { builder.garbage(size)? };
+                (base, &statement.args[statement.args.len() - 2..])
+            }
+            _ => return Err(statement.malformed()),
+        };
+        self.insert(statement, base, parts)
+    }
+}
+
+impl<'f, 't: 'f, I: Instructions<'f, 't>> flow::Reader<'t> for Shared<'f, I> {
+    fn frame(&mut self) -> &mut Frame {
+        self.instructions.lifter().frame
+    }
+
+    fn statement(&mut self, statement: &Statement<'t>) -> Result<()> {
+        self.instructions.lifter().written.clear();
+        self.instructions.lifter().defining = statement.defs.first().map_or("", |def| def.text);
+        let is_clean = match statement.opcode {
+            opcode if MARKERS.contains(&opcode) || self.returns.contains(&statement.at.line) => false,
+            "COPY" | "IMPLICIT_DEF" | "REG_SEQUENCE" | "INSERT_SUBREG" | "SUBREG_TO_REG" => {
+                let (def, lifter) = (statement.def(0)?, self.instructions.lifter());
+                let size = lifter.size(&def)?;
+                let is_whole_copy = statement.opcode == "COPY" && lifter.size(&statement.arg(0)?) == Ok(size);
+                let value = self.moved(statement, size)?;
+                self.instructions.lifter().define(&def, value, Rest::Arbitrary)?;
+                is_whole_copy && self.is_clean(&statement.arg(0)?)
+            }
+            _ => self.instructions.instruction(statement).map(|()| self.instructions.clears_above(statement))?,
+        };
+        let lifter = self.instructions.lifter();
+        let defs = statement.defs.iter().filter_map(Word::register).filter(|def| is_clean && !def.is_physical());
+        lifter.clean.extend(defs.map(|def| def.name));
+        statement.implicit_defs.iter().try_for_each(|def| lifter.clobber(def))
+    }
+
+    fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
+        self.instructions.lifter().written.clear();
+        let (truth, lifter) = (self.instructions.condition(branch)?, self.instructions.lifter());
+        branch.implicit_defs.iter().try_for_each(|def| lifter.clobber(def))?;
+        // A machine goes one way or the other, even where the IR has poison.
+        if truth.constant().is_some() { Ok(truth) } else { lifter.builder().apply(Op::Freeze, &[&truth]) }
+    }
+
+    fn phi(&mut self, phi: &Statement<'t>) -> Result<Operand> {
+        let (def, lifter) = (phi.def(0)?, self.instructions.lifter());
+        let known = phi.args.iter().filter_map(|word| lifter.values.get(word.register()?.name));
+        let size = lifter.size(&def)?;
+        let like = known.map(|value| lifter.frame.builder.ty(value)).find(|ty| ty.width() == size);
+        let ty = like.map_or(Type::int(size), |ty| if ty.is_pointer() { int_like(&ty) } else { ty });
+        let value = flow::placeholder(lifter.builder(), ty);
+        lifter.define(&def, value.clone(), Rest::Arbitrary).map(|()| value)
+    }
+
+    fn incoming(&mut self, word: &Word<'t>, ty: &Type) -> Result<Operand> {
+        self.instructions.lifter().defining = "";
+        let (value, builder) = (self.instructions.copied(word, ty.width())?, self.instructions.lifter().builder());
+        let bits = builder.slice(&value, 0, ty)?;
+        builder.cast(&bits, ty)
+    }
+}

@@ -1,0 +1,24 @@
+//! x86-64.
+
+mod convention;
+mod registers;
+
+use crate::blocks::Control;
+use crate::description::Description;
+use laneproof_ir::{Isa, Layout};
+
+pub static DESCRIPTION: Description = Description {
+    isa: Isa::X86,
+    registers: registers::REGISTERS,
+    control: Control {
+        is_return: |it| matches!(it.opcode, "RET" | "RET64" | "RETQ"),
+        is_jump: |it| it.opcode == "JMP_1",
+    },
+    implied_layout: |words| ["$rdi", "$rsi", "$rax"].iter().any(|name| words.contains(name)).then(Layout::default),
+    stack_space: 0,
+    shared_spaces: &[],
+    pass_arguments: convention::pass_arguments,
+    result: convention::result,
+    lift: None,
+    printing: None,
+};
