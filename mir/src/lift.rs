@@ -182,10 +182,6 @@ impl<'f, 't> Lifter<'f, 't> {
             return Err(Error::unsupported(def.at, format!("a value of {width} bits in a register of {size}")));
         }
         let value = self.widened(value, size, rest)?;
-        if size == 1 && register.is_physical() {
-            self.set_flag(register.name, 0, &value);
-            return Ok(());
-        }
         self.builder().name(&value, register.name.trim_start_matches('$'));
         match register.is_physical() {
             true => self.written.push(self.frame.write(register.name, &value)),

@@ -4,6 +4,7 @@
 //! instructions on lane masks are ordinary ones.
 
 mod alu;
+mod control;
 mod convention;
 mod memory;
 mod opcode;

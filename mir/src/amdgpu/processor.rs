@@ -17,6 +17,7 @@ pub enum Unit {
 #[derive(Clone, Copy)]
 pub struct Processor {
     pub generation: u32,
+    pub wave_size: u32,
     pub has_ieee_bit: bool,
     has_unaligned_vector_access: bool,
     has_unaligned_local_access: bool,
@@ -36,6 +37,7 @@ impl Processor {
         let is_gfx10_1 = cpu.starts_with("gfx101") || cpu == "gfx10-1-generic";
         Ok(Processor {
             generation,
+            wave_size: if has("wavefrontsize64", generation < 10) { 64 } else { 32 },
             has_ieee_bit: !target.lacks_ieee_bit(),
             has_unaligned_vector_access: allows_unaligned && has("unaligned-buffer-access", generation >= 7),
             has_unaligned_local_access: allows_unaligned && has("unaligned-ds-access", generation >= 9),

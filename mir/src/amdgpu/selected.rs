@@ -1,5 +1,6 @@
 //! Sends each selected instruction to its reader.
 
+use super::control::WAITING;
 use super::memory;
 use super::processor::Processor;
 use super::reader::Reader;
@@ -24,6 +25,7 @@ pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> 
         return Err(Error::unsupported(def.at, "a change of EXEC"));
     }
     frame.write("$exec", &number(&Type::int(64), 1));
+    frame.write(WAITING, &number(&Type::BOOL, 0));
     lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), processor, carries: Default::default() }, blocks)
 }
 
@@ -35,13 +37,15 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
     fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
         match statement.opcode {
             opcode if IDLE.contains(&opcode) => Ok(()),
+            "SI_END_CF" => self.end_region(statement),
+            "SI_IF_BREAK" => self.note_break(statement),
             opcode if memory::is_access(opcode) => self.access(statement),
             _ => self.arithmetic(statement),
         }
     }
 
     fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
-        Err(branch.unsupported())
+        self.is_taken(branch)
     }
 
     /// Which bits a copy between two sizes moves depends on the registers that are chosen later.

@@ -1,5 +1,6 @@
 //! Gives each generic opcode its meaning.
 
+use super::objects::TRANSFERS;
 use super::reader::{Reader, addresses_as_ints};
 use super::{flags, table};
 use crate::blocks::Block;
@@ -46,10 +47,14 @@ fn float_registers<'t>(statements: &[&Statement<'t>]) -> FxHashSet<&'t str> {
     floats
 }
 
+fn may_store(opcode: &str) -> bool {
+    opcode == "G_STORE" || opcode.starts_with("G_ATOMIC") || TRANSFERS.iter().any(|(known, ..)| *known == opcode)
+}
+
 pub fn read<'b, 't>(frame: &mut Frame, blocks: &'b [Block<'t>], fast_math: Flags) -> Result<Flow<'b, 't>> {
     let statements: Vec<&Statement> = blocks.iter().flat_map(|block| &block.statements).collect();
     let (values, floats) = (FxHashMap::default(), float_registers(&statements));
-    let stores = statements.iter().any(|statement| statement.opcode == "G_STORE");
+    let stores = statements.iter().any(|statement| may_store(statement.opcode));
     let has_loop = blocks.iter().enumerate().any(|(index, block)| block.sources.last() >= Some(&index));
     let returns = blocks.iter().filter_map(Block::exit).map(|exit| exit.at.line).collect();
     Flow::read(
@@ -81,7 +86,7 @@ impl<'t> flow::Reader<'t> for Reader<'_, 't> {
         }
         let first_new = self.builder().function.body.len();
         let mut values = self.operation(|reader| reader.meaning(statement))?;
-        self.has_stored |= statement.opcode == "G_STORE";
+        self.has_stored |= may_store(statement.opcode);
         if values.len() != statement.defs.len() {
             return Err(statement.malformed());
         }
@@ -119,6 +124,12 @@ impl<'t> flow::Reader<'t> for Reader<'_, 't> {
 impl Reader<'_, '_> {
     fn meaning(&mut self, statement: &Statement) -> Result<Vec<Operand>> {
         operand_count(statement.opcode).map_or(Ok(()), |count| statement.expect_operands(count))?;
+        if let Some((_, op, has_tail)) = TRANSFERS.iter().find(|(known, ..)| *known == statement.opcode) {
+            return self.transfer(statement, *op, *has_tail).map(|()| Vec::new());
+        }
+        if let Some(name) = statement.opcode.strip_prefix("G_ATOMICRMW_") {
+            return self.update(statement, name).map(|old| vec![old]);
+        }
         let value = match statement.opcode {
             "COPY" | "G_CONSTANT_FOLD_BARRIER" => self.copy(statement),
             "G_IMPLICIT_DEF" => self.result_type(statement, 0).map(|ty| undef(&addresses_as_ints(ty))),
@@ -138,6 +149,13 @@ impl Reader<'_, '_> {
             "G_PTR_ADD" => self.pointer_add(statement),
             "G_LOAD" | "G_ZEXTLOAD" | "G_SEXTLOAD" => self.load(statement),
             "G_STORE" => return self.store(statement).map(|()| Vec::new()),
+            "G_FRAME_INDEX" | "G_GLOBAL_VALUE" | "G_CONSTANT_POOL" => self.address_of_object(statement),
+            "ADRP" => self.page(statement),
+            "G_ADD_LOW" => self.add_low(statement),
+            "G_ADDRSPACE_CAST" => self.cast_space(statement),
+            "LIFETIME_START" | "LIFETIME_END" => return self.lifetime(statement).map(|()| Vec::new()),
+            "G_FENCE" => return self.fence(statement).map(|()| Vec::new()),
+            "G_ATOMIC_CMPXCHG" | "G_ATOMIC_CMPXCHG_WITH_SUCCESS" => return self.compare_and_exchange(statement),
             "G_UNMERGE_VALUES" => return self.unmerge(statement),
             "G_INTRINSIC"
             | "G_INTRINSIC_CONVERGENT"
@@ -314,10 +332,12 @@ fn operand_count(opcode: &str) -> Option<usize> {
     let counts = [
         "G_IMPLICIT_DEF G_POISON",
         "COPY G_CONSTANT_FOLD_BARRIER G_CONSTANT G_FCONSTANT G_LOAD G_ZEXTLOAD G_SEXTLOAD G_UNMERGE_VALUES G_BITCAST \
-         G_DUP G_REV16 G_REV32 G_REV64 G_UADDLP G_SADDLP G_UADDLV G_SADDLV",
+         G_DUP G_REV16 G_REV32 G_REV64 G_UADDLP G_SADDLP G_UADDLV G_SADDLV G_FRAME_INDEX G_GLOBAL_VALUE \
+         G_CONSTANT_POOL ADRP G_ADDRSPACE_CAST LIFETIME_START LIFETIME_END",
         "G_IS_FPCLASS G_ASSERT_ALIGN G_PTR_ADD G_STORE G_EXTRACT G_EXTRACT_SUBVECTOR G_DUPLANE8 G_DUPLANE16 \
-         G_DUPLANE32 G_DUPLANE64",
-        "G_ICMP G_FCMP G_SELECT G_SHUFFLE_VECTOR G_INSERT G_INSERT_SUBVECTOR",
+         G_DUPLANE32 G_DUPLANE64 G_ADD_LOW G_FENCE",
+        "G_ICMP G_FCMP G_SELECT G_SHUFFLE_VECTOR G_INSERT G_INSERT_SUBVECTOR G_ATOMIC_CMPXCHG \
+         G_ATOMIC_CMPXCHG_WITH_SUCCESS",
     ];
     counts.iter().position(|opcodes| opcodes.split(' ').any(|known| known == opcode))
 }

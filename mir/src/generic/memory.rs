@@ -40,8 +40,13 @@ impl Reader<'_, '_> {
         address::pointer(self.builder(), address, &ty)
     }
 
+    pub(super) fn pointer_operand(&mut self, word: &Word) -> Result<Operand> {
+        let address = self.value(word)?;
+        self.pointer(word, &address)
+    }
+
     /// Refuses a promise that is not sure to hold, since a later pass may act on it.
-    fn check_promises(&mut self, access: &Access, address: &Operand) -> Result<()> {
+    pub(super) fn check_promises(&mut self, access: &Access, address: &Operand) -> Result<()> {
         let builder = &self.frame.builder;
         let is_alone = |origin: &Operand| {
             let lane = builder.ty(origin).element();
@@ -76,7 +81,7 @@ impl Reader<'_, '_> {
     }
 
     /// The type in memory, for a register of type `ty`, and the memory operand.
-    fn access(
+    pub(super) fn access(
         &mut self,
         statement: &Statement,
         address: &Operand,

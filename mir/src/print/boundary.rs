@@ -1,6 +1,6 @@
 //! Prints the copies between physical registers and a function's parameters and results.
 
-use super::{Printer, Value, listed};
+use super::printer::{Printer, Value, listed};
 use crate::registers::Span;
 use crate::sets::ANY_REGISTERS;
 use laneproof_ir::formula::lane_width;

@@ -56,13 +56,14 @@ impl Access {
     }
 }
 
-const ORDERINGS: [(&str, Ordering); 6] = [
-    ("unordered", Ordering::Unordered),
-    ("monotonic", Ordering::Monotonic),
-    ("acquire", Ordering::Acquire),
-    ("release", Ordering::Release),
-    ("acq_rel", Ordering::AcquireRelease),
-    ("seq_cst", Ordering::Sequential),
+/// Each with its number in `G_FENCE`.
+pub const ORDERINGS: [(&str, Ordering, i64); 6] = [
+    ("unordered", Ordering::Unordered, 1),
+    ("monotonic", Ordering::Monotonic, 2),
+    ("acquire", Ordering::Acquire, 4),
+    ("release", Ordering::Release, 5),
+    ("acq_rel", Ordering::AcquireRelease, 6),
+    ("seq_cst", Ordering::Sequential, 7),
 ];
 
 /// The instruction's memory operands.
@@ -88,7 +89,7 @@ fn access(statement: &Statement, text: &str, layout: &Layout) -> Result<Access> 
     head_words.next_if(is_verb);
     let scope = head_words.next_if(|word| word.starts_with("syncscope(")).and_then(|word| word.split('"').nth(1));
     let mut ordering = || {
-        let (_, ordering) = ORDERINGS.iter().find(|(name, _)| Some(name) == head_words.peek())?;
+        let (_, ordering, _) = ORDERINGS.iter().find(|(name, ..)| Some(name) == head_words.peek())?;
         head_words.next().and(Some(*ordering))
     };
     let (scope, on_success, on_failure) = (scope.unwrap_or_default().into(), ordering(), ordering());
