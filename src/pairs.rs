@@ -2,7 +2,8 @@
 
 use crate::source::{Holds, Source};
 use laneproof_campaign::Language;
-use laneproof_ir::{Definition, Error, ErrorKind, Function, Module, ll, mir};
+use laneproof_ir::{Definition, Error, ErrorKind, Function, Module, ll};
+use laneproof_mir as mir;
 
 /// A function, with the file that it is in.
 #[derive(Clone, Copy)]

@@ -3,7 +3,8 @@
 use crate::Finding;
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Options, Oracle, Outcome};
-use laneproof_ir::{Error, Function, Module, Target, ll, mir, rule};
+use laneproof_ir::{Error, Function, Module, Target, ll, rule};
+use laneproof_mir as mir;
 
 /// Reads a text, and prints each part that it could read and can print as a text of its own.
 type Reprint = fn(&str) -> Result<Vec<Result<String, Error>>, Error>;

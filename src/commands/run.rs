@@ -122,8 +122,8 @@ impl Args {
         let other =
             source.module(context)?.find(name).ok_or_else(|| format!("{path} defines no @{name}"))?.function.clone();
         let shared = other.and_then(|mut other| match self.before {
-            Some(_) => laneproof_ir::mir::share_parameters(&mut function, &mut other),
-            None => laneproof_ir::mir::share_parameters(&mut other, &mut function),
+            Some(_) => laneproof_mir::share_parameters(&mut function, &mut other),
+            None => laneproof_mir::share_parameters(&mut other, &mut function),
         });
         shared.map(|()| function).map_err(|error| source.diagnostic(&error))
     }

@@ -1,7 +1,8 @@
 //! Cases of `corpus/miscompiles`, each buried in instructions that have nothing to do with its bug.
 
 use laneproof_campaign::{Checker, Compiler, Language, Limits, Settings};
-use laneproof_ir::{Constant, Function, Inst, Op, Operand, Output, Predicate, Scalar, Type, ll, mir};
+use laneproof_ir::{Constant, Function, Inst, Op, Operand, Output, Predicate, Scalar, Type, ll};
+use laneproof_mir as mir;
 use std::path::Path;
 
 const UNRELATED: usize = 40;

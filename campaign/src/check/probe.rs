@@ -7,7 +7,8 @@ use super::{Batch, Step, class, transfer_input};
 use crate::error::Result;
 use crate::native::{self, Edge};
 use laneproof_interp::{Byte, Class, Input, Options, Oracle, Outcome};
-use laneproof_ir::{Dialect, Function, Lane, mir};
+use laneproof_ir::{Dialect, Function, Lane};
+use laneproof_mir as mir;
 use laneproof_verifier as verifier;
 
 /// What a failure is known by while its function shrinks.

@@ -3,7 +3,8 @@
 use super::{Checker, Failure, Verdict};
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Class, Counterexample, Input, Options, Oracle, Outcome, explain};
-use laneproof_ir::{Function, mir};
+use laneproof_ir::Function;
+use laneproof_mir as mir;
 use laneproof_verifier as verifier;
 
 /// How many inputs are tried for a graver failure, once a slight one is known.

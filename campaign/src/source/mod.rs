@@ -4,7 +4,8 @@ pub(crate) mod text;
 
 use crate::error::Result;
 use laneproof_ir::text::decode;
-use laneproof_ir::{Definition, Function, Module, ll, mir};
+use laneproof_ir::{Definition, Function, Module, ll};
+use laneproof_mir as mir;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use text::{global_names, symbol};

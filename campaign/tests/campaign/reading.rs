@@ -65,6 +65,6 @@ fn quoted_names_and_a_block_named_body_work_on_every_route() {
 }
 
 #[test]
-fn names_with_quotes_and_control_characters_work_in_ir_and_machine_code() {
-    check_names(&[r"q\22uote", r"back\\slash", r"tab\09"], &ROUTES[..2]);
+fn names_with_quotes_and_control_characters_work_on_every_route() {
+    check_names(&[r"q\22uote", r"back\\slash", r"tab\09"], &ROUTES);
 }

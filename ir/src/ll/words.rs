@@ -6,7 +6,7 @@ use crate::lexer::{self, Kind, Token};
 pub fn words(text: &str) -> Vec<(usize, &str)> {
     let body = text.trim_start_matches('\u{feff}');
     let tokens = lexer::tokens(body, 1).or_else(|error| {
-        let line_start: usize = lexer::lines(body).take(error.at.line as usize - 1).map(str::len).sum();
+        let line_start: usize = crate::text::lines(body).take(error.at.line as usize - 1).map(str::len).sum();
         lexer::tokens(&body[..line_start + error.at.column as usize - 1], 1)
     });
     let word = |token: Token| {

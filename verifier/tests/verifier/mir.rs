@@ -4,7 +4,8 @@ mod rows;
 
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
 use laneproof_interp::Options;
-use laneproof_ir::{Function, Module, Result, Target, ll, mir};
+use laneproof_ir::{Function, Module, Result, Target, ll};
+use laneproof_mir as mir;
 use laneproof_verifier::{Budget, Verdict, verify};
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,7 +1,7 @@
 //! A value check from outside for every row of AMDGPU's arithmetic.
 
 use super::{llc, unproved};
-use laneproof_ir::mir;
+use laneproof_mir as mir;
 use std::collections::BTreeMap;
 
 const SELECTED: &str = include_str!("rows-selected.ll");
