@@ -17,7 +17,7 @@ const STEPS_PER_INSTRUCTION: usize = 4;
 pub struct Combiner {
     combines: Vec<Arc<dyn Combine>>,
     /// For each operation, the combines that start at it.
-    by_root: Vec<Vec<usize>>,
+    by_root: rustc_hash::FxHashMap<Op, Vec<usize>>,
 }
 
 /// A function at its fixed point.
@@ -86,9 +86,8 @@ impl Combiner {
     }
 
     fn with_shared(mut self, combine: Arc<dyn Combine>) -> Combiner {
-        self.by_root.resize(Op::ALL.len(), Vec::new());
-        for op in Op::ALL.iter().filter(|op| combine.starts_at(**op)) {
-            self.by_root[*op as usize].push(self.combines.len());
+        for op in Op::all().filter(|op| combine.starts_at(*op)) {
+            self.by_root.entry(op).or_default().push(self.combines.len());
         }
         self.combines.push(combine);
         self
@@ -175,7 +174,7 @@ impl<'a> Run<'a> {
             return Ok(None);
         }
         let mut site = Site::new(&mut self.graph, memo, self.target, root);
-        for &index in self.combiner.by_root.get(site.root().op as usize).into_iter().flatten() {
+        for &index in self.combiner.by_root.get(&site.root().op).into_iter().flatten() {
             let combine = &self.combiner.combines[index];
             let Some(value) = combine.apply(&mut site).filter(|value| !site.is_root_again(value)) else {
                 site.retract();

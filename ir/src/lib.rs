@@ -31,6 +31,7 @@ pub mod ll;
 mod mode;
 mod names;
 mod op;
+pub mod row;
 pub mod rule;
 pub mod signature;
 mod symbol;

@@ -341,6 +341,12 @@ impl Slot {
 }
 
 impl Signature {
+    pub(crate) fn of_row(args: &'static [Slot], results: &'static [Slot]) -> Signature {
+        let condition =
+            |u: &Use| matches!(u.inst.op, Op::Row(row) if row.forms.iter().any(|form| form.fits(u.inst, &u.args)));
+        Signature { args, repeated: None, results, condition }
+    }
+
     /// The slot of each of `count` operands, or `None` if the operation does not take that many.
     /// The indices of `getelementptr` have no slots, so there the list is shorter.
     pub fn slots(&self, count: usize) -> Option<Vec<Slot>> {

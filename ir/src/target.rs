@@ -309,7 +309,7 @@ impl Target {
 
     /// Its own operations.
     pub fn operations(&self) -> impl Iterator<Item = Op> {
-        Op::ALL.iter().copied().filter(|op| self.owners.contains(&op.owner()))
+        Op::all().filter(|op| self.owners.contains(&op.owner()))
     }
 
     /// Whether `op` is generic or one of its own.

@@ -97,5 +97,6 @@ pub fn verify(before: &Function, after: &Function, options: &Options, budget: &B
     if matches!(&verdict, Verdict::Refuted(it) if it.input.is_partly_undef()) {
         notes.push("it fails on an input that is partly undef, such as `select undef, a, b`".into());
     }
+    notes.extend(laneproof_ir::row::unchecked_note(&[before, after]));
     Report { verdict, notes, contested }
 }

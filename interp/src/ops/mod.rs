@@ -12,6 +12,7 @@ mod masked;
 mod object;
 mod pointer;
 mod reduce;
+mod row;
 mod uninterpreted;
 mod value;
 mod vector;
@@ -64,6 +65,7 @@ fn compute(step: &Step, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>,
         Family::Object(op) => object::lanes(step, op, args)?,
         Family::Event(op) => atomic::lanes(step, op, args)?,
         Family::Amdgpu(op) => each_lane(args, |lanes| amdgpu::lane(step, op, lanes)),
+        Family::Row(row) => return row::lanes(step, row, args, shared),
         Family::X86(op) => x86::lanes(step, op, args),
         Family::AArch64(op) => aarch64::lanes(step, op, args),
     };

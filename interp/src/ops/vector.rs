@@ -41,7 +41,7 @@ fn unspecified_lane(step: &Step) -> Sym {
 }
 
 /// The lane at `index`, or `outside`.
-fn indexed(g: &Graph, lanes: &[Sym], index: Term, outside: Sym) -> Sym {
+pub(super) fn indexed(g: &Graph, lanes: &[Sym], index: Term, outside: Sym) -> Sym {
     if let Some(index) = g.value(index) {
         return lanes.get(index.saturated() as usize).copied().unwrap_or(outside);
     }

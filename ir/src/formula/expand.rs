@@ -91,6 +91,7 @@ impl Expansion<'_> {
         let is_select = matches!(step.callee, Callee::Operation { op: Op::Select, .. });
         let beside = type_among(self.builder, &args[usize::from(is_select)..]).unwrap_or_else(|| self.first.clone());
         let only = || self.value(&args[0], &beside);
+        let all = || args.iter().map(|arg| self.value(arg, &beside)).collect::<Result<Vec<_>>>();
         match step.callee {
             Callee::Helper(ref formula) => Ok(expand(self.builder, formula, args, self.result)?.remove(0)),
             Callee::Word => self.value(&args[0], &Type::int(32)),
@@ -104,8 +105,12 @@ impl Expansion<'_> {
                 let (value, ty) = (only()?, self.ty(lane, &beside));
                 self.builder.slice(&value, low, &ty)
             }
+            Callee::Row(row) => all().and_then(|args| self.builder.row(row, &args, None)),
+            Callee::Move(how) => all().and_then(|parts| self.builder.moved(how, &Vec::from_iter(&parts))),
+            Callee::Splat => only().and_then(|value| self.builder.splat(&value, self.result)),
+            Callee::Lookup => all().and_then(|args| self.builder.lookup(&args[0], &args[1])),
             Callee::Join => {
-                let parts = args.iter().map(|arg| self.value(arg, &beside)).collect::<Result<Vec<_>>>()?;
+                let parts = all()?;
                 let width = parts.iter().map(|part| self.builder.ty(part).width()).sum();
                 self.builder.join(&parts, &Type::int(width))
             }

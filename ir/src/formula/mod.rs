@@ -1,6 +1,6 @@
 //! The notation in which tables give a meaning: calls of [`Op`](crate::Op)s by their rule-file names.
 //!
-//! `a` to `d` are the operands, and `w` is the lane width of `a`. `t = ...;` names a step; every other statement is
+//! `a` to `f` are the operands, and `w` is the lane width of `a`. `t = ...;` names a step; every other statement is
 //! a result. A literal takes the type of the operand beside it. After a dot comes a flag, a predicate, or the lane
 //! type of the result: `i16`, `f32`, `wide` (twice the operand's), `a`, or `r` (that of the first result). The second
 //! operand of `is_fpclass` is a set of classes as `nofpclass` names them, such as `nan|inf`.
@@ -15,6 +15,11 @@
 //! | `first(x)`, `second(x)` | A member of a pair |
 //! | `arbitrary(x)` | Any bits, as many as `x` has |
 //! | `i32(1)` | That literal in 32 bits |
+//! | `concat(x, y)`, `interleave(x, y)` | The lanes of equal vectors, end to end or in turns |
+//! | `even(x)`, `odd(x)`, `low_half(x)`, `high_half(x)` | Those lanes; of several vectors, as if laid end to end |
+//! | `splat(x)` | Lane 0 of `x`, in the shape of the result |
+//! | `lookup(x, i)` | The lanes of `x` at the low bits of each lane of `i` |
+//! | The name of a [row](crate::row) | That operation |
 //!
 //! ```
 //! use laneproof_ir::formula::{Builder, Formula};
@@ -32,6 +37,7 @@
 mod builder;
 mod expand;
 mod helpers;
+mod lanes;
 mod once;
 mod parse;
 mod tree;

@@ -1,6 +1,7 @@
 //! Reads the text of a formula.
 
 use super::helpers::HELPERS;
+use super::lanes::Move;
 use super::tree::{Callee, Formula, LaneType, Step, Term};
 use crate::{Flags, Format, Op, Predicate, Scalar, class};
 
@@ -13,7 +14,8 @@ struct Parser<'t> {
 impl Formula {
     /// The error says which word is wrong.
     pub fn parse(text: &str) -> Result<Formula, String> {
-        let names = ["a", "b", "c", "d"].into_iter().zip((0..).map(Term::Operand)).chain([("w", Term::Width)]);
+        let names =
+            ["a", "b", "c", "d", "e", "f"].into_iter().zip((0..).map(Term::Operand)).chain([("w", Term::Width)]);
         let formula = Formula { operand_count: 0, steps: Vec::new(), results: Vec::new() };
         let mut parser = Parser { rest: "", names: names.collect(), formula };
         text.split(';').try_for_each(|statement| parser.statement(statement))?;
@@ -90,11 +92,22 @@ fn step(word: &str, mut args: Vec<Term>) -> Result<Step, String> {
         ("sresize", _, Some(lane), [_]) => Callee::Resize { extend: Op::SExt, lane },
         ("bits", _, Some(lane), [_, Term::Int(low @ 0..4096)]) => Callee::Bits { low: *low as u32, lane },
         ("join", None, ..) => Callee::Join,
+        ("even", None, ..) => Callee::Move(Move::Even),
+        ("odd", None, ..) => Callee::Move(Move::Odd),
+        ("low_half", None, ..) => Callee::Move(Move::LowHalf),
+        ("high_half", None, ..) => Callee::Move(Move::HighHalf),
+        ("concat", None, ..) => Callee::Move(Move::Concat),
+        ("interleave", None, ..) => Callee::Move(Move::Interleave),
+        ("splat", None, _, [_]) => Callee::Splat,
+        ("lookup", None, _, [_, _]) => Callee::Lookup,
         ("first", None, _, [Term::Step(_)]) => Callee::Member(0),
         ("second", None, _, [Term::Step(_)]) => Callee::Member(1),
         ("arbitrary", None, _, [_]) => Callee::Arbitrary,
         ("i32", None, _, [Term::Int(_)]) => Callee::Word,
-        _ => helper(word, args.len()).or_else(|| operation(name, suffix, args.len())).ok_or_else(misused)?,
+        _ => helper(word, args.len())
+            .or_else(|| operation(name, suffix, args.len()))
+            .or_else(|| crate::row::named(word).map(Callee::Row))
+            .ok_or_else(misused)?,
     };
     if matches!(callee, Callee::Bits { .. }) {
         args.pop();
@@ -135,7 +148,7 @@ mod tests {
     #[test]
     fn what_is_not_understood_is_an_error() {
         let wrong = "add.nws(a, b)|add.exact(a, b)|icmp(a, b)|icmp.olt(a, b)|zext.i(a)|fpext.f33(a)|plus(a, b)|add(a)|\
-            not(a, b)|not.nuw(a)|add(a, e)|add(a, b|add(a, b))|resize(a)|bits.i8(a, b)|t = a|is_fpclass(a, tiny)|";
+            not(a, b)|not.nuw(a)|add(a, z)|add(a, b|add(a, b))|resize(a)|bits.i8(a, b)|t = a|is_fpclass(a, tiny)|";
         for text in wrong.split('|') {
             assert!(Formula::parse(text).is_err(), "{text}");
         }

@@ -1,5 +1,7 @@
 //! A formula once it is parsed. Every name in it is resolved.
 
+use super::lanes::Move;
+use crate::row::Row;
 use crate::{Flags, Op, Predicate, Scalar};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +34,10 @@ pub(super) enum Callee {
     Helper(Formula),
     Resize { extend: Op, lane: LaneType },
     Bits { low: u32, lane: LaneType },
+    Row(&'static Row),
+    Move(Move),
+    Splat,
+    Lookup,
     Join,
     Member(u32),
     Arbitrary,

@@ -14,8 +14,12 @@ impl<'t> Parser<'t, '_> {
         let node = name.strip_prefix("laneproof.");
         let generic = name.strip_prefix("llvm.").and_then(intrinsic::Name::parse);
         let id = name.strip_prefix("llvm.amdgcn.").filter(|id| WORKITEM_IDS.contains(id));
+        let row = name.strip_prefix("llvm.").and_then(crate::row::of_intrinsic);
+        let (x86, generic) = if row.is_some() { (None, None) } else { (x86, generic) };
+        let named = |name| Op::named(name).or_else(|| crate::row::named(name).map(Op::Row));
         let op = match node {
-            Some(name) => name.split('.').next().and_then(Op::named).filter(|op| !op.needs_a_module()),
+            Some(name) => name.split('.').next().and_then(named).filter(|op| !op.needs_a_module()),
+            None if row.is_some() => row.map(Op::Row),
             None => x86.map(|(op, _)| op).or(generic.as_ref().map(|generic| generic.op)).or(id.map(|_| Op::Copy)),
         };
         let Some(op) = op else { return Ok(None) };
@@ -62,6 +66,11 @@ impl<'t> Parser<'t, '_> {
         }
         let is_well_typed = self.function.check(&inst).is_ok();
         let exists = match generic {
+            _ if row.is_some() => {
+                let args: Vec<&Type> = inst.args.iter().map(|arg| self.function.type_of(arg)).collect();
+                let mut forms = row.iter().flat_map(|row| &row.forms);
+                forms.any(|form| name.strip_prefix("llvm.") == Some(&form.intrinsic) && form.fits(&inst, &args))
+            }
             _ if x86.is_some() => {
                 is_well_typed && x86::name(&self.function, &inst).as_deref() == name.strip_prefix("llvm.x86.")
             }

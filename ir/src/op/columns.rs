@@ -3,17 +3,34 @@
 use crate::Flags;
 use crate::signature::Signature;
 
-pub(super) struct Row {
-    pub name: &'static str,
-    pub spelling: Spelling,
-    pub signature: &'static Signature,
-    pub flags: Flags,
-    pub lanes: Lanes,
-    pub effect: Effect,
-    pub order: Order,
-    pub refinement: Refinement,
-    pub freedom: Freedom,
-    pub owner: Owner,
+pub(crate) struct Columns {
+    pub(super) name: &'static str,
+    pub(super) spelling: Spelling,
+    pub(super) signature: &'static Signature,
+    pub(super) flags: Flags,
+    pub(super) lanes: Lanes,
+    pub(super) effect: Effect,
+    pub(super) order: Order,
+    pub(super) refinement: Refinement,
+    pub(super) freedom: Freedom,
+    pub(super) owner: Owner,
+}
+
+impl Columns {
+    pub fn of_row(row: &'static crate::row::Row, signature: &'static Signature) -> Columns {
+        Columns {
+            name: &row.name,
+            spelling: Spelling::ByTypes,
+            signature,
+            flags: Flags::NONE,
+            lanes: Lanes::Across,
+            effect: Effect::Pure,
+            order: Order::Ordered,
+            refinement: Refinement::Keeps,
+            freedom: Freedom::Chooses,
+            owner: row.owner,
+        }
+    }
 }
 
 /// How LLVM IR writes an operation.
@@ -27,7 +44,7 @@ pub enum Spelling {
     Cast,
     /// A call of `llvm.` and this name.
     Intrinsic(&'static str),
-    /// A call of an x86 intrinsic whose name depends on the types.
+    /// A call of a target's intrinsic whose name depends on the types.
     ByTypes,
     /// LLVM IR has none, so it is written as a call of `laneproof.` and the operation's name.
     Node,

@@ -8,11 +8,15 @@ macro_rules! operations {
     })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum Op { $($($(#[$doc])* $op,)*)* }
+        pub enum Op {
+            $($($(#[$doc])* $op,)*)*
+            /// An operation from the table of a target.
+            Row(&'static crate::row::Row),
+        }
 
         /// An operation as a member of its family.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Family { $($family(family::$family),)* }
+        pub enum Family { $($family(family::$family),)* Row(&'static crate::row::Row) }
 
         /// The members of each [`Family`].
         pub mod family {
@@ -20,17 +24,21 @@ macro_rules! operations {
         }
 
         impl Op {
+            /// All but the rows, which [`Op::all`] adds.
             pub const ALL: &[Op] = &[$($(Op::$op,)*)*];
 
             pub fn family(self) -> Family {
-                match self { $($(Op::$op => Family::$family(family::$family::$op),)*)* }
+                match self {
+                    $($(Op::$op => Family::$family(family::$family::$op),)*)*
+                    Op::Row(row) => Family::Row(row),
+                }
             }
 
-            pub(super) fn row(self) -> &'static Row {
+            pub(super) fn row(self) -> &'static Columns {
                 use {Effect::*, Spelling::*};
                 match self {
                     $($(Op::$op => {
-                        static ROW: Row = Row {
+                        static ROW: Columns = Columns {
                             name: $name,
                             spelling: $spelling,
                             signature: &sig::$signature,
@@ -44,6 +52,7 @@ macro_rules! operations {
                         };
                         &ROW
                     })*)*
+                    Op::Row(row) => row.columns(),
                 }
             }
         }
@@ -53,6 +62,7 @@ macro_rules! operations {
 mod columns;
 mod table;
 
+pub(crate) use columns::Columns;
 pub use columns::{Effect, Freedom, Lanes, Owner, Places, Spelling};
 pub use table::{Family, Op, family};
 
@@ -66,6 +76,11 @@ impl Op {
         self.row().name
     }
 
+    pub fn all() -> impl Iterator<Item = Op> {
+        Op::ALL.iter().copied().chain(crate::row::all().map(Op::Row))
+    }
+
+    /// Finds no row; [`row::named`](crate::row::named) does.
     pub fn named(name: &str) -> Option<Op> {
         Op::ALL.iter().copied().find(|op| op.name() == name)
     }

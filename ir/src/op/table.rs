@@ -1,4 +1,4 @@
-//! One row for each operation. The columns are the fields of [`Row`], in order.
+//! One row for each operation. The columns are the fields of [`Columns`], in order.
 
 use super::columns::*;
 use crate::Flags;

@@ -28,7 +28,9 @@ fn operation(name: &str) -> Option<Action> {
         "ZExtOrTrunc" => return Some(Action::Resize),
         "fmin" => Op::MinNum,
         "fmax" => Op::MaxNum,
-        _ => Op::named(name).or_else(|| Op::ALL.iter().find(is_intrinsic).copied())?,
+        _ => Op::named(name)
+            .or_else(|| Op::ALL.iter().find(is_intrinsic).copied())
+            .or_else(|| crate::row::named(name).map(Op::Row))?,
     };
     (!matches!(op, Op::Known | Op::NotPoison)).then_some(Action::Apply(op))
 }

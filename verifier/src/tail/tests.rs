@@ -128,7 +128,8 @@ fn refined_operands_give_a_refined_result() {
     for op in
         Op::ALL.iter().copied().filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue) && !op.needs_a_module())
     {
-        let (mut random, mut held, mut failed) = (Random::for_case(3, op as u64), 0, None);
+        let (mut random, mut held, mut failed) =
+            (Random::for_case(3, Op::ALL.iter().take_while(|other| **other != op).count() as u64), 0, None);
         let functions: Vec<Function> = (0..20_000).filter_map(|_| one_operation(op, &mut random)).take(60).collect();
         // The exceptions must be shown to be needed, which takes rare operands.
         let is_kept = functions[0].body[0].keeps_refinement();

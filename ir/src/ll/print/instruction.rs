@@ -156,7 +156,12 @@ impl Printer<'_> {
         use Op::*;
         let arg = |index: usize| self.function.type_of(&inst.args[index]);
         let named = |name: String, types: &[&Type]| types.iter().fold(name, |name, ty| name + "." + &mangled(ty));
-        if let Some(name) = (inst.op.spelling() == Spelling::ByTypes).then(|| x86::name(self.function, inst)).flatten()
+        if let Row(row) = inst.op {
+            if let Some(form) = row.form_of(self.function, inst).filter(|form| !form.intrinsic.is_empty()) {
+                return format!("llvm.{}", form.intrinsic);
+            }
+        } else if let Some(name) =
+            (inst.op.spelling() == Spelling::ByTypes).then(|| x86::name(self.function, inst)).flatten()
         {
             return format!("llvm.x86.{name}");
         }

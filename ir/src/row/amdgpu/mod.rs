@@ -1,0 +1,5 @@
+//! AMDGPU's rows.
+
+use super::Table;
+
+pub(super) fn rows(_table: &mut Table) {}
