@@ -114,6 +114,7 @@ impl Record {
         self.fields.insert("inputs".into(), coverage.inputs.into());
         self.fields.extend((coverage.bound > 0).then(|| ("bound".into(), coverage.bound.into())));
         self.fields.extend((!coverage.vscale.is_empty()).then(|| ("vscale".into(), coverage.vscale.clone().into())));
+        self.fields.extend(coverage.over_reals.then(|| ("over_reals".into(), true.into())));
     }
 
     pub fn set_report(&mut self, report: &laneproof_verifier::Report) {

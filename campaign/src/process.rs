@@ -106,6 +106,15 @@ pub(crate) fn run(command: &mut Command, input: &[u8], time: Duration, memory_by
     run_until(command, input, time, memory_bytes, &AtomicBool::new(false))
 }
 
+/// All that `command` writes to standard error within `time`, of which [`run`] keeps only the start and the end.
+pub(crate) fn all_diagnostics(command: &mut Command, time: Duration, memory_bytes: Option<u64>) -> Result<String> {
+    let (mut file, mut bytes) = (tempfile::tempfile().in_temporary_folder()?, Vec::new());
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(file.try_clone().in_temporary_folder()?);
+    start(command, memory_bytes)?.child.controlled().time_limit(time).wait().at(command.get_program())?;
+    file.rewind().and_then(|()| file.read_to_end(&mut bytes)).in_temporary_folder()?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// As [`run`], but gives up with [`Error::Stopped`] soon after `stop` is set.
 pub(crate) fn run_until(
     command: &mut Command,

@@ -178,13 +178,17 @@ fn record(file: &str, checked: &Checked, step: &Step, format: Format) -> Option<
     let at_stage = |text: &str| if step.stage.is_empty() { text.into() } else { format!("{}: {text}", step.stage) };
     (record.verdict, record.reason) = match &step.verdict {
         campaign::Verdict::Proved => (VerdictKind::Proved, step.stage.clone()),
-        campaign::Verdict::Tested(inputs) => {
-            record.fields.insert("inputs".into(), (*inputs).into());
-            (
-                VerdictKind::Tested,
-                format!("{} agreed on {inputs} input{}", step.stage, if *inputs == 1 { "" } else { "s" }),
-            )
-        }
+        campaign::Verdict::Tested(inputs) => match &step.coverage {
+            Some(coverage) => {
+                record.set_tested(coverage);
+                (VerdictKind::Tested, at_stage(&record.reason))
+            }
+            None => {
+                record.fields.insert("inputs".into(), (*inputs).into());
+                let plural = if *inputs == 1 { "" } else { "s" };
+                (VerdictKind::Tested, format!("{} agreed on {inputs} input{plural}", step.stage))
+            }
+        },
         campaign::Verdict::Refuted(failure) => {
             let (headline, table) = failure.explanation.split_once('\n').unwrap_or_default();
             record.details = table.into();

@@ -4,7 +4,7 @@ use crate::compiled::failure_in;
 use crate::header::{hints, tool_name};
 use crate::outcome::NAME_ONE;
 use crate::{Replay, Standing, Triage};
-use laneproof_campaign::{Checker, Error, Finding, Result, Tool, Verdict, read_module};
+use laneproof_campaign::{Checker, Compiler, Error, Finding, Result, Tool, Verdict, read_module};
 use laneproof_ir::Target;
 use std::path::Path;
 use std::sync::Arc;
@@ -62,7 +62,7 @@ impl Triage {
             let reason = format!("it is a compile error, which replays only with its baseline `{program}`: {why}");
             Ok(Replay::refusing(path, Standing::NoCompiler, reason))
         };
-        if !may_run(path, &[program.into()]) {
+        if !Compiler::words_of(program).is_ok_and(|words| may_run(path, &words)) {
             return lacking("that is no plain opt or llc, so it is run only from the campaign's folder");
         }
         match Checker::new(checker.compiler().clone(), self.settings.clone()).with_baseline(program) {

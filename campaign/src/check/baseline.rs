@@ -40,7 +40,7 @@ impl<'c> Batch<'c> {
         let Some(old) = self.baseline.as_ref().filter(|_| checked.worst().verdict.class().is_some()) else {
             return Ok(());
         };
-        let program = old.checker.compiler.command().remove(0);
+        let program = old.checker.compiler.difference_from(&self.checker.compiler);
         let old = old.check(index, &witnesses(&checked.steps).collect::<Vec<Input>>())?;
         let old_end = old.steps.last().expect("a check has a step");
         for step in checked.steps.iter_mut().filter(|step| step.verdict.class().is_some()) {

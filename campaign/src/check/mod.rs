@@ -8,6 +8,7 @@ mod listing;
 mod other_causes;
 mod probe;
 mod prove;
+mod reading;
 mod route;
 mod transfer;
 mod verdict;
@@ -80,7 +81,12 @@ pub struct Checker {
     baseline: Option<Box<Checker>>,
     linker: Linker,
     routes: Mutex<FxHashMap<(Language, Option<String>), Route>>,
+    /// Answers in the compiler's place, for a source file that a front end compiles as a whole.
+    maker: Option<Maker>,
 }
+
+/// What a front end makes, given the flags that would ask `opt` or `llc` for it.
+type Maker = Box<dyn Fn(&[&str]) -> Attempt<Vec<u8>> + Send + Sync>;
 
 /// The functions of one file, compiled and ready to be checked in any order.
 pub struct Batch<'c> {
@@ -100,12 +106,13 @@ pub struct Batch<'c> {
 impl Checker {
     pub fn new(mut compiler: Compiler, settings: Settings) -> Checker {
         compiler.stop = settings.stop.clone();
-        Checker { compiler, settings, baseline: None, linker: Linker::default(), routes: Mutex::default() }
+        Checker { compiler, settings, baseline: None, linker: Linker::default(), routes: Mutex::default(), maker: None }
     }
 
-    /// Checks only what differs from the output of `program`, and fails only on what that gets right.
-    pub fn with_baseline(mut self, program: &str) -> Result<Checker> {
-        self.baseline = Some(Box::new(Checker::new(self.compiler.with_program(program)?, self.settings.clone())));
+    /// Checks only what differs from the output of `baseline`, and fails only on what that gets right. That is a
+    /// program, flags, or both. It also gets those flags of the compiler that it does not set itself.
+    pub fn with_baseline(mut self, baseline: &str) -> Result<Checker> {
+        self.baseline = Some(Box::new(Checker::new(self.compiler.varied(baseline)?, self.settings.clone())));
         Ok(self)
     }
 
@@ -155,8 +162,7 @@ impl Checker {
 
     fn compile_alone(&self, text: &str) -> Result<Batch<'_>> {
         let start = Instant::now();
-        let platform = self.compiler.platform(&laneproof_ir::text::decode(text.as_bytes()))?;
-        let source = ModuleText::read(text, &platform.context())?;
+        let (platform, source) = self.read(text)?;
         let route = self.route(source.language, &platform.triple)?;
         let builder = Builder { checker: self, source: &source, platform: &platform, route: &route };
         let is_usable = std::cell::Cell::new(false);
@@ -220,7 +226,10 @@ impl Checker {
 
     fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<Vec<u8>> {
         self.go_on()?;
-        let output = self.compiler.call(except, more, text, functions)?;
+        let output = match &self.maker {
+            Some(make) => make(more)?,
+            None => self.compiler.call(except, more, text, functions)?,
+        };
         // Whatever told us to stop may have signalled the compiler too.
         self.go_on().map(|()| output)
     }
@@ -305,14 +314,17 @@ impl Batch<'_> {
         checker.compiler.arguments.apply_to(&mut function);
         let (options, mut previous, mut steps) = (checker.options(target), &function, Vec::new());
         for task in tasks {
-            let (start, mut notes) = (Instant::now(), Vec::new());
+            let (start, mut notes, mut coverage) = (Instant::now(), Vec::new(), None);
             let verdict = match &task.work {
                 Work::Settled(verdict) => verdict.clone(),
                 Work::Prove { after, output, against_previous } => {
                     let before = if *against_previous { std::mem::replace(&mut previous, after) } else { &function };
                     let has_registers = self.source.language == Language::Mir;
-                    prove::Proof { checker, options: &options, before, after, output, has_registers }
-                        .check(hints, &mut notes)
+                    prove::Proof { checker, options: &options, before, after, output, has_registers }.check(
+                        hints,
+                        &mut notes,
+                        &mut coverage,
+                    )
                 }
                 Work::Run { code, row } => {
                     let triple = self.platform.triple.as_deref().unwrap_or_default();
@@ -324,7 +336,7 @@ impl Batch<'_> {
                 }
             };
             let seconds = start.elapsed().as_secs_f64() + self.seconds / tasks.len() as f64;
-            steps.push(Step { notes, ..Step::new(&task.stage, verdict, seconds) });
+            steps.push(Step { notes, coverage, ..Step::new(&task.stage, verdict, seconds) });
         }
         let ends_in_code =
             tasks.last().is_some_and(|task| !matches!(task.work, Work::Prove { against_previous: true, .. }));
@@ -347,7 +359,7 @@ impl Batch<'_> {
             baseline: self
                 .checker
                 .baseline()
-                .map(|old| format!("{} ({})", old.command()[0], old.version()))
+                .map(|old| format!("{} ({})", old.difference_from(compiler), old.version()))
                 .unwrap_or_default(),
             target: checked.target.map(|target| target.name).unwrap_or_default().into(),
             stage: step.stage.clone(),

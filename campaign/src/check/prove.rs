@@ -5,7 +5,7 @@ use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Class, Counterexample, Input, Options, Oracle, Outcome, explain};
 use laneproof_ir::Function;
 use laneproof_mir as mir;
-use laneproof_verifier as verifier;
+use laneproof_verifier::{self as verifier, Coverage};
 
 /// How many inputs are tried for a graver failure, once a slight one is known.
 const GRAVER_TRIES: usize = 64;
@@ -21,18 +21,25 @@ pub(super) struct Proof<'a> {
 }
 
 impl Proof<'_> {
-    pub fn check(&self, hints: &[Input], notes: &mut Vec<String>) -> Verdict {
+    /// Sets `covered` if the verdict is `tested`.
+    pub fn check(&self, hints: &[Input], notes: &mut Vec<String>, covered: &mut Option<Coverage>) -> Verdict {
         if !self.has_registers {
-            return self.check_pair(self.before, self.after, hints, notes);
+            return self.check_pair([self.before, self.after], hints, notes, covered);
         }
         let (mut before, mut after) = (self.before.clone(), self.after.clone());
         match mir::share_parameters(&mut before, &mut after) {
-            Ok(()) => self.check_pair(&before, &after, hints, notes),
+            Ok(()) => self.check_pair([&before, &after], hints, notes, covered),
             Err(error) => Verdict::Unsupported(error.message),
         }
     }
 
-    fn check_pair(&self, before: &Function, after: &Function, hints: &[Input], notes: &mut Vec<String>) -> Verdict {
+    fn check_pair(
+        &self,
+        [before, after]: [&Function; 2],
+        hints: &[Input],
+        notes: &mut Vec<String>,
+        covered: &mut Option<Coverage>,
+    ) -> Verdict {
         if let Some(found) = hints.iter().find_map(|hint| explain(before, after, hint, self.options).ok().flatten()) {
             let contested = Oracle::new(before, after, self.options).map(|oracle| oracle.contested());
             notes.extend(contested.into_iter().flatten().map(|point| self.options.note_on(point)));
@@ -42,10 +49,7 @@ impl Proof<'_> {
         notes.extend(report.notes);
         match report.verdict {
             verifier::Verdict::Proved => Verdict::Proved,
-            verifier::Verdict::Tested(coverage) => {
-                notes.push(coverage.to_string());
-                Verdict::Tested(coverage.inputs)
-            }
+            verifier::Verdict::Tested(coverage) => Verdict::Tested(covered.insert(coverage).inputs),
             verifier::Verdict::Refuted(found) => {
                 self.refuted(self.graver(before, after, found.mismatch.class).unwrap_or(*found))
             }

@@ -3,12 +3,13 @@
 use crate::{Crash, Language, VerdictKind};
 use laneproof_interp::{Class, Input, Place};
 use laneproof_ir::{Function, Target};
+use laneproof_verifier::Coverage;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Verdict {
     Proved,
-    /// The machine code agreed on this many inputs.
+    /// The machine code agreed on this many inputs, or the verifier found no failure within [`Step::coverage`].
     Tested(usize),
     Refuted(Box<Failure>),
     Crashed(Crash),
@@ -49,6 +50,8 @@ pub struct Step {
     pub verdict: Verdict,
     /// This stage is refuted, and yet the final code is right: proved, or run on the failing input too.
     pub latent: bool,
+    /// How far the verifier went, if it tested the stage and did not prove it.
+    pub coverage: Option<Coverage>,
     pub notes: Vec<String>,
     /// With the function's share of the compiler's time.
     pub seconds: f64,
@@ -115,7 +118,7 @@ impl Failure {
 
 impl Step {
     pub(super) fn new(stage: &str, verdict: Verdict, seconds: f64) -> Step {
-        Step { stage: stage.into(), verdict, latent: false, notes: Vec::new(), seconds }
+        Step { stage: stage.into(), verdict, latent: false, coverage: None, notes: Vec::new(), seconds }
     }
 }
 

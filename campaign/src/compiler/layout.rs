@@ -18,6 +18,12 @@ pub(crate) struct Platform {
 }
 
 impl Platform {
+    /// That of a front end's output, which states both.
+    pub fn stated(text: &str, release: u32) -> Platform {
+        let [layout, triple] = ["datalayout", "triple"].map(|key| stated(text, key).map(String::from));
+        Platform { layout, triple, release }
+    }
+
     pub fn context(&self) -> Context<'_> {
         Context {
             layout: self.layout.as_deref(),

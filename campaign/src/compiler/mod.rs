@@ -4,6 +4,7 @@ mod flags;
 mod identity;
 mod layout;
 mod narrow;
+mod variant;
 
 use crate::backend::BackEnd;
 use crate::error::{Error, Result};
@@ -146,15 +147,6 @@ impl Compiler {
             answers: Arc::default(),
             stop: Arc::default(),
         })
-    }
-
-    /// Another build or release, with the same flags.
-    pub(crate) fn with_program(&self, program: &str) -> Result<Compiler> {
-        let other = Compiler::new(&[vec![program.into()], self.flag_words()].concat(), self.limits)?;
-        if other.tool != self.tool {
-            return Err(Error::Usage(format!("`{program}` and `{}` are not the same tool", self.program)));
-        }
-        Ok(other)
     }
 
     /// The program and its flags, less those that name input and output.

@@ -6,7 +6,7 @@ use crate::error::Result;
 use laneproof_ir::text::decode;
 use laneproof_ir::{Definition, Function, Module, ll};
 use laneproof_mir as mir;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use text::{global_names, symbol};
 
@@ -101,6 +101,18 @@ impl ModuleText {
         Ok(ModuleText { language, module, text, referred_to, embedded })
     }
 
+    /// Lists only the functions that other files can call. The others are checked as a part of their callers.
+    pub fn without_local_functions(mut self) -> ModuleText {
+        for index in (0..self.embedded.len()).rev() {
+            if local_linkage(self.definition(index)).is_some() {
+                self.module.definitions.remove(index);
+                self.referred_to.remove(index);
+                self.embedded.remove(index);
+            }
+        }
+        self
+    }
+
     pub fn names(&self) -> Vec<&str> {
         self.module.definitions.iter().map(|definition| definition.name.as_str()).collect()
     }
@@ -119,8 +131,26 @@ impl ModuleText {
         stated(&self.text, "triple")
     }
 
-    /// The file with only the functions of `kept`. One that something refers to stays, with an empty body.
+    /// The symbols that the functions of `kept` name, and those that these name in turn.
+    fn reached_from(&self, kept: Range<usize>) -> FxHashSet<Vec<u8>> {
+        let mut reached = FxHashSet::default();
+        if self.language == Language::Mir || kept.len() == self.referred_to.len() || !self.referred_to.contains(&true) {
+            return reached;
+        }
+        let variables = self.text.lines().filter(|line| line.trim_start().starts_with('@'));
+        let parts = variables.chain((0..self.referred_to.len()).map(|index| self.definition(index)));
+        let by_name: FxHashMap<_, _> = parts.filter_map(|part| Some((global_names(part).next()?, part))).collect();
+        let mut left: Vec<&str> = kept.map(|index| self.definition(index)).collect();
+        while let Some(part) = left.pop() {
+            left.extend(global_names(part).filter_map(|name| by_name.get(&name).filter(|_| reached.insert(name))));
+        }
+        reached
+    }
+
+    /// The file with only the functions of `kept` and those that they may call. One that something else refers to
+    /// stays, with an empty body.
     pub fn only(&self, kept: Range<usize>) -> String {
+        let reached = self.reached_from(kept.clone());
         let (mut text, mut copied) = (String::new(), 0);
         // llc makes up a machine function with no block for IR that has none, and passes crash on that.
         let dropped = (0..self.embedded.len()).filter(|index| !kept.contains(index) && !self.referred_to[*index]);
@@ -134,7 +164,7 @@ impl ModuleText {
             text += &self.text[copied..definition.span.start];
             copied = definition.span.end;
             let own = &self.text[definition.span.clone()];
-            if kept.contains(&index) {
+            if kept.contains(&index) || reached.contains(&symbol(&definition.name)) {
                 text += &exported(own);
             } else if self.referred_to[index] && self.language == Language::Mir {
                 let name = own.lines().find(|line| line.starts_with("name:")).unwrap_or_default();
@@ -174,14 +204,35 @@ fn embedded_functions(head: &str, context: &ll::Context) -> FxHashMap<Vec<u8>, R
     definitions.map(|it| (symbol(&it.name), start + it.span.start..start + it.span.end)).collect()
 }
 
-fn exported(definition: &str) -> String {
+/// Where the word is that makes the function local.
+fn local_linkage(definition: &str) -> Option<Range<usize>> {
     let mut words = ll::words(definition).into_iter();
-    match (words.next(), words.next()) {
-        (Some((_, "define")), Some((at, linkage))) if LOCAL_LINKAGE.contains(&linkage) => {
-            format!("define{}", &definition[at + linkage.len()..])
-        }
-        _ => definition.into(),
+    match (words.next()?, words.next()?) {
+        ((_, "define"), (at, linkage)) if LOCAL_LINKAGE.contains(&linkage) => Some(at..at + linkage.len()),
+        _ => None,
     }
+}
+
+fn exported(definition: &str) -> String {
+    local_linkage(definition).map_or(definition.into(), |word| format!("define{}", &definition[word.end..]))
+}
+
+/// An optimizer that sees every use of a variable may split it, shrink it or drop its stores. That is right for the
+/// module, and yet for no function alone. Every other word keeps its line and column.
+pub(crate) fn with_variables_exported(text: &str) -> String {
+    let mut exported = text.to_owned();
+    let words = if text.contains("global") { ll::words(text) } else { Vec::new() };
+    for (index, three) in words.windows(3).enumerate() {
+        if let [(_, name), (_, "="), (at, linkage @ ("internal" | "private"))] = three
+            && name.starts_with('@')
+        {
+            let mut rest = words[index..].iter().map(|(_, word)| *word);
+            if rest.find(|word| ["global", "constant", "alias", "ifunc"].contains(word)) == Some("global") {
+                exported.replace_range(*at..at + linkage.len(), &" ".repeat(linkage.len()));
+            }
+        }
+    }
+    exported
 }
 
 fn emptied(definition: &str) -> String {
