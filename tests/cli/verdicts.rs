@@ -4,7 +4,12 @@ use crate::{expect, pair, shell};
 fn the_worst_verdict_sets_the_exit_status() {
     let looping = "define void @src() {\nbr label %a\na:\nbr label %a\n}\ndefine void @tgt() {\nret void\n}";
     expect("laneproof verify examples/right", "", 0, "2 proved");
-    expect("laneproof verify examples/right -", looping, 3, "unsupported: line 2: control flow (br)");
+    expect(
+        "laneproof verify examples/right -",
+        looping,
+        3,
+        "unsupported: line 4: a loop or recursion with no fixed bound",
+    );
     expect("laneproof verify examples/wrong -", looping, 1, "1 refuted, 1 unsupported");
     expect("laneproof verify examples/wrong absent.ll", "", 2, "1 refuted, 1 unreadable");
     expect("laneproof verify examples/wrong --expect refuted", "", 0, "refuted");

@@ -39,16 +39,12 @@ pub fn all() -> Vec<Buried> {
     paths.iter().filter_map(|path| read(path)).collect()
 }
 
-/// `None` for a file that is no case of wrong code, or whose code this CPU cannot run.
+/// `None` for a file that is no case of wrong code.
 fn read(path: &Path) -> Option<Buried> {
     let text = std::fs::read_to_string(path).unwrap();
     let header = |key: &str| text.lines().find_map(|line| line.get(2..)?.strip_prefix(key));
     let release: u32 = header("wrong-on: ")?.split(' ').filter_map(|word| word.parse().ok()).max()?;
     let mut command: Vec<String> = header("run: ")?.split(' ').map(String::from).collect();
-    let has_avx512 = std::fs::read_to_string("/proc/cpuinfo").unwrap().contains("avx512f");
-    if !has_avx512 && command.iter().any(|word| word.contains("avx512")) {
-        return None;
-    }
     command[0] += &format!("-{release}");
     let checker = Checker::new(Compiler::new(&command, Limits::default()).unwrap(), Settings::default());
     let is_amdgpu = checker.compiler().target().is_some_and(|target| target.isa == laneproof_ir::Isa::Amdgpu);

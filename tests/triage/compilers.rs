@@ -13,7 +13,8 @@ fn class_of(line: &str) -> Value {
 fn buried_miscompiles_come_out_at_most_twice_their_size() {
     let (desk, cases) = (Desk::new(), buried::all());
     assert!(cases.len() > 80, "{}", cases.len());
-    for case in cases {
+    let has_avx512 = std::fs::read_to_string("/proc/cpuinfo").unwrap().contains("avx512f");
+    for case in cases.into_iter().filter(|case| has_avx512 || !case.command.concat().contains("avx512")) {
         let (name, compiler) = (&case.name, case.command.join(" "));
         desk.write(name, &case.text);
         let reduced = desk
