@@ -27,6 +27,8 @@ pub struct Drawn {
     pub sketch: Sketch,
     /// Whether the before side is sure to end with no undefined behaviour.
     pub is_defined: bool,
+    /// It was not followed to its end.
+    pub is_unfinished: bool,
     pub iterations: u32,
     /// How many terms the run took, as a measure of its work.
     pub work: usize,
@@ -97,6 +99,11 @@ impl<'f> Explorer<'f> {
         }
     }
 
+    /// Sets how many instructions a run may take from now on.
+    pub fn limit_steps(&mut self, steps: usize) {
+        self.options.most_steps = steps;
+    }
+
     /// The pairs of pointer parameters that may point into one object.
     fn pairs(&self) -> Vec<(usize, usize)> {
         let params = &self.functions[0].params;
@@ -135,8 +142,10 @@ impl<'f> Explorer<'f> {
         let styles = [
             Style::Small,
             Style::Any,
+            Style::Moderate,
             Style::Small,
             Style::Flags,
+            Style::Moderate,
             if count < 40 { Style::Edges } else { Style::Small },
         ];
         let style = styles[(round as usize + turn / self.counts.len()) % styles.len()];
@@ -148,10 +157,11 @@ impl<'f> Explorer<'f> {
         world.drawer = Some(RefCell::new(drawer));
         let run = evaluate(g, &world, self.functions[0], Side::Before, &self.options)?;
         let (is_defined, iterations) = (is_safe(&run.machine), run.trace.iterations);
+        let is_unfinished = !run.machine.state.cuts.borrow().is_empty();
         drop(run);
         let input = world.given().expect("it was given").clone();
         let (input, sketch) = self.finished(input, &world.drawer.expect("it was set").into_inner());
-        Ok(Drawn { input, sketch, is_defined, iterations, work: g.size() })
+        Ok(Drawn { input, sketch, is_defined, is_unfinished, iterations, work: g.size() })
     }
 
     fn arguments(&self, drawer: &mut Drawer, overlap: Option<((usize, usize), u64)>) -> Input {

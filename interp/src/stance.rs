@@ -8,10 +8,15 @@ pub enum Stance {
     /// As `ForProof`, with the before side too as the target runs it. That is one of the ways that the language
     /// allows, so a proof carries over; a failure means nothing.
     AsTargetRunsBoth,
+    /// As `ForProof`, and the before side may use what `contract`, `arcp` and `!fpmath` surely allow.
+    ForProofWithRewrites,
+    /// As `ForProofWithRewrites`, for one input: results that are equal as real numbers are equal, where the before
+    /// side has `reassoc`.
+    OverReals,
     /// In the rewrite's favour, so that a refutation holds whatever is true.
     ForRefutation,
-    /// As `ForRefutation`, but only runs in which no arithmetic rounds count. On those, a rewrite that is an identity
-    /// on the reals changes nothing, so the rewrite flags excuse nothing.
+    /// As `ForRefutation`, but only runs count in which no arithmetic rounds that the rewrite flags could touch. On
+    /// those, a rewrite that is an identity on the reals changes nothing, so the flags excuse nothing.
     WithoutRounding,
 }
 

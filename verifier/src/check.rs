@@ -6,7 +6,7 @@ use crate::smt::Solver;
 use crate::tail::{self, Heads};
 use laneproof_interp::engine::{Inputs, Problem, REWRITE_FLAGS, Stance, Trouble, judge, simplest};
 use laneproof_interp::{Class, Contested, Input, Mismatch, Options, Outcome, Place};
-use laneproof_ir::{Bits, Denormals, Error, Format, Function, Lane, Result, Target};
+use laneproof_ir::{Denormals, Error, Flags, Format, Function, Result, Target};
 use laneproof_term::{Term, limit};
 use rustc_hash::FxHashSet;
 use std::time::Duration;
@@ -52,6 +52,9 @@ impl Check<'_> {
     }
 
     fn first_verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        if crate::loops::repeats(self.before) || crate::loops::repeats(self.after) {
+            return self.verdict_with_loops(contested);
+        }
         let problem = match self.problem(Stance::ForProof, Inputs::All) {
             Err(Trouble::Unsupported(error)) => return Err(error),
             Err(large @ Trouble::TooLarge(_)) if self.options.undef_input => {
@@ -59,34 +62,60 @@ impl Check<'_> {
             }
             problem => problem?,
         };
+        self.decide(&problem, contested)
+    }
+
+    /// The verdict, given the problem for a proof.
+    pub fn decide(&self, problem: &Problem, contested: &mut Vec<Contested>) -> Result<Verdict> {
         *contested = problem.contested();
-        let (doubts, added) = (problem.doubts(), self.gained(&problem));
-        let input = match self.search(&problem, Stance::ForProof)? {
-            Found::Nothing => {
-                return Ok(added.map_or(Verdict::Proved, Verdict::Unknown));
-            }
-            Found::Unknown(reason) if reason == NOT_REPLAYED && !doubts.is_empty() => Input::default(),
+        let doubts = problem.doubts();
+        let suspect = match self.search(problem, Stance::ForProof)? {
+            Found::Nothing => return self.if_nothing_is_gained(problem, Verdict::Proved),
+            Found::Unknown(reason) if reason == NOT_REPLAYED && !doubts.is_empty() => None,
             Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
             Found::Failure(input, mismatch) if doubts.is_empty() => {
                 return self.refutation(input, mismatch, Stance::ForProof);
             }
-            Found::Failure(input, _) => input,
+            Found::Failure(input, _) => {
+                Some(input).filter(|it| !(it.is_partly_undef() && has_rewrite_flags(self.before)))
+            }
         };
-        let mut found = self.replay(input, Stance::ForRefutation, self.options).unwrap_or(Found::Nothing);
-        if !matches!(found, Found::Failure(..)) {
-            found = self.search(&self.problem(Stance::ForRefutation, Inputs::All)?, Stance::ForRefutation)?;
-        }
-        if let Found::Failure(input, mismatch) = found {
+        if let Some(Found::Failure(input, mismatch)) =
+            suspect.map(|it| self.replay(it, Stance::ForRefutation, self.options)).transpose()?
+        {
             return self.refutation(input, mismatch, Stance::ForRefutation);
         }
-        for input in self.exact_inputs().filter(|_| doubts.iter().any(|doubt| doubt == REWRITE_FLAGS)) {
-            if let Outcome::Fails(mismatch) =
-                judge(self.before, self.after, &input, self.options, Stance::WithoutRounding)?
-            {
-                return self.refutation(input, mismatch, Stance::WithoutRounding);
+        let verdict = match doubts.iter().any(|doubt| doubt == REWRITE_FLAGS) {
+            true => self.verdict_with_rewrites()?,
+            false => self.refuted_in(Stance::ForRefutation, 1)?,
+        };
+        match verdict {
+            Some(verdict @ (Verdict::Proved | Verdict::Tested(_))) => self.if_nothing_is_gained(problem, verdict),
+            verdict => {
+                Ok(verdict.unwrap_or(Verdict::Unknown(format!("the answer depends on {}", doubts.join(", and on ")))))
             }
         }
-        Ok(Verdict::Unknown(format!("the answer depends on {}", doubts.join(", and on "))))
+    }
+
+    /// What a search finds in one of `parts` of the time that is left.
+    pub fn found_in(&self, stance: Stance, parts: u32) -> Result<Found> {
+        let (solver, mut options) = (self.solver.with_share(parts), self.options.clone());
+        options.partly_undef_input &= !(stance.is_lenient() && has_rewrite_flags(self.before));
+        let check = Check { solver: &solver, options: &options, ..*self };
+        let search = || check.search(&check.problem(stance, Inputs::All)?, stance);
+        limit::until(solver.deadline, search).unwrap_or(Ok(Found::Unknown(OUT_OF_TIME.into())))
+    }
+
+    pub fn refuted_in(&self, stance: Stance, parts: u32) -> Result<Option<Verdict>> {
+        let Found::Failure(input, mismatch) = self.found_in(stance, parts)? else { return Ok(None) };
+        self.refutation(input, mismatch, stance).map(Some)
+    }
+
+    /// A proof does not let the after side use its rewrite flags, so one that it gains is looked into apart.
+    fn if_nothing_is_gained(&self, problem: &Problem, verdict: Verdict) -> Result<Verdict> {
+        let Some(reason) = self.gained(problem) else { return Ok(verdict) };
+        let refuted = if has_rewrite_flags(self.after) { self.refuted_in(Stance::ForRefutation, 2)? } else { None };
+        Ok(refuted.unwrap_or(Verdict::Unknown(reason)))
     }
 
     pub fn problem(&self, stance: Stance, inputs: Inputs) -> std::result::Result<Problem, Trouble> {
@@ -232,20 +261,12 @@ impl Check<'_> {
             Found::Unknown(reason) => Verdict::Unknown(reason),
         })
     }
+}
 
-    /// Inputs of small powers of two, on which arithmetic is likely to be exact.
-    fn exact_inputs(&self) -> impl Iterator<Item = Input> {
-        (1..=8).map(|round: usize| {
-            let lanes = |(index, param): (usize, &laneproof_ir::Param)| {
-                let value = [8.0, 2.0, -4.0, 1.0, 0.5, -16.0, 32.0][(round * (index + 1) + index) % 7];
-                let word = |ty: laneproof_ir::Scalar| {
-                    ty.format().map_or(u64::from(ty.is_int()) * (round as u64 % 2), |format| format.round(value))
-                };
-                param.ty.lane_types().into_iter().map(|ty| Lane::Bits(Bits::new(ty.width(), word(ty))).into()).collect()
-            };
-            Input::new(self.before.params.iter().enumerate().map(lanes).collect(), Vec::new())
-        })
-    }
+/// Reordered arithmetic may tell apart the members of a partly undef input that the order as written does not, so
+/// such an input refutes nothing here.
+fn has_rewrite_flags(function: &Function) -> bool {
+    function.body.iter().any(|inst| !(inst.flags & Flags::REWRITE).is_empty())
 }
 
 pub const OUT_OF_TIME: &str = "out of time";

@@ -6,9 +6,11 @@
 //! answer comes. [`Verdict::Refuted`] comes with an input that was replayed with every shortcut off.
 
 mod check;
+mod fast_math;
 mod goal;
 mod improve;
 mod lane_graph;
+mod loops;
 mod model;
 mod opaque;
 mod prepare;
@@ -23,6 +25,7 @@ mod satisfy;
 #[doc(hidden)]
 pub mod smt;
 mod tail;
+mod trials;
 mod verify;
 mod worker;
 mod z3_release;

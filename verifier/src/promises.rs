@@ -1,6 +1,6 @@
 //! Finds a promise that the after side gains. Such a promise changes no run, so a proof cannot see it.
 
-use laneproof_ir::{Attrs, Dialect, Function, Inst, Op, Operand, Type};
+use laneproof_ir::{Attrs, Dialect, Function, Inst, Op, Operand, Symbol, Type};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -29,6 +29,7 @@ fn in_header(before: &Function, after: &Function) -> Option<String> {
     }
     let checks = [
         (new.speculatable && !old.speculatable && !is_always_defined(after), "speculatable"),
+        (after.result_attrs.noalias && !before.result_attrs.noalias && !returns_a_new_object(after), "noalias"),
         (new.writable.iter().any(|param| !old.writable.contains(param)), "writable"),
         (narrows(&old.vscale, &new.vscale, &(1..=u32::MAX)), "vscale_range"),
         (narrows(&old.work_group_size, &new.work_group_size, &(1..=1024)), "amdgpu-flat-work-group-size"),
@@ -36,6 +37,35 @@ fn in_header(before: &Function, after: &Function) -> Option<String> {
     ];
     let gained = checks.into_iter().find(|(is_gained, _)| *is_gained).map(|(_, name)| name.into());
     gained.or_else(|| in_passing(before, after))
+}
+
+/// Whether each result is null or straight from a call that allocates, and goes nowhere else but into accesses.
+fn returns_a_new_object(function: &Function) -> bool {
+    let (mut pending, mut seen): (Vec<&Operand>, _) =
+        (function.results.iter().map(|it| &it.value).collect(), Vec::new());
+    while let Some(value) = pending.pop() {
+        match function.definition(value) {
+            _ if value.constant().is_some() || seen.contains(&value) => continue,
+            Some(inst) if inst.op == Op::Phi => pending.extend(&inst.args),
+            Some(inst) if inst.op == Op::Select => pending.extend(&inst.args[1..]),
+            Some(inst) if inst.op == Op::Call && is_allocation(function, inst) => {}
+            _ => return false,
+        }
+        seen.push(value);
+    }
+    let stays = |inst: &Inst, place: usize| {
+        let is_address =
+            matches!(inst.op, Op::Load | Op::Store) && inst.op.places().is_some_and(|it| it.pointer == place);
+        is_address || matches!(inst.op, Op::ICmp | Op::Phi | Op::Select)
+    };
+    let uses =
+        function.body.iter().flat_map(|inst| inst.args.iter().enumerate().map(move |(place, arg)| (inst, place, arg)));
+    uses.filter(|(.., arg)| seen.contains(arg)).all(|(inst, place, _)| stays(inst, place))
+}
+
+fn is_allocation(function: &Function, call: &Inst) -> bool {
+    let callee = call.symbol.as_ref().and_then(|name| function.symbols.get(name));
+    call.result_attrs.noalias || matches!(callee, Some(Symbol::Function(callee)) if callee.result_attrs.noalias)
 }
 
 /// A function may not ask more of how its callers pass an argument.

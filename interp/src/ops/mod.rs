@@ -40,7 +40,8 @@ pub fn execute(machine: &Machine, frame: &Frame, inst: &Inst) -> Result<Binding>
         None => {
             let args = operands(machine, frame, inst);
             let shared = inst.args.iter().map(|arg| frame.sharing(arg)).max().unwrap_or(Sharing::None);
-            compute(step, &args, shared)?
+            let (lanes, sharing) = compute(step, &args, shared)?;
+            (float::with_rewrites(step, frame, &args, lanes), sharing)
         }
     };
     Ok(Binding::new(with_attributes(machine, lanes, &inst.ty, &inst.result_attrs), sharing))

@@ -12,6 +12,8 @@ const MOST_OBJECTS: usize = 12;
 /// What the values that steer nothing are like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
+    /// Floats near one, with all their bits: arithmetic rounds, and stays in range.
+    Moderate,
     /// Small whole numbers, on which no float rounds and no integer wraps.
     Small,
     /// Zero and one.
@@ -84,6 +86,13 @@ impl Drawer {
             Style::Edges if random.below(3) > 0 => {
                 return Bits::signed(width, *random.pick(&edge_values(width)) as i64);
             }
+            Style::Moderate => match ty.format() {
+                Some(format) => {
+                    let value = (random.word() >> 11) as f64 / (1u64 << 52) as f64 + 0.4;
+                    return Bits::new(width, format.round(if random.below(4) == 0 { -value } else { value }) & !1);
+                }
+                None => random.below(2000) as i64 - 500,
+            },
             Style::Edges | Style::Any => return Bits::from_words(width, || random.word()),
         };
         ty.format().map_or(Bits::signed(width, whole), |format| Bits::new(width, format.round(whole as f64)))

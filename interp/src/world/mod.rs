@@ -5,6 +5,7 @@ mod drawer;
 mod limits;
 mod objects;
 mod readback;
+mod reals;
 mod replies;
 mod roots;
 mod source;
@@ -21,8 +22,8 @@ use laneproof_ir::{
     Attrs, Bits, Denormals, Dialect, Effects, Error, Exit, Format, Function, Lane, Op, Operand, Overlap, Position,
     Result, Scalar, Symbols, Target,
 };
-use laneproof_term::{Graph, Role, Term};
-use rustc_hash::FxHashMap;
+use laneproof_term::{FloatOp, Graph, Role, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -64,6 +65,11 @@ pub struct World {
     /// Conditions, besides undefined behaviour, under which a run says nothing.
     pub excuses: RefCell<Vec<Term>>,
     pub doubts: RefCell<BTreeSet<&'static str>>,
+    /// The arithmetic that the before side did with no right to reorder it, and what the rest comes to exactly.
+    pub fixed_arithmetic: RefCell<FxHashSet<(FloatOp, Format, Vec<Term>)>>,
+    pub reals: RefCell<reals::Reals>,
+    /// The after side is machine code, or has operations of a target, which may be estimates.
+    pub may_estimate: bool,
     /// The functions that were called, and whose values laneproof does not know.
     pub unmodelled: RefCell<BTreeSet<Arc<str>>>,
     pub contested: RefCell<BTreeSet<Contested>>,
@@ -148,6 +154,9 @@ impl World {
             promised: (function.effects, function.params.iter().map(|param| param.attrs.clone()).collect()),
             dynamic: RefCell::default(),
             excuses: RefCell::default(),
+            fixed_arithmetic: RefCell::default(),
+            reals: RefCell::default(),
+            may_estimate: functions.get(1).is_none_or(|after| !is_all_ir || Target::implied_by(&[after]).is_some()),
             doubts: RefCell::default(),
             unmodelled: RefCell::default(),
             contested: RefCell::default(),

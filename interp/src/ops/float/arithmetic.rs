@@ -3,9 +3,8 @@
 use super::{Floats, Flush, flagged};
 use crate::Contested;
 use crate::eval::{Step, Sym};
-use crate::stance::Stance;
 use laneproof_ir::family::Float;
-use laneproof_ir::{Flags, Format, NanRule, class};
+use laneproof_ir::{Flags, Format, NanRule};
 use laneproof_term::{FloatOp, Rounding, Term};
 
 pub fn arithmetic(step: &Step, op: Float, flags: Flags, lanes: &[Sym]) -> Sym {
@@ -75,18 +74,6 @@ impl Floats<'_> {
         );
         self.note_rounding(FloatOp::Fma, format, &[a, b, c]);
         g.with_nan(format, self.rounded(FloatOp::Fma, format, &[x, y, z]), nan)
-    }
-
-    /// Records when an operation rounds, for [`Stance::WithoutRounding`].
-    pub fn note_rounding(self, op: FloatOp, format: Format, args: &[Term]) {
-        let (g, machine) = (self.g, self.machine);
-        if machine.world.stance == Stance::WithoutRounding {
-            let [up, down] = [Rounding::Up, Rounding::Down].map(|rounding| g.arithmetic(op, format, rounding, args));
-            let are_zeros = g.are_zeros(format, up, down);
-            let is_exact = g.and(g.eq(up, down), g.is_in_class(format, up, class::NORMAL));
-            let is_exact = g.and(g.truth(op != FloatOp::Sqrt), g.or(is_exact, are_zeros));
-            machine.world.excuses.borrow_mut().push(g.and_not(machine.state.is_reached(), is_exact));
-        }
     }
 
     fn scaled(self, format: Format, a: Term, exponent: Term) -> Term {

@@ -2,12 +2,9 @@
 
 use super::Floats;
 use crate::Contested;
-use crate::eval::{Side, Step, Sym, bits_of};
-use crate::stance::Stance;
-use laneproof_ir::{Family, Flags, Format, Freedom, Op, Scalar};
+use crate::eval::{Step, Sym, bits_of};
+use laneproof_ir::{Family, Flags, Format, Op, Scalar};
 use laneproof_term::Term;
-
-pub const REWRITE_FLAGS: &str = "what reassoc, arcp, contract and afn allow, which is no set of results";
 
 /// The lane that `compute` makes of the bits of `lanes`, under `flags`. It is poison if one of them is.
 pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Floats, [Term; 3]) -> Sym) -> Sym {
@@ -30,13 +27,7 @@ pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Fl
             result_flags = flags.without(Flags::NSZ);
         }
     }
-    let mut result = compute(floats, operands);
-    if op.freedom() == Freedom::Rounds && !(flags & Flags::REWRITE).is_empty() && machine.choices.side == Side::Before {
-        machine.world.doubts.borrow_mut().insert(REWRITE_FLAGS);
-        if machine.world.stance == Stance::ForRefutation {
-            result.bits = machine.choices.by_before_side(&read, step.to.width());
-        }
-    }
+    let result = compute(floats, operands);
     let broken = float_operands().map(|(format, index)| floats.breaks_flags(flags, format, read[index]));
     let poison = g.any(broken.chain(lanes.iter().map(|lane| lane.poison)));
     floats.with_flags(result_flags, step.to, result.poisoned(g, poison))

@@ -3,7 +3,7 @@
 use crate::Contested;
 use crate::eval::{Machine, Side, Step};
 use crate::stance::Stance;
-use laneproof_ir::{Denormals, Dialect, Format, FpMode, NanRule, Op, Target, Tininess};
+use laneproof_ir::{Denormals, Dialect, Flags, Format, FpMode, NanRule, Op, Target, Tininess};
 use laneproof_term::{FloatOp, Graph, Rounding, Term};
 
 /// How surely an operation flushes in a flushing mode.
@@ -30,6 +30,7 @@ pub struct Floats<'a> {
     pub mode: &'a FpMode,
     /// The target, if the operation runs as on its hardware.
     pub hardware: Option<&'static Target>,
+    pub flags: Flags,
     /// The operands of the lane, on which its choices may depend.
     operands: &'a [Term],
 }
@@ -40,7 +41,7 @@ impl<'a> Floats<'a> {
         let is_lowered = machine.choices.side == Side::After || world.stance == Stance::AsTargetRunsBoth;
         let on_hardware = step.function.dialect == Dialect::Machine || is_lowered && !machine.options.after_is_language;
         let hardware = world.target.filter(|_| on_hardware);
-        Floats { g: step.g, machine, mode: &step.function.mode, hardware, operands }
+        Floats { g: step.g, machine, mode: &step.function.mode, hardware, flags: step.inst.flags, operands }
     }
 
     /// As the target's hardware does it, whichever side this is.
@@ -156,7 +157,7 @@ impl<'a> Floats<'a> {
 
     pub fn rounded_with(self, flush: Flush, op: FloatOp, format: Format, args: &[Term]) -> Term {
         let g = self.g;
-        let result = g.arithmetic(op, format, Rounding::NearestEven, args);
+        let result = self.nearest(op, format, args);
         let is_below = |term, bound: u64| g.below(g.magnitude(term), bound);
         let exact_is_tiny = || is_below(g.arithmetic(op, format, Rounding::TowardZero, args), format.min_normal());
         let rounded_is_tiny = || {

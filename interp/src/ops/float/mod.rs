@@ -5,10 +5,14 @@ mod convert;
 mod flags;
 mod freedom;
 mod minmax;
+mod reordering;
+mod rewrites;
 
 pub(super) use arithmetic::arithmetic;
 pub(super) use convert::conversion;
 pub(super) use flags::flagged;
-pub use flags::{REWRITE_FLAGS, with_result_flags};
+pub use flags::with_result_flags;
 pub(super) use freedom::{Floats, Flush};
 pub(super) use minmax::{in_any_order, min_max};
+pub use rewrites::REWRITE_FLAGS;
+pub(super) use rewrites::with_rewrites;

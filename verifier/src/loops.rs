@@ -1,0 +1,156 @@
+//! Functions with loops: proved where unrolling ends, and otherwise tested up to a bound.
+
+use crate::Verdict;
+use crate::check::{Check, Found, OUT_OF_TIME};
+use crate::trials::Trials;
+use laneproof_interp::Contested;
+use laneproof_interp::engine::{Inputs, Stance, Trouble};
+use laneproof_ir::{Exit, Function, Op, Result, Symbol};
+use laneproof_term::{Term, limit};
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
+
+/// How many inputs are compared before a proof is tried.
+const FIRST_INPUTS: usize = 12;
+/// With more different numbers of iterations than this, unrolling will not end.
+const MOST_TRIP_COUNTS: usize = 3;
+
+/// Whether the function, or one that it runs, has a loop or calls itself.
+pub fn repeats(function: &Function) -> bool {
+    fn visit<'f>(root: &'f Function, function: &'f Function, is_done: &mut BTreeMap<&'f str, bool>) -> bool {
+        if let Some(is_done) = is_done.get(function.name.as_str()) {
+            return !is_done;
+        }
+        is_done.insert(&function.name, false);
+        let called = function.body.iter().filter(|inst| inst.op == Op::Call);
+        let mut bodies = called.filter_map(|call| match root.symbols.get(call.symbol.as_ref()?)? {
+            Symbol::Function(callee) => callee.body.as_ref()?.as_ref().ok(),
+            _ => None,
+        });
+        let repeats = !function.loops().is_empty() || bodies.any(|body| visit(root, body, is_done));
+        is_done.insert(&function.name, true);
+        repeats
+    }
+    visit(function, function, &mut BTreeMap::new())
+}
+
+/// The first blocks of the loops, but for those behind a branch on a constant.
+fn loop_headers(function: &Function) -> BTreeSet<usize> {
+    let (mut reached, mut pending) = (BTreeSet::new(), vec![0]);
+    while let Some(number) = pending.pop() {
+        let Some(block) = function.blocks.get(number).filter(|_| reached.insert(number)) else { continue };
+        match (&block.exit, block.exit.operand().and_then(|it| it.constant()?.splat_bits())) {
+            (Exit::Branch { if_true, if_false, .. }, Some(bit)) => {
+                pending.push(*if bit.is_zero() { if_false } else { if_true })
+            }
+            (exit, _) => pending.extend(exit.targets()),
+        }
+    }
+    function.loops().into_iter().map(|blocks| *blocks.start()).filter(|header| reached.contains(header)).collect()
+}
+
+impl Check<'_> {
+    pub fn verdict_with_loops(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let (mut trials, mut headers) = (Trials::new(*self), loop_headers(self.after));
+        let verdict = self.try_and_prove(&mut trials, &mut headers, contested);
+        *contested = trials.contested.iter().chain(&*contested).copied().collect::<BTreeSet<_>>().into_iter().collect();
+        Ok(verdict?.unwrap_or_else(|| match (trials.objection, headers.difference(&trials.blocks).next()) {
+            (Some(reason), _) => Verdict::Unknown(reason),
+            _ if trials.coverage.inputs == 0 && Instant::now() > self.share(0.9, Instant::now()) => {
+                Verdict::Unknown(OUT_OF_TIME.into())
+            }
+            _ if trials.coverage.inputs == 0 => {
+                Verdict::Unknown("no input was found on which the before side ends and is defined".into())
+            }
+            (_, Some(header)) => {
+                let name = &self.after.blocks[*header].name;
+                Verdict::Unknown(format!("no input was found that reaches the after side's loop %{name}"))
+            }
+            _ => Verdict::Tested(trials.coverage),
+        }))
+    }
+
+    /// The moment at which this part of the time from `start` is up.
+    fn share(&self, part: f64, start: Instant) -> Instant {
+        start + self.solver.deadline.saturating_duration_since(start).mul_f64(part)
+    }
+
+    /// A proof or a refutation. Takes the loops that never run out of `headers`.
+    fn try_and_prove(
+        &self,
+        trials: &mut Trials,
+        headers: &mut BTreeSet<usize>,
+        contested: &mut Vec<Contested>,
+    ) -> Result<Option<Verdict>> {
+        let start = Instant::now();
+        let is_started = |trials: &Trials| trials.coverage.inputs >= FIRST_INPUTS || trials.has_swept();
+        let soon = self.share(0.1, start);
+        let has_some = |trials: &Trials| trials.coverage.inputs > 0 && Instant::now() > soon;
+        if let Some(refuted) = trials.run(self.share(0.5, start), |trials| is_started(trials) || has_some(trials))? {
+            return Ok(Some(refuted));
+        }
+        let counts: BTreeSet<u32> = trials.sketches.keys().map(|(_, iterations)| *iterations).collect();
+        if (counts.len() <= MOST_TRIP_COUNTS || trials.coverage.bound <= 8) && !trials.coverage.over_reals {
+            let solver = self.solver.with_share(2);
+            let unrolled = || Check { solver: &solver, ..*self }.unrolled(trials.coverage.bound, headers, contested);
+            if let Ok(verdict @ (Ok(Some(Verdict::Proved | Verdict::Refuted(_))) | Err(_))) =
+                limit::until(solver.deadline, unrolled)
+            {
+                return verdict;
+            }
+        }
+        let enough = self.share(0.6, start);
+        let is_covered = |trials: &Trials| trials.coverage.inputs > 0 && headers.is_subset(&trials.blocks);
+        let is_done = |trials: &Trials| is_covered(trials) && (trials.has_swept() || Instant::now() > enough);
+        if let Some(refuted) = trials.run(self.share(0.95, start), is_done)? {
+            return Ok(Some(refuted));
+        }
+        self.with_any_values(trials)
+    }
+
+    /// The verdict for all inputs, if no run was seen to go on for longer than unrolling does.
+    fn unrolled(
+        &self,
+        seen: u32,
+        headers: &mut BTreeSet<usize>,
+        contested: &mut Vec<Contested>,
+    ) -> Result<Option<Verdict>> {
+        let problem = match self.problem(Stance::ForProof, Inputs::All) {
+            Err(Trouble::Unsupported(error)) => return Err(error),
+            Err(Trouble::TooLarge(_) | Trouble::Unbounded(_)) => return Ok(None),
+            Ok(problem) => problem,
+        };
+        if problem.cuts[1] == Term::FALSE {
+            let entered: BTreeSet<usize> = problem.traces[1].blocks.iter().copied().collect();
+            headers.retain(|header| entered.contains(header));
+        }
+        if problem.cuts[0] != Term::FALSE && seen > problem.traces[0].iterations {
+            return Ok(None);
+        }
+        self.decide(&problem, contested).map(Some)
+    }
+
+    /// Fixes only what steers the loops, once for each way through them, and looks for a failure over all other values.
+    fn with_any_values(&self, trials: &Trials) -> Result<Option<Verdict>> {
+        let solver = self.solver.with_share(3);
+        let check = Check { solver: &solver, ..*self };
+        let mut ways: Vec<_> = trials.sketches.iter().filter(|((_, iterations), _)| *iterations > 0).collect();
+        ways.dedup_by_key(|((blocks, _), _)| blocks);
+        ways.sort_by_key(|((blocks, iterations), _)| (*iterations as usize).div_ceil(blocks.len().max(1)));
+        for (_, sketch) in ways {
+            let search = || {
+                let problem = check.problem(Stance::ForRefutation, Inputs::Like(sketch)).ok()?;
+                check.search(&problem, Stance::ForRefutation).ok()
+            };
+            match limit::until(solver.deadline, search) {
+                Ok(Some(Found::Failure(input, mismatch))) => {
+                    let verdict = self.refutation(input, mismatch, Stance::ForRefutation)?;
+                    return Ok(Some(verdict));
+                }
+                Ok(_) => {}
+                Err(_) => break,
+            }
+        }
+        Ok(None)
+    }
+}
