@@ -31,6 +31,7 @@ pub fn explain(
     input: &Input,
     options: &Options,
 ) -> Result<Option<Counterexample>> {
+    let (before, after) = (&*input.fixing(before)?, &*input.fixing(after)?);
     for stance in [Stance::ForRefutation, Stance::WithoutRounding] {
         if let Outcome::Fails(mismatch) = judge(before, after, input, options, stance)? {
             let deadline = Instant::now() + Duration::from_secs(60);
@@ -50,6 +51,7 @@ pub fn simplest(
     deadline: Instant,
 ) -> Result<Counterexample> {
     input.add_globals(&functions);
+    input.vscale = functions[0].vscale;
     let run = |side: Side, input: &Input| {
         run_side(functions[usize::from(side == Side::After)], &functions, side, input, options)
     };

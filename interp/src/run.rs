@@ -76,6 +76,7 @@ pub struct Run {
 
 /// Interprets `function`: as the target of `options` runs it, or else with every freedom of the language.
 pub fn run(function: &Function, input: &Input, options: &Options) -> Result<Run> {
+    let function = &*input.fixing(function)?;
     run_side(function, &[function], Side::After, input, options)
 }
 

@@ -13,6 +13,7 @@ impl Counterexample {
     fn rows(&self) -> Vec<(String, Vec<String>)> {
         let texts = |lanes: &[Shown]| lanes.iter().map(|lane| lane.text.clone()).collect::<Vec<_>>();
         let mut rows = vec![("input".to_owned(), Vec::new())];
+        rows.extend(self.input.vscale.map(|vscale| (format!("  vscale = {vscale}"), Vec::new())));
         for ((param, lanes), irrelevant) in
             self.functions[0].params.iter().zip(&self.runs[0].params).zip(&self.irrelevant)
         {

@@ -91,7 +91,10 @@ pub(crate) fn literal(ty: &Type, lanes: &[Lane], spell: &dyn Fn(&Type) -> String
         _ if lanes.iter().all(|lane| lane.bits().is_some_and(Bits::is_zero)) => "zeroinitializer".into(),
         _ if lanes.iter().all(|lane| *lane == Lane::Undef) => "undef".into(),
         _ if lanes.iter().all(|lane| *lane == Lane::Poison) => "poison".into(),
-        Type::Vector(_, element) => {
+        Type::Scalable { element, .. } if lanes.iter().all(|lane| *lane == lanes[0]) => {
+            format!("splat ({} {})", spell(&Type::Scalar(*element)), lanes[0].literal(*element))
+        }
+        Type::Vector(_, element) | Type::Scalable { element, .. } => {
             let spelled = spell(&Type::Scalar(*element));
             let lanes: Vec<_> = lanes.iter().map(|lane| format!("{spelled} {}", lane.literal(*element))).collect();
             format!("<{}>", lanes.join(", "))

@@ -36,6 +36,11 @@ pub struct Function {
     pub stated_keys: Vec<String>,
     /// Generic MIR that has passed the legalizer, which decides the passes that may run on it.
     pub is_legalized: bool,
+    /// The length of its scalable vectors, once [`Function::at_vscale`] has chosen one. Until then its types are those
+    /// of `vscale` 1, and it cannot be run.
+    pub vscale: Option<u32>,
+    /// The greatest `vscale` that its triple has.
+    pub most_vscale: Option<u32>,
 }
 
 /// The language that a function was written in, where languages differ.

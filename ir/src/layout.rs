@@ -120,6 +120,7 @@ impl Layout {
                 return fields.iter().map(|field| self.alignment(field)).fold(least, u64::max);
             }
             Type::Vector(..) => stated('v').unwrap_or_else(natural),
+            &Type::Scalable { least, element, .. } => return self.alignment(&Type::Vector(least, element)),
             Type::Scalar(Scalar::Float(_)) => stated('f').unwrap_or_else(natural),
             Type::Scalar(Scalar::Pointer { space, .. }) => self.pointer_entry(*space).map_or(64, |p| p.align_bits),
             Type::Scalar(Scalar::Int(width)) => self.integer_alignment_bits(*width).0,
@@ -132,6 +133,7 @@ impl Layout {
         let bits = match ty {
             Type::Void => None,
             Type::Array(_, element) => return self.preferred_alignment(element),
+            &Type::Scalable { least, element, .. } => return self.preferred_alignment(&Type::Vector(least, element)),
             Type::Struct { .. } => self.aggregate_preferred_bits.or(Some(64)),
             Type::Vector(..) => self.find('v', ty.width()).map(|entry| entry.preferred_bits),
             Type::Scalar(Scalar::Float(_)) => self.find('f', ty.width()).map(|entry| entry.preferred_bits),
@@ -160,7 +162,10 @@ impl Layout {
         let size = match ty {
             Type::Array(length, element) => length.wrapping_mul(self.stride(element)),
             Type::Struct { fields, packed } => self.field_offset(fields, *packed, fields.len()),
-            _ => ty.width().div_ceil(8).into(),
+            &Type::Scalable { least, vscale, element } => {
+                u64::from(vscale) * self.stride(&Type::Vector(least, element))
+            }
+            Type::Void | Type::Scalar(_) | Type::Vector(..) => ty.width().div_ceil(8).into(),
         };
         size.checked_next_multiple_of(self.alignment(ty)).unwrap_or(0)
     }

@@ -33,6 +33,7 @@ mod names;
 mod op;
 pub mod row;
 pub mod rule;
+mod scalable;
 pub mod signature;
 mod symbol;
 mod target;

@@ -1,6 +1,6 @@
 //! The typing rules of the operations, as patterns that both checking and inference can use.
 
-use crate::{Format, Function, Inst, Op, Scalar, Type, Update};
+use crate::{Bits, Format, Function, Inst, Op, Scalar, Type, Update};
 
 /// What the lanes of an operand or result may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +125,7 @@ signatures! {
     INT_COMPARE: [slot(Kind::IntOrPointer, 0, SAME), slot(Kind::IntOrPointer, 0, SAME)] -> [BOOLS] if predicate_fits;
     FLOAT_COMPARE: [FLOAT, FLOAT] -> [BOOLS] if |u| predicate_fits(u) && !u.inst.predicate.ignores_nan();
     SETCC: [NUMBER, NUMBER] -> [OTHER_INT] if predicate_fits;
-    SELECT: [exactly(1, OTHER), ANY, ANY] -> [ANY] if |u| [None, u.result.shape()].contains(&u.args[0].shape());
+    SELECT: [exactly(1, OTHER), ANY, ANY] -> [ANY] if |u| u.args[0].shape().is_none() || same_shape(u.args[0], u.result);
     VSELECT: [OTHER_INT, NUMBER, NUMBER] -> [NUMBER];
     ANY_1: [ANY] -> [ANY];
     ASSUME: [BOOL] -> [];
@@ -139,7 +139,7 @@ signatures! {
     FLOAT_TO_INT: [FLOAT] -> [OTHER_INT];
     INT_TO_FLOAT: [INT] -> [OTHER_FLOAT];
     POINTER_TO_INT: [slot(Kind::Pointer, 0, SAME)] -> [OTHER_INT];
-    BITCAST: [slot(Kind::Lanes, 0, SAME)] -> [slot(Kind::Lanes, 1, OTHER)] if |u| {
+    BITCAST: [slot(Kind::Lanes, 0, SAME)] -> [slot(Kind::Lanes, 1, OTHER)] if |u| scale_alike(u) && {
         let pointers = u.args[0].is_pointer() || u.result.is_pointer();
         u.args[0].width() == u.result.width() && (!pointers || u.args[0].element() == u.result.element())
     };
@@ -154,16 +154,24 @@ signatures! {
     VECTOR_1: [LANES] -> [LANES];
     EXTRACT_ELEMENT: [LANES, INDEX] -> [LANE];
     INSERT_ELEMENT: [LANES, LANE, INDEX] -> [LANES];
-    SHUFFLE: [LANES, LANES, exactly(32, OTHER_VECTOR)] -> [OTHER_LANES];
+    SHUFFLE: [LANES, LANES, exactly(32, OTHER_VECTOR)] -> [OTHER_LANES] if |u| {
+        let is_splat = || u.inst.args[2].constant().is_some_and(|mask| mask.lanes[0].bits().is_none_or(Bits::is_zero));
+        scale_alike(u) && (!u.result.is_scalable() || is_splat())
+    };
+    VSCALE: [] -> [INDEX];
+    STEPS: [] -> [INTS];
     EXTRACT_SUBVECTOR: [LANES, OFFSET] -> [OTHER_LANES] if |u| is_part(u.result, u.args[0], u.immediate(1));
     INSERT_SUBVECTOR: [LANES, OTHER_LANES, OFFSET] -> [LANES] if |u| is_part(u.args[1], u.result, u.immediate(2));
     BUILD_VECTOR: [slot(Kind::Lanes, 1, Shape::Scalar)] repeat 0 -> [LANES] if |u| {
         let truncates = is_int(u.args[0]) && is_int(u.result) && !widens(u);
-        u.args.len() == u.result.lane_count() && (truncates || u.args[0].element() == u.result.element())
+        scale_alike(u) && u.args.len() == u.result.lane_count() && (truncates || u.args[0].element() == u.result.element())
     };
-    CONCAT: [LANES] repeat 0 -> [OTHER_LANES] if |u| u.args.len() * u.args[0].lane_count() == u.result.lane_count();
+    CONCAT: [LANES] repeat 0 -> [OTHER_LANES] if |u| {
+        scale_alike(u) && u.args.len() * u.args[0].lane_count() == u.result.lane_count()
+    };
     EXTEND_IN_REGISTER: [INTS] -> [slot(Kind::Int, 1, OTHER_VECTOR)] if |u| {
-        widens(u) && u.result.lane_count() < u.args[0].lane_count() && u.args[0].width() <= u.result.width()
+        let fits = u.result.lane_count() < u.args[0].lane_count() && u.args[0].width() <= u.result.width();
+        scale_alike(u) && widens(u) && fits
     };
     EXTRACT_VALUE: [ANY] -> [OTHER_ANY] if |u| member_is(u, u.result);
     INSERT_VALUE: [ANY, OTHER_ANY] -> [ANY] if |u| member_is(u, u.args[1]);
@@ -257,9 +265,20 @@ fn predicate_fits(u: &Use) -> bool {
     !u.inst.predicate.name(u.args[0].format().is_some()).is_empty()
 }
 
+fn same_shape(a: &Type, b: &Type) -> bool {
+    a.shape() == b.shape() && a.vscale() == b.vscale()
+}
+
+/// Whether the first operand and the result are both scalable, or neither.
+fn scale_alike(u: &Use) -> bool {
+    u.args[0].vscale() == u.result.vscale()
+}
+
+/// Whether a fixed part lies inside a scalable whole is known only at run time.
 fn is_part(part: &Type, whole: &Type, first: u64) -> bool {
-    let lanes = part.lane_count() as u64;
-    first.is_multiple_of(lanes) && first.saturating_add(lanes) <= whole.lane_count() as u64
+    let [lanes, room] = [part, whole].map(|ty| ty.at_vscale(1).lane_count() as u64);
+    let is_inside = part.is_scalable() == whole.is_scalable() && first.saturating_add(lanes) <= room;
+    first.is_multiple_of(lanes) && (is_inside || whole.is_scalable() && !part.is_scalable())
 }
 
 fn member_is(u: &Use, ty: &Type) -> bool {
@@ -272,11 +291,11 @@ fn narrows_to(ty: &Type, bits: u64) -> bool {
 }
 
 fn indices_fit(u: &Use) -> bool {
-    let shapes_agree = u.args.iter().all(|arg| arg.shape().is_none() || arg.shape() == u.result.shape());
+    let shapes_agree = u.args.iter().all(|arg| arg.shape().is_none() || same_shape(arg, u.result));
     let shape_has_source = u.args.iter().any(|arg| arg.shape() == u.result.shape());
     let path_exists = (2..u.args.len()).try_fold(u.inst.pointee.clone(), |ty, index| match ty {
         Type::Array(_, element) => Some((*element).clone()),
-        Type::Vector(_, element) => Some(element.into()),
+        Type::Vector(_, element) | Type::Scalable { element, .. } => Some(element.into()),
         Type::Struct { fields, .. } => fields.get(u.immediate(index) as usize).cloned(),
         _ => None,
     });
@@ -288,7 +307,7 @@ fn is_ieee(u: &Use) -> bool {
 }
 
 fn is_x86(ty: &Type, lanes: &[u32]) -> bool {
-    [128, 256, 512].contains(&ty.width()) && lanes.contains(&lane_bits(ty))
+    !ty.is_scalable() && [128, 256, 512].contains(&ty.width()) && lanes.contains(&lane_bits(ty))
 }
 
 fn x86_shifts(u: &Use) -> bool {
@@ -300,7 +319,7 @@ fn x86_masks(mask: &Type, value: &Type) -> bool {
 }
 
 fn is_neon(ty: &Type) -> bool {
-    [64, 128].contains(&ty.width()) && [8, 16, 32, 64].contains(&lane_bits(ty))
+    !ty.is_scalable() && [64, 128].contains(&ty.width()) && [8, 16, 32, 64].contains(&lane_bits(ty))
 }
 
 fn are_tables(tables: &[&Type], result: &Type) -> bool {
@@ -336,7 +355,7 @@ impl Slot {
     fn agrees(&self, ty: &Type, other: &Slot, other_ty: &Type) -> bool {
         let same_element = ty.element().map_or(ty == other_ty, |element| Some(element) == other_ty.element());
         let tied_shape = self.shape == other.shape;
-        (self.element != other.element || same_element) && (!tied_shape || ty.shape() == other_ty.shape())
+        (self.element != other.element || same_element) && (!tied_shape || same_shape(ty, other_ty))
     }
 }
 
@@ -370,9 +389,10 @@ impl Signature {
                 Kind::Any => return source(&|arg| arg.element == slot.element).cloned(),
                 _ => source(&|arg| arg.element == slot.element)?.element()?,
             };
-            let shape =
-                if slot.shape == Shape::Scalar { None } else { source(&|arg| arg.shape == slot.shape)?.shape() };
-            Some(Type::shaped(shape, element))
+            if slot.shape == Shape::Scalar {
+                return Some(element.into());
+            }
+            Some(source(&|arg| arg.shape == slot.shape)?.with_element(element))
         };
         match self.results {
             [] => Some(Type::Void),
@@ -412,6 +432,11 @@ impl Function {
         let mut slots = signature.slots(args.len()).unwrap_or_default().into_iter().enumerate();
         if let Some((index, _)) = slots.find(|(index, slot)| slot.immediate && inst.immediate(*index).is_none()) {
             return Err(format!("operand {} of {name} must be a literal", index + 1));
+        }
+        let varies =
+            |it: &crate::Constant| it.ty.vscale().is_some() && it.lanes.iter().any(|lane| *lane != it.lanes[0]);
+        if inst.args.iter().filter_map(|arg| arg.constant()).any(varies) {
+            return Err("a scalable constant has the same in every lane".into());
         }
         let used = Use { inst, args, result: &inst.ty };
         if inst.op == Op::Call || signature.admits(&used) {

@@ -20,8 +20,17 @@ pub enum Type {
     Void,
     Scalar(Scalar),
     Vector(u32, Scalar),
+    /// `<vscale x least x element>`, which has `least * vscale` lanes. See [`Function::at_vscale`](crate::Function).
+    Scalable {
+        least: u32,
+        vscale: u32,
+        element: Scalar,
+    },
     Array(u64, Arc<Type>),
-    Struct { fields: Arc<[Type]>, packed: bool },
+    Struct {
+        fields: Arc<[Type]>,
+        packed: bool,
+    },
 }
 
 impl Scalar {
@@ -67,7 +76,7 @@ impl Type {
     /// The lane type of a scalar or vector.
     pub fn element(&self) -> Option<Scalar> {
         match self {
-            Type::Scalar(element) | Type::Vector(_, element) => Some(*element),
+            Type::Scalar(element) | Type::Vector(_, element) | Type::Scalable { element, .. } => Some(*element),
             _ => None,
         }
     }
@@ -82,12 +91,55 @@ impl Type {
 
     /// The length of a vector.
     pub fn shape(&self) -> Option<u32> {
-        if let Type::Vector(lanes, _) = self { Some(*lanes) } else { None }
+        match self {
+            Type::Vector(lanes, _) => Some(*lanes),
+            Type::Scalable { least, vscale, .. } => Some(least.saturating_mul(*vscale)),
+            _ => None,
+        }
+    }
+
+    /// What a scalable vector's length is a multiple of; `None` for any other type.
+    pub fn vscale(&self) -> Option<u32> {
+        if let Type::Scalable { vscale, .. } = self { Some(*vscale) } else { None }
+    }
+
+    /// Whether it is a scalable vector, or holds one.
+    pub fn is_scalable(&self) -> bool {
+        match self {
+            Type::Scalable { .. } => true,
+            Type::Array(_, element) => element.is_scalable(),
+            Type::Struct { fields, .. } => fields.iter().any(Type::is_scalable),
+            Type::Void | Type::Scalar(_) | Type::Vector(..) => false,
+        }
+    }
+
+    /// The same type where scalable vectors have another length.
+    pub fn at_vscale(&self, vscale: u32) -> Type {
+        self.with_scalable_parts(&|least, _, element| Type::Scalable { least, vscale, element })
+    }
+
+    /// The type with the same lanes and no scalable vector.
+    pub fn fixed(&self) -> Type {
+        self.with_scalable_parts(&|least, vscale, element| Type::Vector(least * vscale, element))
+    }
+
+    fn with_scalable_parts(&self, make: &dyn Fn(u32, u32, Scalar) -> Type) -> Type {
+        match self {
+            &Type::Scalable { least, vscale, element } => make(least, vscale, element),
+            Type::Array(length, element) => Type::Array(*length, element.with_scalable_parts(make).into()),
+            Type::Struct { fields, packed } => {
+                Type::Struct { fields: fields.iter().map(|it| it.with_scalable_parts(make)).collect(), packed: *packed }
+            }
+            Type::Void | Type::Scalar(_) | Type::Vector(..) => self.clone(),
+        }
     }
 
     /// The same shape over another lane type.
     pub fn with_element(&self, element: Scalar) -> Type {
-        Type::shaped(self.shape(), element)
+        match *self {
+            Type::Scalable { least, vscale, .. } => Type::Scalable { least, vscale, element },
+            _ => Type::shaped(self.shape(), element),
+        }
     }
 
     pub fn lane_count(&self) -> usize {
@@ -95,6 +147,7 @@ impl Type {
             Type::Void => 0,
             Type::Scalar(_) => 1,
             Type::Vector(lanes, _) => *lanes as usize,
+            Type::Scalable { least, vscale, .. } => *least as usize * *vscale as usize,
             Type::Array(length, element) => (*length as usize).saturating_mul(element.lane_count()),
             Type::Struct { fields, .. } => fields.iter().map(Type::lane_count).fold(0, usize::saturating_add),
         }
@@ -103,7 +156,9 @@ impl Type {
     pub fn lane_types(&self) -> Vec<Scalar> {
         match self {
             Type::Void => Vec::new(),
-            Type::Scalar(element) | Type::Vector(_, element) => vec![*element; self.lane_count()],
+            Type::Scalar(element) | Type::Vector(_, element) | Type::Scalable { element, .. } => {
+                vec![*element; self.lane_count()]
+            }
             Type::Array(length, element) => element.lane_types().repeat(*length as usize),
             Type::Struct { fields, .. } => fields.iter().flat_map(Type::lane_types).collect(),
         }
@@ -160,6 +215,7 @@ impl fmt::Display for Type {
             Type::Void => f.write_str("void"),
             Type::Scalar(element) => element.fmt(f),
             Type::Vector(lanes, element) => write!(f, "<{lanes} x {element}>"),
+            Type::Scalable { least, element, .. } => write!(f, "<vscale x {least} x {element}>"),
             Type::Array(length, element) => write!(f, "[{length} x {element}]"),
             Type::Struct { fields, packed } => f.write_str(&braced(fields.iter().map(Type::to_string), *packed)),
         }

@@ -17,6 +17,7 @@ Arguments:
   @a, @a+4, null                       a pointer into the object `a`
   a=0102uupp, a+16=ff                  its bytes (uu undef, pp poison); the others are zero
   a:size=64, a:at=0x1000               its size and address
+  vscale=4                             the length of scalable vectors [default: the shortest]
   denormals=preserve-sign              what a dynamic denormal mode turns out to be
 
 Example:
@@ -183,7 +184,7 @@ fn value(ty: &Type, lanes: &[Shown]) -> String {
     let lanes = lanes.iter().map(|lane| lane.text.as_str()).collect::<Vec<_>>().join(", ");
     match ty {
         Type::Scalar(_) => format!("{ty} {lanes}"),
-        Type::Vector(..) => format!("{ty} <{lanes}>"),
+        Type::Vector(..) | Type::Scalable { .. } => format!("{ty} <{lanes}>"),
         _ => format!("{ty} {{{lanes}}}"),
     }
 }

@@ -136,6 +136,7 @@ impl LaneGraph {
         let count = inst.ty.lane_count();
         let first = |index: usize| match inst.op {
             Op::ExtractValue | Op::InsertValue => Some(function.type_of(&inst.args[0]).member(&inst.path)?.1),
+            Op::ExtractSubvector | Op::InsertSubvector => function.subvector_start(inst),
             _ => usize::try_from(inst.immediate(index)?).ok(),
         };
         match inst.op {

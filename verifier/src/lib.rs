@@ -22,6 +22,7 @@ mod rule_assumption;
 mod rule_freeze;
 mod rule_memo;
 mod satisfy;
+mod scalable;
 #[doc(hidden)]
 pub mod smt;
 mod tail;
@@ -32,5 +33,6 @@ mod z3_release;
 
 pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
 pub use rule_assumption::Assumption;
+pub use scalable::verify_each_length;
 pub use verify::{Budget, Coverage, Report, Verdict, verify};
 pub use z3_release::check_z3;

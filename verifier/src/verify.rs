@@ -59,7 +59,10 @@ pub struct Coverage {
 
 impl std::fmt::Display for Coverage {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "no failure on {} inputs", self.inputs)?;
+        match self.inputs {
+            0 => f.write_str("no failure on any input")?,
+            inputs => write!(f, "no failure on {inputs} inputs")?,
+        }
         if self.bound > 0 {
             write!(f, ", with up to {} iterations", self.bound)?;
         }
@@ -82,6 +85,13 @@ pub struct Report {
 
 /// Decides whether `after` may replace `before`. Any thread may call this.
 pub fn verify(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Report {
+    if before.depends_on_vscale() || after.depends_on_vscale() {
+        return crate::verify_each_length(before, options, budget, |vscale| after.at_vscale(vscale));
+    }
+    verify_one_length(before, after, options, budget)
+}
+
+pub(crate) fn verify_one_length(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Report {
     let deadline = budget.deadline();
     let solver = Solver { deadline, dump: budget.dump_smt.as_deref() };
     let mut contested = Vec::new();

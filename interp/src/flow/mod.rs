@@ -72,6 +72,9 @@ pub fn evaluate<'a>(
     side: Side,
     options: &'a Options,
 ) -> Result<Evaluation<'a>, Trouble> {
+    if function.vscale.is_none() && function.depends_on_vscale() {
+        return Err(Error::unsupported(function.at, "scalable vectors whose length is not chosen").into());
+    }
     let machine = Machine::new(g, world, function, side, options);
     let args = world.args.iter().map(|lanes| lanes.iter().map(|lane| machine.choices.input(lane)).collect());
     let args = args.map(|lanes| (lanes, Sharing::None)).collect();

@@ -50,6 +50,17 @@ fn name_and_offset(text: &str) -> Result<(&str, u64), String> {
     Ok((&text[..sign], if text[sign..].starts_with('-') { offset.wrapping_neg() } else { offset }))
 }
 
+/// Without a setting, the shortest that the function allows.
+fn vscale(function: &Function, settings: &[&String]) -> Result<Option<u32>, String> {
+    let allowed = function.vscales(None);
+    let Some(text) = settings.iter().rev().find_map(|setting| setting.strip_prefix("vscale=")) else {
+        return Ok(function.vscale.or(allowed.first().copied()).filter(|_| function.depends_on_vscale()));
+    };
+    let (least, most) = function.vscale_range(None).into_inner();
+    let refusal = || format!("`vscale` of @{} is a power of two from {least} to {most}", function.name);
+    text.parse().ok().filter(|vscale| allowed.contains(vscale)).map(Some).ok_or_else(refusal)
+}
+
 struct Reader<'f> {
     function: &'f Function,
     globals: BTreeSet<Arc<str>>,
@@ -92,6 +103,7 @@ impl Reader<'_> {
         match subject.strip_prefix("event.").and_then(|index| index.parse::<usize>().ok()) {
             Some(index @ 1..=MOST_REPLIES) => self.set_reply(index - 1, property, value),
             Some(_) => Err(format!("events are numbered from 1 to {MOST_REPLIES}")),
+            None if key == "vscale" => Ok(()),
             None if key == "denormals" => denormals(value).map(|mode| self.input.denormals = mode),
             None => self.set_object(subject, property, value),
         }
@@ -216,7 +228,8 @@ impl Input {
             let (name, wanted, given) = (&function.name, params.len(), values.len());
             return Err(format!("@{name} takes {wanted} arguments ({}), not {given}", params.join(", ")));
         }
-        let (input, sizes, pointers) = Default::default();
+        let input = Input { vscale: vscale(function, &settings)?, ..Input::default() };
+        let (function, (sizes, pointers)) = (&*input.fixing(function).map_err(|it| it.message)?, Default::default());
         let mut reader = Reader { function, globals: named_symbols(function), input, sizes, pointers };
         for (key, value) in settings.iter().filter_map(|setting| setting.split_once('=')) {
             reader.set(key, value).map_err(|message| format!("in `{key}=`: {message}"))?;

@@ -9,6 +9,7 @@ pub(crate) use object::locate;
 pub use object::{Byte, Object, StoredPointer};
 
 use laneproof_ir::{DenormalMode, Denormals, Error, Format, Function, Lane, Result, Scalar};
+use std::borrow::Cow;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -21,6 +22,8 @@ pub struct Input {
     pub denormals: Denormals,
     /// What the world does at each event, in order. Past the last, a call returns zero and changes nothing.
     pub replies: Vec<Reply>,
+    /// The length of scalable vectors, if the function depends on it.
+    pub vscale: Option<u32>,
     /// The formats for which a dynamic mode turns out otherwise.
     pub(crate) format_denormals: Vec<(Format, DenormalMode)>,
     /// What the user calls the objects, if anything.
@@ -67,6 +70,14 @@ impl From<Lane> for Value {
 impl Input {
     pub fn new(args: Vec<Vec<Value>>, objects: Vec<Object>) -> Input {
         Input { args, objects, ..Input::default() }
+    }
+
+    /// `function` at this input's `vscale`.
+    pub fn fixing<'f>(&self, function: &'f Function) -> Result<Cow<'f, Function>> {
+        match self.vscale {
+            Some(vscale) if function.vscale != self.vscale => function.at_vscale(vscale).map(Cow::Owned),
+            _ => Ok(Cow::Borrowed(function)),
+        }
     }
 
     /// What a `dynamic` mode turns out to be for the inputs, or the outputs, of a format.
@@ -158,7 +169,8 @@ impl Input {
             let types = param.ty.lane_types();
             types.len() == lanes.len() && types.iter().zip(lanes).all(fits)
         });
-        if all_fit && function.params.len() == self.args.len() {
+        let has_its_length = self.vscale.zip(function.vscale).is_none_or(|(ours, theirs)| ours == theirs);
+        if all_fit && has_its_length && function.params.len() == self.args.len() {
             return Ok(());
         }
         Err(Error::invalid(function.at, "the input does not have the types of the parameters"))

@@ -1,7 +1,7 @@
 //! Writes an input as the words that `laneproof run` takes.
 
 use super::{Byte, Holder, Input, Reply, Value};
-use laneproof_ir::{Constant, Denormals, Function, Lane, Scalar, Type};
+use laneproof_ir::{Constant, Denormals, Function, Lane, Param, Scalar, Type};
 
 pub(super) const MODES: [(&str, Denormals); 3] =
     [("ieee", Denormals::Kept), ("preserve-sign", Denormals::PreserveSign), ("positive-zero", Denormals::PositiveZero)];
@@ -23,8 +23,12 @@ fn digits(byte: &Byte) -> String {
 
 impl Input {
     pub fn to_arguments(&self, function: &Function) -> Vec<String> {
-        let args = function.params.iter().zip(&self.args);
-        let mut words: Vec<String> = args.map(|(param, lanes)| self.argument(&param.ty, lanes)).collect();
+        let (args, vscale) = (function.params.iter().zip(&self.args), self.vscale.or(function.vscale));
+        let argument = |(param, lanes): (&Param, &Vec<Value>)| {
+            self.argument(&param.ty.at_vscale(vscale.unwrap_or(1)).fixed(), lanes)
+        };
+        let mut words: Vec<String> = args.map(argument).collect();
+        words.extend(vscale.map(|vscale| format!("vscale={vscale}")));
         let has_address_space = |index: usize| self.objects[index].space.map(|it| (self.object_name(index), it));
         for (index, object) in self.objects.iter().enumerate() {
             let name = self.object_name(index);

@@ -14,6 +14,9 @@ const PADDING: &str = "what fills a stored value up to whole bytes";
 pub(super) fn lanes(step: &Step, op: Plain, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
     let places = step.inst.op.places().expect("it is an access");
     let ty = places.value.map_or(&step.inst.ty, |value| step.type_of(value));
+    if ty.is_scalable() && ty.lane_types().iter().any(|lane| !lane.width().is_multiple_of(8)) && !fills_bytes(ty) {
+        return Err(step.machine.unsupported(format!("an access to {ty}, which fills no whole bytes")));
+    }
     let place = usable(step, args[places.pointer][0], places.pointer, Term::TRUE, step.inst.align);
     let touch =
         touch(step, place, Extent::Bytes(stored_size(&step.function.layout, ty)), Term::TRUE, op == Plain::Store);
@@ -37,6 +40,11 @@ pub(super) fn lanes(step: &Step, op: Plain, args: &[Vec<Sym>], shared: Sharing) 
         }
         None => seen.map_or_else(|| load(step, &touch, ty), |lanes| (lanes, Sharing::None)),
     })
+}
+
+/// LLVM does not say where the padding of other scalable vectors lies.
+fn fills_bytes(ty: &Type) -> bool {
+    ty.element().is_some() && ty.at_vscale(1).width().is_multiple_of(8)
 }
 
 pub(super) fn pointer_of(place: Place) -> Sym {
@@ -79,7 +87,7 @@ fn members<'t>(layout: &Layout, ty: &'t Type, start: u64, found: &mut Vec<(u64, 
                 members(layout, field, start + layout.field_offset(fields, *packed, index), found);
             }
         }
-        Type::Scalar(_) | Type::Vector(..) => found.push((start, ty)),
+        Type::Scalar(_) | Type::Vector(..) | Type::Scalable { .. } => found.push((start, ty)),
         Type::Void => {}
     }
 }

@@ -8,6 +8,7 @@ mod call;
 mod compare;
 mod float;
 mod integer;
+mod length;
 mod masked;
 mod object;
 mod pointer;
@@ -59,6 +60,7 @@ fn compute(step: &Step, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>,
         Family::Float(op) => each_lane(args, |lanes| float::arithmetic(step, op, step.inst.flags, lanes)),
         Family::MinMax(op) => each_lane(args, |lanes| float::min_max(step, op, lanes)),
         Family::Vector(op) => vector::rearranged(step, op, args),
+        Family::Length(op) => length::lanes(step, op),
         Family::Reduction(op) => vec![reduce::lane(step, op, &args.concat())],
         Family::Pointer(op) => pointer::lanes(step, op, args)?,
         Family::Plain(op) => return access::lanes(step, op, args, shared),

@@ -76,7 +76,9 @@ fn address(step: &Step, lanes: &[Sym]) -> Sym {
                 ty = &fields[field];
                 (g.word(width, layout.field_offset(fields, *packed, field)), 1)
             }
-            (_, Type::Vector(_, lane)) => (index, layout.lane_stride(*lane, step.machine.options.release)),
+            (_, Type::Vector(_, lane) | Type::Scalable { element: lane, .. }) => {
+                (index, layout.lane_stride(*lane, step.machine.options.release))
+            }
             (_, Type::Array(_, element)) => {
                 ty = element;
                 (index, layout.stride(ty))

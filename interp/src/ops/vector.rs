@@ -60,7 +60,9 @@ pub(super) fn rearranged(step: &Step, op: Vector, args: &[Vec<Sym>]) -> Vec<Sym>
     let (g, inst, width) = (step.g, step.inst, step.to.width());
     let (first, count) = (&args[0], inst.ty.lane_count());
     let member = || step.type_of(0).member(&inst.path).map_or(0, |(_, first)| first);
-    let offset = || inst.immediate(args.len() - 1).unwrap_or(0) as usize;
+    let part = |moved: &dyn Fn(usize) -> Vec<Sym>| {
+        step.function.subvector_start(inst).map_or_else(|| vec![Sym::poison(g, width); count], moved)
+    };
     let inserted = |start: usize| [&first[..start], &args[1], &first[start + args[1].len()..]].concat();
     let low_lanes = |change: &dyn Fn(Term) -> Term| {
         first[..count].iter().map(|lane| Sym::new(change(lane.bits), lane.poison)).collect()
@@ -84,9 +86,9 @@ pub(super) fn rearranged(step: &Step, op: Vector, args: &[Vec<Sym>]) -> Vec<Sym>
             };
             args[2].iter().map(entry).collect()
         }
-        ExtractSubvector => first[offset()..][..count].to_vec(),
+        ExtractSubvector => part(&|start| first[start..][..count].to_vec()),
         ExtractValue => first[member()..][..count].to_vec(),
-        InsertSubvector => inserted(offset()),
+        InsertSubvector => part(&inserted),
         InsertValue => inserted(member()),
         Reverse => with_result_flags(step, first.iter().rev().copied().collect()),
         BuildVector => args.iter().map(|arg| Sym { bits: g.extract(arg[0].bits, 0, width), ..arg[0] }).collect(),

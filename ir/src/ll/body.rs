@@ -194,10 +194,10 @@ impl Parser<'_, '_> {
             inst.path.push(self.cursor.number()?);
         }
         let args: Vec<&Type> = inst.args.iter().map(|arg| self.function.type_of(arg)).collect();
-        let shape = args.iter().find_map(|arg| arg.shape());
+        let shaped = args.iter().copied().find(|arg| arg.shape().is_some()).unwrap_or(&ty);
         inst.ty = match op {
             Op::Load => return Ok(()),
-            Op::Gep => Type::shaped(shape, ty.element().unwrap_or(Scalar::POINTER)),
+            Op::Gep => shaped.with_element(ty.element().unwrap_or(Scalar::POINTER)),
             Op::ExtractValue => ty.member(&inst.path).map_or(Type::Void, |(member, _)| member.clone()),
             _ if super::print::is_cast(op) => self.cursor.expect("to").and_then(|()| self.ty())?,
             _ => signature.infer(&args).unwrap_or(ty),

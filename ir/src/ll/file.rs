@@ -124,6 +124,8 @@ fn read_module(
         } else {
             Err(name.invalid(format!("@{} is defined twice", name.text)))
         };
+        let most_vscale = module.triple.as_deref().and_then(crate::scalable::most_vscale_of);
+        let function = function.map(|function| Function { most_vscale, ..function });
         module.definitions.push(Definition { name: name.name().into(), at: start.peek().at, span, function });
     }
     super::symbols::share(scope.symbols.take(), &mut module.definitions);

@@ -3,7 +3,8 @@
 use crate::{Format, Function, Inst, Op, Scalar, Spelling, Type};
 
 /// Second names, and names of earlier releases.
-const OTHER_NAMES: [(&str, Op); 11] = [
+const OTHER_NAMES: [(&str, Op); 12] = [
+    ("experimental.stepvector", Op::StepVector),
     ("llrint", Op::LRint),
     ("llround", Op::LRound),
     ("amdgcn.ldexp", Op::Ldexp),
@@ -24,6 +25,7 @@ pub(super) fn mangled(ty: &Type) -> String {
         Type::Scalar(Scalar::Float(format)) => format!("f{}", format.width()),
         Type::Scalar(Scalar::Pointer { space, .. }) => format!("p{space}"),
         Type::Vector(lanes, element) => format!("v{lanes}{}", mangled(&Type::Scalar(*element))),
+        Type::Scalable { least, element, .. } => format!("nxv{least}{}", mangled(&Type::Scalar(*element))),
         Type::Array(length, element) => format!("a{length}{}", mangled(element)),
         Type::Struct { fields, .. } => format!("sl_{}s", fields.iter().map(mangled).collect::<String>()),
         Type::Scalar(Scalar::Int(_)) | Type::Void => ty.to_string(),
@@ -56,7 +58,7 @@ pub(super) fn overloads<'f>(function: &'f Function, inst: &'f Inst) -> Vec<&'f T
         Ldexp | InsertSubvector | MaskedStore | Scatter | PtrMask => vec![arg(0), arg(1)],
         Frexp => vec![arg(0), result.member(&[1]).map_or(result, |(exponent, _)| exponent)],
         ReduceFAdd | ReduceFMul => vec![arg(1)],
-        ExpandLoad | Tbl | Tbx => vec![result],
+        ExpandLoad | Tbl | Tbx | VScale | StepVector => vec![result],
         _ => vec![arg(0)],
     }
 }

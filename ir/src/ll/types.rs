@@ -123,14 +123,7 @@ impl<'t> Parser<'t, '_> {
                 let packed = self.fields(true, progress)?;
                 self.cursor.expect(">").map(|()| packed)
             }
-            (Kind::Mark, "<") if self.cursor.eat("vscale") => Err(token.unsupported("a scalable vector")),
-            (Kind::Mark, "<") => match self.repeated(">", &mut Progress::default())? {
-                (lanes, _) if lanes > limits::LANES as u64 => {
-                    Err(token.unsupported(format!("a vector with more than the limit of {} lanes", limits::LANES)))
-                }
-                (lanes @ 1.., Type::Scalar(element)) => Ok(Type::Vector(lanes as u32, element)),
-                _ => Err(token.invalid("a vector has one or more lanes of a scalar type")),
-            },
+            (Kind::Mark, "<") => self.vector(token),
             (Kind::Mark, "[") => match self.repeated("]", progress)? {
                 (length @ 1.., element) if element.lane_count() == 0 => {
                     Err(token.unsupported(format!("an array of {length} empty values")))
@@ -138,6 +131,23 @@ impl<'t> Parser<'t, '_> {
                 (length, element) => Ok(Type::Array(length, Arc::new(element))),
             },
             _ => Err(token.instead_of("a type")),
+        }
+    }
+
+    fn vector(&mut self, token: Token) -> Result<Type> {
+        let is_scalable = self.cursor.eat("vscale");
+        if is_scalable {
+            self.cursor.expect("x")?;
+        }
+        match self.repeated(">", &mut Progress::default())? {
+            (lanes, _) if lanes > limits::LANES as u64 => {
+                Err(token.unsupported(format!("a vector with more than the limit of {} lanes", limits::LANES)))
+            }
+            (least @ 1.., Type::Scalar(element)) if is_scalable => {
+                Ok(Type::Scalable { least: least as u32, vscale: 1, element })
+            }
+            (lanes @ 1.., Type::Scalar(element)) => Ok(Type::Vector(lanes as u32, element)),
+            _ => Err(token.invalid("a vector has one or more lanes of a scalar type")),
         }
     }
 

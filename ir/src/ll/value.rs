@@ -102,12 +102,16 @@ impl Parser<'_, '_> {
         let first = self.cursor.peek();
         let members = match ty {
             Type::Scalar(scalar) => return Ok(Constant::splat(ty.clone(), self.lane(*scalar, false)?).into()),
-            Type::Vector(lanes, _) if self.cursor.eat("splat") => {
+            Type::Vector(..) | Type::Scalable { .. } if self.cursor.eat("splat") => {
                 self.cursor.expect("(")?;
                 let lane = self.typed_value()?;
                 self.cursor.expect(")")?;
-                vec![lane; *lanes as usize]
+                if ty.is_scalable() && lane.constant().is_none() {
+                    return Err(first.unsupported("a scalable splat of what is no literal"));
+                }
+                vec![lane; ty.lane_count()]
             }
+            Type::Scalable { .. } => return Err(first.instead_of(&format!("a value of type {ty}"))),
             Type::Array(..) if first.is("c") => {
                 let lanes = self.string(ty)?.into_iter().map(|byte| Lane::Bits(Bits::new(8, byte.into())));
                 return Ok(Constant::new(ty.clone(), lanes).into());
@@ -115,7 +119,7 @@ impl Parser<'_, '_> {
             _ => self.members(ty, |parser, _| parser.typed_value())?,
         };
         let expected = |index: usize| match ty {
-            Type::Vector(_, element) => Some(Type::Scalar(*element)),
+            Type::Vector(_, element) | Type::Scalable { element, .. } => Some(Type::Scalar(*element)),
             _ => ty.member(&[index as u32]).map(|(member, _)| member.clone()),
         };
         if !members
@@ -213,23 +217,23 @@ impl Parser<'_, '_> {
         let is_followed = past.skip_group().is_ok() && !past.at_end() && !",)>]}".contains(past.peek().text);
         if types::starts_type(first) && is_followed {
             let stated = self.ty()?;
-            if stated != *ty && Some(&stated) != ty.element().map(Type::Scalar).as_ref() {
+            if stated != ty.at_vscale(1) && Some(&stated) != ty.element().map(Type::Scalar).as_ref() {
                 return Err(first.invalid(format!("this value has the type {stated}, not {ty}")));
             }
         }
         let lanes = match (self.filler(ty), ty) {
             (Some(filled), _) => filled.lanes.to_vec(),
             (_, Type::Scalar(scalar)) => vec![self.lane(*scalar, true)?],
-            (_, Type::Vector(_, element)) if self.cursor.peek().is("<") => {
+            (_, Type::Vector(_, element) | Type::Scalable { element, .. }) if self.cursor.peek().is("<") => {
                 self.members(ty, |parser, _| parser.loose_lanes(&Type::Scalar(*element)))?.concat()
             }
-            (_, Type::Vector(lanes, element)) => {
+            (_, Type::Vector(_, element) | Type::Scalable { element, .. }) => {
                 let bracketed = self.cursor.eat("splat") && self.cursor.eat("(");
                 let lane = self.loose_lanes(&Type::Scalar(*element))?.remove(0);
                 if bracketed {
                     self.cursor.expect(")")?;
                 }
-                vec![lane; *lanes as usize]
+                vec![lane; ty.lane_count()]
             }
             _ => {
                 let member = |index: usize| ty.member(&[index as u32]).map_or(&Type::Void, |(member, _)| member);
@@ -256,6 +260,15 @@ impl Parser<'_, '_> {
         if op == Op::Bitcast && inst.ty == *self.function.type_of(&inst.args[0]) {
             return Ok(inst.args.remove(0));
         }
-        self.add_expression(inst, token)
+        self.old_splat(&inst).map_or_else(|| self.add_expression(inst, token), |splat| Ok(splat.into()))
+    }
+
+    /// Before LLVM 19, a scalable splat is written as a shuffle of an insertion.
+    fn old_splat(&self, shuffle: &Inst) -> Option<Constant> {
+        let is_splat = shuffle.op == Op::ShuffleVector && shuffle.ty.is_scalable() && shuffle.immediate(2) == Some(0);
+        let insert = self.function.definition(&shuffle.args[0]).filter(|_| is_splat)?;
+        let is_first = insert.op == Op::InsertElement && insert.immediate(2) == Some(0);
+        let lane = insert.args.get(1).filter(|_| is_first)?.constant()?.lanes[0].clone();
+        Some(Constant::splat(shuffle.ty.clone(), lane))
     }
 }

@@ -146,9 +146,12 @@ impl Op {
         matches!(self.family(), Family::Compare(_))
     }
 
-    /// Whether it has a meaning only in a function of a module: with blocks, symbols, stack objects or events.
+    /// Whether it has a meaning only in a function of a module: with blocks, symbols, stack objects, events or a
+    /// `vscale`.
     pub fn needs_a_module(self) -> bool {
-        matches!(self, Op::Phi | Op::Address) || matches!(self.effect(), Effect::Allocates | Effect::Acts)
+        matches!(self, Op::Phi | Op::Address)
+            || matches!(self.family(), Family::Length(_))
+            || matches!(self.effect(), Effect::Allocates | Effect::Acts)
     }
 }
 

@@ -176,6 +176,12 @@ operations! {
         InsertValue "insertvalue" Instruction, INSERT_VALUE, NONE, Moved, Pure, Ordered, Keeps, Exact, Any;
     }
 
+    /// Operations that tell how long vectors are.
+    Length {
+        VScale "vscale" Intrinsic("vscale"), VSCALE, NONE, Across, Pure, Ordered, Keeps, Exact, Any;
+        StepVector "step_vector" Intrinsic("stepvector"), STEPS, NONE, Across, Pure, Ordered, Keeps, Exact, Any;
+    }
+
     /// From all lanes to one.
     Reduction {
         ReduceAdd "reduce_add" Intrinsic("vector.reduce.add"), INT_REDUCE, NONE,

@@ -176,6 +176,7 @@ impl Printer<'_> {
         let experimental = match inst.op {
             ExtractSubvector | InsertSubvector => self.release < 15,
             Reverse => self.release < 19,
+            StepVector => self.release < 20,
             _ => false,
         };
         let tables = intrinsic::table_count(inst);

@@ -64,6 +64,16 @@ pub fn value_names(function: &Function) -> Vec<String> {
     (0..function.body.len()).map(|index| names.name(&Operand::Inst(index)).into()).collect()
 }
 
+fn old_splat(constant: &crate::Constant) -> Option<String> {
+    let (ty, lane) = (&constant.ty, &constant.lanes.first()?);
+    let element = ty.element().filter(|_| ty.is_scalable() && lane.bits().is_some_and(|bits| !bits.is_zero()))?;
+    let first = format!("insertelement ({ty} poison, {element} {}, i32 0)", lane.literal(element));
+    Some(format!(
+        "shufflevector ({ty} {first}, {ty} poison, {} zeroinitializer)",
+        ty.with_element(crate::Scalar::Int(32))
+    ))
+}
+
 fn quoted(name: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "._$-".contains(c);
     let is_bare = name.chars().all(plain) && !name.starts_with(|c: char| c.is_ascii_digit()) && !name.is_empty();
@@ -109,6 +119,7 @@ impl<'f> Printer<'f> {
     fn value(&self, operand: &Operand) -> String {
         let is_address = self.function.definition(operand).is_some_and(|inst| inst.op == Op::Address);
         match operand {
+            Operand::Const(constant) if self.release < 19 => old_splat(constant).unwrap_or(constant.to_string()),
             Operand::Const(constant) => constant.to_string(),
             _ => format!("{}{}", if is_address { '@' } else { '%' }, quoted(self.names.name(operand))),
         }

@@ -52,7 +52,9 @@ impl Shared {
                     Type::Array(_, ty) => {
                         format!("[{}]", members.iter().map(|it| typed(it, ty)).collect::<Vec<_>>().join(", "))
                     }
-                    Type::Void | Type::Scalar(_) | Type::Vector(..) => unreachable!("only an aggregate has members"),
+                    Type::Void | Type::Scalar(_) | Type::Vector(..) | Type::Scalable { .. } => {
+                        unreachable!("only an aggregate has members")
+                    }
                 }
             }
         }

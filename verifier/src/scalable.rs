@@ -1,0 +1,81 @@
+//! Functions with scalable vectors: one check for each length, from short to long.
+
+use crate::verify::verify_one_length;
+use crate::{Budget, Coverage, Report, Verdict};
+use laneproof_interp::Options;
+use laneproof_ir::{Function, Result, Target, limits};
+use std::time::Instant;
+
+/// Where there are too many lengths for a proof, they are tried up to these, and at least two are.
+const MOST_TESTED_LANES: usize = 32;
+const MOST_TESTED_VSCALE: u32 = 1024;
+
+/// The lengths to try, and whether they are all that `before` allows.
+fn lengths(before: &Function, options: &Options) -> (Vec<u32>, bool) {
+    let target = options.target.or(Target::implied_by(&[before]));
+    let (allowed, lanes) = (before.vscales(target), before.scalable_lanes());
+    let most = *before.vscale_range(target).end();
+    if most < u32::MAX && lanes.saturating_mul(most as usize) <= limits::LANES / 4 || allowed.len() <= 2 {
+        return (allowed, true);
+    }
+    let is_short = |vscale: &&u32| **vscale <= MOST_TESTED_VSCALE && **vscale as usize * lanes <= MOST_TESTED_LANES;
+    (allowed[..allowed.iter().filter(is_short).count().max(2)].to_vec(), false)
+}
+
+/// As [`verify`](crate::verify), with an after side that `after` makes for each `vscale`.
+pub fn verify_each_length(
+    before: &Function,
+    options: &Options,
+    budget: &Budget,
+    mut after: impl FnMut(u32) -> Result<Function>,
+) -> Report {
+    let ((lengths, are_all), deadline) = (lengths(before, options), budget.deadline());
+    let mut all = Report { verdict: Verdict::Proved, notes: Vec::new(), contested: Vec::new() };
+    let (mut coverage, mut is_proved, mut open) = (Coverage::default(), are_all, None);
+    for vscale in lengths.iter().copied() {
+        let budget = Budget { timeout: deadline.saturating_duration_since(Instant::now()), ..budget.clone() };
+        let report = match before.at_vscale(vscale).and_then(|before| Ok((before, after(vscale)?))) {
+            Ok((before, after)) => verify_one_length(&before, &after, options, &budget),
+            Err(error) => Report { verdict: Verdict::Unsupported(error), notes: Vec::new(), contested: Vec::new() },
+        };
+        report.notes.into_iter().for_each(|note| add_once(&mut all.notes, note));
+        report.contested.into_iter().for_each(|point| add_once(&mut all.contested, point));
+        match report.verdict {
+            verdict @ Verdict::Refuted(_) => return Report { verdict, ..all },
+            Verdict::Proved => coverage.vscale.push(vscale),
+            Verdict::Tested(own) => {
+                (is_proved, coverage.bound) = (false, coverage.bound.max(own.bound));
+                coverage.inputs += own.inputs;
+                coverage.over_reals |= own.over_reals;
+                coverage.vscale.push(vscale);
+            }
+            verdict @ (Verdict::Unknown(_) | Verdict::Unsupported(_)) => {
+                open = Some((vscale, verdict));
+                break;
+            }
+        }
+    }
+    let verdict = match open {
+        None if lengths.is_empty() => Verdict::Unknown("vscale_range holds no power of two".into()),
+        None if is_proved => Verdict::Proved,
+        None => Verdict::Tested(coverage),
+        Some((_, verdict)) if coverage.vscale.is_empty() => verdict,
+        Some((vscale, Verdict::Unknown(reason))) if coverage.vscale.len() < 2 || !is_about_size(&reason, deadline) => {
+            Verdict::Unknown(format!("{reason}, at vscale {vscale}"))
+        }
+        Some((_, verdict)) if coverage.vscale.len() < 2 => verdict,
+        Some(_) => Verdict::Tested(coverage),
+    };
+    Report { verdict, ..all }
+}
+
+/// Any other doubt may be about a failure that only this length has.
+fn is_about_size(reason: &str, deadline: Instant) -> bool {
+    Instant::now() >= deadline || ["out of time", "out of memory", "limit"].iter().any(|words| reason.contains(words))
+}
+
+fn add_once<T: PartialEq>(all: &mut Vec<T>, item: T) {
+    if !all.contains(&item) {
+        all.push(item);
+    }
+}
