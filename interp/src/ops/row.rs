@@ -5,7 +5,7 @@ use crate::eval::{Binding, Frame, Machine, Sharing, Step, Sym, each_lane};
 use laneproof_ir::formula::Builder;
 use laneproof_ir::row::Row;
 use laneproof_ir::{Family, Function, Inst, Lanes, Op, Operand, Result};
-use laneproof_term::Rewrites;
+use laneproof_term::{Prim, Rewrites};
 
 pub(super) fn lanes(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
     let (machine, inst) = (step.machine, step.inst);
@@ -48,6 +48,11 @@ fn without_new_poison(machine: &Machine, frame: &Frame, inst: &Inst) -> Result<V
         let args = operands();
         let (table, place) = (&args[0], args[1][0]);
         return Ok(vec![indexed(g, table, place.bits, table[0]).poisoned(g, place.poison)]);
+    }
+    if let Op::UDiv | Op::SDiv = inst.op {
+        let prim = if inst.op == Op::UDiv { Prim::UDiv } else { Prim::SDiv };
+        let quotient = |lanes: &[Sym]| g.apply(prim, g.width(lanes[0].bits), &[lanes[0].bits, lanes[1].bits]);
+        return Ok(each_lane(&operands(), |lanes| Sym::made_from(g, quotient(lanes), lanes)));
     }
     let mut lanes = super::execute(machine, frame, inst)?.lanes;
     if matches!(inst.op.family(), Family::Integer(_) | Family::Conversion(_)) {

@@ -18,7 +18,7 @@
 //!
 //! The steps see one choice of each undef operand. If they move lanes, each lane of the result is a use of its own, as
 //! in a shuffle. They make no poison: a lane is poison only if one that it reads is, and a `select` reads one arm. So a
-//! formula must say what a shift past the width or a conversion out of range gives, and must not divide by zero.
+//! formula must say what a shift past the width, a conversion out of range or a quotient by zero gives.
 //! Floating-point steps have the freedoms that they would have in the function around them.
 
 mod aarch64;

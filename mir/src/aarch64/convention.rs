@@ -1,61 +1,130 @@
-//! AAPCS64, for values that travel in registers.
+//! AAPCS64 with Apple's changes, for the types as LLVM's legalizer cuts them up.
 
-use super::registers::pitch;
 use crate::convention::{self, Call, Place, stated_extension};
 use crate::frame::Frame;
-use crate::registers::Span;
+use crate::registers::{STACK, Span};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, lane_width};
 use laneproof_ir::{Op, Operand, Result, Type};
-use rustc_hash::FxHashMap;
 
-/// The next free bit of each register file.
-type Free = FxHashMap<&'static str, u32>;
+/// How a value is cut into parts that each take one register.
+struct Parts {
+    is_general: bool,
+    /// The bits of a part, and from one of its lanes to the next.
+    size: u32,
+    stride: u32,
+}
 
-fn place(builder: &Builder, call: &Call, free: &mut Free, ty: &Type) -> Result<Place> {
+fn parts(ty: &Type) -> Option<Parts> {
     let (width, is_float) = (lane_width(ty), ty.format().is_some());
     let is_legal = [8, 16, 32, 64].contains(&width);
-    // The first register is a multiple of `align`.
-    let (file, stride, align) = match ty.shape() {
-        None if is_float => ("q", width, 1),
-        None if width <= 64 => ("x", 64, 1),
-        None if width == 128 => ("x", 128, 2),
-        Some(1) if width == 64 => ("q", 64, 1),
-        Some(3) if is_legal && (16..=32).contains(&width) => ("q", width, 1),
-        // Small integer lanes are promoted until they fill a 64-bit register.
-        Some(lanes @ 2..) if lanes.is_power_of_two() && (is_legal || width == 1 && lanes <= 16) => {
-            ("q", if is_float { width } else { width.max(64 / lanes).max(8) }, 1)
+    let vector = |bits: u32, stride| Some(Parts { is_general: false, size: bits.clamp(64, 128), stride });
+    let apart = |is_general, size| Some(Parts { is_general, size, stride: size });
+    // Small integer lanes are promoted until they fill a register.
+    let stride = |lanes: u32| if is_float { width } else { width.next_power_of_two().max(64 / lanes).max(8) };
+    match ty.shape() {
+        None if is_float => apart(false, width),
+        Some(1) if is_legal && !(is_float && width == 16) => vector(64, width),
+        Some(lanes @ 2..) if lanes.is_power_of_two() && (is_legal || stride(lanes) * lanes <= 128) => {
+            vector(stride(lanes) * lanes, stride(lanes))
         }
-        _ => return call.refuse_type(builder, ty),
-    };
-    let (size, next) = (pitch(file).expect("it is a file"), free.entry(file).or_default());
-    let all =
-        Span::new(file, next.next_multiple_of(size * align), (stride * ty.lane_count() as u32).next_multiple_of(size));
-    *next = all.end();
-    if all.end() > 8 * size {
-        return Err(builder.unsupported("an argument or result on the stack"));
+        Some(lanes @ 2..) if is_legal && [64, 128].contains(&(lanes.next_power_of_two() * width)) => {
+            vector(lanes.next_power_of_two() * width, width)
+        }
+        Some(_) if is_float || width == 64 => apart(false, width),
+        _ if width <= 128 => apart(true, width.next_power_of_two().max(8)),
+        _ => None,
     }
-    Ok(Place::within(all, ty, stride))
+}
+
+/// The next free registers and bit of the stack.
+#[derive(Default)]
+struct Free {
+    general: u32,
+    vector: u32,
+    /// `None` for a result, which never travels there.
+    stack: Option<u32>,
+}
+
+fn is_apple(call: &Call) -> bool {
+    ["darwin", "macos", "ios", "tvos", "watchos", "xros"].iter().any(|system| call.triple.contains(system))
+}
+
+impl Free {
+    /// `may_spill` is false for the members of an array, which stay together. An argument of several 64-bit integers
+    /// starts at an even register.
+    fn take(&mut self, call: &Call, parts: &Parts, starts_several: bool, may_spill: bool) -> Option<Span> {
+        let (file, next, pitch) =
+            if parts.is_general { ("x", &mut self.general, 64) } else { ("q", &mut self.vector, 128) };
+        let count = parts.size.div_ceil(pitch);
+        let is_paired = starts_several && parts.is_general && parts.size >= 64 && self.stack.is_some();
+        let first = if is_paired && !is_apple(call) { next.next_multiple_of(2) } else { *next };
+        if is_paired && first >= 7 {
+            return None;
+        }
+        *next = first + count;
+        if *next <= 8 {
+            return Some(Span::new(file, first * pitch, count * pitch));
+        }
+        let slot = if is_apple(call) { parts.size } else { parts.size.max(64) };
+        let low = self.stack.filter(|_| may_spill && count == 1)?.next_multiple_of(slot);
+        self.stack = Some(low + slot);
+        Some(Span::new(STACK, low, slot))
+    }
+
+    fn place(&mut self, builder: &Builder, call: &Call, ty: &Type, whole: &Type) -> Result<Place> {
+        let is_big_endian = call.target.big_endian;
+        let lacks = |feature| call.feature(feature) == Some(false);
+        let has_registers =
+            |parts: &Parts| parts.is_general || !lacks("fp-armv8") && (ty.shape().is_none() || !lacks("neon"));
+        let is_one_span = |parts: &Parts| !(is_big_endian && parts.is_general && parts.size > 64);
+        let Some(parts) = parts(ty).filter(|parts| has_registers(parts) && is_one_span(parts) && !ty.is_scalable())
+        else {
+            return call.refuse_type(builder, ty);
+        };
+        // Apple packs the stack by a value's own type, which says little of the parts of another.
+        let is_plain = whole == ty && (ty.width() == parts.size || *ty == Type::BOOL);
+        let may_spill = !matches!(whole, Type::Array(..)) && (is_plain || !is_apple(call) || parts.size >= 64);
+        let (each, mut place) =
+            (parts.size / parts.stride, Place { registers: vec![], lanes: vec![], extension: None });
+        for index in 0..ty.lane_count() as u32 {
+            if index % each == 0 {
+                let span = self.take(call, &parts, index == 0 && (ty.lane_count() > 1 || parts.size > 64), may_spill);
+                place.registers.push(span.ok_or_else(|| builder.unsupported(format!("{whole} on the stack")))?);
+            }
+            // A big-endian register holds a vector as one load of all its bits would leave it.
+            let position = if is_big_endian { each - 1 - index % each } else { index % each };
+            let span = place.registers.last().expect("there is one by now");
+            place.lanes.push(Span::new(&span.file, span.low + position * parts.stride, lane_width(ty)));
+        }
+        Ok(place)
+    }
 }
 
 pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
-    if !call.is_plain() || call.target.big_endian {
+    let is_usual =
+        call.is_plain() || ["aarch64_vector_pcs", "aarch64_sve_vector_pcs"].contains(&&call.ir.convention[..]);
+    if !is_usual || call.triple.starts_with("arm64ec") || call.triple.contains("_32") || call.triple.contains("ilp32") {
         return call.refuse_convention(&frame.builder);
     }
-    call.check_attributes(&frame.builder, &[])?;
-    let mut free = Free::default();
+    call.check_attributes(&frame.builder, &["sret"])?;
+    let mut free = Free { stack: Some(0), ..Free::default() };
     call.arguments().try_for_each(|index| {
+        let param = &call.ir.params[index];
         convention::pass(frame, index, |builder, ty| {
-            let extension =
-                stated_extension(&call.ir.params[index].attrs, ty).or((*ty == Type::BOOL).then_some((Op::ZExt, 8)));
-            Ok(Place { extension, ..place(builder, call, &mut free, ty)? })
+            if param.attrs.sret.is_some() {
+                return Ok(Place::within(Span::new("x", 8 * 64, 64), ty, 64));
+            }
+            let place = free.place(builder, call, ty, &param.ty)?;
+            let stated = stated_extension(&param.attrs, ty).filter(|(_, width)| *width <= place.registers[0].width);
+            Ok(Place { extension: stated.or((*ty == Type::BOOL).then_some((Op::ZExt, 8))), ..place })
         })
     })
 }
 
 pub fn result(frame: &mut Frame, call: &Call, _: &Statement) -> Result<Operand> {
-    let mut free = Free::default();
-    convention::returned(frame, &call.ir.result_type(), |builder, ty| {
-        Ok(Place { extension: stated_extension(&call.ir.result_attrs, ty), ..place(builder, call, &mut free, ty)? })
+    let (mut free, whole) = (Free::default(), call.ir.result_type());
+    convention::returned(frame, &whole, |builder, ty| {
+        Ok(Place { extension: stated_extension(&call.ir.result_attrs, ty), ..free.place(builder, call, ty, &whole)? })
     })
 }

@@ -1,7 +1,17 @@
 //! AArch64.
 
 mod convention;
+mod flags;
+mod float;
+mod integer;
+mod lanes;
+mod memory;
+mod neon;
+mod reader;
 mod registers;
+mod selected;
+mod structures;
+mod table;
 
 use crate::blocks::Control;
 use crate::description::{Description, Printing};
@@ -16,7 +26,7 @@ pub static DESCRIPTION: Description = Description {
     shared_spaces: &[],
     pass_arguments: convention::pass_arguments,
     result: convention::result,
-    lift: None,
+    lift: Some(selected::lift),
     printing: Some(Printing {
         fits: |ty| matches!(ty.width(), 32 | 64 | 128) || ty.lane_count() == 1 && ty.format().is_some(),
         files: |ty| match ty.lane_count() == 1 && ty.format().is_none() && ty.width() <= 64 {

@@ -1,5 +1,6 @@
-//! AArch64's physical registers.
+//! AArch64's registers.
 
+use crate::lift::Classes;
 use crate::registers::{RegisterSet, Span, numbered};
 
 /// The prefix, the file and the width of each kind of register, the narrowest of a file first.
@@ -14,7 +15,7 @@ pub const REGISTERS: RegisterSet = RegisterSet {
 };
 
 /// The bits from one register of a file to the next.
-pub fn pitch(file: &str) -> Option<u32> {
+fn pitch(file: &str) -> Option<u32> {
     KINDS.iter().rfind(|(_, known, _)| *known == file).map(|(.., width)| *width)
 }
 
@@ -35,4 +36,28 @@ fn name(span: &Span) -> Option<String> {
     let pitch = pitch(&span.file)?;
     let fitting = KINDS.iter().find(|(_, file, width)| *file == span.file && *width >= span.low % pitch + span.width);
     Some(span.tuple_name(fitting.map_or(&span.file[..], |(prefix, ..)| prefix), pitch))
+}
+
+pub static CLASSES: Classes = Classes { width, subregister, flags: &["$nzcv"] };
+
+/// The name of a class goes on with which registers it has, as `gpr64common` and `fpr128_lo` do.
+fn width(class: &str) -> Option<u32> {
+    let name = class.split('_').next()?.trim_end_matches(|c: char| c.is_ascii_lowercase() && class.contains("pr"));
+    match (name.strip_prefix("gpr").or(name.strip_prefix("fpr")), name) {
+        (Some(width), _) => width.parse().ok(),
+        (_, "dd" | "ddd" | "dddd") => Some(64 * name.len() as u32),
+        (_, "qq" | "qqq" | "qqqq") => Some(128 * name.len() as u32),
+        _ => class.starts_with("tcgpr").then_some(64),
+    }
+}
+
+fn subregister(name: &str, _size: u32) -> Option<(u32, u32)> {
+    let (letter, index) = name.split_once("sub")?;
+    let width = KINDS.iter().find(|(prefix, file, _)| *prefix == letter && *file == "q").map(|(.., width)| *width);
+    match (letter, index) {
+        ("", "_32") => Some((0, 32)),
+        (_, "") => Some((0, width?)),
+        ("d" | "q", "0" | "1" | "2" | "3") => Some((index.parse::<u32>().ok()? * width?, width?)),
+        _ => None,
+    }
 }
