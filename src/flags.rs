@@ -139,6 +139,13 @@ impl Reading {
         Ok(if targets.is_empty() { vec![None] } else { targets.into_iter().map(Some).collect() })
     }
 
+    pub fn leave_target_to_compiler(&self) -> Result<(), String> {
+        if !self.target.is_empty() || self.release.is_some() {
+            return Err("the compiler decides the target and the release: give it -mtriple and -mcpu".into());
+        }
+        Ok(())
+    }
+
     /// The mode bits that the user set, each with its value.
     pub fn bits(&self) -> Result<Vec<(&str, bool)>, String> {
         let bit = |text| match str::split_once(text, '=').unwrap_or((text, "on")) {

@@ -2,7 +2,9 @@
 
 mod alive;
 mod commands;
+mod compiling;
 mod flags;
+mod lit;
 mod pairs;
 mod parallel;
 mod report;
@@ -10,6 +12,8 @@ mod reporter;
 mod rules;
 mod rules_table;
 mod source;
+mod summary;
+mod validation;
 
 use clap::{Parser, Subcommand};
 use report::Status;

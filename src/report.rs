@@ -19,16 +19,20 @@ pub enum Status {
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> ExitCode {
-        ExitCode::from(match status {
-            Status::Success => 0,
-            Status::Failure => 1,
-            Status::BadUsage => 2,
-            Status::Undecided => 3,
-        })
+        ExitCode::from(status.code())
     }
 }
 
 impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Status::Success => 0,
+            Status::Failure => 1,
+            Status::BadUsage => 2,
+            Status::Undecided => 3,
+        }
+    }
+
     pub fn of(verdict: VerdictKind) -> Status {
         use VerdictKind::*;
         match verdict {
@@ -69,6 +73,14 @@ pub struct Record {
     /// More fields for programs.
     pub fields: Map<String, Value>,
     pub counterexample: Option<Box<Counterexample>>,
+    /// Whether the compiler changed the function, if there is one and that is known.
+    pub changed: Option<bool>,
+    /// The line of the test that asked for the check.
+    pub run_line: Option<usize>,
+    /// Of a function in a source file.
+    pub source_line: Option<u32>,
+    /// It is a failure that the user knows of, and that does not fail the run.
+    pub is_known: bool,
 }
 
 impl Record {
@@ -85,7 +97,23 @@ impl Record {
             details,
             fields,
             counterexample: None,
+            changed: None,
+            run_line: None,
+            source_line: None,
+            is_known: false,
         }
+    }
+
+    /// Whether a baseline speaks for it, so that it is only counted.
+    pub fn is_excused(&self) -> bool {
+        matches!(self.verdict, VerdictKind::Unchanged | VerdictKind::AlreadyWrong)
+    }
+
+    /// What was checked, within its file.
+    pub fn subject(&self) -> String {
+        let target = self.target.as_ref().map_or(String::new(), |target| format!(" on {target}"));
+        let line = self.run_line.map_or(String::new(), |line| format!(" (RUN line {line})"));
+        format!("{}{target}{line}", self.name)
     }
 
     pub fn set_unsupported(&mut self, error: &Error) {
@@ -138,12 +166,14 @@ impl Record {
     }
 
     pub fn text(&self) -> String {
-        let target = self.target.as_ref().map_or(String::new(), |target| format!(" on {target}"));
+        let line = self.source_line.map_or(String::new(), |line| format!(":{line}"));
+        let known = if self.is_known { " (known)" } else { "" };
+        let untouched = if self.changed == Some(false) { " (not changed)" } else { "" };
         let reason = if self.reason.is_empty() { String::new() } else { format!(": {}", self.reason) };
         let notes = self.notes.iter().map(|note| format!("note: {note}"));
         let lines: String =
             notes.chain(self.details.lines().map(String::from)).map(|line| format!("  {line}\n")).collect();
-        format!("{}: {}{target}: {}{reason}\n{lines}", self.file, self.name, painted(self.verdict))
+        format!("{}{line}: {}: {}{known}{reason}{untouched}\n{lines}", self.file, self.subject(), painted(self.verdict))
     }
 
     pub fn json(&self) -> String {
@@ -153,6 +183,10 @@ impl Record {
             "reason": self.reason, "notes": self.notes,
         });
         self.fields.iter().for_each(|(key, value)| object[key] = value.clone());
+        self.run_line.inspect(|line| object["run_line"] = (*line).into());
+        if self.is_known {
+            object["known"] = true.into();
+        }
         format!("{object}\n")
     }
 }

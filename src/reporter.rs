@@ -11,6 +11,8 @@ pub struct Reporter {
     format: Format,
     expected: Option<VerdictKind>,
     counts: BTreeMap<VerdictKind, usize>,
+    /// Failures that the user knows of, which are in no count.
+    known: usize,
     errors: usize,
     progress: ProgressBar,
 }
@@ -23,6 +25,7 @@ impl Reporter {
             format,
             expected,
             counts: BTreeMap::new(),
+            known: 0,
             errors: 0,
             progress: ProgressBar::new(0).with_style(style),
         }
@@ -50,7 +53,10 @@ impl Reporter {
     }
 
     pub fn record(&mut self, record: &Record) {
-        self.count(record.verdict);
+        match record.is_known {
+            true => self.known += 1,
+            false => self.count(record.verdict),
+        }
         self.progress.inc(1);
         self.progress.suspend(|| match self.format {
             Format::Text => print(&record.text()),
@@ -78,8 +84,9 @@ impl Reporter {
         }
         let mut parts: Vec<String> =
             self.counts.iter().map(|(verdict, count)| format!("{count} {}", painted(*verdict))).collect();
+        parts.extend((self.known > 0).then(|| format!("{} known", self.known)));
         parts.extend((self.errors > 0).then(|| format!("{} unreadable", self.errors)));
-        if self.counts.values().sum::<usize>() + self.errors > 1 {
+        if self.counts.values().sum::<usize>() + self.known + self.errors > 1 {
             inform(&parts.join(", "));
         }
         let status = |verdict: &VerdictKind| match self.expected {

@@ -23,6 +23,16 @@ const EXTENSIONS: [&str; 4] = ["ll", "bc", "mir", "opt"];
 
 /// The files that `paths` name. A folder stands for the files in and below it that have a known extension.
 pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
+    files_with(paths, &EXTENSIONS)
+}
+
+/// Whether it is a source file, which a front end has to compile.
+pub fn is_program(path: &Path) -> bool {
+    ["c", "cc", "cpp", "cxx", "rs"].iter().any(|known| has_extension(path, known))
+}
+
+/// As [`files`], for other extensions.
+pub fn files_with(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>, String> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -33,10 +43,12 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
         for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
             let file = entry.map_err(|error| error.to_string())?.into_path();
             files
-                .extend((file.is_file() && EXTENSIONS.iter().any(|known| has_extension(&file, known))).then_some(file));
+                .extend((file.is_file() && extensions.iter().any(|known| has_extension(&file, known))).then_some(file));
         }
         if files.len() == count {
-            return Err(format!("{} holds no .ll, .bc, .mir or .opt file", path.display()));
+            let kinds = extensions.join(", .");
+            let kinds = kinds.rsplit_once(", ").map_or(kinds.clone(), |(most, last)| format!("{most} or {last}"));
+            return Err(format!("{} holds no .{kinds} file", path.display()));
         }
     }
     Ok(files)

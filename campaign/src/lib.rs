@@ -26,7 +26,8 @@ mod storage;
 mod verdict_kind;
 
 pub use check::{Batch, Checked, Checker, Failure, Settings, Step, Symptom, Verdict, classes, transfer_input};
-pub use compiler::{Compiler, Crash, Limits, Printed, Tool, string_attribute};
+pub use check::{SourceBatch, SourceFile};
+pub use compiler::{Compiler, Crash, FrontEnd, Limits, Printed, Tool, string_attribute};
 pub use error::{At, Error, Result};
 pub use finding::{Finding, LATENT, comment, comment_field, shell_words};
 pub use fuzz::{Campaign, Combined, Compiled, Counts, Event, Subject, Tried, finding_files};

@@ -1,19 +1,19 @@
-use super::validate::Compiling;
 use crate::Outcome;
+use crate::compiling::Compiling;
 use crate::flags::{Format, Reading, Running, seconds};
 use crate::report::{self, Status};
 use crate::source::{self, Holds, Source};
+use crate::summary::{Case, Summaries, table};
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use laneproof_campaign::{
-    Campaign, Checker, Combined, Compiled, Counts, Event, Finding, LATENT, Settings, Subject, classes,
+    Campaign, Checker, Combined, Compiled, Counts, Event, Finding, LATENT, Settings, Subject, classes, finding_files,
 };
 use laneproof_generator::Profile;
 use laneproof_ir::Op;
 use laneproof_search::Search;
 use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
-use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -64,6 +64,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "400")]
     batch: NonZeroU64,
     #[command(flatten)]
+    summaries: Summaries,
+    #[command(flatten)]
     compiling: Compiling,
     #[command(flatten)]
     reading: Reading,
@@ -94,7 +96,7 @@ impl Args {
         (campaign.jobs, campaign.batch, campaign.cap) = (self.running.jobs(), self.batch.get(), self.cap.get());
         campaign.shard = (self.running.shard.index as u64 - 1, self.running.shard.count as u64);
         campaign.skip = self.skip.clone();
-        let mut idle = None;
+        let (mut idle, mut summary) = (None, self.summaries.start("fuzz")?);
         let counts = if !self.has_compiler() {
             let subject = self.combined()?;
             let counts = self.run(&campaign, &subject)?;
@@ -112,11 +114,53 @@ impl Args {
             self.run(&campaign, &self.compiled(&self.compiling.checker(settings, &self.reading, &self.running)?)?)?
         };
         let shortfall = counts.shortfall().or(idle).inspect(|reason| report::inform(reason));
-        Ok(match shortfall {
+        let status = match shortfall {
             _ if counts.findings > 0 => Status::Failure,
             Some(_) => Status::Undecided,
             None => Status::Success,
-        })
+        };
+        self.cases(&counts)?.into_iter().for_each(|case| summary.case(case));
+        let own =
+            [("findings", json!(counts.findings)), ("classes", json!(counts.classes)), ("fired", json!(counts.fired))];
+        summary.fields.extend(own.map(|(key, value)| (key.into(), value)));
+        (summary.totals.verdicts, summary.totals.reasons) = (counts.verdicts, counts.reasons);
+        summary.write(status).map(|()| status)
+    }
+
+    /// The campaign, and each finding of its folder that fails it.
+    fn cases(&self, counts: &Counts) -> Result<Vec<Case>, String> {
+        if !self.summaries.has_cases() {
+            return Ok(Vec::new());
+        }
+        let case = |name, seconds, status, message, details| Case {
+            file: self.out.display().to_string(),
+            name,
+            seconds,
+            status,
+            message,
+            details,
+        };
+        let mut cases = vec![case(
+            format!("{} functions", counts.functions()),
+            counts.seconds,
+            Status::Success,
+            String::new(),
+            String::new(),
+        )];
+        for path in finding_files(&self.out).map_err(|error| error.to_string())?.unwrap_or_default() {
+            let finding = Finding::read(&path).map_err(|error| error.to_string())?;
+            if let Some(finding) = finding.filter(|finding| !finding.is_any_of(&self.skip)) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+                cases.push(case(
+                    name,
+                    0.0,
+                    Status::Failure,
+                    format!("{}: {}", finding.kind(), finding.look),
+                    finding.to_string(),
+                ));
+            }
+        }
+        Ok(cases)
     }
 
     fn combined(&self) -> Result<Combined, String> {
@@ -211,11 +255,4 @@ fn progress(counts: &Counts) -> String {
     };
     let rate = functions as f64 / seconds.max(0.001);
     format!("{seconds:.0} s: {functions} functions ({rate:.0}/s){verdicts}{fired}; {} findings kept", counts.findings)
-}
-
-/// A row for each key, the most frequent first.
-fn table(counts: &BTreeMap<String, u64>) -> impl Iterator<Item = String> {
-    let mut rows: Vec<_> = counts.iter().collect();
-    rows.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    rows.into_iter().map(|(key, count)| format!("{count:>9}  {key}"))
 }

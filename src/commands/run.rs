@@ -4,9 +4,11 @@ use crate::report::{Status, inform, print};
 use crate::rules::RuleFile;
 use crate::source::{Holds, Source};
 use laneproof_interp::{Input, Options, Run, Shown};
-use laneproof_ir::{Error, ErrorKind, Function, Type, ll};
+use laneproof_ir::{Error, ErrorKind, Function, Op, Type, ll};
 use serde_json::json;
 use std::path::PathBuf;
+
+const UNFINISHED: &str = "unknown: the run does not end within the limits, or its way depends on a choice";
 
 /// Interpret a function, or one side of a rule
 #[derive(clap::Args)]
@@ -17,6 +19,8 @@ Arguments:
   @a, @a+4, null                       a pointer into the object `a`
   a=0102uupp, a+16=ff                  its bytes (uu undef, pp poison); the others are zero
   a:size=64, a:at=0x1000               its size and address
+  a+8=@b                               a pointer in memory; a global is the object of its name
+  event.1=7, event.1:a+4=ff            what the first unknown call returns, and writes
   vscale=4                             the length of scalable vectors [default: the shortest]
   denormals=preserve-sign              what a dynamic denormal mode turns out to be
 
@@ -135,30 +139,31 @@ impl Args {
             Ok(run) => run,
             Err(error) => return refuse(source, &error),
         };
-        print(&if self.format == Format::Json { json(function, &run) } else { self.text(function, &input, &run) });
-        Ok(if run.undefined.is_some() { Status::Failure } else { Status::Success })
+        print(&if self.format == Format::Json {
+            json(function, &input, &run)
+        } else {
+            self.text(function, &input, &run)
+        });
+        Ok(match run.undefined {
+            Some(_) => Status::Failure,
+            None if run.is_unfinished => Status::Undecided,
+            None => Status::Success,
+        })
     }
 
     fn text(&self, function: &Function, input: &Input, run: &Run) -> String {
-        let mut lines = Vec::new();
-        if self.trace {
-            let params = function.params.iter().zip(&run.params);
-            lines.extend(params.map(|(param, lanes)| {
-                format!("%{} = {}", param.name.trim_start_matches('$'), value(&param.ty, lanes))
-            }));
-            let end = run.undefined.as_ref().map_or(u32::MAX, |undefined| undefined.line);
-            for ((inst, text), lanes) in function.body.iter().zip(ll::print_instructions(function)).zip(&run.values) {
-                lines.extend((inst.line <= end).then_some(text));
-                lines.extend(
-                    (inst.line < end && inst.ty != Type::Void).then(|| format!("    {}", value(&inst.ty, lanes))),
-                );
-            }
+        let mut lines = if self.trace { trace(function, input, run) } else { Vec::new() };
+        for (number, event) in (1..).zip(&run.events) {
+            let operands: Vec<&str> = event.operands.iter().map(|lane| lane.text.as_str()).collect();
+            lines.push(format!("event {number}: {} at line {} ({})", event.what, event.line, operands.join(", ")));
         }
         if let Some(undefined) = &run.undefined {
-            let kind = if undefined.is_certain { "undefined behaviour" } else { "possible undefined behaviour" };
-            lines.push(format!("{kind} at line {}: {}", undefined.line, undefined.reason));
+            lines.push(format!("{}{undefined}", if undefined.is_certain { "" } else { "possible " }));
+        } else if run.is_unfinished {
+            lines.push(UNFINISHED.into());
         } else {
-            for (output, lanes) in function.results.iter().zip(&run.results) {
+            lines.extend(run.has_stopped.then(|| "a call does not return".into()));
+            for (output, lanes) in function.results.iter().zip(&run.results).filter(|_| !run.has_stopped) {
                 let name = if output.name.is_empty() { String::new() } else { format!("{} = ", output.name) };
                 lines.push(name + &value(function.type_of(&output.value), lanes));
             }
@@ -170,6 +175,28 @@ impl Args {
         }
         lines.into_iter().map(|line| line + "\n").collect()
     }
+}
+
+/// The input, the path, and each instruction that ran with the value that it last had.
+fn trace(function: &Function, input: &Input, run: &Run) -> Vec<String> {
+    let params = function.params.iter().zip(&run.params);
+    let mut lines: Vec<String> = params
+        .map(|(param, lanes)| format!("%{} = {}", param.name.trim_start_matches('$'), value(&param.ty, lanes)))
+        .collect();
+    for (index, object) in input.objects.iter().enumerate().filter(|_| !function.is_straight_line()) {
+        lines.push(format!("@{}: {} bytes at {:#x}", input.object_name(index), object.size, object.address));
+    }
+    lines.extend((!function.blocks.is_empty()).then(|| format!("path: {}", run.path_text(function))));
+    // In a loop, a later line may have run before the undefined behaviour.
+    let end = run.undefined.as_ref().filter(|_| run.iterations == 0).map_or(u32::MAX, |undefined| undefined.line);
+    let statements = function.body.iter().zip(ll::print_instructions(function)).zip(&run.values).enumerate();
+    for (index, ((inst, text), lanes)) in statements {
+        if inst.op != Op::Address && (function.blocks.is_empty() || run.path.contains(&function.block_of(index))) {
+            lines.extend((inst.line <= end).then_some(text));
+            lines.extend((inst.line < end && !lanes.is_empty()).then(|| format!("    {}", value(&inst.ty, lanes))));
+        }
+    }
+    lines
 }
 
 fn refuse(source: &Source, error: &Error) -> Outcome {
@@ -189,7 +216,7 @@ fn value(ty: &Type, lanes: &[Shown]) -> String {
     }
 }
 
-fn json(function: &Function, run: &Run) -> String {
+fn json(function: &Function, input: &Input, run: &Run) -> String {
     let lane = |lane: &Shown| json!({ "text": lane.text, "bits": lane.bits.as_ref().map(ToString::to_string) });
     let results: Vec<Vec<_>> = run.results.iter().map(|lanes| lanes.iter().map(lane).collect()).collect();
     let memory: Vec<_> = run
@@ -197,11 +224,26 @@ fn json(function: &Function, run: &Run) -> String {
         .iter()
         .map(|(object, offset, byte)| json!({ "object": object, "offset": offset, "byte": lane(byte) }))
         .collect();
-    let object = match &run.undefined {
-        Some(it) => {
-            json!({ "name": function.name, "undefined": { "line": it.line, "reason": it.reason, "certain": it.is_certain } })
-        }
-        None => json!({ "name": function.name, "undefined": null, "results": results, "memory": memory }),
-    };
+    let undefined = run
+        .undefined
+        .as_ref()
+        .map(|it| json!({ "line": it.line, "iteration": it.iteration, "reason": it.reason, "certain": it.is_certain }));
+    let objects = input.objects.iter().enumerate();
+    let objects =
+        objects.map(|(index, it)| json!({ "name": input.object_name(index), "size": it.size, "address": it.address }));
+    let events = run.events.iter().map(|it| {
+        let operands: Vec<_> = it.operands.iter().map(lane).collect();
+        json!({ "line": it.line, "what": it.what, "callee": it.callee.as_deref(), "operands": operands })
+    });
+    let path = run.path.iter().filter_map(|block| function.blocks.get(*block)).map(|block| &block.name);
+    let has_ended = undefined.is_none() && !run.is_unfinished;
+    let mut object = json!({
+        "name": function.name, "undefined": undefined, "unfinished": run.is_unfinished && run.undefined.is_none(),
+        "path": Vec::from_iter(path.filter(|name| !name.is_empty())), "iterations": run.iterations,
+        "events": Vec::from_iter(events), "objects": Vec::from_iter(objects),
+    });
+    if has_ended {
+        (object["results"], object["memory"]) = ((!run.has_stopped).then_some(results).into(), memory.into());
+    }
     format!("{object}\n")
 }

@@ -1,4 +1,4 @@
-use super::validate::Compiling;
+use crate::compiling::Compiling;
 use crate::flags::{Format, Reading, Running, seconds};
 use crate::report::{self, Status};
 use crate::{Outcome, parallel};

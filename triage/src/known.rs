@@ -22,6 +22,11 @@ struct Entry {
 impl Known {
     /// A line is an id and any words after it, a line of `findings.jsonl`, or a comment after `#`.
     pub fn read(path: &Path) -> Result<Known> {
+        Known::of_text(&laneproof_ir::text::read(path).at(path)?, path)
+    }
+
+    /// As [`Known::read`], given the contents of the file.
+    pub fn of_text(text: &str, path: &Path) -> Result<Known> {
         let entry = |(index, line): (usize, &str)| {
             let entry = match line.starts_with('{') {
                 true => serde_json::from_str(line).ok(),
@@ -34,7 +39,6 @@ impl Known {
             let mistake = || Error::Usage(format!("{}:{}:1: {wanted}", path.display(), index + 1));
             entry.filter(|entry| is_id(&entry.id)).ok_or_else(mistake)
         };
-        let text = laneproof_ir::text::read(path).at(path)?;
         let lines = text.lines().map(str::trim).enumerate();
         lines
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))

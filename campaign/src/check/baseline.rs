@@ -64,7 +64,7 @@ impl<'c> Batch<'c> {
 }
 
 /// Releases number their values differently, and add attributes and address spaces of their own.
-fn essence(function: &Function) -> String {
+pub(super) fn essence(function: &Function) -> String {
     let mut function = function.clone();
     function.body.iter_mut().for_each(|inst| inst.name.clear());
     function.inert_attrs.clear();

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod build;
+mod changes;
 mod class;
 mod execute;
 mod listing;
@@ -10,6 +11,7 @@ mod probe;
 mod prove;
 mod reading;
 mod route;
+mod source_file;
 mod transfer;
 mod verdict;
 
@@ -28,6 +30,7 @@ use laneproof_verifier::Budget;
 pub use probe::Symptom;
 use route::Route;
 use rustc_hash::FxHashMap;
+pub use source_file::{SourceBatch, SourceFile};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};

@@ -2,10 +2,19 @@
 
 use super::Checker;
 use crate::compiler::{Platform, Tool};
-use crate::error::Result;
-use crate::source::{ModuleText, with_variables_exported};
+use crate::error::{Error, Result};
+use crate::source::{Language, ModuleText, with_variables_exported};
 
 impl Checker {
+    /// Why no check fits what the command makes of this file, if none does.
+    pub fn misfit(&self, text: &str) -> Result<Option<String>> {
+        let triple = self.compiler.platform(text)?.triple;
+        match self.route(Language::of(text), &triple) {
+            Err(Error::Usage(reason)) => Ok(Some(reason)),
+            route => route.map(|_| None),
+        }
+    }
+
     pub(super) fn read(&self, text: &str) -> Result<(Platform, ModuleText)> {
         let text = laneproof_ir::text::decode(text.as_bytes());
         if self.maker.is_some() {

@@ -48,6 +48,8 @@ pub struct Step {
     /// A pass, `opt`, or `machine code`. Empty if the function came to no stage.
     pub stage: String,
     pub verdict: Verdict,
+    /// The first wrong pass of a refuted stage, if it was looked for and found.
+    pub pass: Option<String>,
     /// This stage is refuted, and yet the final code is right: proved, or run on the failing input too.
     pub latent: bool,
     /// How far the verifier went, if it tested the stage and did not prove it.
@@ -118,7 +120,7 @@ impl Failure {
 
 impl Step {
     pub(super) fn new(stage: &str, verdict: Verdict, seconds: f64) -> Step {
-        Step { stage: stage.into(), verdict, latent: false, coverage: None, notes: Vec::new(), seconds }
+        Step { stage: stage.into(), verdict, pass: None, latent: false, coverage: None, notes: Vec::new(), seconds }
     }
 }
 

@@ -80,7 +80,7 @@ fn beside(script: &Path, word: &str) -> Option<PathBuf> {
 }
 
 /// The file that a shell would run for `word`, past all links.
-fn executable(word: &str) -> Option<PathBuf> {
+pub(super) fn executable(word: &str) -> Option<PathBuf> {
     let candidates = match word.contains('/') {
         true => vec![word.into()],
         false => std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(word)).collect(),

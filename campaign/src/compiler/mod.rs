@@ -1,6 +1,7 @@
 //! A compiler under test: an `opt` or `llc` named on the command line, run as an ordinary program.
 
 mod flags;
+mod front_end;
 mod identity;
 mod layout;
 mod narrow;
@@ -10,6 +11,8 @@ use crate::backend::BackEnd;
 use crate::error::{Error, Result};
 use crate::process::{self, End, Finished};
 pub(crate) use flags::Arguments;
+pub use front_end::FrontEnd;
+pub(crate) use front_end::Product;
 use laneproof_ir::{Function, Target};
 pub(crate) use layout::{PIPELINE_FLAGS, Platform};
 pub(crate) use narrow::narrow;

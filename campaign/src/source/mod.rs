@@ -1,5 +1,6 @@
 //! The text that goes to the compiler, and parts of it.
 
+pub(crate) mod origin;
 pub(crate) mod text;
 
 use crate::error::Result;
