@@ -44,6 +44,9 @@ pub struct Explorer<'f> {
     units: Vec<u64>,
     seed: u64,
     round: u64,
+    /// Grows while no run ends, and how many in a row have not.
+    patience: usize,
+    unfinished: u32,
 }
 
 fn constants(functions: &[&Function], is_relevant: impl Fn(Op) -> bool) -> BTreeSet<u64> {
@@ -96,12 +99,22 @@ impl<'f> Explorer<'f> {
             units,
             seed,
             round: 0,
+            patience: 1,
+            unfinished: 0,
         }
     }
 
-    /// Sets how many instructions a run may take from now on.
-    pub fn limit_steps(&mut self, steps: usize) {
-        self.options.most_steps = steps;
+    /// How many instructions a run with about `count` iterations may take. Most that take more never end.
+    fn steps_for(&self, count: u64) -> usize {
+        let compared = self.functions[0]
+            .body
+            .iter()
+            .filter(|inst| matches!(inst.op, Op::ICmp | Op::Phi))
+            .flat_map(|inst| &inst.args);
+        let bounds = compared.filter_map(|arg| Some(arg.constant()?.splat_bits()?.abs().saturated()));
+        let iterations = 2 * count + bounds.filter(|bound| *bound <= 1 << 17).max().unwrap_or(0) + 20;
+        let size = self.functions[0].body.len() + self.functions[0].blocks.len();
+        (iterations as usize * 2 * size).saturating_mul(self.patience).min(self.options.most_steps)
     }
 
     /// The pairs of pointer parameters that may point into one object.
@@ -154,11 +167,16 @@ impl<'f> Explorer<'f> {
         let input = self.arguments(&mut drawer, overlap);
         let g = &Graph::new(true);
         let mut world = World::new(g, &self.functions, &self.options, Stance::ForProof, Inputs::One(&input))?;
+        world.most_steps = self.steps_for(count);
         world.drawer = Some(RefCell::new(drawer));
         let run = evaluate(g, &world, self.functions[0], Side::Before, &self.options)?;
         let (is_defined, iterations) = (is_safe(&run.machine), run.trace.iterations);
         let is_unfinished = !run.machine.state.cuts.borrow().is_empty();
         drop(run);
+        self.unfinished = if is_unfinished { self.unfinished + 1 } else { 0 };
+        if self.unfinished == 3 {
+            (self.unfinished, self.patience) = (0, self.patience.saturating_mul(8));
+        }
         let input = world.given().expect("it was given").clone();
         let (input, sketch) = self.finished(input, &world.drawer.expect("it was set").into_inner());
         Ok(Drawn { input, sketch, is_defined, is_unfinished, iterations, work: g.size() })

@@ -20,6 +20,8 @@ pub struct Options {
     pub other_readings: Vec<Contested>,
     /// How many instructions a run may take. A longer one is neither a pass nor undefined behaviour.
     pub most_steps: usize,
+    /// How many terms the reuse of values that may be undef may copy on one side.
+    pub most_copies: usize,
     /// Turning this off makes proofs slow, and is a check on the shortcuts.
     pub shortcuts: bool,
 }
@@ -35,6 +37,7 @@ impl Default for Options {
             poison_input: true,
             other_readings: Vec::new(),
             most_steps: crate::flow::MOST_STEPS,
+            most_copies: usize::MAX,
             shortcuts: true,
         }
     }

@@ -7,29 +7,16 @@ mod float;
 pub mod limit;
 mod scalar;
 mod simplify;
+mod store;
 mod walk;
 mod wiring;
 
 pub use batch::{Batch, Tables, key_of};
 pub use scalar::{FloatOp, Rounding};
+pub use store::{Graph, Term};
 pub use walk::Rewrites;
 
-use laneproof_ir::{Bits, Format};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::cell::RefCell;
-use std::hash::BuildHasher;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Term(u32);
-
-impl Term {
-    pub const FALSE: Term = Term(0);
-    pub const TRUE: Term = Term(1);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use laneproof_ir::Format;
 
 /// Division and shifts are total, as in SMT-LIB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,138 +128,7 @@ impl Node {
     }
 }
 
-#[derive(Default)]
-struct Store {
-    nodes: Vec<Node>,
-    interned: FxHashMap<(Prim, u32, [Term; 3]), Term>,
-    wide: Vec<Bits>,
-    wide_index: FxHashMap<Bits, u32>,
-    vars: Vec<Var>,
-    facts: FxHashMap<(float::Question, Term), Term>,
-    /// For a term that says from an operation's operands whether it gives a NaN, that operation.
-    nan_tests: FxHashMap<Term, Term>,
-}
-
-/// A term's operands always come before it.
-pub struct Graph {
-    tables: RefCell<Store>,
-    /// Whether terms are rewritten as they are built. Constants are folded either way.
-    simplifies: bool,
-}
-
-fn hash(value: impl std::hash::Hash) -> u32 {
-    (FxBuildHasher.hash_one(value).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
-}
-
 impl Graph {
-    pub fn new(simplifies: bool) -> Graph {
-        let graph = Graph { tables: RefCell::default(), simplifies };
-        let truths = [graph.word(1, 0), graph.word(1, 1)];
-        debug_assert_eq!(truths, [Term::FALSE, Term::TRUE]);
-        graph
-    }
-
-    /// The number of terms.
-    pub fn size(&self) -> usize {
-        self.tables.borrow().nodes.len()
-    }
-
-    pub fn node(&self, term: Term) -> Node {
-        self.tables.borrow().nodes[term.index()]
-    }
-
-    pub fn width(&self, term: Term) -> u32 {
-        self.node(term).width
-    }
-
-    /// Whether `term` reads a variable with one of these roles.
-    pub fn reads(&self, term: Term, roles: Roles) -> bool {
-        self.node(term).roles.0 & roles.0 != 0
-    }
-
-    pub fn var(&self, term: Term) -> Option<Var> {
-        if let Prim::Var(index) = self.node(term).prim { Some(self.tables.borrow().vars[index as usize]) } else { None }
-    }
-
-    pub fn value(&self, term: Term) -> Option<Bits> {
-        let node = self.node(term);
-        match node.prim {
-            Prim::Word(word) => Some(Bits::new(node.width, word)),
-            Prim::Wide(index) => Some(self.tables.borrow().wide[index as usize].clone()),
-            _ => None,
-        }
-    }
-
-    /// The value of a constant of at most 64 bits.
-    pub fn as_word(&self, term: Term) -> Option<u64> {
-        if let Prim::Word(word) = self.node(term).prim { Some(word) } else { None }
-    }
-
-    pub fn is_constant(&self, term: Term) -> bool {
-        matches!(self.node(term).prim, Prim::Word(_) | Prim::Wide(_))
-    }
-
-    pub fn constant(&self, bits: &Bits) -> Term {
-        if bits.width() <= 64 {
-            return self.intern(Prim::Word(bits.low_word()), bits.width(), &[]);
-        }
-        let index = {
-            let Store { wide, wide_index, .. } = &mut *self.tables.borrow_mut();
-            *wide_index.entry(bits.clone()).or_insert_with(|| {
-                wide.push(bits.clone());
-                wide.len() as u32 - 1
-            })
-        };
-        self.intern(Prim::Wide(index), bits.width(), &[])
-    }
-
-    pub fn word(&self, width: u32, value: u64) -> Term {
-        self.constant(&Bits::new(width, value))
-    }
-
-    pub fn fresh(&self, role: Role, width: u32) -> Term {
-        self.fresh_like(Var { role, fallback: self.word(width, 0), set: None })
-    }
-
-    pub fn fresh_like(&self, var: Var) -> Term {
-        let index = self.tables.borrow().vars.len() as u32;
-        self.tables.borrow_mut().vars.push(var);
-        self.intern(Prim::Var(index), self.width(var.fallback), &[])
-    }
-
-    fn intern(&self, prim: Prim, width: u32, args: &[Term]) -> Term {
-        let mut operands = [Term::FALSE; 3];
-        operands[..args.len()].copy_from_slice(args);
-        let Store { nodes, interned, vars, .. } = &mut *self.tables.borrow_mut();
-        *interned.entry((prim, width, operands)).or_insert_with(|| {
-            let parts =
-                operands.map(|term| nodes.get(term.index()).map_or((0, 0, 0), |n| (n.roles.0, n.shape, n.skeleton)));
-            let (roles, shape, skeleton) = match prim {
-                Prim::Var(index) => {
-                    let role = vars[index as usize].role;
-                    let identity = if role == Role::Input {
-                        index + 2
-                    } else {
-                        u32::from(role.is_in(Roles::PER_USE) && width > 1)
-                    };
-                    (role.set(), hash(width), hash((width, identity)))
-                }
-                Prim::Choice => (Roles(parts.iter().fold(0, |roles, part| roles | part.0)), parts[2].1, parts[2].2),
-                _ => {
-                    let own = if matches!(prim, Prim::Table(_)) { Roles::TABLES.0 } else { 0 };
-                    let roles = Roles(parts.iter().fold(own, |roles, part| roles | part.0));
-                    (
-                        roles,
-                        hash((prim, width, parts.map(|part| part.1))),
-                        hash((prim, width, parts.map(|part| part.2))),
-                    )
-                }
-            };
-            nodes.push(Node { prim, width, operands, arity: args.len() as u8, roles, shape, skeleton });
-            Term(nodes.len() as u32 - 1)
-        })
-    }
-
     /// `prim` of `args` just as it is written, for comparing the primitives with a solver's.
     pub fn unfolded(&self, prim: Prim, width: u32, args: &[Term]) -> Term {
         self.intern(prim, width, args)

@@ -13,6 +13,9 @@ use std::time::Duration;
 
 /// How many ever shorter common tails are tried.
 const MOST_TAILS: usize = 6;
+/// With more copies of terms than these, and this many for each instruction, proofs that make none come first.
+const FEW_COPIES: usize = 20_000;
+const COPIES_PER_INSTRUCTION: usize = 20;
 /// How long after the time limit a failure that was found in time may still be replayed.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -55,14 +58,56 @@ impl Check<'_> {
         if crate::loops::repeats(self.before) || crate::loops::repeats(self.after) {
             return self.verdict_with_loops(contested);
         }
-        let problem = match self.problem(Stance::ForProof, Inputs::All) {
-            Err(Trouble::Unsupported(error)) => return Err(error),
-            Err(large @ Trouble::TooLarge(_)) if self.options.undef_input => {
-                return self.without_undef(large.into(), contested);
+        let mut sparing = self.options.clone();
+        if self.options.shortcuts {
+            sparing.most_copies = FEW_COPIES + COPIES_PER_INSTRUCTION * self.before.body.len();
+        }
+        match (Check { options: &sparing, ..*self }).problem(Stance::ForProof, Inputs::All) {
+            Err(Trouble::TooLarge(_)) => self.verdict_with_many_copies(contested),
+            problem => self.decide(&problem?, contested),
+        }
+    }
+
+    /// Each reuse of a value that may be undef copies its terms, which can double them again and again. Two kinds of
+    /// proof avoid that, and a counterexample without undef still counts.
+    fn verdict_with_many_copies(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
+        let mut options = self.options.clone();
+        options.most_copies = FEW_COPIES + 10 * COPIES_PER_INSTRUCTION * self.before.body.len();
+        for stance in
+            [Stance::ForProofWithoutCopies, Stance::ForProofOverSets].into_iter().filter(|_| options.shortcuts)
+        {
+            if let Some(problem) = (Check { options: &options, ..*self }).proof_in(stance) {
+                *contested = problem.contested();
+                return Ok(self.gained(&problem).map_or(Verdict::Proved, Verdict::Unknown));
             }
-            problem => problem?,
+        }
+        (options.undef_input, options.most_copies) = (false, usize::MAX);
+        let solver = self.solver.with_share(2);
+        let plain = Check { options: &options, solver: &solver, ..*self };
+        let without_undef =
+            limit::until(solver.deadline, || plain.decide(&plain.problem(Stance::ForProof, Inputs::All)?, contested));
+        if let Ok(refuted @ Ok(Verdict::Refuted(_))) = without_undef {
+            return refuted;
+        }
+        match (without_undef, self.problem(Stance::ForProof, Inputs::All)) {
+            (Ok(Ok(Verdict::Proved)), Err(large @ Trouble::TooLarge(_))) => Ok(Verdict::Unknown(format!(
+                "it holds without undef arguments; with them it takes {}",
+                Error::from(large).message
+            ))),
+            (_, problem) => self.decide(&problem?, contested),
+        }
+    }
+
+    /// The problem of a stance in which a failure means nothing, if it holds.
+    fn proof_in(&self, stance: Stance) -> Option<Problem> {
+        let solver = self.solver.with_share(3);
+        let proof = || {
+            let problem = self.problem(stance, Inputs::All).ok()?;
+            let mut prover = Prover::new(&problem, &solver, true);
+            let goals = prover.open_goals();
+            matches!(prover.decide(goals), Decision::Holds).then_some(problem)
         };
-        self.decide(&problem, contested)
+        limit::until(solver.deadline, proof).ok().flatten()
     }
 
     /// The verdict, given the problem for a proof.
@@ -126,19 +171,6 @@ impl Check<'_> {
     pub fn gained(&self, problem: &Problem) -> Option<String> {
         let added = problem.gained().or_else(|| crate::promises::gained(self.before, self.after))?;
         Some(format!("the after side adds `{added}`, which no proof can justify"))
-    }
-
-    /// Each reuse of a value that may be undef copies its terms. Where that gets too much, a counterexample without
-    /// undef still counts.
-    fn without_undef(&self, trouble: Error, contested: &mut Vec<Contested>) -> Result<Verdict> {
-        let mut options = self.options.clone();
-        options.undef_input = false;
-        Ok(match (Check { options: &options, ..*self }).verdict(contested)? {
-            Verdict::Proved => {
-                Verdict::Unknown(format!("it holds without undef arguments; with them: {}", trouble.message))
-            }
-            verdict => verdict,
-        })
     }
 
     pub fn search(&self, problem: &Problem, stance: Stance) -> Result<Found> {
@@ -217,15 +249,7 @@ impl Check<'_> {
     /// Where both sides do the same arithmetic, this leaves no FP choice to guess.
     fn holds_as_the_target_runs_both(&self) -> bool {
         let has_floats = self.before.operands().any(|operand| self.before.type_of(operand).format().is_some());
-        if !has_floats || !self.is_lowered() || !self.options.shortcuts {
-            return false;
-        }
-        let solver = self.solver.with_share(3);
-        self.problem(Stance::AsTargetRunsBoth, Inputs::All).is_ok_and(|problem| {
-            let mut prover = Prover::new(&problem, &solver, true);
-            let goals = prover.open_goals();
-            matches!(prover.decide(goals), Decision::Holds)
-        })
+        has_floats && self.is_lowered() && self.options.shortcuts && self.proof_in(Stance::AsTargetRunsBoth).is_some()
     }
 
     /// Decides one input, with the solver if need be.

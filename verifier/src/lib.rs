@@ -5,10 +5,12 @@
 //! `laneproof-interp`, on the rewrites of its term graph, and on Z3. Guesses and samples only decide how soon an
 //! answer comes. [`Verdict::Refuted`] comes with an input that was replayed with every shortcut off.
 
+mod algebra;
 mod check;
 mod fast_math;
 mod goal;
 mod improve;
+mod integers;
 mod lane_graph;
 mod loops;
 mod model;

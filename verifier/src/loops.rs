@@ -83,14 +83,20 @@ impl Check<'_> {
         contested: &mut Vec<Contested>,
     ) -> Result<Option<Verdict>> {
         let start = Instant::now();
-        let is_started = |trials: &Trials| trials.coverage.inputs >= FIRST_INPUTS || trials.has_swept();
+        let is_started = |trials: &Trials| trials.coverage.inputs >= FIRST_INPUTS || trials.drawn >= 3 * FIRST_INPUTS;
         let soon = self.share(0.1, start);
-        let has_some = |trials: &Trials| trials.coverage.inputs > 0 && Instant::now() > soon;
-        if let Some(refuted) = trials.run(self.share(0.5, start), |trials| is_started(trials) || has_some(trials))? {
+        let has_some = |trials: &Trials| trials.drawn > 0 && Instant::now() > soon;
+        if let Some(refuted) = trials.run(self.share(0.95, start), |trials| is_started(trials) || has_some(trials))? {
             return Ok(Some(refuted));
         }
         let counts: BTreeSet<u32> = trials.sketches.keys().map(|(_, iterations)| *iterations).collect();
-        if (counts.len() <= MOST_TRIP_COUNTS || trials.coverage.bound <= 8) && !trials.coverage.over_reals {
+        // A proof is some ten times the work of one run.
+        let is_affordable =
+            trials.coverage.inputs == 0 || start.elapsed() * 10 / (trials.drawn as u32) < self.solver.deadline - start;
+        if (counts.len() <= MOST_TRIP_COUNTS || trials.coverage.bound <= 8)
+            && is_affordable
+            && !trials.coverage.over_reals
+        {
             let solver = self.solver.with_share(2);
             let unrolled = || Check { solver: &solver, ..*self }.unrolled(trials.coverage.bound, headers, contested);
             if let Ok(verdict @ (Ok(Some(Verdict::Proved | Verdict::Refuted(_))) | Err(_))) =

@@ -1,5 +1,6 @@
 //! Decides a whole problem, goal by goal, the cheapest means first.
 
+use crate::algebra::merged;
 use crate::goal::GoalSolver;
 use crate::model::Model;
 use crate::prepare::{canonical, propagated};
@@ -75,9 +76,11 @@ impl<'a> Prover<'a> {
         let mut goals = problem.goals();
         goals.retain(|goal| {
             let is_plain = || {
-                let guessed =
-                    instantiate(g, problem.claim(goal, &[]), &problem.guesses(goal).next().unwrap_or_default());
-                propagated(g, g.not(guessed)) == Term::FALSE
+                let guess = problem.guesses(goal).next().unwrap_or_default();
+                let is_admitted = Picks::of(g, goal.holds).admit(goal.holds, &guess);
+                let claim = if is_admitted { goal.holds } else { problem.claim(goal, &[]) };
+                let fails = propagated(g, g.not(instantiate(g, claim, &guess)));
+                fails == Term::FALSE || propagated(g, merged(g, fails)) == Term::FALSE
             };
             self.is_late() || !excuses.contains(&goal.holds) && !is_plain()
         });

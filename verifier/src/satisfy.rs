@@ -1,5 +1,6 @@
 //! Looks for values that make a formula true, the cheapest means first.
 
+use crate::algebra::merged;
 use crate::model::Model;
 use crate::opaque::{Weakened, converts, weakened};
 use crate::prepare::{Applications, assuming_undef, propagated};
@@ -35,7 +36,7 @@ impl Satisfier<'_> {
     pub fn satisfy(&self, formula: Term) -> Attempt<Option<Model>> {
         let g = &self.problem.graph;
         let (formula, flags) =
-            if self.shortcuts { assuming_undef(g, propagated(g, formula)) } else { (formula, Vec::new()) };
+            if self.shortcuts { assuming_undef(g, propagated(g, merged(g, formula))) } else { (formula, Vec::new()) };
         let mut found = self.satisfy_as_it_is(formula)?;
         found.iter_mut().for_each(|model| model.values.extend(flags.iter().map(|flag| (*flag, Bits::ones(1)))));
         Ok(found)
@@ -58,6 +59,9 @@ impl Satisfier<'_> {
         if self.shortcuts {
             if let Some(values) = self.sample(formula, FIRST_BATCHES, &Values::default()) {
                 return Ok(Some(model(g, values, &reads)));
+            }
+            if self.solver.with_share(3).is_false_over_integers(g, formula) {
+                return Ok(None);
             }
             let is_conversion = |term: &Term| matches!(g.node(*term).prim, Prim::Float(op, ..) if converts(op));
             let has_conversions = g.walk(&[formula], |_| true).iter().any(is_conversion);

@@ -32,8 +32,10 @@ pub fn verify_each_length(
     let ((lengths, are_all), deadline) = (lengths(before, options), budget.deadline());
     let mut all = Report { verdict: Verdict::Proved, notes: Vec::new(), contested: Vec::new() };
     let (mut coverage, mut is_proved, mut open) = (Coverage::default(), are_all, None);
-    for vscale in lengths.iter().copied() {
-        let budget = Budget { timeout: deadline.saturating_duration_since(Instant::now()), ..budget.clone() };
+    for (index, vscale) in lengths.iter().copied().enumerate() {
+        // A test of loops takes what time it is given.
+        let parts = if crate::loops::repeats(before) { (lengths.len() - index).min(3) as u32 } else { 1 };
+        let budget = Budget { timeout: deadline.saturating_duration_since(Instant::now()) / parts, ..budget.clone() };
         let report = match before.at_vscale(vscale).and_then(|before| Ok((before, after(vscale)?))) {
             Ok((before, after)) => verify_one_length(&before, &after, options, &budget),
             Err(error) => Report { verdict: Verdict::Unsupported(error), notes: Vec::new(), contested: Vec::new() },

@@ -57,19 +57,22 @@ impl Solver<'_> {
         self.ask(g, Logic::Quantified, &free, &text, 0)
     }
 
+    pub(crate) fn send(&self, logic: Logic, text: String, variables: Vec<(String, u32)>, effort: u32) -> Reply {
+        if let Some(folder) = self.dump {
+            static WRITTEN: AtomicUsize = AtomicUsize::new(0);
+            let path = folder.join(format!("{:06}.smt2", WRITTEN.fetch_add(1, Ordering::Relaxed)));
+            if let Err(error) = std::fs::write(&path, format!("{text}(check-sat)\n")) {
+                return Reply::Unknown(format!("cannot write {}: {error}", path.display()));
+            }
+        }
+        worker::ask(&Query { logic, text, variables, effort }, self.deadline)
+    }
+
     fn ask(&self, g: &Graph, logic: Logic, vars: &[Term], assertion: &str, effort: u32) -> Answer {
         let variables: Vec<(String, u32)> = vars.iter().map(|var| (name(g, *var), g.width(*var))).collect();
         let declarations: String =
             variables.iter().map(|(name, width)| format!("(declare-const {name} {})\n", sort(*width))).collect();
-        let query = Query { logic, text: format!("{declarations}(assert\n{assertion})\n"), variables, effort };
-        if let Some(folder) = self.dump {
-            static WRITTEN: AtomicUsize = AtomicUsize::new(0);
-            let path = folder.join(format!("{:06}.smt2", WRITTEN.fetch_add(1, Ordering::Relaxed)));
-            if let Err(error) = std::fs::write(&path, format!("{}(check-sat)\n", query.text)) {
-                return Answer::Unknown(format!("cannot write {}: {error}", path.display()));
-            }
-        }
-        match worker::ask(&query, self.deadline) {
+        match self.send(logic, format!("{declarations}(assert\n{assertion})\n"), variables, effort) {
             Reply::Unsatisfiable => Answer::Unsatisfiable,
             Reply::Unknown(reason) => Answer::Unknown(reason),
             Reply::Satisfiable(texts) => {

@@ -9,15 +9,13 @@ use laneproof_term::{Term, limit};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-/// How many instructions the first runs may take. Most that take more never end.
-const FIRST_STEPS: usize = 100_000;
 /// How many times the usual number of inputs is drawn while some loop has not run.
 const MOST_LAPS: usize = 8;
 
 pub struct Trials<'a> {
     check: Check<'a>,
     explorer: Explorer<'a>,
-    drawn: usize,
+    pub drawn: usize,
     pub coverage: Coverage,
     /// The blocks of the after side that ran on an input that counts.
     pub blocks: BTreeSet<usize>,
@@ -32,8 +30,7 @@ pub struct Trials<'a> {
 
 impl<'a> Trials<'a> {
     pub fn new(check: Check<'a>) -> Self {
-        let mut explorer = Explorer::new(check.before, Some(check.after), check.options, 0);
-        explorer.limit_steps(FIRST_STEPS);
+        let explorer = Explorer::new(check.before, Some(check.after), check.options, 0);
         let (coverage, blocks, sketches, contested) = Default::default();
         Trials { check, explorer, drawn: 0, coverage, blocks, sketches, contested, objection: None, has_rounded: false }
     }
@@ -61,9 +58,6 @@ impl<'a> Trials<'a> {
 
     fn next(&mut self) -> Result<Option<(Found, Stance)>> {
         let drawn = self.explorer.draw()?;
-        if drawn.is_unfinished && self.coverage.inputs == 0 {
-            self.explorer.limit_steps(self.check.options.most_steps);
-        }
         if !drawn.is_defined {
             return Ok(None);
         }

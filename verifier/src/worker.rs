@@ -18,6 +18,7 @@ pub enum Logic {
     Bits,
     Floats,
     Quantified,
+    Integers,
 }
 
 pub struct Query {

@@ -3,6 +3,7 @@
 //! The hardest set holds just what the after side picked. So the after side picks freely, and the before side picks
 //! among those picks and the two members that every such set has.
 
+use super::Guess;
 use laneproof_term::{Graph, Prim, Role, Roles, Term};
 use rustc_hash::FxHashMap;
 
@@ -63,6 +64,15 @@ impl<'g> Picks<'g> {
         g.all(g.variables(&[formula], Roles::BEFORE).into_iter().filter_map(|choice| {
             Some(g.any(self.members(choice)?.into_iter().map(|(when, member)| g.and(when, g.eq(choice, member)))))
         }))
+    }
+
+    /// Whether `guess` plainly gives each of the before side's picks in `formula` a member of its set.
+    pub fn admit(&self, formula: Term, guess: &Guess) -> bool {
+        let g = self.g;
+        g.variables(&[formula], Roles::BEFORE).into_iter().all(|choice| {
+            let (Some(members), Some(value)) = (self.members(choice), guess.get(&choice)) else { return true };
+            members.contains(&(Term::TRUE, *value))
+        })
     }
 
     /// `wish` if `choice` may plainly be that. Otherwise a member, preferably one that `wish` reads: which of

@@ -1,10 +1,13 @@
 //! The choices of one side: undef, which each use makes afresh, and those that are made once a run.
 
 use super::value::Sym;
-use crate::world::{NOWHERE, Others, Source, origin_of};
+use crate::world::{NOWHERE, Others, Source, World, origin_of};
 use laneproof_ir::{Lane, Scalar};
 use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term, Var};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+
+/// A value with more per-use choices than this is large.
+const FEW_CHOICES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -15,12 +18,39 @@ pub enum Side {
 pub struct Choices<'a> {
     g: &'a Graph,
     pub side: Side,
+    /// How many terms reuse has copied.
+    pub copied: Cell<usize>,
+    /// Whether a large value is reused as it is.
+    pub shares: Cell<bool>,
     settled: RefCell<Rewrites>,
 }
 
 impl<'a> Choices<'a> {
     pub fn new(g: &'a Graph, side: Side) -> Self {
-        Choices { g, side, settled: RefCell::default() }
+        Choices { g, side, copied: Cell::new(0), shares: Cell::new(false), settled: RefCell::default() }
+    }
+
+    fn is_large(&self, lane: Sym) -> bool {
+        let (g, mut count) = (self.g, 0);
+        g.walk(&lane.terms(), |term| {
+            count += usize::from(g.var(term).is_some() && g.reads(term, Roles::PER_USE));
+            count <= FEW_CHOICES && g.reads(term, Roles::PER_USE)
+        });
+        count > FEW_CHOICES
+    }
+
+    /// `lane`, or if it is large, a pick from the unknown set that stands for its values.
+    pub fn as_set(&self, world: &World, lane: Sym) -> Sym {
+        let g = self.g;
+        let has_once = |term| g.reads(term, Role::BeforeOnce.set()) || g.reads(term, Role::AfterOnce.set());
+        if g.width(lane.bits) == 1
+            || lane.origin != Term::FALSE
+            || lane.terms().into_iter().any(has_once)
+            || !self.is_large(lane)
+        {
+            return lane;
+        }
+        self.input(&world.set_of(g, lane.bits, lane.poison, self.settled(lane.bits)))
     }
 
     fn per_use(&self) -> Role {
@@ -91,8 +121,14 @@ impl<'a> Choices<'a> {
 
     /// Another use of `lane`, which shares its choices with the lanes that went through the same `copies`.
     pub fn reused(&self, lane: Sym, copies: &mut Rewrites) -> Sym {
-        let copy = |var| self.g.fresh_like(self.g.var(var).expect("only variables are substituted"));
-        lane.map(|term| self.g.substitute(term, Roles::PER_USE, copies, copy))
+        if self.shares.get() && self.is_large(lane) {
+            return lane;
+        }
+        let (g, known) = (self.g, copies.len());
+        let copy = |var| g.fresh_like(g.var(var).expect("only variables are substituted"));
+        let lane = lane.map(|term| g.substitute(term, Roles::PER_USE, copies, copy));
+        self.copied.set(self.copied.get() + copies.len() - known);
+        lane
     }
 
     /// What `freeze` does: picks a value for poison, and makes per-use choices once.

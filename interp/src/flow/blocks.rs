@@ -33,6 +33,8 @@ struct Lap<'l> {
     undecided: u32,
     /// In this iteration, an exit was plainly not taken.
     has_decided: bool,
+    /// No exit has been met yet, or it would be decided or taken.
+    seems_endless: bool,
     back_edges: Vec<Edge>,
     /// These carry the values that outlast the loop.
     exits: Vec<Edge>,
@@ -78,7 +80,15 @@ pub(super) fn run(runner: &Runner, frame: &mut Frame) -> Result<bool, Trouble> {
             loops.get(&block).filter(|_| walk.laps.last().is_none_or(|lap| *lap.of.blocks.start() != block))
         {
             let (back_edges, exits) = Default::default();
-            walk.laps.push(Lap { of, iteration: 1, undecided: 0, has_decided: false, back_edges, exits });
+            walk.laps.push(Lap {
+                of,
+                iteration: 1,
+                undecided: 0,
+                has_decided: false,
+                seems_endless: true,
+                back_edges,
+                exits,
+            });
         }
         let iteration = walk.laps.last().map(|lap| lap.iteration);
         state.moment.set(Moment { iteration: iteration.or(outer), ..state.moment.get() });
@@ -110,7 +120,9 @@ impl Walk<'_> {
                 break;
             }
             let edges = std::mem::take(&mut lap.back_edges);
-            lap.undecided += u32::from(!std::mem::take(&mut lap.has_decided) && !lap.exits.is_empty());
+            lap.seems_endless &= !lap.has_decided && !self.runner.machine.world.is_concrete();
+            lap.undecided +=
+                u32::from(!std::mem::take(&mut lap.has_decided) && (lap.seems_endless || !lap.exits.is_empty()));
             if !edges.is_empty() && lap.undecided <= MOST_UNDECIDED_ITERATIONS && !self.runner.is_spent() {
                 lap.iteration += 1;
                 return Ok(Some((*lap.of.blocks.start(), edges)));

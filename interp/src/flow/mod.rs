@@ -5,6 +5,7 @@ mod blocks;
 use crate::Options;
 use crate::eval::{Binding, Frame, Machine, Sharing, Side, Step, Sym, require_returned, space_of, with_attributes};
 use crate::ops;
+use crate::stance::Stance;
 use crate::world::World;
 use laneproof_ir::{Error, Function, Inst, Linkage, Op, Position, Symbol};
 use laneproof_term::{Graph, Term};
@@ -76,6 +77,7 @@ pub fn evaluate<'a>(
         return Err(Error::unsupported(function.at, "scalable vectors whose length is not chosen").into());
     }
     let machine = Machine::new(g, world, function, side, options);
+    machine.choices.shares.set(side == Side::Before && world.stance == Stance::ForProofWithoutCopies);
     let args = world.args.iter().map(|lanes| lanes.iter().map(|lane| machine.choices.input(lane)).collect());
     let args = args.map(|lanes| (lanes, Sharing::None)).collect();
     let (steps, callers, trace) = Default::default();
@@ -144,11 +146,17 @@ impl Runner<'_> {
         let (machine, inst) = (self.machine, &frame.function.body[index]);
         machine.state.at_line(inst.line);
         self.steps.set(self.steps.get() + 1);
-        frame.values[index] = Some(match self.definition_of(inst)? {
+        let mut value = match self.definition_of(inst)? {
             Some(callee) => self.inlined(frame, inst, callee)?,
             None => ops::execute(machine, frame, inst)?,
-        });
-        if machine.g.size() > MOST_TERMS + MOST_TERMS / 8 * usize::from(machine.world.is_concrete()) {
+        };
+        if machine.world.stance == Stance::ForProofOverSets && value.sharing == Sharing::None {
+            value.lanes.iter_mut().for_each(|lane| *lane = machine.choices.as_set(machine.world, *lane));
+        }
+        frame.values[index] = Some(value);
+        if machine.choices.copied.get() > machine.options.most_copies
+            || machine.g.size() > MOST_TERMS + MOST_TERMS / 8 * usize::from(machine.world.is_concrete())
+        {
             return Err(Trouble::TooLarge(inst.line));
         }
         Ok(())

@@ -9,6 +9,7 @@ mod reals;
 mod replies;
 mod roots;
 mod source;
+mod value_sets;
 
 pub use cells::{Table, Wanted, given_cell};
 pub use drawer::{Drawer, Plan, Sharing as PointerSharing, Style};
@@ -88,6 +89,7 @@ pub struct World {
     objects: objects::Objects,
     tables: cells::Tables,
     replies: replies::Replies,
+    value_sets: RefCell<FxHashMap<Vec<value_sets::Part>, Source>>,
     unconfirmed: RefCell<FxHashMap<(&'static str, u32), Term>>,
 }
 
@@ -149,7 +151,8 @@ impl World {
             starts_as_ir: function.dialect == Dialect::Ir,
             is_all_ir,
             shortcuts: options.shortcuts,
-            has_sets: !is_one && options.undef_input && options.partly_undef_input && is_all_ir,
+            has_sets: !is_one && options.undef_input && options.partly_undef_input && is_all_ir
+                || stance == Stance::ForProofOverSets,
             most_steps: options.most_steps,
             promised: (function.effects, function.params.iter().map(|param| param.attrs.clone()).collect()),
             dynamic: RefCell::default(),
@@ -171,6 +174,7 @@ impl World {
             objects: Default::default(),
             tables: Default::default(),
             replies: Default::default(),
+            value_sets: RefCell::default(),
             unconfirmed: RefCell::default(),
         };
         let dereferenced = if options.shortcuts && !is_one { surely_dereferenced(function) } else { BTreeSet::new() };
