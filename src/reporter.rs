@@ -13,6 +13,8 @@ pub struct Reporter {
     counts: BTreeMap<VerdictKind, usize>,
     /// Failures that the user knows of, which are in no count.
     known: usize,
+    /// A function was proved whose code did not also run and agree, which is what `--expect tested` asks for.
+    has_untested_proof: bool,
     errors: usize,
     progress: ProgressBar,
 }
@@ -26,6 +28,7 @@ impl Reporter {
             expected,
             counts: BTreeMap::new(),
             known: 0,
+            has_untested_proof: false,
             errors: 0,
             progress: ProgressBar::new(0).with_style(style),
         }
@@ -57,6 +60,7 @@ impl Reporter {
             true => self.known += 1,
             false => self.count(record.verdict),
         }
+        self.has_untested_proof |= record.verdict == VerdictKind::Proved && !record.fields.contains_key("inputs");
         self.progress.inc(1);
         self.progress.suspend(|| match self.format {
             Format::Text => print(&record.text()),
@@ -91,6 +95,7 @@ impl Reporter {
         }
         let status = |verdict: &VerdictKind| match self.expected {
             Some(expected) if expected == *verdict => Status::Success,
+            Some(VerdictKind::Tested) if *verdict == VerdictKind::Proved && !self.has_untested_proof => Status::Success,
             Some(_) => Status::Failure,
             None => Status::of(*verdict),
         };

@@ -60,6 +60,10 @@ pub struct Args {
     /// Keep at most this many findings that look alike
     #[arg(long, value_name = "N", default_value = "10")]
     cap: NonZeroU64,
+    /// Where machine code is run, also prove its selected instructions in this share of the compiler's calls
+    #[arg(long, value_name = "PERCENT", default_value_t = Settings::for_campaigns().proved_percent)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
+    prove: u8,
     /// Functions in one call of the compiler
     #[arg(long, value_name = "N", default_value = "400")]
     batch: NonZeroU64,
@@ -110,7 +114,7 @@ impl Args {
             counts
         } else {
             let mut settings = Settings::for_campaigns();
-            settings.stop = campaign.stop.clone();
+            (settings.stop, settings.proved_percent) = (campaign.stop.clone(), self.prove);
             self.run(&campaign, &self.compiled(&self.compiling.checker(settings, &self.reading, &self.running)?)?)?
         };
         let shortfall = counts.shortfall().or(idle).inspect(|reason| report::inform(reason));

@@ -40,6 +40,12 @@ pub(super) fn of_function(
     steps.map(record).collect()
 }
 
+/// Returns the words for a run that agreed on so many inputs.
+fn set_inputs(record: &mut Record, inputs: usize) -> String {
+    record.fields.insert("inputs".into(), inputs.into());
+    format!("agreed on {inputs} input{}", if inputs == 1 { "" } else { "s" })
+}
+
 fn of_step(file: &str, checked: &Checked, step: &Step, format: Format) -> Record {
     let mut record = Record::new(file, &checked.name, checked.target.map(|target| target.name), step.verdict.kind());
     (record.seconds, record.notes) = (step.seconds, step.notes.clone());
@@ -53,9 +59,9 @@ fn of_step(file: &str, checked: &Checked, step: &Step, format: Format) -> Record
             record.set_tested(coverage);
             at_stage(&record.reason)
         }
-        (Verdict::Tested(inputs), None) => {
-            record.fields.insert("inputs".into(), (*inputs).into());
-            format!("{stage} agreed on {inputs} input{}", if *inputs == 1 { "" } else { "s" })
+        (Verdict::Tested(inputs), None) => format!("{stage} {}", set_inputs(&mut record, *inputs)),
+        (Verdict::Proved, Some(run)) => {
+            format!("{stage}, and the machine code {}", set_inputs(&mut record, run.inputs))
         }
         (Verdict::Refuted(failure), _) => {
             let headline = set_failure(&mut record, failure);

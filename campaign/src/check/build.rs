@@ -31,6 +31,8 @@ pub(super) enum Work {
         code: Arc<Code>,
         row: usize,
     },
+    /// Stands before the task that runs the code. The two make one step.
+    Selected(Arc<super::selected::Selection>),
     Settled(Verdict),
 }
 
@@ -88,7 +90,7 @@ impl Builder<'_> {
         Ok(Ok(range.map(|_| columns.iter_mut().filter_map(Iterator::next).collect()).collect()))
     }
 
-    fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<String> {
+    pub fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<String> {
         let output = attempt!(self.checker.call(except, more, text, functions));
         Ok(Ok(String::from_utf8(output).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
     }
@@ -97,15 +99,9 @@ impl Builder<'_> {
     fn lower(&self, range: Range<usize>, text: &str, stages: &[String], end: Option<&End>) -> Attempt<Vec<Vec<Task>>> {
         let ir = &self.source.module;
         let stop = |flag: &str| self.call(&STOP_FLAGS, &[flag], text, range.len());
-        let unknown_target = || laneproof_ir::Error::unsupported(Default::default(), "this CPU");
         // The last stage goes first, as it meets any crash that the others would.
         let last = match end {
-            Some(End::Selected { flag, stage }) => {
-                let output = attempt!(stop(flag));
-                let read =
-                    |target: Option<&Target>| mir::read_selected(&output, ir, target.ok_or_else(unknown_target)?);
-                Some(self.proofs(range.clone(), stage, &output, false, read))
-            }
+            Some(End::Selected { flag, stage }) => Some(self.selected(range.clone(), stage, &attempt!(stop(flag)))),
             Some(End::Run(machine)) => Some(attempt!(self.runs(range.clone(), text, machine))),
             None => None,
         };
@@ -115,8 +111,27 @@ impl Builder<'_> {
             let read = |target: Option<&Target>| mir::read_translated(&output, ir, target.ok_or_else(unknown_target)?);
             columns.push(self.proofs(range.clone(), stage, &output, true, read));
         }
+        if let Some(End::Run(_)) = end {
+            columns.extend(self.selections(range, text));
+        }
         columns.extend(last);
         Ok(Ok(columns))
+    }
+
+    /// The proofs of the selected instructions in `output`.
+    pub fn selected(&self, range: Range<usize>, stage: &str, output: &str) -> Vec<Task> {
+        let ir = &self.source.module;
+        let read = |target: Option<&Target>| mir::read_selected(output, ir, target.ok_or_else(unknown_target)?);
+        let mut tasks = self.proofs(range.clone(), stage, output, false, read);
+        for (task, function) in tasks.iter_mut().zip(range.map(|index| self.source.function(index))) {
+            let target = self.checker.target(self.platform.triple.as_deref(), function);
+            if let Some(reason) =
+                function.zip(target).and_then(|(it, target)| self.checker.older_convention(it, target))
+            {
+                task.work = Work::Settled(Verdict::Unsupported(reason.into()));
+            }
+        }
+        tasks
     }
 
     /// Finds each function in `output`, which is read once for each target among them.
@@ -182,6 +197,10 @@ impl Builder<'_> {
         };
         Ok(Ok(functions.into_iter().enumerate().map(task).collect()))
     }
+}
+
+fn unknown_target() -> laneproof_ir::Error {
+    laneproof_ir::Error::unsupported(Default::default(), "this CPU")
 }
 
 pub(super) fn settled(stage: &str, verdict: Verdict) -> Task {

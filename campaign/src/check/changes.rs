@@ -38,7 +38,7 @@ impl Batch<'_> {
         let changes = self.tasks[index].iter().map(|task| match &task.work {
             Work::Settled(_) => None,
             Work::Prove { after, .. } => previous.replace(after).map(|before| differ(before, after)),
-            Work::Run { .. } => Some(true),
+            Work::Run { .. } | Work::Selected(_) => Some(true),
         });
         changes.collect()
     }

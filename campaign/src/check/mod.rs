@@ -11,6 +11,7 @@ mod probe;
 mod prove;
 mod reading;
 mod route;
+mod selected;
 mod source_file;
 mod transfer;
 mod verdict;
@@ -49,6 +50,8 @@ pub struct Settings {
     /// CPU time after which no further round of inputs starts. The interpreter is a hundred times slower on a few
     /// functions than on the rest, and a campaign would spend most of its time on those.
     pub patience: Option<Duration>,
+    /// Of the calls of the compiler whose code is run, how many in a hundred have their selected instructions proved.
+    pub proved_percent: u8,
     /// Once this is set, calls end with [`Error::Stopped`].
     pub stop: Arc<AtomicBool>,
 }
@@ -60,6 +63,7 @@ impl Default for Settings {
             options: Options::default(),
             inputs: 250_000,
             patience: None,
+            proved_percent: 100,
             stop: Arc::default(),
         }
     }
@@ -71,6 +75,7 @@ impl Settings {
         Settings {
             budget: Budget::new(Duration::from_secs(1)),
             inputs: 256,
+            proved_percent: 10,
             patience: Some(Duration::from_millis(5)),
             ..Settings::default()
         }
@@ -292,7 +297,7 @@ impl Batch<'_> {
             _ if self.unchanged.get(index) == Some(&true) => only(Verdict::Unchanged),
             (Err(error), _) if error.kind == ErrorKind::Invalid => return Err(error.clone().into()),
             (Err(error), _) => only(Verdict::Unsupported(format!("{} (line {})", error.message, error.at.line))),
-            (_, Work::Prove { .. } | Work::Run { .. }) if self.platform.layout.is_none() => {
+            (_, Work::Prove { .. } | Work::Run { .. } | Work::Selected(_)) if self.platform.layout.is_none() => {
                 only(Verdict::Unsupported("a data layout that the compiler does not tell".into()))
             }
             (Ok(function), _) => match target.and_then(|target| self.checker.obstacle(function, target)) {
@@ -320,6 +325,7 @@ impl Batch<'_> {
             let (start, mut notes, mut coverage) = (Instant::now(), Vec::new(), None);
             let verdict = match &task.work {
                 Work::Settled(verdict) => verdict.clone(),
+                Work::Selected(_) => continue,
                 Work::Prove { after, output, against_previous } => {
                     let before = if *against_previous { std::mem::replace(&mut previous, after) } else { &function };
                     let has_registers = self.source.language == Language::Mir;
@@ -341,6 +347,8 @@ impl Batch<'_> {
             let seconds = start.elapsed().as_secs_f64() + self.seconds / tasks.len() as f64;
             steps.push(Step { notes, coverage, ..Step::new(&task.stage, verdict, seconds) });
         }
+        let last = steps.pop().map(|run| self.with_proof(index, &function, &options, hints, run));
+        steps.extend(last.transpose()?);
         let ends_in_code =
             tasks.last().is_some_and(|task| !matches!(task.work, Work::Prove { against_previous: true, .. }));
         if ends_in_code && steps.last().is_some_and(|step| matches!(step.verdict, Verdict::Proved | Verdict::Tested(_)))

@@ -58,7 +58,13 @@ impl Batch<'_> {
         let (options, mut previous) = (self.options(&function), &function);
         for task in &self.tasks[index] {
             let classes = match &task.work {
-                Work::Settled(_) => continue,
+                Work::Selected(selection) if task.stage == *stage => {
+                    let after = self.lifted(index, selection)?.ok();
+                    after
+                        .and_then(|(after, _)| compare(&function, after, written, inputs, &options))
+                        .unwrap_or_default()
+                }
+                Work::Settled(_) | Work::Selected(_) => continue,
                 Work::Prove { after, against_previous, .. } => {
                     let before = if *against_previous { std::mem::replace(&mut previous, after) } else { &function };
                     compare(before, after, written, inputs, &options).unwrap_or_default()
@@ -138,7 +144,7 @@ fn compare(
 
 impl Execution<'_> {
     /// How the machine code fails on each input.
-    fn classes(&self, inputs: &[Input]) -> Result<Vec<Option<Class>>> {
+    pub fn classes(&self, inputs: &[Input]) -> Result<Vec<Option<Class>>> {
         let Ok(mut oracle) = Oracle::for_observations(self.function, &options_for(&Input::default(), self.options))
         else {
             return Ok(Vec::new());

@@ -1,5 +1,6 @@
 //! Picks the strongest check that a command allows.
 
+use super::selected::STAGE;
 use crate::backend::{BackEnd, FinalCheck, Machine, Selection};
 use crate::compiler::{Compiler, Tool};
 use crate::error::{Error, Result};
@@ -55,6 +56,7 @@ impl Route {
         let stages: Vec<String> = pipeline.iter().filter(|pass| is_generic_stage(pass)).cloned().collect();
         let stops_early =
             stop.is_some() && !stages.is_empty() && !pipeline.iter().any(|pass| pass == "instruction-select");
+        let is_lifted = compiler.target_for(triple, None).is_ok_and(laneproof_mir::lifts);
         let end = match &back_end.final_check {
             _ if stops_early => None,
             FinalCheck::Prove(Selection { pass, .. }) => Some(End::Selected {
@@ -62,9 +64,12 @@ impl Route {
                 stage: stop_stage.unwrap_or((*pass).into()),
             }),
             FinalCheck::Run(machine) if stop.is_none() && native::can_run(triple) => Some(End::Run(machine)),
+            FinalCheck::Run(_) if is_lifted && stop.is_none_or(|stop| stop == ("stop-after", STAGE)) => {
+                Some(End::Selected { flag: format!("-stop-after={STAGE}"), stage: STAGE.into() })
+            }
             FinalCheck::Run(_) if !stages.is_empty() => None,
             FinalCheck::Run(_) if stop.is_some() => {
-                return usage("this target's code is checked by running it, so llc must not stop early");
+                return usage("this target's code is checked by running it, so llc may stop only after finalize-isel");
             }
             FinalCheck::Run(_) => {
                 return Ok(Route::Closed(format!("the target {triple}, whose code does not run on Linux")));

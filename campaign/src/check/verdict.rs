@@ -52,7 +52,7 @@ pub struct Step {
     pub pass: Option<String>,
     /// This stage is refuted, and yet the final code is right: proved, or run on the failing input too.
     pub latent: bool,
-    /// How far the verifier went, if it tested the stage and did not prove it.
+    /// How far the verifier went, if it tested the stage. With a proof, the inputs on which the final code ran too.
     pub coverage: Option<Coverage>,
     pub notes: Vec<String>,
     /// With the function's share of the compiler's time.

@@ -1,0 +1,142 @@
+//! Proves the selected instructions of code that is also run, and makes one verdict of the two checks.
+//!
+//! A failed run is a miscompile whatever the proof says, since it owes nothing to the lifter. A failed proof is one
+//! unless the code does something on that input that the lifted function cannot: then the lifter is wrong.
+
+use super::build::{Builder, Task, Work};
+use super::execute::Execution;
+use super::route::STOP_FLAGS;
+use super::{Batch, Checker, Step, Verdict, prove};
+use crate::error::Result;
+use laneproof_interp::{Input, Options, explain};
+use laneproof_ir::{Format, Function, Isa, Scalar, Target};
+use laneproof_mir as mir;
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+/// The first pass after which all instructions are selected.
+pub(super) const STAGE: &str = "finalize-isel";
+const DISAGREEMENT: &str = "a fault in laneproof: it reads the selected instructions otherwise than the code runs";
+
+/// The selected instructions of consecutive functions. The compiler is asked for them when they are first needed.
+pub(super) struct Selection {
+    range: Range<usize>,
+    tasks: OnceLock<Vec<Task>>,
+}
+
+/// A function as its instructions were selected, and their text.
+type Lifted<'s> = std::result::Result<(&'s Function, &'s str), &'s str>;
+
+impl Builder<'_> {
+    /// A task for each function of `range`, unless the target has no lifter or the settings leave these out.
+    pub(super) fn selections(&self, range: Range<usize>, text: &str) -> Option<Vec<Task>> {
+        let target = self.checker.target(self.platform.triple.as_deref(), None)?;
+        let is_chosen = rustc_hash::FxBuildHasher.hash_one(text) % 100 < self.checker.settings.proved_percent.into();
+        let selection = Arc::new(Selection { range: range.clone(), tasks: OnceLock::new() });
+        let task = |_| Task { stage: STAGE.into(), work: Work::Selected(selection.clone()) };
+        (is_chosen && mir::lifts(target)).then(|| range.map(task).collect())
+    }
+
+    fn lift(&self, range: Range<usize>) -> Vec<Task> {
+        let (text, flag) = (self.source.only(range.clone()), format!("-stop-after={STAGE}"));
+        let verdict = match self.call(&STOP_FLAGS, &[&flag], &text, range.len()) {
+            Ok(Ok(output)) => return self.selected(range, STAGE, &output),
+            Ok(Err(_)) | Err(_) => {
+                Verdict::Unsupported("a compiler that does not print its selected instructions".into())
+            }
+        };
+        range.map(|_| super::settled(STAGE, verdict.clone())).collect()
+    }
+}
+
+impl Checker {
+    /// What this release passes otherwise than the lifter expects.
+    pub(super) fn older_convention(&self, function: &Function, target: &Target) -> Option<&'static str> {
+        let types = function.params.iter().map(|param| param.ty.clone()).chain([function.result_type()]);
+        let has_half = types.flat_map(|ty| ty.lane_types()).any(|lane| lane == Scalar::Float(Format::Half));
+        (has_half && target.isa == Isa::X86 && self.compiler.release() < 15)
+            .then_some("half in the calling convention before LLVM 15")
+    }
+}
+
+impl Batch<'_> {
+    pub(super) fn lifted<'s>(&self, index: usize, selection: &'s Selection) -> Result<Lifted<'s>> {
+        let Batch { checker, source, platform, route, .. } = self;
+        let tasks =
+            selection.tasks.get_or_init(|| Builder { checker, source, platform, route }.lift(selection.range.clone()));
+        checker.go_on()?;
+        Ok(match &tasks[index - selection.range.start].work {
+            Work::Prove { after, output, .. } => Ok((after, output)),
+            Work::Settled(Verdict::Unsupported(reason)) => Err(reason),
+            _ => Err("a function that was not lifted"),
+        })
+    }
+
+    /// The step for the back end, given the step of the run.
+    pub(super) fn with_proof(
+        &self,
+        index: usize,
+        function: &Function,
+        options: &Options,
+        hints: &[Input],
+        mut run: Step,
+    ) -> Result<Step> {
+        let [.., Task { work: Work::Selected(selection), .. }, last] = &self.tasks[index][..] else { return Ok(run) };
+        let (checker, start) = (self.checker, Instant::now());
+        let (after, output) = match (self.lifted(index, selection)?, &run.verdict) {
+            (Ok((after, _)), Verdict::Refuted(failure)) => {
+                if matches!(explain(function, after, &failure.input, options), Ok(None)) {
+                    let causes = "a later pass is wrong, or laneproof misreads them";
+                    run.notes.push(format!("the instructions after {STAGE} are right on this input: {causes}"));
+                }
+                return Ok(run);
+            }
+            (Ok(lifted), _) => lifted,
+            (Err(reason), _) => {
+                run.notes.extend(run.verdict.class().is_none().then(|| format!("no proof: unsupported: {reason}")));
+                return Ok(run);
+            }
+        };
+        let mut proof = Step::new(STAGE, Verdict::Proved, 0.0);
+        let check = prove::Proof { checker, options, before: function, after, output, has_registers: false };
+        proof.verdict = check.check(hints, &mut proof.notes, &mut proof.coverage);
+        if let (Verdict::Refuted(failure), Work::Run { code, row }) = (&proof.verdict, &last.work) {
+            let triple = self.platform.triple.as_deref().unwrap_or_default();
+            let execution = |function| Execution { checker, options, function, code, row: *row, triple };
+            let witness = std::slice::from_ref(&failure.input);
+            let fails = |function| execution(function).classes(witness).map(|found| found.iter().any(Option::is_some));
+            if fails(function)? {
+                proof.notes.push("the final code fails on this input too".into());
+            } else if fails(after)? {
+                let input = crate::finding::shell_words(&failure.input.to_arguments(function));
+                proof.verdict = Verdict::Unknown(format!("{DISAGREEMENT}, on {input}"));
+                return Ok(Step { seconds: run.seconds + start.elapsed().as_secs_f64(), ..proof });
+            }
+            proof.verdict = self.unless_otherwise_explained(index, function, code.machine, proof.verdict)?;
+        }
+        let seconds = run.seconds + start.elapsed().as_secs_f64();
+        Ok(Step { seconds, ..joined(proof, run) })
+    }
+}
+
+/// The one of two steps that says more, with what the other adds. The run is not refuted.
+fn joined(mut proof: Step, mut run: Step) -> Step {
+    let reason = |step: &Step| match &step.verdict {
+        Verdict::Unknown(reason) | Verdict::Unsupported(reason) => format!("{}: {reason}", step.verdict.name()),
+        _ => step.coverage.as_ref().map(ToString::to_string).unwrap_or_default(),
+    };
+    match (&proof.verdict, &run.verdict) {
+        (Verdict::Proved, Verdict::Tested(inputs)) => proof.coverage.get_or_insert_default().inputs = *inputs,
+        (Verdict::Refuted(_), Verdict::Tested(_)) => {}
+        (_, Verdict::Tested(_)) => {
+            run.notes.push(format!("no proof: {}", reason(&proof)));
+            return run;
+        }
+        _ => proof.notes.push(format!("the final code is not tested: {}", reason(&run))),
+    }
+    run.notes.retain(|note| !proof.notes.contains(note));
+    proof.notes.append(&mut run.notes);
+    proof
+}
