@@ -6,6 +6,7 @@ mod compiler;
 mod folder;
 mod native;
 mod reading;
+mod rows;
 mod surroundings;
 
 use laneproof_campaign::{Checked, Checker, Compiler, Limits, Settings};
@@ -21,7 +22,8 @@ fn words(command: &str) -> Vec<String> {
 
 fn checker_with(command: &str, limits: Limits, inputs: usize) -> Checker {
     let mut settings = Settings::default();
-    settings.inputs = inputs;
+    // Code that can be run is proved in `selected`.
+    (settings.inputs, settings.proved_percent) = (inputs, 0);
     settings.budget.timeout *= 10;
     Checker::new(Compiler::new(&words(command), limits).unwrap_or_else(|error| panic!("{error}")), settings)
 }

@@ -26,7 +26,7 @@ mod amdgpu;
 mod form;
 mod meaning;
 mod table;
-mod x86;
+pub mod x86;
 
 pub use form::Form;
 pub use meaning::{Meaning, formula, steps};
