@@ -17,8 +17,8 @@ pub struct Call<'a> {
     /// The machine function's own attributes, into which `llc` writes its `-mcpu` and `-mattr`.
     pub attributes: Vec<String>,
     pub properties: &'a Properties,
-    /// The IR function as instruction selection saw it, if that is in scope.
-    pub embedded: &'a dyn Fn() -> Option<Function>,
+    /// The text of the IR function as instruction selection saw it.
+    pub embedded: Option<&'a str>,
 }
 
 /// Where a scalar or vector travels.
@@ -50,7 +50,7 @@ pub fn stated_extension(attrs: &Attrs, ty: &Type) -> Option<(Op, u32)> {
 }
 
 /// The scalars and vectors in a type, each with its path.
-fn leaves(ty: &Type) -> Vec<(Vec<u32>, Type)> {
+pub fn leaves(ty: &Type) -> Vec<(Vec<u32>, Type)> {
     let count = match ty {
         Type::Void => 0,
         Type::Array(length, _) if ty.lane_count() > 0 => *length as u32,
@@ -65,7 +65,7 @@ fn leaves(ty: &Type) -> Vec<(Vec<u32>, Type)> {
     (0..count).flat_map(within).collect()
 }
 
-fn leaf_values(builder: &mut Builder, value: &Operand) -> Result<Vec<Operand>> {
+pub fn leaf_values(builder: &mut Builder, value: &Operand) -> Result<Vec<Operand>> {
     let leaves = leaves(&builder.ty(value));
     let extract = |(path, ty): (Vec<u32>, Type)| match path[..] {
         [] => Ok(value.clone()),

@@ -183,13 +183,16 @@ impl<'b, 't> Flow<'b, 't> {
             }
         }
         self.place(&frame.builder);
-        let Frame { mut builder, memory, .. } = frame;
+        let Frame { mut builder, memory, refusals, .. } = frame;
         let output = |(name, ty)| Output { name, value: Constant::splat(ty, Lane::Poison).into() };
         builder.function.results = types.into_iter().map(output).collect();
         find_objects(&mut builder, &mut self.drafts, memory.other_pointers, memory.shared_spaces)?;
         for block in &mut self.drafts {
             block.insts.sort_by_key(|index| builder.function.body[*index].op != Op::Phi);
         }
-        Ok(Builder::new(Draft { function: builder.function, blocks: self.drafts }.arrange()?).finish())
+        let function = Builder::new(Draft { function: builder.function, blocks: self.drafts }.arrange()?).finish();
+        let refusal =
+            function.body.iter().find_map(|inst| refusals.get(inst.name.strip_prefix('$')?.parse::<usize>().ok()?));
+        refusal.cloned().map_or(Ok(function), Err)
     }
 }

@@ -14,6 +14,8 @@ pub struct Frame {
     pub memory: Memory,
     /// A calling convention filled the registers, so the others are no parameters.
     pub has_convention: bool,
+    /// Why each value of [`Frame::unexplained`] may not be used. Such a value is named `$` and its index here.
+    pub refusals: Vec<Error>,
     /// Without a calling convention, the results: these virtual registers, and then these physical ones.
     pub kept: Vec<Output>,
     pub written: Vec<(String, Span, Type)>,
@@ -27,16 +29,33 @@ impl Expander for Frame {
 
 impl Frame {
     pub fn new(function: Function, set: &'static RegisterSet) -> Frame {
-        let (registers, memory, kept, written) = Default::default();
-        Frame { builder: Builder::new(function), set, registers, memory, has_convention: false, kept, written }
+        let (registers, memory, refusals, kept, written) = Default::default();
+        Frame {
+            builder: Builder::new(function),
+            set,
+            registers,
+            memory,
+            has_convention: false,
+            refusals,
+            kept,
+            written,
+        }
+    }
+
+    /// Bits that have no known meaning. A function that depends on them is refused.
+    pub fn unexplained(&mut self, width: u32, refusal: Error) -> Result<Operand> {
+        let value = self.builder.garbage(width)?;
+        self.builder.name(&value, &format!("${}", self.refusals.len()));
+        self.refusals.push(refusal);
+        Ok(value)
     }
 
     /// What a span that nothing wrote holds.
     fn on_entry(&mut self, span: &Span, ty: &Type) -> Result<Piece> {
         let name = self.set.name_of(span);
         if self.has_convention {
-            let unknown = self.builder.garbage(span.width)?;
-            self.builder.name(&unknown, &name);
+            let unknown =
+                self.unexplained(span.width, self.builder.unsupported(format!("what {name} holds on entry")))?;
             return Ok(self.builder.whole(&unknown));
         }
         let (whole, function) = (self.set.with_lower_bits(span), &mut self.builder.function);

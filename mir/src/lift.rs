@@ -363,7 +363,9 @@ impl<'f, 't: 'f, I: Instructions<'f, 't>> flow::Reader<'t> for Shared<'f, I> {
     }
 
     fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
-        self.instructions.lifter().written.clear();
+        let lifter = self.instructions.lifter();
+        lifter.written.clear();
+        branch.implicit_uses.iter().filter(|word| word.is_undef).try_for_each(|word| lifter.clobber(word))?;
         let (truth, lifter) = (self.instructions.condition(branch)?, self.instructions.lifter());
         branch.implicit_defs.iter().try_for_each(|def| lifter.clobber(def))?;
         // A machine goes one way or the other, even where the IR has poison.

@@ -10,9 +10,8 @@ use crate::text::document::{Document, File};
 use crate::text::syntax::low_level_type;
 use crate::{address, generic, sets, share};
 use laneproof_ir::formula::int_like;
-use laneproof_ir::{Attrs, Dialect, Error, Function, Module, Param, Position, Result, Scalar, Target, Type, ll};
+use laneproof_ir::{Attrs, Dialect, Error, Function, Module, Param, Result, Scalar, Target, Type, ll};
 use rustc_hash::FxHashMap;
-use std::cell::LazyCell;
 
 /// Reads generic MIR. The physical registers that a function reads are its parameters, and those that it writes
 /// are its results. An error in one function is kept with that function.
@@ -77,7 +76,6 @@ fn read_alone(document: Document) -> Result<Function> {
 fn read_compiled(text: &str, ir: &Module, target: &Target, dialect: Dialect) -> Result<Module> {
     let file = File::split(text, &ll::Context::default(), sets::implied_layout)?;
     let given: FxHashMap<_, _> = ir.definitions.iter().map(|it| (&it.name[..], &it.function)).collect();
-    let embedded = LazyCell::new(|| ll::read(file.ir).unwrap_or_default());
     Ok(file.module(dialect, |Document { function, fast_math, properties, body }| {
         let refuse = |construct: String| Error::unsupported(function.at, construct);
         let description = sets::of(target).ok_or_else(|| refuse(format!("the machine code of {}", target.name)))?;
@@ -93,7 +91,7 @@ fn read_compiled(text: &str, ir: &Module, target: &Target, dialect: Dialect) -> 
             triple: file.triple.as_deref().unwrap_or_default(),
             attributes: function.inert_attrs.clone(),
             properties: &properties,
-            embedded: &|| embedded.find(&ir.name)?.function.clone().ok(),
+            embedded: file.embedded(&ir.name),
         };
         let blocks = blocks(body, if lift.is_some() { &description.control } else { &sets::ANY_CONTROL })?;
         let mut frame = enter(function, description, &call)?;
@@ -131,17 +129,10 @@ fn enter(mut function: Function, description: &'static Description, call: &Call)
     (description.pass_arguments)(&mut frame, call).map(|()| frame)
 }
 
-/// The function, unless it depends on a register that the calling convention does not explain.
+/// The function, with what the calling convention returns as its result.
 fn leave(frame: Frame, flow: Flow, description: &Description, call: &Call) -> Result<Function> {
     let ty = Some(call.ir.result_type()).filter(|ty| *ty != Type::Void);
-    let function = flow.finish(frame, ty.iter().map(|ty| (String::new(), ty.clone())).collect(), |frame, exit| {
+    flow.finish(frame, ty.iter().map(|ty| (String::new(), ty.clone())).collect(), |frame, exit| {
         exit.filter(|_| ty.is_some()).map(|exit| (description.result)(frame, call, exit)).into_iter().collect()
-    })?;
-    match function.body.iter().find(|inst| inst.name.starts_with('$')) {
-        Some(unknown) => {
-            let at = Position { line: unknown.line, column: 1 };
-            Err(Error::unsupported(at, format!("what {} holds on entry", unknown.name)))
-        }
-        None => Ok(function),
-    }
+    })
 }

@@ -129,6 +129,11 @@ impl Registers {
         self.0.insert(key(span.low), piece);
     }
 
+    /// Drops what lies wholly in `span`.
+    pub fn forget(&mut self, span: &Span) {
+        self.0.retain(|(file, low), piece| !span.contains(&Span::new(file, *low, piece.width)));
+    }
+
     /// Writes a register of `set`, with whatever that does to the bits around it.
     pub fn write(&mut self, set: &RegisterSet, builder: &Builder, name: &str, value: &Operand) -> Span {
         let span = set.holding(name, builder.ty(value).width());

@@ -20,7 +20,6 @@ steps! {
     TO_SINGLE = "fpext.f32(a)";
     /// `a` times the factor `b`, never -0.
     OUTPUT_MODIFIER = "t = fmul(a, b); select(is_fpclass(t, zero), 0.0, t)";
-    ADD_RESIZED = "add(a, resize.a(b))";
     /// The address `a` plus the signed `b`: poison if that wraps.
     ADD_NUSW = "sub.nuw(add.nuw(a, smax(b, 0)), sub(0, smin(b, 0)))";
     ADD_NUSW_NUW = "add.nuw(a, lshr(shl.nuw(b, 1), 1))";

@@ -109,6 +109,10 @@ impl Expansion<'_> {
             Callee::Move(how) => all().and_then(|parts| self.builder.moved(how, &Vec::from_iter(&parts))),
             Callee::Splat => only().and_then(|value| self.builder.splat(&value, self.result)),
             Callee::Lookup => all().and_then(|args| self.builder.lookup(&args[0], &args[1])),
+            Callee::Parts(lane) => {
+                let value = only()?;
+                self.builder.slice(&value, 0, &Type::Vector(beside.width().div_ceil(lane.width()), lane))
+            }
             Callee::Join => {
                 let parts = all()?;
                 let width = parts.iter().map(|part| self.builder.ty(part).width()).sum();

@@ -26,6 +26,31 @@ pub(super) const HELPERS: &[(&str, &str)] = &[
     ("moved_as_float", "select(is_fpclass(a, qnan), a, fcanonicalize(a))"),
     ("field_at_top", "shl(a, sub.nuw(sub.nuw(w, resize.a(b)), resize.a(c)))"),
     ("flushing_mad", "flush(fadd(flush(fmul(flush(a), flush(b))), flush(c)))"),
+    ("extended", "select(b, sext.i32(a), zext.i32(a))"),
+    ("table_bit", "sext.a(trunc.i1(lshr(b, c)))"),
+    ("by_table", "blend(a, blend(b, table_bit(a, c, 3), table_bit(a, c, 2)), blend(b, table_bit(a, c, 1), table_bit(a, c, 0)))"),
+    ("below_one", "select(fcmp.oeq(a, 1.0), sub(a, 1), a)"),
+    ("neighbour", "add(a, select(arbitrary(nonzero(a)), 1, -1))"),
+    // `a`, or perhaps its neighbour `b` if `c` allows that and both are normal.
+    ("perhaps", "select(and(and(c, arbitrary(c)), and(is_fpclass(a, norm), is_fpclass(b, norm))), b, a)"),
+    // A value within `c` units in the last place, at most one, of the double `b`, which rounds to `a`.
+    (
+        "near",
+        "n = neighbour(a); x = fpext.f64(n); unit = fabs(fsub(x, fpext.f64(a)));
+         perhaps(a, n, fcmp.ole(fabs(fsub(x, b)), fmul(unit, c)))",
+    ),
+    // The product in doubles is exact, and tells on which side of the rounded quotient the exact one lies.
+    (
+        "reciprocal_within_an_ulp",
+        "r = fdiv(1.0, a); n = neighbour(r); p = fmul(fpext.f64(r), fpext.f64(a));
+         perhaps(r, n, select(icmp.ugt(n, r), fcmp.ole(p, 1.0), fcmp.oge(p, 1.0)))",
+    ),
+    // A double within 2^29 units in the last place.
+    (
+        "of_single_precision",
+        "e = sext.a(arbitrary(trunc.i31(a))); n = add(a, e);
+         select(and(icmp.ule(abs(e, 0), 536870912), and(is_fpclass(a, norm), is_fpclass(n, norm))), n, a)",
+    ),
     ("in_classes", "n = class_bit(a); nonzero(and(n, resize.i32(b)))"),
     (
         "class_bit",

@@ -12,6 +12,7 @@
 //! | `resize.T(x)`, `sresize.T(x)` | `x`, truncated or extended with zeros or its sign |
 //! | `bits.T(x, 8)` | The bits of `x` from bit 8 on |
 //! | `join(x, y)` | One integer, with `x` in its low bits |
+//! | `parts.T(x)` | The bits of `x` as a vector of `T` |
 //! | `first(x)`, `second(x)` | A member of a pair |
 //! | `arbitrary(x)` | Any bits, as many as `x` has |
 //! | `i32(1)` | That literal in 32 bits |

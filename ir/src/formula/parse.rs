@@ -91,6 +91,7 @@ fn step(word: &str, mut args: Vec<Term>) -> Result<Step, String> {
         ("resize", _, Some(lane), [_]) => Callee::Resize { extend: Op::ZExt, lane },
         ("sresize", _, Some(lane), [_]) => Callee::Resize { extend: Op::SExt, lane },
         ("bits", _, Some(lane), [_, Term::Int(low @ 0..4096)]) => Callee::Bits { low: *low as u32, lane },
+        ("parts", _, Some(LaneType::Exactly(lane)), [_]) => Callee::Parts(lane),
         ("join", None, ..) => Callee::Join,
         ("even", None, ..) => Callee::Move(Move::Even),
         ("odd", None, ..) => Callee::Move(Move::Odd),

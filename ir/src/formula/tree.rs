@@ -39,6 +39,7 @@ pub(super) enum Callee {
     Splat,
     Lookup,
     Join,
+    Parts(Scalar),
     Member(u32),
     Arbitrary,
     Word,

@@ -1,6 +1,6 @@
 //! The operands of arithmetic instructions: source modifiers, halves and bytes, `omod` and `clamp`.
 
-use super::opcode::{Encoding, Kind, MEANINGS, Meaning, stem};
+use super::opcode::{Encoding, Kind, MEANINGS, Meaning, is_true16, stem};
 use super::reader::{LowHalf, Reader};
 use crate::lift::Rest;
 use crate::steps;
@@ -68,10 +68,15 @@ impl<'t> Reader<'_, 't> {
         if name.starts_with("V_FMA_MIX") || name.starts_with("V_MAD_MIX") {
             return self.mixed(statement, name);
         }
+        if name.starts_with("V_DOT") && encoding == Encoding::Short && !statement.opcode.ends_with("_e32") {
+            return self.dot(statement, name);
+        }
         let meaning = MEANINGS.get(name).ok_or_else(|| statement.unsupported())?;
         // Integer sources have modifiers only in the forms with `op_sel`, which are the longest.
-        let is_modified =
-            meaning.sources.iter().any(Kind::is_float) || statement.args.len() >= 2 * meaning.sources.len() + 2;
+        let numbers = meaning.sources.iter().filter(|kind| **kind != Kind::Table).count();
+        let is_modified = meaning.sources.iter().any(Kind::is_float)
+            || is_true16(statement.opcode)
+            || statement.args.len() >= 2 * numbers + 2;
         let has_modifiers = |index| match encoding {
             Encoding::Short => false,
             Encoding::Long => {
@@ -225,7 +230,7 @@ impl<'t> Reader<'_, 't> {
             let def = match kind {
                 Kind::Scc => implicit("$scc"),
                 Kind::Mask => defs.next().or(statement.implicit_defs.first().copied()).unwrap_or(implicit("$vcc")),
-                Kind::Number(_) => defs.next().ok_or_else(|| statement.malformed())?,
+                Kind::Number(_) | Kind::Table => defs.next().ok_or_else(|| statement.malformed())?,
             };
             self.define(&def, result, if clears || *kind == Kind::Mask { Rest::Zeros } else { Rest::Arbitrary })?;
         }
@@ -255,6 +260,23 @@ impl<'t> Reader<'_, 't> {
         self.define(&statement.def(0)?, value, Rest::Arbitrary)
     }
 
+    /// A dot product of integers. In an `IU` form, the `neg` bit of a source says that its parts are signed.
+    fn dot(&mut self, statement: &Statement<'t>, name: &str) -> Result<()> {
+        let operands = operands(statement, &vec![Kind::Number(Type::int(32)); 3], |_| true)?;
+        operands.expect_idle(1, statement)?;
+        let (mut sources, mut signs) = (Vec::new(), 0);
+        for (index, (modifiers, word)) in operands.sources.iter().enumerate() {
+            if modifiers & !if name.contains("_IU") && index < 2 { NEG } else { 0 } != OP_SEL_HI {
+                return Err(refuse_modifiers(statement));
+            }
+            signs |= (modifiers & NEG) << index;
+            sources.push(self.source(&word.ok_or_else(|| statement.malformed())?, 0, &Type::int(32))?);
+        }
+        sources.extend(name.contains("_IU").then(|| number(&Type::int(8), signs)));
+        let value = self.compute(statement, name, &sources, operands.setting(0)? != 0, 0)?.remove(0);
+        self.define(&statement.def(0)?, value, Rest::Arbitrary)
+    }
+
     /// A multiply-add in single precision. With `op_sel_hi` a source is the half that `op_sel` names.
     fn mixed(&mut self, statement: &Statement<'t>, name: &str) -> Result<()> {
         let [half, single] = [Format::Half, Format::Single].map(|format| Type::from(Scalar::Float(format)));
@@ -277,17 +299,20 @@ impl<'t> Reader<'_, 't> {
         let (operation, form) = name.split_once("_MIX").unwrap_or_default();
         let place = match form {
             "_F32" => None,
-            "LO_F16" => Some(0),
+            "LO_F16" | "_F16" => Some(0),
             "HI_F16" => Some(16),
             _ => return Err(statement.unsupported()),
         };
-        operands.expect_idle(1 + usize::from(place.is_some()), statement)?;
+        operands.expect_idle(1 + usize::from(place.is_some() && form != "_F16"), statement)?;
         let clamp = operands.setting(0)? != 0;
         let mut value =
             self.compute(statement, &format!("{operation}_F32"), &sources, clamp && place.is_none(), 0)?.remove(0);
         if let Some(low) = place {
             let narrow = self.compute(statement, "V_CVT_F16_F32", &[value], clamp, 0)?.remove(0);
             let narrow = as_read(self.builder(), narrow)?;
+            if form == "_F16" {
+                return self.define(&statement.def(0)?, narrow, Rest::Arbitrary);
+            }
             let rest =
                 self.source(operands.trailing.get(1).ok_or_else(|| statement.malformed())?, 0, &Type::int(32))?;
             value = self.builder().overwrite(&rest, low, &narrow)?;

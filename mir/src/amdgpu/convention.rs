@@ -1,14 +1,14 @@
 //! The calling conventions of AMDGPU: functions, shaders and kernels.
 
 use super::registers::span;
-use crate::convention::{self, Call, Place, has, stated_extension};
+use crate::convention::{self, Call, Place, has, leaf_values, leaves, stated_extension};
 use crate::frame::Frame;
-use crate::registers::Span;
+use crate::registers::{STACK, Span};
 use crate::steps;
 use crate::text::properties::SpecialArgument;
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, lane_width, number};
-use laneproof_ir::{Operand, ParamKind, Result, Scalar, Type};
+use laneproof_ir::{Layout, Operand, ParamKind, Result, Scalar, Type, ll};
 use rustc_hash::FxHashMap;
 
 /// Where a kernel's arguments are put. With a known address, a load of them folds to the arguments themselves.
@@ -37,8 +37,8 @@ fn place(builder: &Builder, call: &Call, free: &mut Free, ty: &Type, in_sgprs: b
     let next = free.entry(file).or_default();
     let all = Span::new(file, *next, (stride * ty.lane_count() as u32).next_multiple_of(32));
     *next = all.end();
-    if all.end() > 32 * if is_shader(call) { 128 } else { 32 } {
-        return Err(builder.unsupported("an argument or result on the stack"));
+    if all.end() > 32 * if in_sgprs && !is_shader(call) { 30 } else { 256 } {
+        return Err(builder.unsupported("an argument or result past the last register"));
     }
     Ok(Place::within(all, ty, stride))
 }
@@ -59,13 +59,30 @@ pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
         "amdgpu_ps" => pixel_inputs(builder, call)?,
         _ => (call.arguments().collect(), Free::from_iter([("sgpr", if is_graphics { 4 * 32 } else { 0 })])),
     };
+    if let Some(table) = call.properties.special_argument("implicitBufferPtr").and_then(|it| span(&it.register)) {
+        free.insert("sgpr", table.end());
+    }
     for (index, attrs) in arguments.into_iter().map(|index| (index, &call.ir.params[index].attrs)) {
         convention::pass(frame, index, |builder, ty| {
             let place = place(builder, call, &mut free, ty, has(attrs, "inreg"))?;
             Ok(Place { extension: stated_extension(attrs, ty), ..place })
         })?;
     }
+    if !is_shader(call) {
+        spill_arguments(frame, call, free.get("vgpr").copied().unwrap_or(0));
+    }
     pass_workitem_ids(frame, call)
+}
+
+/// Moves the words that a function's 32 VGPRs have no room for to the stack. The last may be kept for the thread's index.
+fn spill_arguments(frame: &mut Frame, call: &Call, end: u32) {
+    let keeps_last = call.properties.special_arguments.iter().any(|argument| argument.register == "$vgpr31");
+    let (room, mut next) = (32 * (32 - u32::from(keeps_last)), 0);
+    for piece in frame.registers.read(&Span::new("vgpr", room, end.saturating_sub(room))).into_iter().flatten() {
+        next += piece.width;
+        frame.registers.set(&Span::new(STACK, next - piece.width, piece.width), piece);
+    }
+    frame.registers.forget(&Span::new("vgpr", room, end.saturating_sub(room)));
 }
 
 pub fn result(frame: &mut Frame, call: &Call, exit: &Statement) -> Result<Operand> {
@@ -74,9 +91,25 @@ pub fn result(frame: &mut Frame, call: &Call, exit: &Statement) -> Result<Operan
     convention::returned(frame, &call.ir.result_type(), |builder, ty| {
         let in_sgprs = is_shader(call) && listed.peek().is_some_and(|span| span.file == "sgpr");
         let place = place(builder, call, &mut free, ty, in_sgprs)?;
+        if !is_shader(call) && place.registers[0].end() > 32 * 32 {
+            return Err(builder.unsupported("a result in memory"));
+        }
         listed.nth(place.registers[0].width as usize / 32 - 1);
         Ok(Place { extension: stated_extension(&call.ir.result_attrs, ty), ..place })
     })
+}
+
+fn member_offset(layout: &Layout, ty: &Type, path: &[u32]) -> u64 {
+    match (ty, path) {
+        (Type::Array(_, element), [index, rest @ ..]) => {
+            u64::from(*index) * layout.stride(element) + member_offset(layout, element, rest)
+        }
+        (Type::Struct { fields, packed }, [index, rest @ ..]) => {
+            layout.field_offset(fields, *packed, *index as usize)
+                + member_offset(layout, &fields[*index as usize], rest)
+        }
+        _ => 0,
+    }
 }
 
 fn pass_in_memory(frame: &mut Frame, call: &Call) -> Result<()> {
@@ -86,19 +119,21 @@ fn pass_in_memory(frame: &mut Frame, call: &Call) -> Result<()> {
     let (start, mut offset, mut filled) = (if has_header { 36 } else { 0 }, 0u64, 0);
     for index in call.arguments() {
         let ty = builder.ty(&Operand::Param(index));
-        if ty.element().is_none() {
-            return Err(builder.unsupported("an aggregate as a kernel's argument"));
-        }
         offset = offset.next_multiple_of(layout.alignment(&ty));
-        let low = u32::try_from(8 * (start + offset)).ok().filter(|low| *low < 1 << 20);
-        let low = low.ok_or_else(|| builder.unsupported("kernel arguments of this size"))?;
-        while filled < low {
-            let padding = builder.garbage((low - filled).min(32))?;
-            filled += builder.ty(&padding).width();
-            bits.push(builder.whole(&padding));
+        for ((path, _), leaf) in leaves(&ty).into_iter().zip(leaf_values(builder, &Operand::Param(index))?) {
+            let low = u32::try_from(8 * (start + offset + member_offset(&layout, &ty, &path)))
+                .ok()
+                .filter(|low| *low < 1 << 20);
+            let low = low.ok_or_else(|| builder.unsupported("kernel arguments of this size"))?;
+            while filled < low {
+                let padding = builder.garbage((low - filled).min(32))?;
+                filled += builder.ty(&padding).width();
+                bits.push(builder.whole(&padding));
+            }
+            bits.push(builder.whole(&leaf));
+            filled = low + builder.ty(&leaf).width();
         }
-        bits.push(builder.whole(&Operand::Param(index)));
-        (offset, filled) = (offset + layout.stride(&ty), low + ty.width());
+        offset += layout.stride(&ty);
     }
     let (padding, segment) = (builder.garbage(32 - filled % 32)?, number(&Type::int(64), KERNEL_ARGUMENTS as i64));
     bits.push(builder.whole(&padding));
@@ -113,18 +148,26 @@ fn pass_in_memory(frame: &mut Frame, call: &Call) -> Result<()> {
 /// A pixel shader gets no register for an unused one of its first 16 inputs. The hardware needs an interpolation
 /// input, so without one it gets two idle registers.
 fn pixel_inputs(builder: &Builder, call: &Call) -> Result<(Vec<usize>, Free)> {
-    let (ir, seen) = (call.ir, (call.embedded)());
-    let seen = seen.ok_or_else(|| builder.unsupported("a pixel shader whose embedded IR is out of scope"))?;
+    let (ir, text) =
+        (call.ir, call.embedded.ok_or_else(|| builder.unsupported("a pixel shader without its embedded IR"))?);
+    // The text may be out of scope, but a parameter is used if it is named again outside debug information.
+    let code: Vec<&str> = text.lines().filter(|line| !line.contains("#dbg_") && !line.contains("@llvm.dbg.")).collect();
+    let code = code.join("\n");
+    let words = ll::words(&code);
+    let is_used = |name: &str| {
+        let names_it = |word: &&str| ll::escaped(&ll::unescaped(word.trim_matches('"'))) == name;
+        words.iter().filter_map(|(_, word)| word.strip_prefix('%')).filter(names_it).count() > 1
+    };
     let initial = ir.inert_attrs.iter().find_map(|text| text.strip_prefix("\"InitialPSInputAddr\"=\""));
     let enabled = initial.map_or(Ok(0), |text| text.trim_end_matches('"').parse::<u32>());
     let mut enabled = enabled.map_err(|_| builder.unsupported("an InitialPSInputAddr that is not in decimal"))?;
     let (mut used, mut input) = (Vec::new(), 0);
-    for (index, param) in ir.params.iter().enumerate() {
+    for (index, param) in call.arguments().map(|index| (index, &ir.params[index])) {
         if param.ty.element().is_none() {
             return Err(builder.unsupported("an aggregate as a pixel shader's argument"));
         }
         if !has(&param.attrs, "inreg") && input < 16 {
-            enabled |= u32::from(seen.operands().any(|operand| *operand == Operand::Param(index))) << input;
+            enabled |= u32::from(is_used(&param.name)) << input;
             input += 1;
             if enabled >> (input - 1) & 1 == 0 {
                 continue;

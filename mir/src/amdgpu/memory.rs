@@ -1,112 +1,86 @@
-//! Loads and stores: global, flat, buffer, scalar and local.
+//! Loads, stores and atomics: global, flat, buffer, scratch, scalar and local.
 
-use super::opcode::stem;
+use super::access::{Access, Action, Role, decode};
+use super::opcode::is_true16;
 use super::processor::Unit;
 use super::reader::Reader;
 use crate::lift::Rest;
-use crate::steps;
-use crate::text::syntax::Statement;
+use crate::text::access::accesses;
+use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::{bits_of, number};
-use laneproof_ir::{Error, Op, Operand, Result, Scalar, Type};
+use laneproof_ir::{Error, Inst, Op, Operand, Result, Scalar, Type, Update};
 
-/// The start of each family's names, whether it stores, and what makes the access.
-const FAMILIES: [(&str, bool, Unit); 9] = [
-    ("GLOBAL_LOAD_", false, Unit::Vector),
-    ("GLOBAL_STORE_", true, Unit::Vector),
-    ("FLAT_LOAD_", false, Unit::Vector),
-    ("FLAT_STORE_", true, Unit::Vector),
-    ("BUFFER_LOAD_", false, Unit::Vector),
-    ("BUFFER_STORE_", true, Unit::Vector),
-    ("S_LOAD_", false, Unit::Scalar),
-    ("DS_READ_", false, Unit::Local),
-    ("DS_WRITE_", true, Unit::Local),
-];
-
-/// The names of each size in bits. A load sign-extends if the name starts with `S` or `I`.
-const SIZES: [(&str, u32); 8] = [
-    ("BYTE UBYTE SBYTE B8 U8 I8", 8),
-    ("SHORT USHORT SSHORT B16 U16 I16", 16),
-    ("DWORD B32", 32),
-    ("DWORDX2 B64", 64),
-    ("DWORDX3 B96", 96),
-    ("DWORDX4 B128", 128),
-    ("DWORDX8", 256),
-    ("DWORDX16", 512),
-];
-
-/// The operands of each form, in order: `d` the data of a store, `p` an address, `v` a 32-bit unsigned offset,
-/// `l` a local address, `r` a buffer's descriptor, `o` an offset in bytes, `w` one in the unit of scalar loads.
-const FORMS: [(&str, &str, &str); 11] = [
-    ("GLOBAL_", "", "pdo"),
-    ("GLOBAL_LOAD_", "SADDR", "pvo"),
-    ("GLOBAL_STORE_", "SADDR", "vdpo"),
-    ("FLAT_", "", "pdo"),
-    ("BUFFER_", "OFFSET", "drvo"),
-    ("BUFFER_", "ADDR64", "dprvo"),
-    ("S_LOAD_", "IMM", "pw"),
-    ("S_LOAD_", "IMM_ci", "pw"),
-    ("S_LOAD_", "SGPR", "pv"),
-    ("S_LOAD_", "SGPR_IMM", "pvo"),
-    ("DS_", "", "ldo"),
-];
-
-pub(super) fn is_access(opcode: &str) -> bool {
-    FAMILIES.iter().any(|(start, ..)| opcode.starts_with(start))
-}
-
-struct Access {
-    stores: bool,
-    unit: Unit,
-    width: u32,
-    extend: Op,
-    /// The first bit of the half of the register that a `D16` form uses.
-    half: Option<u32>,
-    operands: &'static str,
-}
-
-fn decode(opcode: &str) -> Option<Access> {
-    let name = stem(opcode).0;
-    let (rest, stores, unit) =
-        FAMILIES.iter().find_map(|(start, stores, unit)| Some((name.strip_prefix(start)?, *stores, *unit)))?;
-    let (size, rest) = rest.split_once('_').unwrap_or((rest, ""));
-    let (_, width) = SIZES.iter().find(|(names, _)| names.split(' ').any(|known| known == size))?;
-    let halves = [("D16_HI", Some(16)), ("D16", Some(0)), ("", None)];
-    let (form, half) = halves.iter().find_map(|(word, half)| Some((rest.strip_prefix(word)?, *half)))?;
-    let (.., operands) = FORMS.iter().find(|row| name.starts_with(row.0) && row.1 == form.trim_start_matches('_'))?;
-    let extend = if size.starts_with(['S', 'I']) { Op::SExt } else { Op::ZExt };
-    Some(Access { stores, unit, width: *width, extend, half, operands })
+/// The operands of an access.
+struct Operands {
+    /// One for each element.
+    addresses: Vec<Operand>,
+    data: Vec<Operand>,
 }
 
 impl<'t> Reader<'_, 't> {
-    /// What one operand adds to the address.
-    fn address_term(&mut self, statement: &Statement, index: usize, role: char) -> Result<Operand> {
-        let (word, long) = (statement.arg(index)?, Type::int(64));
-        match role {
-            'l' => self.source(&word, 0, &Type::int(32)),
-            'v' => {
-                self.source(&word, 0, &Type::int(32)).and_then(|offset| self.builder().resize(&offset, 64, Op::ZExt))
-            }
-            'w' => Ok(number(&long, word.number()?.wrapping_mul(if self.processor.generation < 8 { 4 } else { 1 }))),
-            'r' => {
-                // Only the descriptors that llc makes for plain pointers are understood: they check no bounds.
-                let records = self.source(&word, 64, &Type::int(32))?;
-                let is_unbounded =
-                    bits_of(&records).is_some_and(|records| records.is_ones() || statement.opcode.ends_with("ADDR64"));
-                if !is_unbounded {
-                    return Err(self.builder().unsupported("a buffer with bounds"));
-                }
-                self.source(&word, 0, &long)
-            }
-            _ => self.source(&word, 0, &long),
+    fn is_scratch(&self, descriptor: &Word) -> bool {
+        self.processor.scratch_descriptor.as_deref() == Some(descriptor.text)
+    }
+
+    /// The start of a buffer. Only the descriptors that llc makes for plain pointers are understood: they check no bounds.
+    fn buffer_start(&mut self, statement: &Statement, descriptor: &Word) -> Result<Operand> {
+        let records = self.source(descriptor, 64, &Type::int(32))?;
+        if !bits_of(&records).is_some_and(|records| records.is_ones() || statement.opcode.contains("_ADDR64")) {
+            return Err(self.builder().unsupported("a buffer with bounds"));
         }
+        self.source(descriptor, 0, &Type::int(64))
+    }
+
+    fn operands(&mut self, statement: &Statement, access: &Access) -> Result<Operands> {
+        let ty = Type::int(if matches!(access.unit, Unit::Local | Unit::Scratch) { 32 } else { 64 });
+        let is_packed_pair = matches!(access.action, Action::Exchange { .. }) && access.unit != Unit::Local;
+        let (mut terms, mut elements, mut data) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, role) in access.roles.iter().enumerate() {
+            let word = statement.arg(index)?;
+            match role {
+                Role::Data => {
+                    let starts = [access.half.unwrap_or(0)].into_iter().chain(is_packed_pair.then_some(access.width));
+                    for low in starts {
+                        data.push(self.source(&word, low, &Type::int(access.width))?);
+                    }
+                }
+                Role::Address => terms.push(self.source(&word, 0, &ty)?),
+                Role::Word => {
+                    let offset = self.source(&word, 0, &Type::int(32))?;
+                    terms.push(self.builder().resize(&offset, ty.width(), Op::ZExt)?);
+                }
+                // The scalar offset of a scratch access counts the bytes of a whole wave.
+                Role::Buffer if access.unit == Unit::Scratch => {
+                    if access.width > 32 || statement.arg(index + 1)?.text != "0" {
+                        return Err(self
+                            .builder()
+                            .unsupported("a scratch access with a wave's offset or several words"));
+                    }
+                }
+                Role::Buffer => terms.push(self.buffer_start(statement, &word)?),
+                Role::Offset => terms.push(number(&ty, word.number()?)),
+                Role::ScalarOffset => {
+                    terms.push(number(
+                        &ty,
+                        word.number()?.wrapping_mul(if self.processor.generation < 8 { 4 } else { 1 }),
+                    ));
+                }
+                Role::Element => elements.push((word.number()? & 0xff) * i64::from(access.stride * access.width / 8)),
+            }
+        }
+        let (builder, first) = (self.builder(), terms.remove(0));
+        let address = terms.iter().try_fold(first, |sum, term| builder.apply(Op::Add, &[&sum, term]))?;
+        let offsets = if elements.is_empty() { vec![0] } else { elements };
+        let addresses = offsets.into_iter().map(|offset| builder.apply(Op::Add, &[&address, &number(&ty, offset)]));
+        Ok(Operands { addresses: addresses.collect::<Result<_>>()?, data })
     }
 
     /// Refuses the operands and registers that would send the access elsewhere.
-    fn check_settings(&mut self, statement: &Statement, access: &Access) -> Result<()> {
+    fn check_settings(&mut self, statement: &Statement, access: &Access, has_tied_input: bool) -> Result<()> {
         // A cache policy follows the address, except in local memory. GDS, `tfe` and `swz` must be off.
-        let first = access.operands.chars().filter(|role| access.stores || *role != 'd').count();
-        let end = statement.args.len().saturating_sub(usize::from(access.half.is_some() && !access.stores));
-        let mut switches = statement.args[..end].iter().skip(first + usize::from(access.unit != Unit::Local));
+        let end = statement.args.len().saturating_sub(usize::from(has_tied_input));
+        let mut switches =
+            statement.args[..end].iter().skip(access.roles.len() + usize::from(access.unit != Unit::Local));
         if let Some(word) = switches.find(|word| word.text != "0") {
             return Err(Error::unsupported(word.at, format!("this operand of {}", statement.opcode)));
         }
@@ -120,33 +94,88 @@ impl<'t> Reader<'_, 't> {
     }
 
     pub(super) fn access(&mut self, statement: &Statement<'t>) -> Result<()> {
-        let access = decode(statement.opcode).ok_or_else(|| statement.unsupported())?;
-        self.check_settings(statement, &access)?;
-        let align = self.processor.alignment(access.unit, (access.width / 8).into());
-        let (mut address, mut data) = (None, None);
-        for (index, role) in access.operands.chars().filter(|role| access.stores || *role != 'd').enumerate() {
-            if role == 'd' {
-                data = Some(self.source(&statement.arg(index)?, access.half.unwrap_or(0), &Type::int(access.width))?);
-                continue;
+        let mut access = decode(statement.opcode).ok_or_else(|| statement.unsupported())?;
+        if access.roles.iter().zip(&statement.args).any(|(role, word)| *role == Role::Buffer && self.is_scratch(word)) {
+            (access.unit, access.space) = (Unit::Scratch, 5);
+        }
+        let has_tied_input = access.half.is_some() && access.action == Action::Load && !is_true16(statement.opcode);
+        self.check_settings(statement, &access, has_tied_input)?;
+        let Operands { addresses, data } = self.operands(statement, &access)?;
+        let (width, align) = (access.width, self.processor.alignment(access.unit, (access.width / 8).into()));
+        let value = match access.action {
+            Action::Store => {
+                let mut stores = addresses.iter().zip(data);
+                return stores
+                    .try_for_each(|(address, data)| self.lifter.store(statement, address, access.space, data, align));
             }
-            let term = self.address_term(statement, index, role)?;
-            let sum = |sum: &Operand| self.builder().compute(&steps::ADD_RESIZED, &[sum, &term]);
-            address = Some(address.as_ref().map_or(Ok(term.clone()), sum)?);
-        }
-        let address = address.ok_or_else(|| statement.malformed())?;
-        let (width, space) = (access.width, if access.unit == Unit::Local { 3 } else { 1 });
-        if let Some(data) = data {
-            return self.lifter.store(statement, &address, space, data, align);
-        }
-        let ty = if width > 32 { Type::Vector(width / 32, Scalar::Int(32)) } else { Type::int(width) };
-        let mut value = self.lifter.load(statement, &address, space, &ty, align)?;
-        if access.width < 32 {
-            value = self.builder().resize(&value, if access.half.is_some() { 16 } else { 32 }, access.extend)?;
-        }
-        if let Some(low) = access.half {
-            let rest = self.source(&statement.arg(statement.args.len() - 1)?, 0, &Type::int(32))?;
-            value = self.builder().overwrite(&rest, low, &value)?;
-        }
+            Action::Load => {
+                let ty = if width > 32 { Type::Vector(width / 32, Scalar::Int(32)) } else { Type::int(width) };
+                let parts =
+                    addresses.iter().map(|address| self.lifter.load(statement, address, access.space, &ty, align));
+                match &parts.collect::<Result<Vec<_>>>()?[..] {
+                    [only] => self.placed(statement, &access, only, has_tied_input)?,
+                    both => self.builder().join(both, &Type::Vector(width / 16, Scalar::Int(32)))?,
+                }
+            }
+            Action::Update(_) | Action::Exchange { .. } => {
+                let old = self.atomic(statement, &access, &addresses[0], data)?;
+                // An exchange through a buffer returns the old value in the registers of both its inputs.
+                return statement.defs.first().map_or(Ok(()), |def| self.lifter.define(def, old, Rest::Arbitrary));
+            }
+        };
         self.define(&statement.def(0)?, value, Rest::Arbitrary)
+    }
+
+    /// What a load of `value` leaves in its register.
+    fn placed(
+        &mut self,
+        statement: &Statement,
+        access: &Access,
+        value: &Operand,
+        has_tied_input: bool,
+    ) -> Result<Operand> {
+        if access.width >= 32 {
+            return Ok(value.clone());
+        }
+        let is_half = has_tied_input || is_true16(statement.opcode);
+        let value = self.builder().resize(value, if is_half { 16 } else { 32 }, access.extend)?;
+        let Some(low) = access.half.filter(|_| has_tied_input) else { return Ok(value) };
+        let rest = self.source(&statement.arg(statement.args.len() - 1)?, 0, &Type::int(32))?;
+        self.builder().overwrite(&rest, low, &value)
+    }
+
+    /// Returns the old value.
+    fn atomic(
+        &mut self,
+        statement: &Statement,
+        access: &Access,
+        address: &Operand,
+        mut data: Vec<Operand>,
+    ) -> Result<Operand> {
+        let stated =
+            accesses(statement, &self.lifter.frame.builder.function.layout)?.into_iter().find_map(|it| it.atomic);
+        let mut atomic =
+            stated.ok_or_else(|| self.builder().unsupported("an atomic instruction without an ordering"))?;
+        let (pointer, builder) = (self.lifter.pointer(address, access.space)?, self.builder());
+        let (op, ty) = match access.action {
+            Action::Update(update) => {
+                atomic.update = Some(update);
+                data[0] =
+                    if update == Update::Apply(Op::FAdd) { builder.float(&data[0])? } else { builder.int(&data[0])? };
+                (Op::AtomicRmw, builder.ty(&data[0]))
+            }
+            exchange => {
+                data = data.iter().map(|value| builder.int(value)).collect::<Result<_>>()?;
+                if exchange == (Action::Exchange { is_reversed: false }) {
+                    data.reverse();
+                }
+                atomic.on_failure = atomic.on_failure.or(Some(atomic.ordering));
+                (Op::CmpXchg, Type::structure([Type::int(access.width), Type::BOOL]))
+            }
+        };
+        let mut inst = Inst::new(op, ty, [vec![pointer], data].concat()).with_align((access.width / 8).into());
+        inst.atomic = Some(Box::new(atomic));
+        let result = self.lifter.access(statement, inst)?;
+        if op == Op::CmpXchg { self.builder().member(&result, 0) } else { Ok(result) }
     }
 }

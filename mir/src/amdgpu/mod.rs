@@ -3,6 +3,7 @@
 //! The wave has one active thread, in lane 0. So EXEC is 1, a compare makes a lane mask of 0 or 1, and the scalar
 //! instructions on lane masks are ordinary ones.
 
+mod access;
 mod alu;
 mod control;
 mod convention;

@@ -12,6 +12,8 @@ pub(super) enum Kind {
     /// This thread's bit of a lane mask.
     Mask,
     Scc,
+    /// A byte in the instruction.
+    Table,
 }
 
 #[derive(Clone)]
@@ -34,8 +36,8 @@ pub(super) enum Encoding {
 }
 
 /// Name endings that choose an encoding for a processor and leave the meaning alone.
-const VARIANTS: [&str; 10] =
-    ["_fake16", "_gfx9", "_gfx10", "_gfx11", "_opsel", "_pseudo", "_IMM_PSEUDO", "_PSEUDO", "_ec", "_term"];
+const VARIANTS: [&str; 11] =
+    ["_t16", "_fake16", "_gfx9", "_gfx10", "_gfx11", "_opsel", "_pseudo", "_IMM_PSEUDO", "_PSEUDO", "_ec", "_term"];
 
 /// The conditions of `V_CMP` and `S_CMP`, as predicates on floats and on integers after their `s` or `u`.
 const CONDITIONS: [(&str, &str, &str); 17] = [
@@ -58,6 +60,11 @@ const CONDITIONS: [(&str, &str, &str); 17] = [
     ("TRU", "true", ""),
 ];
 
+/// Whether its 16-bit operands are halves of registers, as from gfx11 on they may be.
+pub(super) fn is_true16(opcode: &str) -> bool {
+    opcode.contains("_t16")
+}
+
 /// The name without its encoding.
 pub(super) fn stem(opcode: &str) -> (&str, Encoding) {
     let encodings = [("_e64", Encoding::Long), ("_sdwa", Encoding::SubDword), ("_e32", Encoding::Short)];
@@ -76,6 +83,7 @@ fn meaning(name: &str, kinds: &str, formula: &str) -> Meaning {
         'x' => number(suffix.starts_with('F'), suffix[1..].parse().unwrap_or(32)),
         'm' => Kind::Mask,
         'z' => Kind::Scc,
+        'k' => Kind::Table,
         'h' | 's' => number(letter == 'h', 16),
         'f' | 'i' => number(letter == 'f', 32),
         'd' | 'l' => number(letter == 'd', 64),
@@ -134,7 +142,11 @@ pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new
 
 impl Kind {
     pub fn ty(&self) -> Type {
-        if let Kind::Number(ty) = self { ty.clone() } else { Type::BOOL }
+        match self {
+            Kind::Number(ty) => ty.clone(),
+            Kind::Table => Type::int(8),
+            Kind::Mask | Kind::Scc => Type::BOOL,
+        }
     }
 
     pub fn is_float(&self) -> bool {

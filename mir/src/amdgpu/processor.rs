@@ -12,15 +12,19 @@ pub enum Unit {
     Vector,
     Scalar,
     Local,
+    /// Private memory, through a buffer or not.
+    Scratch,
 }
 
-#[derive(Clone, Copy)]
 pub struct Processor {
+    /// The registers that describe the buffer of private memory.
+    pub scratch_descriptor: Option<String>,
     pub generation: u32,
     pub wave_size: u32,
     pub has_ieee_bit: bool,
     has_unaligned_vector_access: bool,
     has_unaligned_local_access: bool,
+    has_unaligned_scratch_access: bool,
     /// gfx10.1 gets a misaligned local access of several words wrong, unless it is in CU mode.
     has_misaligned_local_bug: bool,
 }
@@ -37,6 +41,8 @@ impl Processor {
         let is_gfx10_1 = cpu.starts_with("gfx101") || cpu == "gfx10-1-generic";
         Ok(Processor {
             generation,
+            scratch_descriptor: call.properties.scratch_descriptor.clone(),
+            has_unaligned_scratch_access: allows_unaligned && has("unaligned-scratch-access", generation >= 9),
             wave_size: if has("wavefrontsize64", generation < 10) { 64 } else { 32 },
             has_ieee_bit: !target.lacks_ieee_bit(),
             has_unaligned_vector_access: allows_unaligned && has("unaligned-buffer-access", generation >= 7),
@@ -49,7 +55,8 @@ impl Processor {
     pub fn alignment(&self, unit: Unit, bytes: u64) -> u64 {
         match unit {
             Unit::Vector if self.has_unaligned_vector_access => 1,
-            Unit::Vector | Unit::Scalar => bytes.min(4),
+            Unit::Scratch if self.has_unaligned_scratch_access => 1,
+            Unit::Vector | Unit::Scalar | Unit::Scratch => bytes.min(4),
             Unit::Local if self.has_unaligned_local_access && !(self.has_misaligned_local_bug && bytes > 4) => 1,
             Unit::Local => bytes.next_power_of_two(),
         }

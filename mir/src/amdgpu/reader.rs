@@ -5,7 +5,7 @@ use crate::lift::{Lifter, Rest};
 use crate::text::syntax::Word;
 use laneproof_ir::formula::Builder;
 use laneproof_ir::{Error, Op, Operand, Result, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The low word of a wide addition or subtraction.
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub struct Reader<'f, 't> {
     pub processor: Processor,
     /// The additions and subtractions whose carry an instruction may take in, by that carry.
     pub carries: FxHashMap<Operand, LowHalf>,
+    /// The halves that were copied from a whole word.
+    pub narrowed: FxHashSet<Operand>,
 }
 
 impl<'t> Reader<'_, 't> {

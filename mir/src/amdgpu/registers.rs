@@ -29,6 +29,8 @@ pub fn span(name: &str) -> Option<Span> {
         (file @ ("$vcc" | "$exec"), half @ ("lo" | "hi")) => {
             Some(Span::new(file, if half == "lo" { 0 } else { 32 }, 32))
         }
+        (word, half @ ("lo16" | "hi16")) => Span::of_tuple(word, single)
+            .map(|word| Span::new(&word.file, word.low + if half == "lo16" { 0 } else { 16 }, 16)),
         _ => Span::of_tuple(name, single),
     }
 }

@@ -1,7 +1,7 @@
 //! Sends each selected instruction to its reader.
 
+use super::access::is_access;
 use super::control::WAITING;
-use super::memory;
 use super::processor::Processor;
 use super::reader::Reader;
 use super::registers::CLASSES;
@@ -11,12 +11,13 @@ use crate::flow::Flow;
 use crate::frame::Frame;
 use crate::lift::{self, Instructions, Lifter, Rest};
 use crate::steps;
+use crate::text::access::fence;
 use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::number;
 use laneproof_ir::{Error, Operand, Result, Type};
 
 /// Instructions that change nothing that one thread can see.
-const IDLE: [&str; 4] = ["S_NOP", "S_WAITCNT", "S_WAITCNT_soft", "WAVE_BARRIER"];
+const IDLE: [&str; 5] = ["S_NOP", "SI_MASKED_UNREACHABLE", "S_WAITCNT", "S_WAITCNT_soft", "WAVE_BARRIER"];
 
 pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> Result<Flow<'b, 't>> {
     let processor = Processor::new(&frame.builder, call)?;
@@ -26,7 +27,8 @@ pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> 
     }
     frame.write("$exec", &number(&Type::int(64), 1));
     frame.write(WAITING, &number(&Type::BOOL, 0));
-    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), processor, carries: Default::default() }, blocks)
+    let (carries, narrowed) = Default::default();
+    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), processor, carries, narrowed }, blocks)
 }
 
 impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
@@ -37,9 +39,10 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
     fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
         match statement.opcode {
             opcode if IDLE.contains(&opcode) => Ok(()),
+            "ATOMIC_FENCE" => self.builder().push(fence(statement)?).map(drop),
             "SI_END_CF" => self.end_region(statement),
             "SI_IF_BREAK" => self.note_break(statement),
-            opcode if memory::is_access(opcode) => self.access(statement),
+            opcode if is_access(opcode) => self.access(statement),
             _ => self.arithmetic(statement),
         }
     }
@@ -48,7 +51,7 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
         self.is_taken(branch)
     }
 
-    /// Which bits a copy between two sizes moves depends on the registers that are chosen later.
+    /// A copy between a half and a word moves the low half. Which bits one between other sizes moves depends on the registers that are chosen later.
     fn copied(&mut self, word: &Word<'t>, width: u32) -> Result<Operand> {
         let value = self.lifter.register(word)?;
         match self.lifter.width(&value) {
@@ -57,6 +60,19 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
             1 => self.lifter.widened(value, width, Rest::Zeros),
             _ if width == 1 && self.lifter.is_defining("$scc") => self.builder().compute(&steps::NONZERO, &[&value]),
             _ if width == 1 => self.builder().slice(&value, 0, &Type::BOOL),
+            32 if width == 16 => {
+                let half = self.builder().slice(&value, 0, &Type::int(16))?;
+                self.narrowed.extend(half.constant().is_none().then(|| half.clone()));
+                Ok(half)
+            }
+            // LLVM sends whole words through 16-bit registers, and counts on both copies being dropped.
+            16 if width == 32 && self.narrowed.contains(&value) => {
+                let refusal =
+                    Error::unsupported(word.at, "the upper half of a word that is copied through a 16-bit register");
+                let upper = self.lifter.frame.unexplained(16, refusal)?;
+                self.builder().join(&[value, upper], &Type::int(32))
+            }
+            16 if width == 32 => self.lifter.widened(value, width, Rest::Arbitrary),
             from => {
                 Err(Error::unsupported(word.at, format!("a copy from a register of {from} bits to one of {width}")))
             }

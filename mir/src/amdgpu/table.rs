@@ -2,7 +2,8 @@
 //!
 //! A row has the names, the kinds of the sources and results, and a [formula](laneproof_ir::formula). The kinds are
 //! `h`, `f`, `d` (floats of 16, 32, 64 bits), `s`, `i`, `l` (integers of those sizes), `m` (this thread's bit of a
-//! lane mask) and `z` (SCC). A `*` in a name is 16, 32 or 64, and `x` is the float or integer of that size. A name
+//! lane mask), `z` (SCC) and `k` (an immediate byte).
+//! A `*` in a name is 16, 32 or 64, and `x` is the float or integer of that size. A name
 //! that ends in `+clamp` is the instruction with its clamp bit set, and one in `+gfx6` is that generation's.
 //! `V_PK_` instructions use the row for one half. No formula may make poison.
 
@@ -20,6 +21,7 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_MOV_B* S_MOV_B* V_READFIRSTLANE_B*", "x>x", "a"),
     ("S_MOVK_I32", "s>i", "sext.i32(a)"),
     ("V_CNDMASK_B32", "ffm>i", "select(c, b, a)"),
+    ("V_CNDMASK_B16", "hhm>s", "select(c, b, a)"),
     ("V_CNDMASK_B64", "llm>l", "select(c, b, a)"),
     ("S_CSELECT_B*", "xxz>x", "select(c, a, b)"),
 
@@ -47,6 +49,9 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_CEIL_F*", "x>x", "ceil(a)"),
     ("V_TRUNC_F*", "x>x", "ftrunc(a)"),
     ("V_RNDNE_F*", "x>x", "roundeven(a)"),
+    ("V_FRACT_F*", "x>x", "below_one(fsub(a, floor(a)))"),
+    // LLVM limits the result itself there, and nothing says what the hardware makes of a difference that rounds to 1.
+    ("V_FRACT_F64+gfx6", "d>d", "t = fsub(a, floor(a)); select(arbitrary(nonzero(a)), t, below_one(t))"),
     ("V_LDEXP_F16", "hs>h", "ldexp(a, b)"),
     ("V_LDEXP_F*", "xi>x", "ldexp(a, b)"),
     ("V_FREXP_MANT_F*", "x>x", "first(frexp.i32(a))"),
@@ -54,10 +59,24 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_FREXP_MANT_F*+gfx6", "x>x", "select(is_fpclass(a, inf), fsub(a, a), first(frexp.i32(a)))"),
     ("V_FREXP_EXP_I32_F*+gfx6", "x>i", "select(is_fpclass(a, nan|inf), -1, second(frexp.i32(a)))"),
     ("V_FREXP_EXP_I16_F16", "h>s", "select(is_fpclass(a, nan|inf), 0, second(frexp.i16(a)))"),
+    ("V_CMP_CLASS_F16", "hs>m", "in_classes(a, b)"),
     ("V_CMP_CLASS_F*", "xi>m", "in_classes(a, b)"),
     ("V_PACK_B32_F16", "hh>i", "join(moved_as_float(a), moved_as_float(b))"),
 
+    // Approximations, within the error that AMD states. Those of single precision flush in every mode.
+    ("V_RCP_F16", "h>h", "q = fdiv(1.0, fpext.f64(a)); near(fptrunc.f16(q), q, 0.51)"),
+    ("V_RSQ_F16", "h>h", "q = fdiv(1.0, sqrt(fpext.f64(a))); near(fptrunc.f16(q), q, 0.51)"),
+    ("V_SQRT_F16", "h>h", "q = sqrt(fpext.f64(a)); near(fptrunc.f16(q), q, 0.51)"),
+    ("V_RCP_F32 V_RCP_IFLAG_F32", "f>f", "flush(reciprocal_within_an_ulp(flush(a)))"),
+    ("V_RSQ_F32", "f>f", "q = fdiv(1.0, sqrt(fpext.f64(flush(a)))); near(fptrunc.f32(q), q, 1.0)"),
+    ("V_SQRT_F32", "f>f", "q = sqrt(fpext.f64(flush(a))); near(fptrunc.f32(q), q, 1.0)"),
+    ("V_RCP_F64", "d>d", "of_single_precision(fdiv(1.0, a))"),
+    ("V_RSQ_F64", "d>d", "of_single_precision(fdiv(1.0, sqrt(a)))"),
+    ("V_SQRT_F64", "d>d", "of_single_precision(sqrt(a))"),
+
     // Conversions
+    ("V_CVT_I32_I16", "s>i", "sext.i32(a)"),
+    ("V_CVT_U32_U16", "s>i", "zext.i32(a)"),
     ("V_CVT_F32_F16", "h>f", "fpext.f32(a)"),
     ("V_CVT_F64_F32", "f>d", "fpext.f64(a)"),
     ("V_CVT_F16_F32", "f>h", "fptrunc.f16(a)"),
@@ -127,6 +146,34 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_MAD_I64_I32", "iil>lm",
         "p = mul(sext.wide(a), sext.wide(b)); add(p, c); icmp.slt(add(sext.i65(p), sext.i65(c)), 0)"),
 
+    // Dot products. The bits of a fourth operand say which of the first two are signed.
+    ("V_DOT2_I32_I16 V_DOT2C_I32_I16", "iii>i", "add(reduce_add(mul(sext.i32(parts.i16(a)), sext.i32(parts.i16(b)))), c)"),
+    ("V_DOT2_I32_I16+clamp", "iii>i",
+        "truncate_ssat_s.i32(add(reduce_add(mul(sext.i35(parts.i16(a)), sext.i35(parts.i16(b)))), sext.i35(c)))"),
+    ("V_DOT2_U32_U16", "iii>i", "add(reduce_add(mul(zext.i32(parts.i16(a)), zext.i32(parts.i16(b)))), c)"),
+    ("V_DOT2_U32_U16+clamp", "iii>i",
+        "truncate_usat_u.i32(add(reduce_add(mul(zext.i35(parts.i16(a)), zext.i35(parts.i16(b)))), zext.i35(c)))"),
+    ("V_DOT4_I32_I8 V_DOT4C_I32_I8", "iii>i", "add(reduce_add(mul(sext.i32(parts.i8(a)), sext.i32(parts.i8(b)))), c)"),
+    ("V_DOT4_I32_I8+clamp", "iii>i",
+        "truncate_ssat_s.i32(add(reduce_add(mul(sext.i35(parts.i8(a)), sext.i35(parts.i8(b)))), sext.i35(c)))"),
+    ("V_DOT4_U32_U8", "iii>i", "add(reduce_add(mul(zext.i32(parts.i8(a)), zext.i32(parts.i8(b)))), c)"),
+    ("V_DOT4_U32_U8+clamp", "iii>i",
+        "truncate_usat_u.i32(add(reduce_add(mul(zext.i35(parts.i8(a)), zext.i35(parts.i8(b)))), zext.i35(c)))"),
+    ("V_DOT8_I32_I4 V_DOT8C_I32_I4", "iii>i", "add(reduce_add(mul(sext.i32(parts.i4(a)), sext.i32(parts.i4(b)))), c)"),
+    ("V_DOT8_I32_I4+clamp", "iii>i",
+        "truncate_ssat_s.i32(add(reduce_add(mul(sext.i35(parts.i4(a)), sext.i35(parts.i4(b)))), sext.i35(c)))"),
+    ("V_DOT8_U32_U4", "iii>i", "add(reduce_add(mul(zext.i32(parts.i4(a)), zext.i32(parts.i4(b)))), c)"),
+    ("V_DOT8_U32_U4+clamp", "iii>i",
+        "truncate_usat_u.i32(add(reduce_add(mul(zext.i35(parts.i4(a)), zext.i35(parts.i4(b)))), zext.i35(c)))"),
+    ("V_DOT4_I32_IU8", "iiik>i",
+        "p = reduce_add(mul(extended(parts.i8(a), bits.i1(d, 0)), extended(parts.i8(b), bits.i1(d, 1)))); add(p, c)"),
+    ("V_DOT4_I32_IU8+clamp", "iiik>i",
+        "p = reduce_add(mul(extended(parts.i8(a), bits.i1(d, 0)), extended(parts.i8(b), bits.i1(d, 1)))); sadd_sat(p, c)"),
+    ("V_DOT8_I32_IU4", "iiik>i",
+        "p = reduce_add(mul(extended(parts.i4(a), bits.i1(d, 0)), extended(parts.i4(b), bits.i1(d, 1)))); add(p, c)"),
+    ("V_DOT8_I32_IU4+clamp", "iiik>i",
+        "p = reduce_add(mul(extended(parts.i4(a), bits.i1(d, 0)), extended(parts.i4(b), bits.i1(d, 1)))); sadd_sat(p, c)"),
+
     // Integer min and max
     ("V_MIN_I*", "xx>x", "smin(a, b)"),
     ("V_MAX_I*", "xx>x", "smax(a, b)"),
@@ -157,6 +204,7 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_OR3_B32", "iii>i", "or(or(a, b), c)"),
     ("V_XOR3_B32", "iii>i", "xor(xor(a, b), c)"),
     ("V_AND_OR_B32", "iii>i", "or(and(a, b), c)"),
+    ("V_BITOP3_B*", "xxxk>x", "blend(a, by_table(b, c, lshr(d, 4)), by_table(b, c, d))"),
     ("V_BFI_B32", "iii>i", "blend(a, b, c)"),
     ("S_AND_B*", "xx>xz", "and(a, b)"),
     ("S_OR_B*", "xx>xz", "or(a, b)"),
@@ -206,6 +254,8 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
 
     // Counting
     ("V_BFREV_B32 S_BREV_B*", "x>x", "bitreverse(a)"),
+    // No lane lies below this thread's.
+    ("V_MBCNT_LO_U32_B32 V_MBCNT_HI_U32_B32", "ii>i", "b"),
     ("V_BCNT_U32_B32", "ii>i", "add(ctpop(a), b)"),
     ("S_BCNT1_I32_B*", "x>iz", "resize.i32(ctpop(a))"),
     ("S_BCNT0_I32_B*", "x>iz", "resize.i32(ctpop(not(a)))"),

@@ -1,10 +1,9 @@
-//! Generic opcodes that update memory atomically, and fences.
+//! Generic opcodes that update memory atomically.
 
 use super::reader::Reader;
-use crate::text::access::ORDERINGS;
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::Expander;
-use laneproof_ir::{Atomic, Family, Inst, Op, Operand, Result, Type, Update};
+use laneproof_ir::{Family, Inst, Op, Operand, Result, Type, Update};
 
 /// What follows `G_ATOMICRMW_`, with the first release that has it.
 pub const UPDATES: [(&str, Update, u32); 21] = [
@@ -30,9 +29,6 @@ pub const UPDATES: [(&str, Update, u32); 21] = [
     ("USUB_COND", Update::SubtractIfAtLeast, 20),
     ("USUB_SAT", Update::Apply(Op::USubSat), 20),
 ];
-
-/// The scopes that have the same number in every module.
-pub const SCOPES: [&str; 2] = ["singlethread", ""];
 
 impl Reader<'_, '_> {
     fn atomic(&mut self, statement: &Statement, op: Op, ty: Type, mut values: Vec<Operand>) -> Result<Inst> {
@@ -70,15 +66,5 @@ impl Reader<'_, '_> {
         let (count, builder) = (if statement.opcode.ends_with("_SUCCESS") { 2 } else { 1 }, self.builder());
         let pair = builder.push(inst)?;
         (0..count).map(|index| builder.member(&pair, index)).collect()
-    }
-
-    pub(super) fn fence(&mut self, statement: &Statement) -> Result<()> {
-        let (code, scope) = (statement.arg(0)?.number()?, statement.arg(1)?.number()?);
-        let (_, ordering, _) = *ORDERINGS.iter().find(|row| row.2 == code).ok_or_else(|| statement.malformed())?;
-        let refused = || self.frame.builder.unsupported("a fence with a scope of the target's, which MIR only numbers");
-        let scope = (*SCOPES.get(scope as usize).ok_or_else(refused)?).into();
-        let mut fence = Inst::new(Op::Fence, Type::Void, Vec::new());
-        fence.atomic = Some(Box::new(Atomic { ordering, on_failure: None, scope, is_weak: false, update: None }));
-        self.builder().push(fence).map(drop)
     }
 }

@@ -6,6 +6,7 @@ use super::{flags, table};
 use crate::blocks::Block;
 use crate::flow::{self, Flow};
 use crate::frame::Frame;
+use crate::text::access::fence;
 use crate::text::syntax::{Statement, Word};
 use crate::{address, steps};
 use laneproof_ir::formula::{Builder, Expander, Formula, bits_of, float_like, int_like, lane_width, number, undef};
@@ -154,7 +155,7 @@ impl Reader<'_, '_> {
             "G_ADD_LOW" => self.add_low(statement),
             "G_ADDRSPACE_CAST" => self.cast_space(statement),
             "LIFETIME_START" | "LIFETIME_END" => return self.lifetime(statement).map(|()| Vec::new()),
-            "G_FENCE" => return self.fence(statement).map(|()| Vec::new()),
+            "G_FENCE" => return self.builder().push(fence(statement)?).map(|_| Vec::new()),
             "G_ATOMIC_CMPXCHG" | "G_ATOMIC_CMPXCHG_WITH_SUCCESS" => return self.compare_and_exchange(statement),
             "G_UNMERGE_VALUES" => return self.unmerge(statement),
             "G_INTRINSIC"

@@ -1,9 +1,9 @@
 //! Prints addresses, stack objects and accesses.
 
 use super::printer::{Printer, listed, low_level};
-use crate::generic::atomic::{SCOPES, UPDATES};
+use crate::generic::atomic::UPDATES;
 use crate::generic::objects::TRANSFERS;
-use crate::text::access::ORDERINGS;
+use crate::text::access::{ORDERINGS, SCOPES};
 use laneproof_ir::formula::{int_like, lane_width};
 use laneproof_ir::{Constant, Inst, Op, Operand, Ordering, Result, Scalar, Type};
 

@@ -1,7 +1,7 @@
 //! Memory operands. Each word of one is modelled, known to change no result, or refused.
 
 use super::syntax::{Statement, items, low_level_type, split_unquoted, words};
-use laneproof_ir::{Atomic, Error, Inst, Layout, Ordering, Result, Type};
+use laneproof_ir::{Atomic, Error, Inst, Layout, Op, Ordering, Result, Type};
 
 /// Hints for caches and schedulers. `dereferenceable` asks no more than the access does, where it stands.
 const HARMLESS_FLAGS: [&str; 8] = [
@@ -126,4 +126,18 @@ fn access(statement: &Statement, text: &str, layout: &Layout) -> Result<Access> 
         atomic,
         promises,
     })
+}
+
+/// The scopes that have the same number in every module.
+pub const SCOPES: [&str; 2] = ["singlethread", ""];
+
+/// The fence of an instruction whose operands are the numbers of an ordering and of a scope.
+pub fn fence(statement: &Statement) -> Result<Inst> {
+    let (code, scope) = (statement.arg(0)?.number()?, statement.arg(1)?.number()?);
+    let (_, ordering, _) = *ORDERINGS.iter().find(|row| row.2 == code).ok_or_else(|| statement.malformed())?;
+    let refused = || Error::unsupported(statement.at, "a fence with a scope of the target's, which MIR only numbers");
+    let scope = (*SCOPES.get(scope as usize).ok_or_else(refused)?).into();
+    let mut fence = Inst::new(Op::Fence, Type::Void, Vec::new());
+    fence.atomic = Some(Box::new(Atomic { ordering, on_failure: None, scope, is_weak: false, update: None }));
+    Ok(fence)
 }

@@ -29,10 +29,10 @@ struct Part {
 pub struct File<'t> {
     pub triple: Option<String>,
     /// The embedded IR.
-    pub ir: &'t str,
+    ir: &'t str,
     layout: Arc<Layout>,
     knows_pointer_sizes: bool,
-    headers: FxHashMap<String, Result<Function>>,
+    headers: FxHashMap<String, Definition>,
     stream: Stream<'t>,
     parts: Vec<Part>,
 }
@@ -57,7 +57,7 @@ impl<'t> File<'t> {
         }
         let ir = &text[stream.bytes(ir_lines.clone())];
         let (Module { triple, definitions, .. }, layout) = ll::read_headers(ir, ir_lines.start as u32 + 1, context)?;
-        let headers = definitions.into_iter().map(|header| (header.name, header.function)).collect();
+        let headers = definitions.into_iter().map(|header| (header.name.clone(), header)).collect();
         let knows_pointer_sizes = context.layout.is_some() || !layout.text().is_empty();
         let mut file = File { triple, ir, layout, knows_pointer_sizes, headers, stream, parts };
         // A test leaves its triple to the RUN line, but its registers may tell.
@@ -71,6 +71,11 @@ impl<'t> File<'t> {
             }
         }
         Ok(file)
+    }
+
+    /// The text of a function of the embedded IR.
+    pub fn embedded(&self, name: &str) -> Option<&'t str> {
+        self.headers.get(name).map(|header| &self.ir[header.span.clone()])
     }
 
     fn body(&self, part: &Part) -> Result<Range<usize>> {
@@ -91,7 +96,8 @@ impl<'t> File<'t> {
         if self.triple.as_deref().is_some_and(is_arm) {
             return Err(Error::unsupported(part.at, "the registers of 32-bit Arm"));
         }
-        let mut function = self.headers.get(&part.name).cloned().transpose()?.unwrap_or_default();
+        let mut function =
+            self.headers.get(&part.name).map(|header| header.function.clone()).transpose()?.unwrap_or_default();
         let mut fast_math = std::mem::take(&mut function.claims).fast_math;
         (function.name, function.at, function.layout) = (part.name.clone(), part.at, self.layout.clone());
         function.dialect = dialect;

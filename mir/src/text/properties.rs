@@ -15,7 +15,7 @@ const HARMLESS_KEYS: &str = "alignment exposesReturnsTwice regBankSelected selec
 /// The same for `machineFunctionInfo`: sizes, reserved registers and tuning, of AMDGPU and then of other targets.
 const HARMLESS_INFO: &str = "explicitKernArgSize maxKernArgAlign ldsSize gdsSize dynLDSAlign isEntryFunction \
     isChainFunction memoryBound waveLimiter hasSpilledSGPRs hasSpilledVGPRs numWaveDispatchSGPRs numWaveDispatchVGPRs \
-    scratchRSrcReg frameOffsetReg stackPtrOffsetReg bytesInStackArgArea returnsVoid psInputAddr psInputEnable \
+    frameOffsetReg stackPtrOffsetReg bytesInStackArgArea returnsVoid psInputAddr psInputEnable \
     maxMemoryClusterDWords highBitsOf32BitAddress occupancy spillPhysVGPRs wwmReservedRegs scavengeFI vgprForAGPRCopy \
     sgprForEXECCopy longBranchReservedReg dynamicVGPRBlockSize scratchReservedForDynamicVGPRs numKernargPreloadSGPRs \
     hasRedZone stackSizeSVE stackSizeZPR stackSizePPR hasStackFrame hasStreamingModeChanges amxProgModel isLRSpilled \
@@ -33,6 +33,8 @@ pub struct SpecialArgument {
 #[derive(Default)]
 pub struct Properties {
     pub special_arguments: Vec<SpecialArgument>,
+    /// AMDGPU's `scratchRSrcReg`.
+    pub scratch_descriptor: Option<String>,
     pub ignores_signed_zeros: bool,
     pub objects: Declarations,
 }
@@ -82,6 +84,7 @@ impl Properties {
             match &entry.key[..] {
                 "mode" => entry.value.entries()?.iter().try_for_each(|field| set_mode(field, function))?,
                 "argumentInfo" => entry.value.entries()?.iter().try_for_each(|entry| self.read_argument(entry))?,
+                "scratchRSrcReg" => self.scratch_descriptor = entry.value.scalar().map(String::from),
                 "noSignedZerosFPMath" => self.ignores_signed_zeros = switch(entry)?,
                 "hasInitWholeWave" | "isWholeWaveFunction" if !switch(entry)? => {}
                 key if lists(HARMLESS_INFO, key) => {}
