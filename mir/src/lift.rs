@@ -237,6 +237,10 @@ impl<'f, 't> Lifter<'f, 't> {
         for access in accesses(statement, &self.frame.builder.function.layout)? {
             access.mark(&mut inst);
         }
+        // What the world can see is never widened.
+        if inst.is_event() {
+            inst.flags = inst.flags.without(Flags::WIDENED);
+        }
         self.builder().push(inst)
     }
 

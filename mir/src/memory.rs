@@ -113,6 +113,10 @@ impl Memory {
         })
     }
 
+    pub fn is_known(&self, builder: &Builder, address: &Operand) -> bool {
+        self.find(builder, address).is_some()
+    }
+
     /// Whether `address` is among the arguments in their segment.
     pub fn is_in_argument_segment(&self, builder: &Builder, address: &Operand) -> bool {
         self.find(builder, address).is_some_and(|(known, ..)| Some(&known.start) == self.argument_segment.as_ref())

@@ -5,7 +5,7 @@ use crate::text::access::{Access, Promise, accesses};
 use crate::text::syntax::{Statement, Word};
 use crate::{address, steps};
 use laneproof_ir::formula::{Expander, bits_of, int_like, lane_width};
-use laneproof_ir::{Flags, Inst, Op, Operand, Result, Scalar, Type};
+use laneproof_ir::{Flags, Inst, Op, Operand, Result, Scalar, Symbol, Type};
 
 /// AMDGPU's address spaces of memory that nothing writes.
 const CONSTANT_SPACES: [u32; 2] = [4, 6];
@@ -50,11 +50,19 @@ impl Reader<'_, '_> {
         let builder = &self.frame.builder;
         let is_alone = |origin: &Operand| {
             let lane = builder.ty(origin).element();
-            matches!(origin, Operand::Param(index) if builder.function.params[*index].attrs.noalias)
+            let named = builder
+                .function
+                .definition(origin)
+                .and_then(|inst| builder.function.symbols.get(inst.symbol.as_ref()?));
+            matches!(named, Some(Symbol::Variable(variable)) if variable.is_constant)
+                || matches!(origin, Operand::Param(index) if builder.function.params[*index].attrs.noalias)
                 || matches!(lane, Some(Scalar::Pointer { space, .. }) if CONSTANT_SPACES.contains(&space))
         };
         // The translator makes such promises of a kernel's arguments, of constant memory and of `noalias`.
-        let is_implied = self.frame.has_convention && address::origins(builder, address).iter().all(is_alone);
+        let origins = address::origins(builder, address);
+        let is_sure =
+            !origins.is_empty() && origins.iter().all(is_alone) || self.frame.memory.is_known(builder, address);
+        let is_implied = self.frame.has_convention && is_sure;
         for (word, promise) in &access.promises {
             let may_break = match promise {
                 Promise::Range => return Err(builder.unsupported(format!("a memory operand with `{word}`"))),

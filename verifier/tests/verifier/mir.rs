@@ -1,6 +1,7 @@
 //! The MIR readers and the printer, against released `llc` and the verifier.
 
 mod rows;
+mod whole;
 
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
 use laneproof_interp::Options;
@@ -111,8 +112,8 @@ fn generic_stages_refine_the_ir() {
 
 #[test]
 fn selected_instructions_refine_the_ir() {
-    let runs =
-        [("tahiti", 13), ("tahiti", 22), ("fiji", 14), ("fiji", 19), ("gfx900", 15), ("gfx906", 16), ("gfx1030", 22)];
+    let older = [("tahiti", 13), ("fiji", 14), ("fiji", 19), ("gfx900", 15), ("gfx906", 16)];
+    let runs = older.into_iter().chain(["tahiti", "gfx1030", "gfx1100", "gfx1200"].map(|cpu| (cpu, 22)));
     for (cpu, release) in runs {
         for source in [LOWERED, AMDGPU] {
             assert_proved(mir::read_selected, source, &format!("amdgcn:{cpu}"), release, "-stop-after=finalize-isel");
@@ -189,12 +190,12 @@ fn a_stage_may_rely_on_the_range_of_a_workitem_id() {
 fn what_has_no_meaning_is_named() {
     let source = "define i8 @w(<2 x i48> %a) {\n ret i8 0\n}\n\
         define half @h(half %a) {\n ret half %a\n}\n\
-        define float @d(float %a) {\n %r = fdiv afn float 1.0, %a\n ret float %r\n}";
+        define float @d(float %a) {\n %r = call afn float @llvm.log2(float %a)\n ret float %r\n}";
     let output = llc(22, "amdgcn:tahiti", "-stop-after=finalize-isel", source);
     let expected = [
         "w: <2 x i48> as an argument or result on amdgcn:gfx6",
         "h: half as an argument or result on amdgcn:gfx6",
-        "d: the opcode V_RCP_F32_e64",
+        "d: the opcode V_LOG_F32_e64",
     ];
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:tahiti", 22), expected);
 }
@@ -250,9 +251,9 @@ fn a_load_may_be_widened_within_its_alignment() {
 }
 
 #[test]
-fn a_copy_between_two_sizes_has_no_meaning() {
+fn a_word_that_passes_through_a_half_has_no_meaning() {
     let source = "define i64 @f(i64 %v) {\n %r = call i64 @llvm.bswap.i64(i64 %v)\n ret i64 %r\n}";
     let output = llc(22, "amdgcn:gfx1100", "-stop-after=finalize-isel", source);
-    let expected = ["f: a copy from a register of 32 bits to one of 16"];
+    let expected = ["f: the upper half of a word that is copied through a 16-bit register"];
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:gfx1100", 22), expected);
 }

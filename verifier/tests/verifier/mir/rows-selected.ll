@@ -1230,3 +1230,27 @@ define i32 @V_FFBL_B32(i32 %a) {
   %t2 = select i1 %t0, i32 -1, i32 %t1
   ret i32 %t2
 }
+
+; gfx1100 V_CNDMASK_B16
+define half @V_CNDMASK_B16(half %a, half %b, i32 %c) {
+  %t0 = icmp ne i32 %c, 0
+  %t1 = select i1 %t0, half %b, half %a
+  ret half %t1
+}
+
+; gfx1100 V_CMP_CLASS_F16
+define i1 @V_CMP_CLASS_F16(half %a) {
+  %t0 = call i1 @llvm.is.fpclass(half %a, i32 100)
+  ret i1 %t0
+}
+
+; gfx950 V_BITOP3_B32
+define i32 @V_BITOP3_B32(i32 %a, i32 %b, i32 %c) {
+  %t0 = xor i32 %a, -1
+  %t1 = and i32 %t0, %c
+  %t2 = xor i32 %b, -1
+  %t3 = and i32 %t1, %t2
+  %t4 = and i32 %a, %b
+  %t5 = or i32 %t3, %t4
+  ret i32 %t5
+}

@@ -1064,3 +1064,431 @@ define i32 @V_FFBH_I32(i32 %a) {
   %t6 = select i1 %t1, i32 -1, i32 %t5
   ret i32 %t6
 }
+
+; gfx906 V_DOT2_I32_I16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT2_I32_I16 8, %a, 8, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT2_I32_I16(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <2 x i16>
+  %vb = bitcast i32 %b to <2 x i16>
+  %x = sext <2 x i16> %va to <2 x i32>
+  %y = sext <2 x i16> %vb to <2 x i32>
+  %p = mul <2 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<2 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx906 V_DOT2_I32_I16+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT2_I32_I16 8, %a, 8, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT2_I32_I16_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <2 x i16>
+  %vb = bitcast i32 %b to <2 x i16>
+  %x = sext <2 x i16> %va to <2 x i35>
+  %y = sext <2 x i16> %vb to <2 x i35>
+  %p = mul <2 x i35> %x, %y
+  %s = call i35 @llvm.vector.reduce.add(<2 x i35> %p)
+  %k = sext i32 %c to i35
+  %t = add i35 %s, %k
+  %u = call i35 @llvm.smax(i35 %t, i35 -2147483648)
+  %v = call i35 @llvm.smin(i35 %u, i35 2147483647)
+  %r = trunc i35 %v to i32
+  ret i32 %r
+}
+
+; gfx906 V_DOT2_U32_U16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT2_U32_U16 8, %a, 8, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT2_U32_U16(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <2 x i16>
+  %vb = bitcast i32 %b to <2 x i16>
+  %x = zext <2 x i16> %va to <2 x i32>
+  %y = zext <2 x i16> %vb to <2 x i32>
+  %p = mul <2 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<2 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx906 V_DOT2_U32_U16+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT2_U32_U16 8, %a, 8, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT2_U32_U16_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <2 x i16>
+  %vb = bitcast i32 %b to <2 x i16>
+  %x = zext <2 x i16> %va to <2 x i35>
+  %y = zext <2 x i16> %vb to <2 x i35>
+  %p = mul <2 x i35> %x, %y
+  %s = call i35 @llvm.vector.reduce.add(<2 x i35> %p)
+  %k = zext i32 %c to i35
+  %t = add i35 %s, %k
+  %v = call i35 @llvm.umin(i35 %t, i35 4294967295)
+  %r = trunc i35 %v to i32
+  ret i32 %r
+}
+
+; gfx906 V_DOT4_I32_I8
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT4_I32_I8 8, %a, 8, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT4_I32_I8(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <4 x i8>
+  %vb = bitcast i32 %b to <4 x i8>
+  %x = sext <4 x i8> %va to <4 x i32>
+  %y = sext <4 x i8> %vb to <4 x i32>
+  %p = mul <4 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<4 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx906 V_DOT4_I32_I8+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT4_I32_I8 8, %a, 8, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT4_I32_I8_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <4 x i8>
+  %vb = bitcast i32 %b to <4 x i8>
+  %x = sext <4 x i8> %va to <4 x i35>
+  %y = sext <4 x i8> %vb to <4 x i35>
+  %p = mul <4 x i35> %x, %y
+  %s = call i35 @llvm.vector.reduce.add(<4 x i35> %p)
+  %k = sext i32 %c to i35
+  %t = add i35 %s, %k
+  %u = call i35 @llvm.smax(i35 %t, i35 -2147483648)
+  %v = call i35 @llvm.smin(i35 %u, i35 2147483647)
+  %r = trunc i35 %v to i32
+  ret i32 %r
+}
+
+; gfx906 V_DOT4_U32_U8
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT4_U32_U8 8, %a, 8, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT4_U32_U8(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <4 x i8>
+  %vb = bitcast i32 %b to <4 x i8>
+  %x = zext <4 x i8> %va to <4 x i32>
+  %y = zext <4 x i8> %vb to <4 x i32>
+  %p = mul <4 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<4 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx906 V_DOT4_U32_U8+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT4_U32_U8 8, %a, 8, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT4_U32_U8_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <4 x i8>
+  %vb = bitcast i32 %b to <4 x i8>
+  %x = zext <4 x i8> %va to <4 x i35>
+  %y = zext <4 x i8> %vb to <4 x i35>
+  %p = mul <4 x i35> %x, %y
+  %s = call i35 @llvm.vector.reduce.add(<4 x i35> %p)
+  %k = zext i32 %c to i35
+  %t = add i35 %s, %k
+  %v = call i35 @llvm.umin(i35 %t, i35 4294967295)
+  %r = trunc i35 %v to i32
+  ret i32 %r
+}
+
+; gfx906 V_DOT8_I32_I4
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT8_I32_I4 8, %a, 8, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT8_I32_I4(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <8 x i4>
+  %vb = bitcast i32 %b to <8 x i4>
+  %x = sext <8 x i4> %va to <8 x i32>
+  %y = sext <8 x i4> %vb to <8 x i32>
+  %p = mul <8 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<8 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx906 V_DOT8_I32_I4+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT8_I32_I4 8, %a, 8, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT8_I32_I4_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <8 x i4>
+  %vb = bitcast i32 %b to <8 x i4>
+  %x = sext <8 x i4> %va to <8 x i35>
+  %y = sext <8 x i4> %vb to <8 x i35>
+  %p = mul <8 x i35> %x, %y
+  %s = call i35 @llvm.vector.reduce.add(<8 x i35> %p)
+  %k = sext i32 %c to i35
+  %t = add i35 %s, %k
+  %u = call i35 @llvm.smax(i35 %t, i35 -2147483648)
+  %v = call i35 @llvm.smin(i35 %u, i35 2147483647)
+  %r = trunc i35 %v to i32
+  ret i32 %r
+}
+
+; gfx906 V_DOT8_U32_U4
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT8_U32_U4 8, %a, 8, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT8_U32_U4(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <8 x i4>
+  %vb = bitcast i32 %b to <8 x i4>
+  %x = zext <8 x i4> %va to <8 x i32>
+  %y = zext <8 x i4> %vb to <8 x i32>
+  %p = mul <8 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<8 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx906 V_DOT8_U32_U4+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT8_U32_U4 8, %a, 8, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT8_U32_U4_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <8 x i4>
+  %vb = bitcast i32 %b to <8 x i4>
+  %x = zext <8 x i4> %va to <8 x i35>
+  %y = zext <8 x i4> %vb to <8 x i35>
+  %p = mul <8 x i35> %x, %y
+  %s = call i35 @llvm.vector.reduce.add(<8 x i35> %p)
+  %k = zext i32 %c to i35
+  %t = add i35 %s, %k
+  %v = call i35 @llvm.umin(i35 %t, i35 4294967295)
+  %r = trunc i35 %v to i32
+  ret i32 %r
+}
+
+; gfx1100 V_DOT4_I32_IU8
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT4_I32_IU8 9, %a, 8, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT4_I32_IU8(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <4 x i8>
+  %vb = bitcast i32 %b to <4 x i8>
+  %x = sext <4 x i8> %va to <4 x i32>
+  %y = zext <4 x i8> %vb to <4 x i32>
+  %p = mul <4 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<4 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx1100 V_DOT4_I32_IU8+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT4_I32_IU8 9, %a, 8, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT4_I32_IU8_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <4 x i8>
+  %vb = bitcast i32 %b to <4 x i8>
+  %x = sext <4 x i8> %va to <4 x i32>
+  %y = zext <4 x i8> %vb to <4 x i32>
+  %p = mul <4 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<4 x i32> %p)
+  %r = call i32 @llvm.sadd.sat(i32 %s, i32 %c)
+  ret i32 %r
+}
+
+; gfx1100 V_DOT8_I32_IU4
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT8_I32_IU4 8, %a, 9, %b, 8, %c, 0
+;   $vgpr0 = COPY %r
+define i32 @V_DOT8_I32_IU4(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <8 x i4>
+  %vb = bitcast i32 %b to <8 x i4>
+  %x = zext <8 x i4> %va to <8 x i32>
+  %y = sext <8 x i4> %vb to <8 x i32>
+  %p = mul <8 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<8 x i32> %p)
+  %r = add i32 %s, %c
+  ret i32 %r
+}
+
+; gfx1100 V_DOT8_I32_IU4+clamp
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %c:vgpr_32 = COPY $vgpr2
+;   %r:vgpr_32 = V_DOT8_I32_IU4 8, %a, 9, %b, 8, %c, 1
+;   $vgpr0 = COPY %r
+define i32 @V_DOT8_I32_IU4_clamp(i32 %a, i32 %b, i32 %c) {
+  %va = bitcast i32 %a to <8 x i4>
+  %vb = bitcast i32 %b to <8 x i4>
+  %x = zext <8 x i4> %va to <8 x i32>
+  %y = sext <8 x i4> %vb to <8 x i32>
+  %p = mul <8 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add(<8 x i32> %p)
+  %r = call i32 @llvm.sadd.sat(i32 %s, i32 %c)
+  ret i32 %r
+}
+
+; gfx900 V_RCP_F16
+;   %r:vgpr_32 = V_RCP_F16 16400
+;   $vgpr0 = COPY %r
+define i16 @V_RCP_F16() {
+  %up = freeze i1 undef
+  %r = select i1 %up, i16 14305, i16 14304
+  ret i16 %r
+}
+
+; gfx900 V_RCP_F32
+;   %r:vgpr_32 = V_RCP_F32 1077936128
+;   $vgpr0 = COPY %r
+define i32 @V_RCP_F32() {
+  %up = freeze i1 undef
+  %r = select i1 %up, i32 1051372203, i32 1051372202
+  ret i32 %r
+}
+
+; gfx900 V_RCP_F64
+;   %v:vreg_64 = V_RCP_F64 4613937818241073152
+;   %e:vreg_64 = V_SUB_U64 %v, 4599676418884195669
+;   %k:sreg_64 = V_CMP_LE_U64_e64 %e, 1073741824
+;   %r:vgpr_32 = V_CNDMASK_B32 0, 1, %k
+;   $vgpr0 = COPY %r
+define i32 @V_RCP_F64() {
+  ret i32 1
+}
+
+; gfx900 V_RSQ_F16
+;   %r:vgpr_32 = V_RSQ_F16 16444
+;   $vgpr0 = COPY %r
+define i16 @V_RSQ_F16() {
+  %up = freeze i1 undef
+  %r = select i1 %up, i16 14720, i16 14719
+  ret i16 %r
+}
+
+; gfx900 V_RSQ_F32
+;   %r:vgpr_32 = V_RSQ_F32 1077936128
+;   $vgpr0 = COPY %r
+define i32 @V_RSQ_F32() {
+  %up = freeze i1 undef
+  %r = select i1 %up, i32 1058262331, i32 1058262330
+  ret i32 %r
+}
+
+; gfx900 V_RSQ_F64
+;   %v:vreg_64 = V_RSQ_F64 4613937818241073152
+;   %e:vreg_64 = V_SUB_U64 %v, 4603375527922774812
+;   %k:sreg_64 = V_CMP_LE_U64_e64 %e, 1073741824
+;   %r:vgpr_32 = V_CNDMASK_B32 0, 1, %k
+;   $vgpr0 = COPY %r
+define i32 @V_RSQ_F64() {
+  ret i32 1
+}
+
+; gfx900 V_SQRT_F16
+;   %r:vgpr_32 = V_SQRT_F16 16393
+;   $vgpr0 = COPY %r
+define i16 @V_SQRT_F16() {
+  %up = freeze i1 undef
+  %r = select i1 %up, i16 15791, i16 15790
+  ret i16 %r
+}
+
+; gfx900 V_SQRT_F32
+;   %r:vgpr_32 = V_SQRT_F32 1077936128
+;   $vgpr0 = COPY %r
+define i32 @V_SQRT_F32() {
+  %up = freeze i1 undef
+  %r = select i1 %up, i32 1071494104, i32 1071494103
+  ret i32 %r
+}
+
+; gfx900 V_SQRT_F64
+;   %v:vreg_64 = V_SQRT_F64 4613937818241073152
+;   %e:vreg_64 = V_SUB_U64 %v, 4610479282007329962
+;   %k:sreg_64 = V_CMP_LE_U64_e64 %e, 1073741824
+;   %r:vgpr_32 = V_CNDMASK_B32 0, 1, %k
+;   $vgpr0 = COPY %r
+define i32 @V_SQRT_F64() {
+  ret i32 1
+}
+
+; gfx900 V_FRACT_F32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_FRACT_F32 %a
+;   $vgpr0 = COPY %r
+define float @V_FRACT_F32(float %a) {
+  %f = call float @llvm.floor(float %a)
+  %t = fsub float %a, %f
+  %one = fcmp oeq float %t, 1.0
+  %r = select i1 %one, float 0x3FEFFFFFE0000000, float %t
+  ret float %r
+}
+
+; tahiti V_FRACT_F64+gfx6
+;   %r:vreg_64 = V_FRACT_F64 13836746905142427648
+;   $vgpr0_vgpr1 = COPY %r
+define double @V_FRACT_F64_gfx6() {
+  ret double 0.25
+}
+
+; gfx1100 V_CVT_I32_I16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_CVT_I32_I16 %a
+;   $vgpr0 = COPY %r
+define i32 @V_CVT_I32_I16(i16 %a) {
+  %r = sext i16 %a to i32
+  ret i32 %r
+}
+
+; gfx1100 V_CVT_U32_U16
+;   %a:vgpr_32 = COPY $vgpr0
+;   %r:vgpr_32 = V_CVT_U32_U16 %a
+;   $vgpr0 = COPY %r
+define i32 @V_CVT_U32_U16(i16 %a) {
+  %r = zext i16 %a to i32
+  ret i32 %r
+}
+
+; gfx900 V_MBCNT_LO_U32_B32
+;   %a:vgpr_32 = COPY $vgpr0
+;   %b:vgpr_32 = COPY $vgpr1
+;   %r:vgpr_32 = V_MBCNT_LO_U32_B32 %a, %b
+;   $vgpr0 = COPY %r
+define i32 @V_MBCNT_LO_U32_B32(i32 %a, i32 %b) {
+  %lane = shl i32 1, 0
+  %below = sub i32 %lane, 1
+  %m = and i32 %a, %below
+  %n = call i32 @llvm.ctpop(i32 %m)
+  %r = add i32 %n, %b
+  ret i32 %r
+}
