@@ -10,7 +10,7 @@ use crate::text::document::{Document, File};
 use crate::text::syntax::low_level_type;
 use crate::{address, generic, sets, share};
 use laneproof_ir::formula::int_like;
-use laneproof_ir::{Attrs, Dialect, Error, Function, Module, Param, Result, Scalar, Target, Type, ll};
+use laneproof_ir::{Attrs, Dialect, Error, Function, Module, Param, Result, Scalar, Symbol, Target, Type, ll};
 use rustc_hash::FxHashMap;
 
 /// Reads generic MIR. The physical registers that a function reads are its parameters, and those that it writes
@@ -117,8 +117,10 @@ fn enter(mut function: Function, description: &'static Description, call: &Call)
         false => Param { attrs: Attrs::default(), ..param.clone() },
     };
     function.params = call.ir.params.iter().map(promised).collect();
-    // The passes before instruction selection may add variables, such as tables for a `switch`.
-    let added = function.symbols.iter().filter(|(name, _)| !call.ir.symbols.contains_key(*name));
+    // The passes before instruction selection may add constants. A variable that they add may stand for others.
+    let added = function.symbols.iter().filter(|(name, symbol)| {
+        !call.ir.symbols.contains_key(*name) && matches!(symbol, Symbol::Variable(variable) if variable.is_constant)
+    });
     let symbols = call.ir.symbols.iter().chain(added).map(|(name, symbol)| (name.clone(), symbol.clone()));
     function.symbols = std::sync::Arc::new(symbols.collect());
     let mut frame = Frame::new(function, &description.registers);

@@ -16,6 +16,8 @@ macro_rules! steps {
 
 steps! {
     NONZERO = "nonzero(a)";
+    /// `b` is a power of two.
+    IS_MULTIPLE = "icmp.eq(and(a, sub(b, 1)), 0)";
     FLUSH = "flush(a)";
     TO_SINGLE = "fpext.f32(a)";
     /// `a` times the factor `b`, never -0.

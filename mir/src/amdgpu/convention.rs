@@ -1,5 +1,6 @@
 //! The calling conventions of AMDGPU: functions, shaders and kernels.
 
+use super::local::only_variable;
 use super::registers::span;
 use crate::convention::{self, Call, Place, has, leaf_values, leaves, stated_extension};
 use crate::frame::Frame;
@@ -48,6 +49,7 @@ pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
     if !(call.is_plain() || is_graphics || is_kernel(call) || is_shader(call)) {
         return call.refuse_convention(builder);
     }
+    only_variable(frame, call)?;
     call.check_attributes(builder, if call.is_plain() { &["sret"] } else { &["inreg"] })?;
     if is_graphics && call.ir.params.iter().any(|param| param.ty.lane_types().contains(&Scalar::BOOL)) {
         return Err(builder.unsupported("an i1 argument of amdgpu_gfx, which may be on the stack"));

@@ -5,6 +5,7 @@ use super::opcode::is_true16;
 use super::processor::Unit;
 use super::reader::Reader;
 use crate::lift::Rest;
+use crate::steps;
 use crate::text::access::accesses;
 use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::{bits_of, number};
@@ -100,8 +101,19 @@ impl<'t> Reader<'_, 't> {
         }
         let has_tied_input = access.half.is_some() && access.action == Action::Load && !is_true16(statement.opcode);
         self.check_settings(statement, &access, has_tied_input)?;
-        let Operands { addresses, data } = self.operands(statement, &access)?;
-        let (width, align) = (access.width, self.processor.alignment(access.unit, (access.width / 8).into()));
+        let Operands { mut addresses, data } = self.operands(statement, &access)?;
+        let (width, mut align) = (access.width, self.processor.alignment(access.unit, (access.width / 8).into()));
+        if let Some(origin) = self.local_origin.clone().filter(|_| access.unit == Unit::Local) {
+            // The variable is as aligned as address 0 is, whatever the IR says.
+            for address in &mut addresses {
+                let builder = self.builder();
+                let is_aligned =
+                    builder.compute(&steps::IS_MULTIPLE, &[address, &number(&Type::int(32), align as i64)])?;
+                builder.push(Inst::new(Op::Assume, Type::Void, vec![is_aligned]))?;
+                *address = builder.apply(Op::Add, &[&origin, address])?;
+            }
+            align = 1;
+        }
         let value = match access.action {
             Action::Store => {
                 let mut stores = addresses.iter().zip(data);

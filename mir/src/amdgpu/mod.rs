@@ -7,6 +7,7 @@ mod access;
 mod alu;
 mod control;
 mod convention;
+mod local;
 mod memory;
 mod opcode;
 mod processor;

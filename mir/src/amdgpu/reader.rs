@@ -20,6 +20,8 @@ pub struct Reader<'f, 't> {
     pub processor: Processor,
     /// The additions and subtractions whose carry an instruction may take in, by that carry.
     pub carries: FxHashMap<Operand, LowHalf>,
+    /// What the local address 0 is to the IR, if a variable lies there.
+    pub local_origin: Option<Operand>,
     /// The halves that were copied from a whole word.
     pub narrowed: FxHashSet<Operand>,
 }

@@ -2,6 +2,7 @@
 
 use super::access::is_access;
 use super::control::WAITING;
+use super::local;
 use super::processor::Processor;
 use super::reader::Reader;
 use super::registers::CLASSES;
@@ -27,8 +28,9 @@ pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> 
     }
     frame.write("$exec", &number(&Type::int(64), 1));
     frame.write(WAITING, &number(&Type::BOOL, 0));
+    let local_origin = local::origin(frame, call)?;
     let (carries, narrowed) = Default::default();
-    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), processor, carries, narrowed }, blocks)
+    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), processor, carries, local_origin, narrowed }, blocks)
 }
 
 impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {

@@ -149,22 +149,28 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     // Dot products. The bits of a fourth operand say which of the first two are signed.
     ("V_DOT2_I32_I16 V_DOT2C_I32_I16", "iii>i", "add(reduce_add(mul(sext.i32(parts.i16(a)), sext.i32(parts.i16(b)))), c)"),
     ("V_DOT2_I32_I16+clamp", "iii>i",
-        "truncate_ssat_s.i32(add(reduce_add(mul(sext.i35(parts.i16(a)), sext.i35(parts.i16(b)))), sext.i35(c)))"),
+        "t = add(reduce_add(mul(sext.i35(parts.i16(a)), sext.i35(parts.i16(b)))), sext.i35(c));
+         trunc.i32(smin(smax(t, -2147483648), 2147483647))"),
     ("V_DOT2_U32_U16", "iii>i", "add(reduce_add(mul(zext.i32(parts.i16(a)), zext.i32(parts.i16(b)))), c)"),
     ("V_DOT2_U32_U16+clamp", "iii>i",
-        "truncate_usat_u.i32(add(reduce_add(mul(zext.i35(parts.i16(a)), zext.i35(parts.i16(b)))), zext.i35(c)))"),
+        "t = add(reduce_add(mul(zext.i35(parts.i16(a)), zext.i35(parts.i16(b)))), zext.i35(c));
+         trunc.i32(umin(t, 4294967295))"),
     ("V_DOT4_I32_I8 V_DOT4C_I32_I8", "iii>i", "add(reduce_add(mul(sext.i32(parts.i8(a)), sext.i32(parts.i8(b)))), c)"),
     ("V_DOT4_I32_I8+clamp", "iii>i",
-        "truncate_ssat_s.i32(add(reduce_add(mul(sext.i35(parts.i8(a)), sext.i35(parts.i8(b)))), sext.i35(c)))"),
+        "t = add(reduce_add(mul(sext.i35(parts.i8(a)), sext.i35(parts.i8(b)))), sext.i35(c));
+         trunc.i32(smin(smax(t, -2147483648), 2147483647))"),
     ("V_DOT4_U32_U8", "iii>i", "add(reduce_add(mul(zext.i32(parts.i8(a)), zext.i32(parts.i8(b)))), c)"),
     ("V_DOT4_U32_U8+clamp", "iii>i",
-        "truncate_usat_u.i32(add(reduce_add(mul(zext.i35(parts.i8(a)), zext.i35(parts.i8(b)))), zext.i35(c)))"),
+        "t = add(reduce_add(mul(zext.i35(parts.i8(a)), zext.i35(parts.i8(b)))), zext.i35(c));
+         trunc.i32(umin(t, 4294967295))"),
     ("V_DOT8_I32_I4 V_DOT8C_I32_I4", "iii>i", "add(reduce_add(mul(sext.i32(parts.i4(a)), sext.i32(parts.i4(b)))), c)"),
     ("V_DOT8_I32_I4+clamp", "iii>i",
-        "truncate_ssat_s.i32(add(reduce_add(mul(sext.i35(parts.i4(a)), sext.i35(parts.i4(b)))), sext.i35(c)))"),
+        "t = add(reduce_add(mul(sext.i35(parts.i4(a)), sext.i35(parts.i4(b)))), sext.i35(c));
+         trunc.i32(smin(smax(t, -2147483648), 2147483647))"),
     ("V_DOT8_U32_U4", "iii>i", "add(reduce_add(mul(zext.i32(parts.i4(a)), zext.i32(parts.i4(b)))), c)"),
     ("V_DOT8_U32_U4+clamp", "iii>i",
-        "truncate_usat_u.i32(add(reduce_add(mul(zext.i35(parts.i4(a)), zext.i35(parts.i4(b)))), zext.i35(c)))"),
+        "t = add(reduce_add(mul(zext.i35(parts.i4(a)), zext.i35(parts.i4(b)))), zext.i35(c));
+         trunc.i32(umin(t, 4294967295))"),
     ("V_DOT4_I32_IU8", "iiik>i",
         "p = reduce_add(mul(extended(parts.i8(a), bits.i1(d, 0)), extended(parts.i8(b), bits.i1(d, 1)))); add(p, c)"),
     ("V_DOT4_I32_IU8+clamp", "iiik>i",

@@ -69,3 +69,13 @@ write:
 exit:
   ret void
 }
+
+@shared = addrspace(3) global [8 x i32] poison, align 4
+
+define amdgpu_kernel void @local_variable(i32 %a) {
+  %i = and i32 %a, 3
+  %p = getelementptr inbounds i32, ptr addrspace(3) @shared, i32 %i
+  %q = getelementptr inbounds i32, ptr addrspace(3) %p, i32 1
+  store i32 %a, ptr addrspace(3) %q
+  ret void
+}

@@ -1406,7 +1406,7 @@ define i32 @V_RSQ_F32() {
 
 ; gfx900 V_RSQ_F64
 ;   %v:vreg_64 = V_RSQ_F64 4613937818241073152
-;   %e:vreg_64 = V_SUB_U64 %v, 4603375527922774812
+;   %e:vreg_64 = V_SUB_U64 %v, 4603375527922774813
 ;   %k:sreg_64 = V_CMP_LE_U64_e64 %e, 1073741824
 ;   %r:vgpr_32 = V_CNDMASK_B32 0, 1, %k
 ;   $vgpr0 = COPY %r

@@ -45,7 +45,7 @@ exit:
 }
 
 define i32 @atomics(ptr %p, i32 %a, i32 %b) {
-  %old = atomicrmw umax ptr %p, i32 %a monotonic
+  %old = atomicrmw add ptr %p, i32 %a monotonic
   fence release
   %pair = cmpxchg ptr %p, i32 %old, i32 %b seq_cst monotonic
   %seen = extractvalue { i32, i1 } %pair, 0

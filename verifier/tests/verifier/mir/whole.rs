@@ -33,9 +33,9 @@ fn selected_code_refines_whole_functions() {
 #[test]
 fn one_wrong_instruction_is_refuted() {
     let generic: &[_] = &[
-        (WHOLE, "diamond", "intpred(sge)", "intpred(sgt)"),
+        (WHOLE, "diamond", "intpred(slt)", "intpred(sle)"),
         (WHOLE, "two_returns", "i32 9", "i32 8"),
-        (WHOLE, "atomics", "G_ATOMICRMW_UMAX", "G_ATOMICRMW_MAX"),
+        (WHOLE, "atomics", "G_ATOMICRMW_ADD", "G_ATOMICRMW_SUB"),
         (OBJECTS, "slot", "G_MEMMOVE", "G_MEMCPY"),
         (OBJECTS, "globals", "G_GLOBAL_VALUE @table", "G_GLOBAL_VALUE @table + 4"),
     ];
@@ -45,6 +45,7 @@ fn one_wrong_instruction_is_refuted() {
         (MEMORIES, "divergent_loop", "SI_END_CF %", "SI_END_CF 0, %"),
         (MEMORIES, "pairs", ", 0, 1, 0, implicit $exec :: (load", ", 1, 0, 0, implicit $exec :: (load"),
         (MEMORIES, "local_atomics", "DS_SUB_RTN", "DS_ADD_RTN"),
+        (MEMORIES, "local_variable", ", 4, 0, implicit", ", 8, 0, implicit"),
         (MEMORIES, "scratch", ", 0, 8, 0, 0,", ", 0, 4, 0, 0,"),
         (MEMORIES, "on_the_stack", "offset: 4,", "offset: 0,"),
     ];
