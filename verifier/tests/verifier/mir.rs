@@ -190,12 +190,12 @@ fn a_stage_may_rely_on_the_range_of_a_workitem_id() {
 fn what_has_no_meaning_is_named() {
     let source = "define i8 @w(<2 x i48> %a) {\n ret i8 0\n}\n\
         define half @h(half %a) {\n ret half %a\n}\n\
-        define float @d(float %a) {\n %r = call float @llvm.amdgcn.cubeid(float %a, float %a, float %a)\n ret float %r\n}";
+        define float @d(float %a) {\n %r = fdiv float 3.0, %a\n ret float %r\n}";
     let output = llc(22, "amdgcn:tahiti", "-stop-after=finalize-isel", source);
     let expected = [
         "w: <2 x i48> as an argument or result on amdgcn:gfx6",
         "h: half as an argument or result on amdgcn:gfx6",
-        "d: the opcode V_CUBEID_F32_e64",
+        "d: the opcode V_DIV_SCALE_F32_e64",
     ];
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:tahiti", 22), expected);
 }

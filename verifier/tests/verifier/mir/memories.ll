@@ -79,3 +79,13 @@ define amdgpu_kernel void @local_variable(i32 %a) {
   store i32 %a, ptr addrspace(3) %q
   ret void
 }
+
+define amdgpu_kernel void @scalar_branch(ptr addrspace(1) %out, i32 %a) {
+  %c = icmp eq i32 %a, 4
+  br i1 %c, label %write, label %exit
+write:
+  store i32 1, ptr addrspace(1) %out
+  br label %exit
+exit:
+  ret void
+}

@@ -41,7 +41,8 @@ fn one_wrong_instruction_is_refuted() {
     ];
     let selected: &[_] = &[
         (WHOLE, "diamond", "V_CMP_GE_I32", "V_CMP_GT_I32"),
-        (MEMORIES, "uniform", "S_CBRANCH_SCC1", "S_CBRANCH_SCC0"),
+        (MEMORIES, "uniform", "S_CBRANCH_VCCNZ", "S_CBRANCH_VCCZ"),
+        (MEMORIES, "scalar_branch", "S_CBRANCH_SCC1", "S_CBRANCH_SCC0"),
         (MEMORIES, "divergent_loop", "SI_END_CF %", "SI_END_CF 0, %"),
         (MEMORIES, "pairs", ", 0, 1, 0, implicit $exec :: (load", ", 1, 0, 0, implicit $exec :: (load"),
         (MEMORIES, "local_atomics", "DS_SUB_RTN", "DS_ADD_RTN"),
@@ -108,7 +109,7 @@ fn an_approximation_may_miss_the_rounded_result() {
 
 #[test]
 fn a_division_is_proved_for_every_allowed_reciprocal() {
-    let source = "define i4 @f(i4 %a, i4 %b) {\n %r = udiv i4 %a, %b\n ret i4 %r\n}";
+    let source = "define i3 @f(i3 %a, i3 %b) {\n %r = udiv i3 %a, %b\n ret i3 %r\n}";
     let output = llc(22, "amdgcn:gfx900", SELECTED, source);
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:gfx900", 22), [""; 0]);
     let uncorrected = output.replace("V_CMP_GE_F32", "V_CMP_F_F32");
