@@ -2,8 +2,8 @@
 
 use anstyle::AnsiColor;
 use laneproof_campaign::{VerdictKind, shell_words};
-use laneproof_interp::Counterexample;
-use laneproof_ir::Error;
+use laneproof_interp::{Counterexample, Input, Object, Run, Shown};
+use laneproof_ir::{Error, Function};
 use serde_json::{Map, Value, json};
 use std::io::Write;
 use std::process::ExitCode;
@@ -125,7 +125,7 @@ impl Record {
         let (text, mismatch) = (counterexample.to_string(), &counterexample.mismatch);
         let (headline, table) = text.split_once('\n').unwrap_or((&text, ""));
         (self.verdict, self.reason, self.details) = (VerdictKind::Refuted, headline.into(), table.into());
-        let fields = json!({
+        let mut fields = json!({
             "kind": mismatch.kind.name(),
             "class": mismatch.class.name(),
             "place": counterexample.place(),
@@ -133,6 +133,14 @@ impl Record {
             "expected": mismatch.expected,
             "obtained": mismatch.obtained,
         });
+        if !counterexample.functions.iter().all(Function::is_straight_line) {
+            (fields["iteration"], fields["objects"]) = (mismatch.iteration.into(), objects(&counterexample.input));
+            for (side, (function, run)) in
+                ["before", "after"].into_iter().zip(counterexample.functions.iter().zip(&counterexample.runs))
+            {
+                fields[side] = course(function, run);
+            }
+        }
         self.fields.insert("counterexample".into(), fields);
         self.counterexample = Some(counterexample.clone().into());
     }
@@ -189,6 +197,26 @@ impl Record {
         }
         format!("{object}\n")
     }
+}
+
+pub fn lane(lane: &Shown) -> Value {
+    json!({ "text": lane.text, "bits": lane.bits.as_ref().map(ToString::to_string) })
+}
+
+pub fn objects(input: &Input) -> Value {
+    let object = |(index, it): (usize, &Object)| json!({ "name": input.object_name(index), "size": it.size, "address": it.address });
+    input.objects.iter().enumerate().map(object).collect()
+}
+
+/// The way that a run took: its blocks, its most iterations and its events.
+pub fn course(function: &Function, run: &Run) -> Value {
+    let events = run.events.iter().map(|it| {
+        let operands: Value = it.operands.iter().map(lane).collect();
+        json!({ "line": it.line, "what": it.what, "callee": it.callee.as_deref(), "operands": operands })
+    });
+    let names = run.path.iter().filter_map(|block| function.blocks.get(*block)).map(|block| block.name.as_str());
+    let path: Value = names.filter(|name| !name.is_empty()).collect();
+    json!({ "path": path, "iterations": run.iterations, "events": Value::from_iter(events) })
 }
 
 /// Writes to standard output. If that is closed or full, nothing more can be said, and the run ends.

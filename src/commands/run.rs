@@ -1,6 +1,6 @@
 use crate::Outcome;
 use crate::flags::{Format, Named, Reading};
-use crate::report::{Status, inform, print};
+use crate::report::{Status, course, inform, lane, objects, print};
 use crate::rules::RuleFile;
 use crate::source::{Holds, Source};
 use laneproof_interp::{Input, Options, Run, Shown};
@@ -217,7 +217,6 @@ fn value(ty: &Type, lanes: &[Shown]) -> String {
 }
 
 fn json(function: &Function, input: &Input, run: &Run) -> String {
-    let lane = |lane: &Shown| json!({ "text": lane.text, "bits": lane.bits.as_ref().map(ToString::to_string) });
     let results: Vec<Vec<_>> = run.results.iter().map(|lanes| lanes.iter().map(lane).collect()).collect();
     let memory: Vec<_> = run
         .memory
@@ -228,20 +227,10 @@ fn json(function: &Function, input: &Input, run: &Run) -> String {
         .undefined
         .as_ref()
         .map(|it| json!({ "line": it.line, "iteration": it.iteration, "reason": it.reason, "certain": it.is_certain }));
-    let objects = input.objects.iter().enumerate();
-    let objects =
-        objects.map(|(index, it)| json!({ "name": input.object_name(index), "size": it.size, "address": it.address }));
-    let events = run.events.iter().map(|it| {
-        let operands: Vec<_> = it.operands.iter().map(lane).collect();
-        json!({ "line": it.line, "what": it.what, "callee": it.callee.as_deref(), "operands": operands })
-    });
-    let path = run.path.iter().filter_map(|block| function.blocks.get(*block)).map(|block| &block.name);
-    let has_ended = undefined.is_none() && !run.is_unfinished;
-    let mut object = json!({
-        "name": function.name, "undefined": undefined, "unfinished": run.is_unfinished && run.undefined.is_none(),
-        "path": Vec::from_iter(path.filter(|name| !name.is_empty())), "iterations": run.iterations,
-        "events": Vec::from_iter(events), "objects": Vec::from_iter(objects),
-    });
+    let (has_ended, is_unfinished) =
+        (undefined.is_none() && !run.is_unfinished, undefined.is_none() && run.is_unfinished);
+    let mut object = json!({ "name": function.name, "undefined": undefined, "unfinished": is_unfinished, "objects": objects(input) });
+    course(function, run).as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
     if has_ended {
         (object["results"], object["memory"]) = ((!run.has_stopped).then_some(results).into(), memory.into());
     }

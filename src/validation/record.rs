@@ -2,7 +2,7 @@
 
 use super::{Compiled, Functions};
 use crate::flags::Format;
-use crate::report::Record;
+use crate::report::{Record, course, objects};
 use laneproof_campaign::{Checked, Failure, Step, Verdict, shell_words};
 use serde_json::json;
 
@@ -84,12 +84,20 @@ fn of_step(file: &str, checked: &Checked, step: &Step, format: Format) -> Record
 fn set_failure<'f>(record: &mut Record, failure: &'f Failure) -> &'f str {
     let (headline, table) = failure.explanation.split_once('\n').unwrap_or_default();
     record.details = table.into();
-    let counterexample = json!({
+    let mut counterexample = json!({
         "class": failure.class.name(),
         "input": failure.input.to_arguments(&failure.before),
         "expected": failure.expected,
         "obtained": failure.obtained,
     });
+    let sides = [("before", Some(&failure.before)), ("after", failure.after.as_ref())];
+    for (side, function) in sides.into_iter().filter_map(|(side, function)| Some((side, function?))) {
+        if !function.is_straight_line()
+            && let Ok(run) = laneproof_interp::run(function, &failure.input, &Default::default())
+        {
+            (counterexample[side], counterexample["objects"]) = (course(function, &run), objects(&failure.input));
+        }
+    }
     record.fields.insert("counterexample".into(), counterexample);
     if !failure.output.is_empty() {
         let listing = failure.listing().lines();

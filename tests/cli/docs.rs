@@ -4,7 +4,7 @@
 use crate::shell;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const PAGES: [&str; 7] = [
+const PAGES: &[&str] = &[
     "README.md",
     "docs/campaigns.md",
     "docs/command-line.md",
@@ -12,6 +12,7 @@ const PAGES: [&str; 7] = [
     "docs/mir.md",
     "docs/rules.md",
     "docs/triage.md",
+    "docs/validate.md",
 ];
 
 const ECHO: &str = "echo $?\n";

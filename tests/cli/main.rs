@@ -1,6 +1,10 @@
 mod docs;
+mod gate;
 mod input;
+mod run_lines;
+mod sources;
 mod verdicts;
+mod whole_functions;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -36,6 +40,38 @@ fn expect(line: &str, stdin: &str, status: i32, text: &str) {
         found == Some(status) && (stdout.contains(text) || stderr.contains(text)),
         "{line}: {found:?}\n{stdout}{stderr}"
     );
+}
+
+/// A temporary folder with these files, to run shell lines in.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn with(files: &[(&str, &str)]) -> Desk {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        Desk(folder)
+    }
+
+    fn line(&self, line: &str) -> String {
+        format!("ROOT=$PWD BIN=$(llvm-config-22 --bindir); cd {} && {line}", self.0.path().display())
+    }
+
+    #[track_caller]
+    fn expect(&self, line: &str, status: i32, text: &str) {
+        expect(&self.line(line), "", status, text);
+    }
+
+    /// The objects of JSON that `line` prints.
+    #[track_caller]
+    fn records(&self, line: &str, status: i32) -> Vec<serde_json::Value> {
+        let output = shell(&self.line(line), b"");
+        assert_eq!(output.status, Some(status), "{line}\n{}{}", output.stdout, output.stderr);
+        output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
 }
 
 fn pair(ty: &str, before: &str, after: &str) -> String {

@@ -7,6 +7,7 @@ use crate::compiler::{Compiler, FrontEnd, Product, Trouble};
 use crate::error::{Error, Result};
 use crate::finding::shell_words;
 use crate::source::origin::{Origins, source_name};
+use crate::source::printed;
 use laneproof_interp::Place;
 use laneproof_ir::{Linkage, Symbol};
 use laneproof_verifier::Budget;
@@ -28,6 +29,7 @@ pub struct SourceFile {
 
 struct Stages {
     optimizer: Stage,
+    optimized: String,
     /// An error says why machine code cannot be checked.
     back_end: std::result::Result<Stage, String>,
 }
@@ -60,9 +62,13 @@ impl FrontEnd {
                     checker: self.checker(path, llc, settings.clone(), None),
                     product: Product::Object,
                 });
-                let mut checker = Checker::new(self.optimizer(), settings.clone());
-                checker.maker = Some(Box::new(move |_| Ok(Ok(optimized.clone()))));
-                Stages { optimizer: Stage { text: text(&unoptimized), checker, product: Product::Optimized }, back_end }
+                let (unoptimized, optimized) = (text(&unoptimized), text(&optimized));
+                let constants = printed::variables_only_read(&unoptimized);
+                let (mut checker, made) =
+                    (Checker::new(self.optimizer(), settings.clone()), printed::with_constants(&optimized, &constants));
+                checker.maker = Some(Box::new(move |_| Ok(Ok(made.clone().into_bytes()))));
+                let text = printed::without_unwinding(&printed::with_constants(&unoptimized, &constants));
+                Stages { optimizer: Stage { text, checker, product: Product::Optimized }, optimized, back_end }
             }),
         };
         Ok(SourceFile { front_end: self.clone(), path: path.into(), stages })
@@ -83,7 +89,12 @@ impl FrontEnd {
             if let Some((_, output)) = made.iter().find(|(known, _)| *known == key) {
                 return Ok(Clone::clone(output));
             }
-            let output = front_end.make(&path, product, &key.1)?;
+            let mut output = front_end.make(&path, product, &key.1)?;
+            if let (Ok(bytes), Product::Optimized) = (&mut output, product) {
+                // With few passes it is much like the unoptimized IR.
+                let text = printed::without_unwinding(&String::from_utf8_lossy(bytes));
+                *bytes = printed::with_constants(&text, &printed::variables_only_read(&text)).into();
+            }
             made.push((key, output.clone()));
             Ok(output)
         };
@@ -99,7 +110,7 @@ fn bisecting(limit: usize) -> String {
 
 impl SourceFile {
     pub fn batch(&self) -> Result<SourceBatch<'_>> {
-        let Ok(Stages { optimizer, back_end }) = &self.stages else {
+        let Ok(Stages { optimizer, back_end, .. }) = &self.stages else {
             return Ok(SourceBatch { file: self, optimizer: None, back_end: Err(String::new()) });
         };
         let back_end = match back_end.as_ref().map(|stage| (stage, stage.checker.compile(&stage.text))) {
@@ -161,7 +172,7 @@ impl SourceBatch<'_> {
 
     fn check_stage(&self, stage: &Stage, batch: &Batch, index: usize, name: &str) -> Result<Checked> {
         let mut checked = batch.check(index, &[]).map_err(unreadable)?;
-        let optimized = self.back_end.as_ref().map_or("", |(stage, _)| &stage.text);
+        let optimized = self.file.stages.as_ref().map_or("", |stages| &stages.optimized);
         for step in &mut checked.steps {
             if step.stage.is_empty() {
                 step.stage = name.into();
@@ -170,6 +181,12 @@ impl SourceBatch<'_> {
                 Verdict::Refuted(failure) => failure.clone(),
                 Verdict::Unsupported(reason) => {
                     *reason = located(reason, &stage.text, if name == OPTIMIZER { optimized } else { "" });
+                    continue;
+                }
+                Verdict::Proved | Verdict::Tested(_)
+                    if name == OPTIMIZER && printed::may_unwind_to_a_pad(&checked.name, &stage.text, optimized) =>
+                {
+                    step.verdict = Verdict::Unsupported("code that runs while a panic or an exception unwinds".into());
                     continue;
                 }
                 _ => continue,

@@ -1,6 +1,7 @@
 //! The text that goes to the compiler, and parts of it.
 
 pub(crate) mod origin;
+pub(crate) mod printed;
 pub(crate) mod text;
 
 use crate::error::Result;
