@@ -9,10 +9,12 @@ mod pairs;
 mod parallel;
 mod report;
 mod reporter;
+mod rule_seeds;
 mod rules;
 mod rules_table;
 mod source;
 mod summary;
+mod tablegen;
 mod validation;
 
 use clap::{Parser, Subcommand};
@@ -34,6 +36,7 @@ const EXIT_STATUS: &str = "Exit status: 0 proved or tested; 1 refuted or crashed
 enum Command {
     Run(commands::run::Args),
     Verify(commands::verify::Args),
+    Infer(commands::infer::Args),
     Validate(commands::validate::Args),
     Fuzz(commands::fuzz::Args),
     Triage(commands::triage::Args),
@@ -50,6 +53,7 @@ type Outcome = Result<Status, String>;
 impl Command {
     fn can_prove(&self) -> bool {
         match self {
+            Command::Infer(_) => true,
             Command::Verify(_) | Command::Validate(_) | Command::Triage(_) | Command::Reduce(_) => true,
             Command::Fuzz(args) => args.has_compiler(),
             Command::Combine(args) => args.prove,
@@ -64,6 +68,7 @@ impl Command {
         match self {
             Command::Run(args) => args.execute(),
             Command::Verify(args) => args.execute(),
+            Command::Infer(args) => args.execute(),
             Command::Validate(args) => args.execute(),
             Command::Fuzz(args) => args.execute(),
             Command::Triage(args) => args.execute(),

@@ -8,21 +8,45 @@ use laneproof_interp::{Counterexample, Options};
 use laneproof_ir::rule::{self, Instance, Rule, RuleDefinition};
 use laneproof_ir::{Error, ErrorKind, FpMode, Target};
 use laneproof_verifier::{self as verifier, Assumption, Budget, Case, RuleOutcome, RuleReport, RuleVerifier};
+use laneproof_verifier::{Inference, Inferred};
 use serde_json::{Value, json};
+use std::path::PathBuf;
 use std::time::Instant;
 
 pub struct RuleFile {
     pub source: Source,
     pub definitions: Vec<RuleDefinition>,
+    /// For a file of TableGen, the names of the rules that have a predicate in C++.
+    guarded: Option<Vec<String>>,
 }
 
+/// The last release whose IR gives `minnum` and `maxnum` the meaning that they have in MIR.
+const RELEASE_OF_MIR_MINNUM: u32 = 20;
+
 impl RuleFile {
-    pub fn of(source: Source) -> Result<RuleFile, String> {
+    pub fn definitions_of(source: &Source) -> Result<Vec<RuleDefinition>, String> {
         let definitions = rule::read(&source.text).map_err(|error| source.diagnostic(&error))?;
         if definitions.is_empty() {
             return Err(format!("{} holds no rule", source.name));
         }
-        Ok(RuleFile { source, definitions })
+        Ok(definitions)
+    }
+
+    pub fn of(source: Source) -> Result<RuleFile, String> {
+        Ok(RuleFile { definitions: RuleFile::definitions_of(&source)?, source, guarded: None })
+    }
+
+    pub fn of_tablegen(source: Source, includes: &[PathBuf]) -> Result<RuleFile, String> {
+        let rules = crate::tablegen::read(&source, includes)?;
+        if rules.is_empty() {
+            return Err(format!("{} holds no GICombineRule", source.name));
+        }
+        let guarded = rules.iter().filter(|rule| rule.is_guarded).map(|rule| rule.definition.name.clone()).collect();
+        Ok(RuleFile {
+            source,
+            definitions: rules.into_iter().map(|it| it.definition).collect(),
+            guarded: Some(guarded),
+        })
     }
 
     /// The first rule of that name, or else the one that starts at that line.
@@ -55,7 +79,13 @@ pub struct RuleCheck<'a> {
     pub shortcuts: bool,
 }
 
-fn every_target() -> Vec<Option<Named>> {
+/// The chosen targets. With none, a rule that is about targets implies them all.
+pub fn targets_of(rule: &Rule, chosen: &[Option<Named>]) -> Vec<Option<Named>> {
+    let has_meaning = |it: &Instance| !it.needs_target() && it.build(None, FpMode::default()).is_some();
+    if matches!(chosen, [None]) && !rule.instances().iter().all(has_meaning) { every_target() } else { chosen.to_vec() }
+}
+
+pub fn every_target() -> Vec<Option<Named>> {
     Target::ALL.iter().map(|target| Some(Named { name: target.name.into(), target, from_all: true })).collect()
 }
 
@@ -65,12 +95,7 @@ impl RuleCheck<'_> {
         let mut row =
             Row { file: source.name.clone(), name: definition.name.clone(), cells: Vec::new(), errors: Vec::new() };
         match &definition.rule {
-            Ok(rule) => {
-                let has_meaning = |it: &Instance| !it.needs_target() && it.build(None, FpMode::default()).is_some();
-                // A rule that is about targets implies them.
-                let implies_targets = matches!(targets, [None]) && !rule.instances().iter().all(has_meaning);
-                self.fill(&mut row, rule, &if implies_targets { every_target() } else { targets.to_vec() });
-            }
+            Ok(rule) => self.fill(&mut row, rule, &targets_of(rule, targets)),
             Err(error) if error.kind == ErrorKind::Unsupported => {
                 for target in targets {
                     let mut record = self.record(target.as_ref());
@@ -97,7 +122,9 @@ impl RuleCheck<'_> {
             let (start, options) = (Instant::now(), self.options(target));
             let record = match prover.verify(&pinned, &options, self.budget) {
                 RuleOutcome::Checked(report) => {
-                    let record = self.worded(&report, &prover.rescues(&report, &options, self.budget), target);
+                    let asks = self.file.guarded.is_none();
+                    let rescues = asks.then(|| Assumption::that_rescue(rule, &report, &options, self.budget));
+                    let record = self.worded(rule, &report, &rescues.unwrap_or_default(), target);
                     Some(Record { seconds: start.elapsed().as_secs_f64(), ..record })
                 }
                 RuleOutcome::NeverHolds => {
@@ -118,15 +145,54 @@ impl RuleCheck<'_> {
             let error = Error::invalid(self.definition.at, "the precondition of this rule can never hold");
             row.errors.push(source.diagnostic(&error));
         }
+        self.add_what_is_missing(row, rule, targets);
+    }
+
+    /// Looks once, for all targets, for a condition under which a refuted rule holds.
+    fn add_what_is_missing(&self, row: &mut Row, rule: &Rule, targets: &[Option<Named>]) {
+        let is_guarded = self.file.guarded.as_ref().is_some_and(|names| names.contains(&self.definition.name));
+        let is_open = |record: &&mut Record| {
+            record.verdict == VerdictKind::Refuted && record.fields["rescued_by"].as_array().is_some_and(Vec::is_empty)
+        };
+        let open: Vec<&mut Record> =
+            row.cells.iter_mut().filter_map(|(_, record)| record.as_mut()).filter(is_open).collect();
+        if open.is_empty() {
+            return;
+        }
+        let options: Vec<Options> = targets.iter().map(|target| self.options(target.as_ref())).collect();
+        let (pinned, is_pattern) = (self.reading.bits().unwrap_or_default(), self.file.guarded.is_some());
+        let time = self.budget.timeout.saturating_mul(if is_guarded { 3 } else { 1 });
+        let inference = Inference { options: &options, pinned: &pinned, budget: self.budget, time, is_pattern };
+        let found = match is_guarded.then(|| inference.infer(rule)) {
+            Some(Inferred::Mended(mended)) => Some(mended.amendment),
+            Some(_) => None,
+            None => inference.hint(rule),
+        };
+        for record in open {
+            record.fields.extend(found.as_ref().map(|found| ("holds_with".into(), found.to_string().into())));
+            if !is_guarded {
+                record.notes.extend(found.as_ref().map(|found| format!("it is proved with {found}")));
+                continue;
+            }
+            record.details.insert_str(0, &format!("without the predicate: {}\n", record.reason));
+            (record.verdict, record.counterexample) = (VerdictKind::Unknown, None);
+            record.reason = match &found {
+                Some(found) => format!("it holds if its C++ predicate implies {found}"),
+                None => "it holds only if its C++ predicate excludes the input below".into(),
+            };
+        }
     }
 
     fn options(&self, target: Option<&Named>) -> Options {
         let mut options = self.reading.options(target);
         options.shortcuts = self.shortcuts;
+        if self.file.guarded.is_some() {
+            options.release = options.release.min(RELEASE_OF_MIR_MINNUM);
+        }
         options
     }
 
-    fn worded(&self, report: &RuleReport, rescues: &[Assumption], target: Option<&Named>) -> Record {
+    fn worded(&self, rule: &Rule, report: &RuleReport, rescues: &[Assumption], target: Option<&Named>) -> Record {
         let mut record = self.record(target);
         record.notes.clone_from(&report.notes);
         match &report.verdict {
@@ -151,7 +217,14 @@ impl RuleCheck<'_> {
             let rescues: Vec<_> = rescues.iter().map(|assumption| assumption.name()).collect();
             record.notes.extend(rescues.iter().map(|name| format!("it holds if this alone is assumed: {name}")));
             record.fields.insert("rescued_by".into(), rescues.into());
-            record.add_replay(&self.replay(case, target, counterexample));
+            match rule.forms().iter().find(|form| case.instance.values().starts_with(&form.values)) {
+                Some(form) if self.file.guarded.is_some() => {
+                    record.details +=
+                        &form.text.lines().fold("as a rule\n".to_owned(), |text, line| format!("{text}  {line}\n"));
+                    record.fields.insert("rule".into(), form.text.clone().into());
+                }
+                _ => record.add_replay(&self.replay(case, target, counterexample)),
+            }
         } else if record.verdict != VerdictKind::Proved && !report.proved.is_empty() {
             record.notes.push(format!("proved only for {}", report.coverage()));
         }

@@ -92,3 +92,131 @@ fn a_rule_that_cannot_apply_is_an_error_and_stops_no_other() {
     assert_eq!(Rules::new("; nothing\n").run("verify rules.opt").0, 2);
     assert_eq!(Rules::new("%p = alloca i8\n=>\n%p = null\n").run("verify rules.opt").0, 3);
 }
+
+fn inferred(text: &str, flags: &str) -> Vec<Value> {
+    let (_, lines, errors) =
+        Rules::new(text).run(&format!("infer rules.opt --format json --time 600 --timeout 120 {flags}"));
+    assert_eq!(errors, "");
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn infer_finds_the_weakest_condition_and_says_if_it_is_exact() {
+    for (rule, conditions, exact) in [
+        ("%r = udiv i8 %x, C\n=>\n%r = lshr %x, log2(C)", json!(["isPowerOf2(C)"]), json!(true)),
+        (
+            "%a = smax i8 %x, C1\n%r = smin %a, C2\n=>\n%b = smin %x, C2\n%r = smax %b, C1",
+            json!(["C1 <= C2"]),
+            json!(true),
+        ),
+        ("%a = and i8 %x, C1\n%r = and %a, C2\n=>\n%r = 0", json!(["C1 & C2 == 0"]), json!(true)),
+        ("%a = add i32 %x, C1\n%r = add %a, C2\n=>\n%r = %x", json!(["C1 == -C2"]), json!(true)),
+        ("%r = add i8 %x, C\n=>\n%r = or %x, C", json!(["MaskedValueIsZero(%x, C)"]), Value::Null),
+        ("%r = mul i8 %x, 2\n=>\n%r = add %x, %x", json!(["isGuaranteedNotToBeUndef(%x)"]), Value::Null),
+    ] {
+        let record = &inferred(rule, "")[0];
+        assert_eq!((&record["conditions"], &record["exact"]), (&conditions, &exact), "{record}");
+    }
+}
+
+#[test]
+fn what_infer_prints_is_the_file_and_is_proved() {
+    let text = "; kept\r\nName: min\r\n%c = fcmp ole float %x, %y ; too\r\n%r = select %c, %x, %y\r\n=>\r\n%r = x86_fmin %x, %y\r\n";
+    let (status, printed, _) = Rules::new(text).run("infer rules.opt --time 600 --timeout 120");
+    assert_eq!(status, 0);
+    for part in ["; kept", "; too", "Pre: !mode(daz)", "select nsz %c", "; infer: exact"] {
+        assert!(printed.contains(part), "{printed}");
+    }
+    assert_eq!(Rules::new(&printed).records("--expect proved").0, 0);
+    let (_, records) = Rules::new(text).records("");
+    assert_eq!(records[0]["holds_with"], "`!mode(daz)` and nsz on %r");
+}
+
+#[test]
+fn infer_gives_no_condition_under_which_the_rule_says_nothing() {
+    // These hold only where the before side is undefined, or poison.
+    for rule in ["%r = udiv i8 %x, C\n=>\n%r = poison", "%r = shl i8 %x, C\n=>\n%r = poison"] {
+        assert_eq!(inferred(rule, "")[0]["result"], "refuted", "{rule}");
+    }
+}
+
+#[test]
+fn infer_names_the_conjuncts_that_are_not_needed() {
+    let rule = "Pre: C != 0 && isPowerOf2(C)\nPre: C u> 1 || C == 1\n%r = mul i8 %x, C\n=>\n%r = shl %x, log2(C)";
+    assert_eq!(inferred(rule, "")[0]["not_needed"], json!(["C != 0", "C u> 1 || C == 1"]));
+}
+
+fn llvm_includes() -> String {
+    let output = Command::new("llvm-config-22").arg("--includedir").output().expect("this test needs llvm-config-22");
+    String::from_utf8(output.stdout).unwrap().trim().into()
+}
+
+#[test]
+fn tablegen_rules_follow_the_combiner() {
+    let rules = Rules::new("");
+    let rule = |name: &str, matched: &str, apply: &str| {
+        format!("def {name} : GICombineRule<(defs root:$d), (match {matched}), (apply {apply})>;\n")
+    };
+    let expected = [
+        (rule("both", "(either $d, $x)", "(GIReplaceReg $d, $x)"), "proved"),
+        (rule("one_of_two", "(second_is_wrong $d, $x)", "(GIReplaceReg $d, $x)"), "refuted"),
+        (rule("keeps_nuw", "(G_MUL i8:$d, $x, -1)", "(G_SUB $d, 0, $x)"), "refuted"),
+        (rule("cannot_drop", "(G_MUL i8:$d, $x, -1)", "(G_SUB $d, 0, $x, (MIFlags (not NoUWrap)))"), "refuted"),
+        (rule("avoids_nuw", "(G_MUL i8:$d, $x, -1, (MIFlags (not NoUWrap)))", "(G_SUB $d, 0, $x)"), "proved"),
+        (rule("needs_nuw", "(G_SHL i8:$t, $x, 2, (MIFlags NoUWrap)), (G_LSHR $d, $t, 2)", "(COPY $d, $x)"), "proved"),
+        (rule("copies", "(G_ADD i8:$t, $x, $y):$m, (G_XOR $d, $t, 0)", "(G_ADD $d, $y, $x, (MIFlags $m))"), "proved"),
+        (
+            rule("typed", "(G_FNEG $t, i32:$x), (G_FABS $d, $t)", "(G_FNEG GITypeOf<\"$x\">:$n, $x), (G_FABS $d, $n)"),
+            "proved",
+        ),
+        (rule("amount", "(G_SHL $d, i64:$x, i8:$n)", "(G_ZEXT i64:$w, $n), (G_SHL $d, $x, $w)"), "proved"),
+        (rule("idle_code", "(G_ADD i8:$d, $x, 0), [{ return f(); }]", "(COPY $d, $x)"), "proved"),
+        (rule("guarded", "(G_MUL i8:$d, $x, $y), [{ return f(); }]", "(COPY $d, $x)"), "unknown"),
+        (rule("code", "(G_ADD $d, $x, 0)", "[{ g(); }]"), "unsupported"),
+    ];
+    let fragment = |name: &str, ops: &str| {
+        format!(
+            "def {name} : GICombinePatFrag<(outs root:$d), (ins $x), !foreach(op, [{ops}], (pattern (op $d, $x, 0)))>;\n"
+        )
+    };
+    let head = fragment("either", "G_ADD, G_ROTL") + &fragment("second_is_wrong", "G_ADD, G_MUL");
+    let text = expected.iter().fold(head, |text, (rule, _)| text + rule);
+    std::fs::write(rules.0.path().join("rules.td"), text).unwrap();
+    let (status, lines, errors) =
+        rules.run(&format!("verify rules.td -I {} --format json --timeout 120", llvm_includes()));
+    let records: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((status, records.len()), (1, expected.len()), "{errors}");
+    for ((record, (rule, verdict)), line) in records.iter().zip(&expected).zip(3..) {
+        assert_eq!((record["verdict"].as_str(), &record["line"]), (Some(*verdict), &json!(line)), "{rule}{record}");
+    }
+    assert_eq!(records[10]["holds_with"], "`%y == 1`");
+
+    std::fs::write(rules.0.path().join("lost.td"), "\ninclude \"nowhere.td\"\n").unwrap();
+    let (status, _, error) = rules.run("verify lost.td");
+    assert!(status == 2 && error.contains("lost.td:2") && error.contains("nowhere.td"), "{error}");
+}
+
+/// The compiler is `sed`, then `opt`: a patch that turns `(x + y) - (x & y)` into `x ^ y`, where `x | y` is right.
+const PATCHED_OPT: &str = r#"#!/bin/bash
+set -o pipefail
+case "$*" in *--version*) exec opt-22 "$@" ;; esac
+opt-22 "$@" | sed -E 's/ = or (i[0-9]+ %a0, %a1|i[0-9]+ %a1, %a0)$/ = xor \1/'
+"#;
+const SUM_LESS_BOTH: &str =
+    "Name: sum less both\n%s = add %x, %y\n%b = and %x, %y\n%r = sub %s, %b\n=>\n%r = or %x, %y\n";
+
+#[test]
+fn a_rule_leads_to_a_bug_in_the_compilers_version_of_it() {
+    use std::os::unix::fs::PermissionsExt;
+    let rules = Rules::new(SUM_LESS_BOTH);
+    let patched = rules.0.path().join("opt");
+    std::fs::write(&patched, PATCHED_OPT).unwrap();
+    std::fs::set_permissions(&patched, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let (status, text, errors) =
+        rules.run("fuzz --out found --count 20 --seeds rules.opt --timeout 60 -- ./opt -passes=instcombine");
+    assert!(status == 1 && text.lines().count() > 0, "{text}{errors}");
+    let (_, text, errors) = rules.run("validate rules.opt --format json --timeout 60 -- ./opt -passes=instcombine");
+    let refuted = text.lines().filter(|line| line.contains(r#""verdict":"refuted""#)).count();
+    assert!(3 * refuted > text.lines().count() && refuted < text.lines().count(), "{text}{errors}");
+    assert_eq!(rules.run("validate rules.opt --timeout 60 -- opt-22 -passes=instcombine").0, 0);
+}

@@ -32,5 +32,5 @@ pub use analysis::{KnownLane, Source, lane_index};
 pub use builtin::{ChainToShuffle, DropCanonicalize, ShuffleToExtend};
 pub use combine::{Combine, Family};
 pub use driver::{Combined, Combiner, Error, Step};
-pub use rule::{Constants, RuleCombine, fold, plain_mask};
+pub use rule::RuleCombine;
 pub use site::Site;

@@ -19,6 +19,7 @@ mod constants;
 mod edges;
 mod idioms;
 mod inputs;
+mod lower;
 mod masks;
 mod memory;
 mod mutate;
@@ -30,12 +31,13 @@ mod solve;
 mod types;
 mod typing;
 
-pub use around::around;
+pub use around::{around, for_compiler};
 pub use builder::generate;
 pub use inputs::{Inputs, Values};
 pub use mutate::{mutate, vary};
 pub use profile::Profile;
 pub use random::Random;
 pub use settings::{Settings, Syntax};
+pub use solve::constants_for;
 
 use builder::Builder;

@@ -3,32 +3,70 @@
 //! This is a local search: take a condition that fails, and change one constant or lane that it reads until it
 //! holds. The candidates include whatever the condition's own parts come to, which solves equalities at once.
 
-use crate::Builder;
 use crate::edges::{edge, related};
 use crate::typing::takes_indices;
-use laneproof_combines::Constants;
-use laneproof_ir::rule::{Rewrite, Role};
+use crate::{Builder, Profile, Random, Settings};
+use laneproof_ir::formula::lane_width;
+use laneproof_ir::rule::{Constants, Rewrite, Role};
 use laneproof_ir::{Bits, Constant, Lane, Op, Operand};
 
 const TRIES_PER_CONDITION: usize = 48;
 const ROUNDS: usize = 4;
+const TRIES_FOR_ORDINARY: usize = 6;
 
 /// A constant parameter, and the one lane of it that is read, if it is just one.
 type Unknown = (usize, Option<usize>);
 
+/// A value for each parameter of `rewrite` that is not a run-time value. Most draws meet the precondition.
+pub fn constants_for(rewrite: &Rewrite, random: &mut Random) -> Vec<Option<Constant>> {
+    Builder::new(&Settings::new(Profile::Mixed), random).solve(rewrite)
+}
+
 impl Builder<'_, '_> {
     /// A constant for each parameter that is one. The conditions may still fail, which makes a near miss.
     pub fn solve(&mut self, rewrite: &Rewrite) -> Vec<Option<Constant>> {
+        let mut values = self.guess(rewrite);
+        self.meet_conditions(rewrite, &mut values);
+        values
+    }
+
+    /// As `solve`, with constants that a compiler does not fold away, if a few tries find some.
+    pub fn ordinary_constants(&mut self, rewrite: &Rewrite) -> Vec<Option<Constant>> {
+        let draw = |_| {
+            let mut values = self.guess(rewrite);
+            for (param, value) in values.iter_mut().enumerate() {
+                let is_number = |it: &&mut Constant| it.ty.element().is_some_and(|lane| lane.is_int());
+                if let Some(constant) = value.as_mut().filter(is_number)
+                    && indexed_lanes(rewrite, param).is_none()
+                    && self.random.one_in(2)
+                {
+                    *constant =
+                        Constant::int(constant.ty.clone(), self.random.below(lane_width(&constant.ty) as usize) as i64);
+                }
+            }
+            self.meet_conditions(rewrite, &mut values);
+            values
+        };
+        let tries: Vec<_> = (0..TRIES_FOR_ORDINARY).map(draw).collect();
+        tries.into_iter().min_by_key(|values| oddness(rewrite, values)).expect("there was a try")
+    }
+
+    /// As `solve`, with no regard to the conditions.
+    pub fn guess(&mut self, rewrite: &Rewrite) -> Vec<Option<Constant>> {
         let mut values: Vec<Option<Constant>> = Vec::new();
         for (index, role) in rewrite.roles.iter().enumerate() {
             values.push((*role != Role::Value).then(|| self.first_guess(rewrite, index)));
         }
+        values
+    }
+
+    fn meet_conditions(&mut self, rewrite: &Rewrite, values: &mut [Option<Constant>]) {
         let has_gaps = self.random.one_in(3);
         for _ in 0..ROUNDS {
             let mut all_held = true;
             for condition in &rewrite.conditions {
-                if !Constants::new(&rewrite.before, &values).holds(condition) {
-                    self.repair(rewrite, condition, has_gaps, &mut values);
+                if !Constants::new(&rewrite.before, values).holds(condition) {
+                    self.repair(rewrite, condition, has_gaps, values);
                     all_held = false;
                 }
             }
@@ -36,7 +74,6 @@ impl Builder<'_, '_> {
                 break;
             }
         }
-        values
     }
 
     fn first_guess(&mut self, rewrite: &Rewrite, param: usize) -> Constant {
@@ -87,6 +124,24 @@ impl Builder<'_, '_> {
             }
         }
     }
+}
+
+/// How many conditions fail, then how many amounts are out of range, then how many constants are 0, 1 or -1.
+fn oddness(rewrite: &Rewrite, values: &[Option<Constant>]) -> [usize; 3] {
+    let mut expressions = Constants::new(&rewrite.before, values);
+    let failing = rewrite.conditions.iter().filter(|condition| !expressions.holds(condition)).count();
+    let insts = rewrite.before.body.iter().zip(&rewrite.pattern);
+    let shifts = insts.filter(|(inst, is_pattern)| **is_pattern && matches!(inst.op, Op::Shl | Op::LShr | Op::AShr));
+    let amounts = shifts.filter_map(|(inst, _)| expressions.evaluate(&inst.args[1]));
+    let is_oversized =
+        |amount: &Constant| amount.lanes.iter().filter_map(Lane::bits).any(|it| it.saturated() >= it.width().into());
+    let numbers = values.iter().enumerate().filter(|(param, _)| indexed_lanes(rewrite, *param).is_none());
+    let splats = numbers.filter_map(|(_, value)| value.as_ref()?.splat_bits());
+    [
+        failing,
+        amounts.filter(is_oversized).count(),
+        splats.filter(|bits| bits.saturated() < 2 || bits.is_ones()).count(),
+    ]
 }
 
 /// The length of the vector that a parameter indexes on the left side, as a lane index or as a mask.

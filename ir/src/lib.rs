@@ -30,6 +30,7 @@ pub mod limits;
 pub mod ll;
 mod mode;
 mod names;
+pub mod node;
 mod op;
 pub mod row;
 pub mod rule;

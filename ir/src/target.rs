@@ -314,7 +314,12 @@ impl Target {
 
     /// Whether `op` is generic or one of its own.
     pub fn has(&self, op: Op) -> bool {
-        !op.is_target_specific() || self.owners.contains(&op.owner())
+        self.owns(op.owner())
+    }
+
+    /// Whether it is among the targets that `owner` stands for.
+    pub fn owns(&self, owner: Owner) -> bool {
+        owner == Owner::Any || self.owners.contains(&owner)
     }
 
     /// How two address spaces are related.

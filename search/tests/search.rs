@@ -1,8 +1,9 @@
 //! The checks of the cargo-fuzz targets, on a small seeded budget and on the seed corpora.
 
-use laneproof_combines::{Combiner, Family, RuleCombine, fold};
+use laneproof_combines::{Combiner, Family, RuleCombine};
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
 use laneproof_interp::{Input, Options, Oracle, Outcome};
+use laneproof_ir::rule::fold;
 use laneproof_ir::{Constant, Function, Op, Type, ll};
 use laneproof_search::{Counts, Failure, Finding, Search, Verdict, artifact, readers, targets};
 use std::collections::HashSet;

@@ -42,7 +42,7 @@ pub struct Args {
     /// The same seed gives the same functions [default: the folder's, or 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Mutate the functions of these files or folders, in place of generating
+    /// Mutate the functions of these files or folders, and build on the left sides of their rules, in place of generating
     #[arg(long, value_name = "PATH", requires = "compiler")]
     seeds: Vec<PathBuf>,
     /// Generate only this kind of function: shuffles, selects, chains, floats, memory, mixed or tiny
@@ -189,7 +189,7 @@ impl Args {
         let mut seeds = 0;
         for path in source::files(&self.seeds)? {
             let added = Source::read(&path).and_then(|source| match source.holds {
-                Holds::Rules => Ok(0),
+                Holds::Rules => crate::rule_seeds::add(&mut subject, &source),
                 _ => subject.add_seeds(&source.text).map_err(|error| format!("{}:{error}", source.name)),
             });
             seeds += added.inspect_err(|message| report::inform(&format!("no seeds from {message}"))).unwrap_or(0);

@@ -2,6 +2,7 @@
 
 pub mod combine;
 pub mod fuzz;
+pub mod infer;
 pub mod manual;
 pub mod reduce;
 pub mod run;

@@ -124,10 +124,11 @@ impl Args {
 }
 
 fn plan(checker: &Arc<Checker>, path: &Path) -> Plan {
-    match Source::read(path) {
-        Ok(source) if source.holds == Holds::Rules => {
-            Plan::Mistake(format!("{} holds rules, not functions", source.name))
-        }
+    let functions = |source: Source| match source.holds {
+        Holds::Rules => crate::rule_seeds::functions(checker, source),
+        _ => Ok(source),
+    };
+    match Source::read(path).and_then(functions) {
         Ok(source) => Plan::Functions(Job { source, checker: checker.clone(), run_line: None }),
         Err(message) => Plan::Mistake(message),
     }

@@ -16,7 +16,7 @@ use laneproof_verifier::{self as verifier, Budget};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-/// Prove or refute rules (.opt) and src/tgt pairs (.ll, .bc, .mir)
+/// Prove or refute rules (.opt, .td) and src/tgt pairs (.ll, .bc, .mir)
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  laneproof verify examples/right/zero-extend.ll --target x86_64 --target aarch64_be"
@@ -25,6 +25,9 @@ pub struct Args {
     /// Files, folders, or `-` for standard input
     #[arg(required = true)]
     paths: Vec<PathBuf>,
+    /// Where the includes of a .td file are; repeatable
+    #[arg(short = 'I', long = "include", value_name = "DIR")]
+    includes: Vec<PathBuf>,
     /// Pair the functions of the one file with those of the same name in this one
     #[arg(long, value_name = "AFTER")]
     against: Option<PathBuf>,
@@ -103,6 +106,9 @@ impl Args {
         let mut files = Vec::new();
         for path in &paths {
             let loaded = Source::read(path).and_then(|source| match source.holds {
+                _ if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("td")) && against.is_none() => {
+                    RuleFile::of_tablegen(source, &self.includes).map(Loaded::Rules)
+                }
                 Holds::Rules if against.is_none() => RuleFile::of(source).map(Loaded::Rules),
                 _ => File::read(source, &contexts).map(Loaded::Functions),
             });

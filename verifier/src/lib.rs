@@ -10,6 +10,7 @@ mod check;
 mod fast_math;
 mod goal;
 mod improve;
+mod infer;
 mod integers;
 mod lane_graph;
 mod loops;
@@ -20,9 +21,6 @@ mod promises;
 mod prover;
 mod rewrite_flags;
 mod rule;
-mod rule_assumption;
-mod rule_freeze;
-mod rule_memo;
 mod satisfy;
 mod scalable;
 #[doc(hidden)]
@@ -33,8 +31,8 @@ mod verify;
 mod worker;
 mod z3_release;
 
+pub use infer::{Assumption, Exactness, Inference, Inferred, Mended};
 pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
-pub use rule_assumption::Assumption;
 pub use scalable::verify_each_length;
 pub use verify::{Budget, Coverage, Report, Verdict, verify};
 pub use z3_release::check_z3;

@@ -1,6 +1,7 @@
 //! A real compiler as the subject of a campaign.
 
 use super::folder::{BASELINE_BUILD, BUILD};
+use super::rule_seeds::RuleSeed;
 use super::{Subject, Tried};
 use crate::backend::{BackEnd, FinalCheck};
 use crate::check::{Checker, Verdict};
@@ -10,6 +11,7 @@ use crate::native;
 use crate::source::read_module;
 use crate::{Compiler, Language, Tool, VerdictKind};
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate, vary};
+use laneproof_ir::rule::Rule;
 use laneproof_ir::{Function, Op};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -21,6 +23,7 @@ pub struct Compiled<'c> {
     checker: &'c Checker,
     profiles: Vec<Profile>,
     seeds: Vec<Function>,
+    rules: Vec<RuleSeed>,
     /// Of the compiler, and of the baseline if there is one.
     builds: Vec<String>,
     /// Operations never to generate.
@@ -43,6 +46,7 @@ impl<'c> Compiled<'c> {
             checker,
             profiles: if profiles.is_empty() { usual() } else { profiles.into() },
             seeds: Vec::new(),
+            rules: Vec::new(),
             builds: [compiler].into_iter().chain(checker.baseline()).map(Compiler::build_id).collect::<Result<_>>()?,
             without: Vec::new(),
         })
@@ -56,15 +60,37 @@ impl<'c> Compiled<'c> {
         Ok(self.seeds.len() - before)
     }
 
+    /// Builds functions around the left side of this rule, in place of generating.
+    pub fn add_rule(&mut self, rule: &Rule) -> Result<()> {
+        let seed = RuleSeed::new(rule, self.checker.compiler().target());
+        let seed = seed.ok_or_else(|| Error::Usage("it does not apply on this compiler's target".into()))?;
+        let mut random = Random::from_seed(0);
+        if self.around(&seed, &self.settings(Profile::Mixed, &mut random), &mut random).is_none() {
+            return Err(Error::Usage(
+                "its left side cannot be written as a function that this command is checked on".into(),
+            ));
+        }
+        self.rules.push(seed);
+        Ok(())
+    }
+
+    fn around(&self, rule: &RuleSeed, settings: &Settings, random: &mut Random) -> Option<Function> {
+        (0..DRAWS).filter_map(|_| rule.draw(settings, random)).find(|function| self.can_check(function))
+    }
+
     /// The function of that number. It is named after it.
     pub fn function(&self, seed: u64, index: u64) -> Function {
         let mut random = Random::for_case(seed, index);
         let settings = self.settings(*random.pick(&self.profiles), &mut random);
+        // Seeds take turns, so that a few functions reach every rule.
+        let turn = index.checked_rem((self.rules.len() + self.seeds.len()) as u64).unwrap_or(0) as usize;
+        let around = self.rules.get(turn).and_then(|rule| self.around(rule, &settings, &mut random));
         let mut draw = || match self.seeds.is_empty() {
             true => generate(&settings, &mut random),
             false => vary(random.pick(&self.seeds), &settings, &mut random),
         };
-        let mut function = (1..DRAWS).map(|_| draw()).find(|function| self.can_check(function)).unwrap_or_else(draw);
+        let drawn = around.or_else(|| (1..DRAWS).map(|_| draw()).find(|function| self.can_check(function)));
+        let mut function = drawn.unwrap_or_else(draw);
         function.name = format!("f{index}");
         // The functions of a batch share one data layout, which the flags decide.
         function.layout = Default::default();
@@ -116,7 +142,11 @@ impl Subject for Compiled<'_> {
         let describe = |compiler: &Compiler| format!("{} ({})", shell_words(&compiler.command()), compiler.version());
         let mut hasher = rustc_hash::FxHasher::default();
         self.seeds.iter().for_each(|seed| self.checker.print(&[seed]).ok().hash(&mut hasher));
+        let rules = self.rules.iter().flat_map(|rule| rule.text.bytes()).collect::<Vec<_>>();
+        let rules =
+            (!rules.is_empty()).then(|| format!("{}, {:016x}", self.rules.len(), xxhash_rust::xxh3::xxh3_64(&rules)));
         let fields = [
+            ("rules", rules),
             ("compiler", Some(describe(self.checker.compiler()))),
             ("baseline", self.checker.baseline().map(describe)),
             (BUILD, Some(self.builds[0].clone())),

@@ -3,6 +3,7 @@
 mod combined;
 mod compiled;
 mod folder;
+mod rule_seeds;
 
 use crate::error::{Error, Result};
 use crate::{Finding, VerdictKind};

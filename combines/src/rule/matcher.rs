@@ -1,7 +1,7 @@
 //! Binds the left side of a rule to the instructions of a program.
 
 use crate::Site;
-use laneproof_ir::rule::{Rewrite, Role};
+use laneproof_ir::rule::{Rewrite, Role, plain_mask};
 use laneproof_ir::{Bits, Constant, DenormalMode, Flags, Format, Inst, Lane, Op, Operand, Scalar, Type};
 
 /// What the values of a rule's left side are in the program.
@@ -47,7 +47,7 @@ impl Match {
 
 /// Whether two runs on the same operands can differ: in a frozen value, a zero's sign, a NaN's bits or a flush.
 fn makes_a_choice(inst: &Inst, site: &Site) -> bool {
-    let format = site.type_of(&inst.args[0]).format();
+    let format = inst.args.first().and_then(|arg| site.type_of(arg).format());
     let may_flush = format.is_some_and(|format| site.mode().denormals(format) != DenormalMode::KEPT);
     inst.flags.contains(Flags::NSZ)
         || match inst.op {
@@ -156,10 +156,4 @@ fn retyped(index: &Constant, ty: &Type) -> Option<Constant> {
 fn numbered(mask: &Constant) -> Constant {
     let ones = Bits::ones(mask.ty.element().map_or(32, |element| element.width()));
     Constant::new(mask.ty.clone(), mask.lanes.iter().map(|lane| Lane::Bits(lane.bits().unwrap_or(&ones).clone())))
-}
-
-/// A mask as programs have it: poison for every entry that picks none of two vectors of `source_lanes`.
-pub fn plain_mask(mask: &Constant, source_lanes: usize) -> Constant {
-    let entry = |lane: &Lane| lane.bits().map(Bits::saturated).filter(|entry| *entry < 2 * source_lanes as u64);
-    Constant::mask(mask.lanes.iter().map(|lane| entry(lane).map(|entry| entry as u32)))
 }

@@ -1,13 +1,9 @@
 //! Rules as combines. What is matched is the very pair of functions that the verifier proves, so a rule fires only
 //! at the types, on the targets and in the modes that its proof covers.
 
-mod fold;
 mod matcher;
 mod reads;
 mod rewriter;
-
-pub use fold::{Constants, fold};
-pub use matcher::plain_mask;
 
 use crate::{Combine, Family, Site};
 use laneproof_ir::rule::{self, Instance, Rewrite, Role, Rule};
@@ -33,7 +29,7 @@ struct Pattern {
     needs_target: bool,
     root: Op,
     ty: Type,
-    first_operand: Type,
+    first_operand: Option<Type>,
     rewrites: RwLock<FxHashMap<Setting, Option<Arc<Rewrite>>>>,
 }
 
@@ -59,7 +55,7 @@ impl RuleCombine {
                 needs_target: instance.needs_target(),
                 root: root.op,
                 ty: root.ty.clone(),
-                first_operand: rewrite.before.type_of(&root.args[0]).clone(),
+                first_operand: root.args.first().map(|arg| rewrite.before.type_of(arg).clone()),
                 rewrites: RwLock::default(),
             })
         };
@@ -161,8 +157,8 @@ impl Combine for RuleCombine {
         }
         self.patterns.iter().find_map(|pattern| {
             let root = site.root();
-            if root.op != pattern.root || root.ty != pattern.ty || *site.type_of(&root.args[0]) != pattern.first_operand
-            {
+            let first_operand = || root.args.first().map(|arg| site.type_of(arg));
+            if root.op != pattern.root || root.ty != pattern.ty || first_operand() != pattern.first_operand.as_ref() {
                 return None;
             }
             let rewrite = pattern.rewrite(site.target(), site.mode())?;

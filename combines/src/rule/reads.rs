@@ -64,7 +64,8 @@ pub(super) fn are_covered(after: &Function, params: &[Operand], values: &[Option
 
 /// The operands, but for the arm that a constant condition passes over.
 fn operands_read<'a>(inst: &'a Inst, params: &[Operand], values: &[Option<Operand>]) -> &'a [Operand] {
-    let first = match &inst.args[0] {
+    let Some(first) = inst.args.first() else { return &[] };
+    let first = match first {
         Operand::Inst(index) => values[*index].as_ref(),
         Operand::Param(index) => Some(&params[*index]),
         constant => Some(constant),

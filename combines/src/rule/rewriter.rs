@@ -1,11 +1,14 @@
 //! Decides the precondition of a matched rule, and adds its right side to the program.
 
-use super::fold::{fold, is_true, truth};
-use super::matcher::{Match, plain_mask};
+use super::matcher::Match;
 use super::reads;
 use crate::Site;
-use laneproof_ir::rule::Rewrite;
-use laneproof_ir::{Attrs, Function, Inst, Op, Operand};
+use laneproof_ir::rule::{Rewrite, fold, plain_mask};
+use laneproof_ir::{Attrs, Constant, Function, Inst, Op, Operand, Type};
+
+fn truth(value: bool) -> Constant {
+    Constant::int(Type::BOOL, value.into())
+}
 
 pub(super) fn apply(rewrite: &Rewrite, site: &mut Site) -> Option<Operand> {
     let found = Match::find(rewrite, site)?;
@@ -14,7 +17,7 @@ pub(super) fn apply(rewrite: &Rewrite, site: &mut Site) -> Option<Operand> {
     let mut before = Side { function: &rewrite.before, params: &params, values: found.insts.clone() };
     let mut comes_to = |value: &Operand| before.value(value, site)?.constant().cloned();
     let holds = found.expected.iter().all(|(value, constant)| comes_to(value).as_ref() == Some(constant))
-        && rewrite.conditions.iter().all(|condition| comes_to(condition).is_some_and(|answer| is_true(&answer)));
+        && rewrite.conditions.iter().all(|condition| comes_to(condition) == Some(truth(true)));
     site.retract();
     if !holds {
         return None;

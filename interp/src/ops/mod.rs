@@ -7,6 +7,7 @@ mod atomic;
 mod call;
 mod compare;
 mod float;
+mod folded;
 mod integer;
 mod length;
 mod masked;
@@ -58,6 +59,7 @@ fn compute(step: &Step, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>,
         Family::Value(op) => value::lanes(step, op, args),
         Family::Conversion(op) => float::conversion(step, op, args),
         Family::Float(op) => each_lane(args, |lanes| float::arithmetic(step, op, step.inst.flags, lanes)),
+        Family::Folded(op) => each_lane(args, |lanes| folded::lane(step, op, lanes)),
         Family::MinMax(op) => each_lane(args, |lanes| float::min_max(step, op, lanes)),
         Family::Vector(op) => vector::rearranged(step, op, args),
         Family::Length(op) => length::lanes(step, op),

@@ -138,6 +138,14 @@ operations! {
         Canonicalize "fcanonicalize" Intrinsic("canonicalize"), FLOAT_1, FAST, Each, Pure, Ordered, Keeps, Chooses, Any;
     }
 
+    /// The arithmetic of a rule's float constants, which a compiler folds in the same way in every mode.
+    Folded {
+        FoldAdd "fold_fadd" Node, FLOAT_2, NONE, Each, Pure, Commutes, Keeps, Exact, Any;
+        FoldSub "fold_fsub" Node, FLOAT_2, NONE, Each, Pure, Ordered, Keeps, Exact, Any;
+        FoldMul "fold_fmul" Node, FLOAT_2, NONE, Each, Pure, Commutes, Keeps, Exact, Any;
+        FoldDiv "fold_fdiv" Node, FLOAT_2, NONE, Each, Pure, Ordered, Keeps, Exact, Any;
+    }
+
     /// The language's three kinds of floating-point minimum and maximum.
     MinMax {
         MinNum "fminnum" Intrinsic("minnum"), FLOAT_2, FAST, Each, Pure, Commutes, Keeps, Chooses, Any;

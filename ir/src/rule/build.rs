@@ -148,6 +148,14 @@ impl<'a> Builder<'a> {
             Action::Apply(op) => Some(op),
             Action::Resize => resizing(&self.type_of(&args[0]), &ty),
             Action::Alias => None,
+            Action::Expand(node) => {
+                args = vec![self.node(node, statement, args, &ty)?];
+                None
+            }
+            Action::Part { index, count } => {
+                args = vec![self.part(statement, args.remove(0), [index, count], &ty)?];
+                None
+            }
         };
         let value = match op {
             Some(op) => {
@@ -171,15 +179,19 @@ impl<'a> Builder<'a> {
         if statement.pointee_ty != Ty::Void {
             inst.pointee = self.instance.resolve(statement.pointee_ty);
         }
-        if inst.op == Op::ExtractValue {
+        if matches!(inst.op, Op::ExtractValue | Op::InsertValue) {
             inst.path = vec![statement.member];
         }
         if inst.op.has_predicate() {
-            let (ty, name) = (self.function.type_of(&inst.args[0]), &statement.predicate);
-            let misfit = || Error::invalid(statement.at, format!("`{name}` does not compare {ty}"));
-            inst.predicate = Predicate::parse(name, ty.format().is_some()).ok_or_else(misfit)?;
+            inst.predicate = self.predicate(statement, &inst.args[0])?;
         }
         Ok(inst)
+    }
+
+    pub fn predicate(&self, statement: &Statement, compared: &Operand) -> Result<Predicate> {
+        let (ty, name) = (self.function.type_of(compared), &statement.predicate);
+        let misfit = || Error::invalid(statement.at, format!("`{name}` does not compare {ty}"));
+        super::statement::predicate(name, ty.format().is_some()).ok_or_else(misfit)
     }
 
     fn operand(&mut self, expr: &Expr) -> Result<Operand> {
@@ -203,8 +215,8 @@ pub(super) fn resizing(from: &Type, to: &Type) -> Option<Op> {
     }
 }
 
-/// A literal mask as LLVM IR has it: every unspecified entry is poison.
-fn plain_mask(mask: &Constant, source_lanes: usize) -> Constant {
+/// A literal mask as LLVM IR has it: poison for every entry that picks none of two vectors of `source_lanes`.
+pub fn plain_mask(mask: &Constant, source_lanes: usize) -> Constant {
     let is_specified = |lane: &Lane| lane.bits().is_some_and(|index| index.saturated() < 2 * source_lanes as u64);
     let lanes = mask.lanes.iter().map(|lane| if is_specified(lane) { lane.clone() } else { Lane::Poison });
     Constant::new(mask.ty.clone(), lanes)

@@ -19,6 +19,7 @@ pub(super) enum Builtin {
     PowerOfTwo {
         or_zero: bool,
     },
+    ExactInverse,
     ShiftedMask,
     SignBit,
     MaskedZero,
@@ -28,6 +29,7 @@ pub(super) enum Builtin {
     /// In one of these classes.
     Class(u16),
     NotPoison,
+    NotUndef,
     NotUndefOrPoison,
     OneUse,
     LittleEndian,
@@ -87,15 +89,16 @@ builtins! {
     "countLeadingZeros" Count(Op::Ctlz), 1 INT -> Integer;
     "countTrailingZeros" Count(Op::Cttz), 1 INT -> Integer;
     "countPopulation" Count(Op::CtPop), 1 INT -> Integer;
-    "log2" Log2, 1 INT -> Integer;
+    "log2" Log2, 1 ARITHMETIC -> Integer;
     "width" Width, 1 ANY -> Number;
     "splat" Splat, 1 ANY -> Vector;
     "computeKnownZeroBits" Analysis(self::Analysis::Zeros), 1 INT -> Same;
     "computeKnownOneBits" Analysis(self::Analysis::Ones), 1 INT -> Same;
     "ComputeNumSignBits" Analysis(self::Analysis::SignBits), 1 INT -> Integer;
 
-    "isPowerOf2" PowerOfTwo { or_zero: false }, 1 INT -> Truth;
-    "isPowerOf2OrZero" PowerOfTwo { or_zero: true }, 1 INT -> Truth;
+    "isPowerOf2" PowerOfTwo { or_zero: false }, 1 ARITHMETIC -> Truth;
+    "isPowerOf2OrZero" PowerOfTwo { or_zero: true }, 1 ARITHMETIC -> Truth;
+    "hasExactInverse" ExactInverse, 1 FLOAT -> Truth;
     "isShiftedMask" ShiftedMask, 1 INT -> Truth;
     "isSignBit" SignBit, 1 INT -> Truth;
     "MaskedValueIsZero" MaskedZero, 2 INT -> Truth;
@@ -121,6 +124,7 @@ builtins! {
     "isKnownNeverDenormal" Class(class::ALL & !class::DENORMAL), 1 FLOAT -> Truth;
     "isKnownNeverZero" Class(class::ALL & !class::ZERO), 1 FLOAT -> Truth;
     "isGuaranteedNotToBePoison" NotPoison, 1 ANY -> Truth;
+    "isGuaranteedNotToBeUndef" NotUndef, 1 ANY -> Truth;
     "isGuaranteedNotToBeUndefOrPoison" NotUndefOrPoison, 1 ANY -> Truth;
     "hasOneUse" OneUse, 1 ANY -> Truth;
     "littleEndian" LittleEndian, 0 ANY -> Truth;
@@ -131,6 +135,10 @@ builtins! {
 impl Builtin {
     pub fn named(name: &str) -> Option<Builtin> {
         ROWS.iter().find(|row| row.name == name).map(|row| row.builtin)
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        ROWS.iter().map(|row| row.name)
     }
 
     pub fn row(self) -> &'static Row {

@@ -75,6 +75,12 @@ impl Builder<'_> {
                         let what = "a question about signaling NaNs or denormals in what arithmetic made";
                         return Err(Error::unsupported(expr.at, what));
                     }
+                    Builtin::PowerOfTwo { .. } | Builtin::ExactInverse
+                        if expr.varies && self.type_of(&args[0]).format().is_some() =>
+                    {
+                        return Err(Error::unsupported(expr.at, "this question about a float that is no constant"));
+                    }
+                    Builtin::NotUndef => return self.is_steady(args[0].clone()),
                     Builtin::NotPoison => return self.emit(Op::NotPoison, Type::BOOL, args),
                     Builtin::NotUndefOrPoison => return self.is_plain(args[0].clone()),
                     _ => self.test(*builtin, args)?,
@@ -123,16 +129,20 @@ impl Builder<'_> {
         self.emit(Op::Known, Type::BOOL, vec![lanes])
     }
 
-    /// Not poison, and any two uses see the same bits.
-    fn is_plain(&mut self, a: Operand) -> Result<Operand> {
-        let not_poison = self.emit(Op::NotPoison, Type::BOOL, vec![a.clone()])?;
+    /// Any two uses see the same bits, in the lanes that are not poison.
+    fn is_steady(&mut self, a: Operand) -> Result<Operand> {
         let bits = self.bits(a)?;
         let same = self.compare("eq", bits.clone(), bits)?;
-        let not_undef = self.known(same)?;
+        self.known(same)
+    }
+
+    fn is_plain(&mut self, a: Operand) -> Result<Operand> {
+        let not_poison = self.emit(Op::NotPoison, Type::BOOL, vec![a.clone()])?;
+        let not_undef = self.is_steady(a)?;
         self.total(Op::And, not_poison, not_undef)
     }
 
-    fn in_class(&mut self, a: Operand, classes: u16) -> Result<Operand> {
+    pub fn in_class(&mut self, a: Operand, classes: u16) -> Result<Operand> {
         let ty = self.type_of(&a).with_element(Scalar::BOOL);
         self.emit(Op::IsFPClass, ty, vec![a, int(&Type::int(32), classes.into())])
     }
@@ -165,6 +175,11 @@ impl Builder<'_> {
     fn test(&mut self, builtin: Builtin, args: Vec<Operand>) -> Result<Operand> {
         let (a, b) = (args[0].clone(), args[args.len() - 1].clone());
         let ty = self.type_of(&a);
+        match (builtin, ty.format()) {
+            (Builtin::PowerOfTwo { or_zero }, Some(format)) => return self.is_float_power_of_two(a, format, or_zero),
+            (Builtin::ExactInverse, Some(format)) => return self.has_exact_inverse(a, format),
+            _ => {}
+        }
         let (zero, one, width) = (int(&ty, 0), int(&ty, 1), lane_width(&ty));
         match builtin {
             Builtin::Class(classes) => self.in_class(a, classes),

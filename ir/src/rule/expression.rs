@@ -261,7 +261,8 @@ impl<'t> Parser<'t> {
             }
             _ => {}
         }
-        let unknown = || name.invalid(format!("unknown function `{}`", name.text));
+        let hint = || super::names::suggestion(&name.text, Builtin::names()).unwrap_or_default();
+        let unknown = || name.invalid(format!("unknown function `{}`{}", name.text, hint()));
         let builtin = Builtin::named(&name.text).ok_or_else(unknown)?;
         let (args, arity) = (if self.peek().is(")") { Vec::new() } else { self.list()? }, builtin.row().arity);
         if args.len() != arity {

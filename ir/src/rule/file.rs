@@ -6,14 +6,14 @@ use super::lexer::{self, Token, spell};
 use super::parser::Parser;
 use super::syntax::{Body, ExprKind, Statement};
 use super::variables::{self, Binding, too_many_instances};
-use super::{Fuel, Instance, Rule, RuleDefinition};
+use super::{Form, Fuel, Instance, Rule, RuleDefinition};
 use crate::{Error, ErrorKind, Position, Result, limits};
 
 /// A line that is not blank, without its comment.
-struct Line<'t> {
-    text: &'t str,
-    number: u32,
-    offset: usize,
+pub(super) struct Line<'t> {
+    pub text: &'t str,
+    pub number: u32,
+    pub offset: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,21 +40,56 @@ impl Line<'_> {
     }
 }
 
+pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
+    let mut offset = text.len() - text.trim_start_matches('\u{feff}').len();
+    let all = crate::text::lines(&text[offset..]).zip(1..).map(|(whole, number)| {
+        offset += whole.len();
+        Line { text: whole.split(';').next().unwrap_or(whole).trim_ascii_end(), number, offset: offset - whole.len() }
+    });
+    all.filter(|line| !line.text.is_empty()).collect()
+}
+
+/// The lines of one rule, less the one that names it.
+pub(super) fn without_name<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
+    &lines[usize::from(matches!(lines.first().and_then(Line::header), Some((Header::Name, _))))..]
+}
+
+impl Rule {
+    /// One rule whose instances are those of all the forms that have any. Every place in it is `at`.
+    pub fn of_forms(name: &str, at: Position, forms: Vec<Form>) -> Result<Rule> {
+        let (mut rule, mut trouble) = (Rule { name: name.into(), at, forms: Vec::new(), instances: Vec::new() }, None);
+        for form in forms {
+            let mut lines = lines(&form.text);
+            lines.iter_mut().for_each(|line| line.number = at.line);
+            match Parts::of(&lines, at).and_then(|parts| parts.rule(name, &form.values)) {
+                Ok(own) => {
+                    rule.instances.extend(own.instances);
+                    rule.forms.push(form);
+                }
+                Err(error) if error.kind == ErrorKind::Unsupported => return Err(error),
+                Err(error) => _ = trouble.get_or_insert(error),
+            }
+            if rule.instances.len() > limits::RULE_INSTANCES {
+                return Err(too_many_instances(at));
+            }
+        }
+        // A counterexample in a byte is easier to believe than one in a bit.
+        let narrow = |it: &Instance| it.values().iter().filter(|(_, value)| value == "i1" || value == "i4").count();
+        rule.instances.sort_by_key(|instance| rule.forms.len() > 1 && narrow(instance) > 0);
+        let none = || trouble.unwrap_or_else(|| Error::invalid(at, "this rule never applies"));
+        if rule.instances.is_empty() { Err(none()) } else { Ok(rule) }
+    }
+}
+
 /// Reads the rules of a file.
 pub fn read(text: &str) -> Result<Vec<RuleDefinition>> {
     if text.len() > limits::FILE_BYTES {
         let message = format!("the file is larger than the limit of {} bytes", limits::FILE_BYTES);
         return Err(Error::invalid(Position { line: 1, column: 1 }, message));
     }
-    let mut offset = text.len() - text.trim_start_matches('\u{feff}').len();
     let mut rules: Vec<Vec<Line>> = Vec::new();
     let mut is_past_arrow = false;
-    for (whole, number) in crate::text::lines(&text[offset..]).zip(1..) {
-        let line = Line { text: whole.split(';').next().unwrap_or(whole).trim_ascii_end(), number, offset };
-        offset += whole.len();
-        if line.text.is_empty() {
-            continue;
-        }
+    for line in lines(text) {
         let starts_rule = line.header().is_some_and(|(header, _)| header == Header::Name || is_past_arrow);
         is_past_arrow = is_past_arrow && !starts_rule || line.is_arrow();
         match rules.last_mut() {
@@ -67,27 +102,24 @@ pub fn read(text: &str) -> Result<Vec<RuleDefinition>> {
 
 fn definition(lines: &[Line], number: usize) -> RuleDefinition {
     let (first, last) = (&lines[0], &lines[lines.len() - 1]);
-    let (name, rest) = match first.header() {
-        Some((Header::Name, skip)) => (first.text[skip..].trim_ascii(), &lines[1..]),
-        _ => ("", lines),
-    };
+    let name = if let Some((Header::Name, skip)) = first.header() { first.text[skip..].trim_ascii() } else { "" };
     let name = if name.is_empty() { format!("rule {number}") } else { name.into() };
-    let rule = Parts::of(rest, first.at()).and_then(|parts| parts.rule(&name));
+    let rule = Parts::of(without_name(lines), first.at()).and_then(|parts| parts.rule(&name, &[]));
     RuleDefinition { name, at: first.at(), span: first.offset..last.offset + last.text.len(), rule }
 }
 
 /// The lines of each part of a rule. Each has its end token.
 #[derive(Default)]
-struct Parts<'t> {
+pub(super) struct Parts<'t> {
     at: Position,
     variables: Vec<Vec<Token<'t>>>,
-    conditions: Vec<Vec<Token<'t>>>,
-    before: Vec<Vec<Token<'t>>>,
+    pub conditions: Vec<Vec<Token<'t>>>,
+    pub before: Vec<Vec<Token<'t>>>,
     after: Vec<Vec<Token<'t>>>,
 }
 
 impl<'t> Parts<'t> {
-    fn of(lines: &[Line<'t>], at: Position) -> Result<Parts<'t>> {
+    pub fn of(lines: &[Line<'t>], at: Position) -> Result<Parts<'t>> {
         let (mut parts, mut arrow) = (Parts { at, ..Parts::default() }, None);
         let mut lines = lines.iter().peekable();
         while let Some(line) = lines.next() {
@@ -122,7 +154,7 @@ impl<'t> Parts<'t> {
         Ok(parts)
     }
 
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let lines = |prefix: &str, lines: &[Vec<Token>]| -> String {
             lines.iter().map(|line| format!("{prefix}{}\n", spell(line))).collect()
         };
@@ -143,15 +175,19 @@ impl<'t> Parts<'t> {
             }
             conditions.push(condition);
         }
-        let statements = |lines: &[Vec<Token<'t>>]| -> Result<Vec<Statement>> {
-            let statement = |line: &Vec<Token<'t>>| Parser::new(&binding.substitute(line, fuel)?, fuel).statement();
-            lines.iter().filter(|line| !is_skip(line)).map(statement).collect()
+        let statements = |lines: &[Vec<Token<'t>>], side: &str| -> Result<Vec<Statement>> {
+            let mut statements = Vec::new();
+            for line in lines.iter().filter(|line| !is_skip(line)) {
+                statements.extend(Parser::new(&binding.substitute(line, fuel)?, fuel).statements(side)?);
+            }
+            Ok(statements)
         };
-        let precondition = joined(true, conditions, self.at);
-        Ok(Some(Body { precondition, before: statements(&self.before)?, after: statements(&self.after)? }))
+        let (before, after) = (statements(&self.before, "old")?, statements(&self.after, "new")?);
+        Ok(Some(Body { precondition: joined(true, conditions, self.at), before, after }))
     }
 
-    fn rule(&self, name: &str) -> Result<Rule> {
+    /// `values` start the label of each instance.
+    fn rule(&self, name: &str, values: &[(String, String)]) -> Result<Rule> {
         let fuel = Fuel::full();
         let mut clauses = Vec::new();
         for line in &self.variables {
@@ -161,7 +197,7 @@ impl<'t> Parts<'t> {
         for binding in variables::bindings(&clauses, &fuel)? {
             let Some(body) = self.body(&binding, &fuel)? else { continue };
             let candidates = match infer(name, self.at, body)? {
-                Ok(template) => Instance::candidates(template, &binding.shown, &fuel)?,
+                Ok(template) => Instance::candidates(template, &[values, &binding.shown].concat(), &fuel)?,
                 Err(conflict) => vec![Err(conflict)],
             };
             for candidate in candidates {
@@ -184,7 +220,8 @@ impl<'t> Parts<'t> {
             let at = self.conditions.first().map_or(self.at, |line| line[0].at);
             return Err(Error::invalid(at, "this rule never applies: no target and mode meet all its conditions"));
         }
-        Ok(Rule { name: name.into(), text: self.text(), instances })
+        let forms = vec![Form { values: values.to_vec(), text: self.text() }];
+        Ok(Rule { name: name.into(), at: self.at, forms, instances })
     }
 }
 

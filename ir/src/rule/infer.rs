@@ -46,6 +46,8 @@ struct Inference {
     stale: FxHashSet<String>,
     masks: FxHashSet<String>,
     named_types: FxHashMap<String, usize>,
+    /// The type of the last result of an `unmerge_values`.
+    last_part: Option<Ty>,
     conflict: Option<Error>,
 }
 
@@ -160,8 +162,20 @@ impl Inference {
                 Ty::Pair(first, second) => Ty::Lanes(if statement.member == 0 { first } else { second }),
                 _ => return Err(Error::invalid(statement.args[0].at, "extractvalue takes a pair")),
             },
-            Action::Apply(op) => self.instruction(op, &statement.args)?,
-            Action::Resize => self.instruction(Op::ZExt, &statement.args)?,
+            Action::Apply(Op::InsertValue) => match statement.args[0].ty {
+                pair @ Ty::Pair(first, second) => {
+                    let member = Ty::Lanes(if statement.member == 0 { first } else { second });
+                    self.unify(statement.args[1].ty, member, statement.args[1].at);
+                    pair
+                }
+                _ => return Err(Error::invalid(statement.args[0].at, "insertvalue takes a pair")),
+            },
+            Action::Part { index: 1.., .. } => self.last_part.expect("the parts stand together"),
+            action @ Action::Part { .. } => {
+                let part = self.instruction(action, &statement.args)?;
+                *self.last_part.insert(part)
+            }
+            action => self.instruction(action, &statement.args)?,
         };
         if let Some(stated) = &statement.stated {
             let stated = self.stated(stated);
@@ -184,9 +198,13 @@ impl Inference {
         Ok(())
     }
 
-    fn instruction(&mut self, op: Op, args: &[Expr]) -> Result<Ty> {
-        let signature = op.signature();
-        let mut slots = signature.slots(args.len()).unwrap_or_default();
+    fn instruction(&mut self, action: Action, args: &[Expr]) -> Result<Ty> {
+        let (op, slots) = match action {
+            Action::Apply(op) => (op, op.signature().slots(args.len())),
+            Action::Expand(node) => (Op::Copy, node.slots(args.len())),
+            Action::Alias | Action::Resize | Action::Part { .. } => (Op::Copy, Some(action.slots().0.to_vec())),
+        };
+        let mut slots = slots.unwrap_or_default();
         // The indices of an address have no slots, and a shape each.
         let has_slots = slots.len();
         slots.resize(args.len(), Slot { kind: Kind::Int, element: 9, shape: Shape::Scalar, immediate: false });
@@ -222,7 +240,7 @@ impl Inference {
                 self.masks.insert(name.clone());
             }
         }
-        let results: Vec<Var> = signature.results.iter().map(|slot| var(self, slot, Usage::Operand)).collect();
+        let results: Vec<Var> = action.slots().1.iter().map(|slot| var(self, slot, Usage::Operand)).collect();
         Ok(match results[..] {
             [only] => Ty::Lanes(only),
             [first, second] => Ty::Pair(first, second),
@@ -280,7 +298,10 @@ impl Inference {
             ExprKind::Undef | ExprKind::Poison if !may_be_undef => {
                 return Err(Error::invalid(expr.at, "undef and poison can only be an operand or a lane of one"));
             }
-            _ => Ty::Lanes(self.compound(expr, may_be_undef)?),
+            _ => match (&expr.kind, &expr.stated) {
+                (ExprKind::Undef | ExprKind::Poison, Some(pair @ Stated::Pair(_))) => self.stated(pair),
+                _ => Ty::Lanes(self.compound(expr, may_be_undef)?),
+            },
         };
         expr.varies = match expr.kind {
             ExprKind::Value(_) | ExprKind::Call(Builtin::OneUse) => true,
@@ -301,6 +322,7 @@ impl Inference {
             Literal(text) if text.starts_with("0x") => Kinds::NUMBER,
             Literal(text) if text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) => Kinds::INT,
             Literal(_) => Kinds::FLOAT,
+            Binary(Op::Add | Op::Sub | Op::Mul | Op::SDiv) => Kinds::ARITHMETIC,
             Number(_) | Bool(_) | Complement | Binary(_) => Kinds::INT,
             Compare(name) if name.starts_with('u') => Kinds::INT,
             Negate | Compare(_) => Kinds::NUMBER,

@@ -8,7 +8,7 @@ use super::syntax::{Action, ExprKind};
 use super::unify::{Choice, Ty};
 use super::{Fuel, Rewrite};
 use crate::signature::Kind;
-use crate::{Error, Format, FpMode, Op, Position, Result, Target, Type, limits};
+use crate::{Error, Flags, Format, FpMode, Op, Owner, Position, Result, Target, Type, limits};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -68,15 +68,18 @@ impl Instance {
         size
     }
 
-    fn operations(&self) -> impl Iterator<Item = (Op, Position)> {
-        let statements = self.template.body.statements();
-        statements.filter_map(|it| if let Action::Apply(op) = it.action { Some((op, it.at)) } else { None })
+    fn operations(&self) -> impl Iterator<Item = (Action, Position)> {
+        self.template.body.statements().map(|statement| (statement.action, statement.at))
     }
 
     fn find_formats(&self) -> Vec<Format> {
         let mut formats = Vec::new();
         for statement in self.template.body.statements() {
-            let Action::Apply(op) = statement.action else { continue };
+            let op = match statement.action {
+                Action::Apply(op) => op,
+                Action::Expand(node) if node.computes_floats() => Op::FAdd,
+                Action::Expand(_) | Action::Alias | Action::Resize | Action::Part { .. } => continue,
+            };
             let signature = op.signature();
             let only_moves = matches!(op, Op::VSelect | Op::FNeg | Op::FAbs | Op::CopySign | Op::IsFPClass)
                 || signature.args.iter().chain(signature.results).any(|it| matches!(it.kind, Kind::Any | Kind::Lanes));
@@ -109,8 +112,8 @@ impl Instance {
         target.modes_for(&self.formats).into_iter().any(|mode| self.admits(Some(target), mode))
     }
 
-    fn lacking(&self, target: &Target) -> Option<(Op, Position)> {
-        self.operations().find(|(op, _)| !target.has(*op))
+    fn lacking(&self, target: &Target) -> Option<(Action, Position)> {
+        self.operations().find(|(action, _)| !target.owns(action.owner()))
     }
 
     pub(super) fn applies_somewhere(&self) -> bool {
@@ -122,6 +125,46 @@ impl Instance {
         &self.label
     }
 
+    /// The name and value of each part of its label.
+    pub fn values(&self) -> &[(String, String)] {
+        &self.values
+    }
+
+    /// The name and type of each symbolic constant, and of each value that no statement defines.
+    pub fn inputs(&self) -> impl Iterator<Item = (&str, Type)> {
+        let inputs = self.template.inputs.iter().filter(|input| input.analysis.is_none());
+        inputs.map(|input| (input.name.as_str(), self.resolve(input.ty)))
+    }
+
+    pub fn is_mask(&self, name: &str) -> bool {
+        self.template.inputs.iter().any(|input| input.name == name && input.is_mask)
+    }
+
+    /// The inputs, then the values that the before side defines.
+    pub fn types(&self) -> impl Iterator<Item = (&str, Type)> {
+        let defined = self.template.body.before.iter().filter(|statement| !statement.name.is_empty());
+        self.inputs().chain(defined.map(|statement| (statement.name.as_str(), self.resolve(statement.ty))))
+    }
+
+    /// For each named statement of the before side, the flags that it could have and has not.
+    pub fn missing_flags(&self) -> impl Iterator<Item = (&str, Flags)> {
+        self.template.body.before.iter().filter(|it| !it.name.is_empty()).map(|statement| {
+            let is_float = |ty| self.resolve(ty).format().is_some();
+            let has_floats = is_float(statement.ty) || statement.args.iter().any(|arg| is_float(arg.ty));
+            let useless = Flags::WIDENED | statement.flags | if has_floats { Flags::NONE } else { Flags::FAST };
+            (statement.name.as_str(), statement.action.flags().without(useless))
+        })
+    }
+
+    /// The integers that its statements hold.
+    pub fn numbers(&self) -> Vec<i128> {
+        let mut numbers = Vec::new();
+        for arg in self.template.body.statements().flat_map(|statement| &statement.args) {
+            arg.walk(&mut |expr| numbers.extend(expr.number()));
+        }
+        numbers
+    }
+
     /// The formats whose floating-point mode can matter, for [`Target::modes_for`].
     pub fn formats(&self) -> &[Format] {
         &self.formats
@@ -131,7 +174,7 @@ impl Instance {
     pub fn needs_target(&self) -> bool {
         let mut asks = false;
         self.template.body.walk(&mut |expr| asks |= matches!(expr.kind, ExprKind::Target(_) | ExprKind::Mode(_)));
-        asks || self.operations().any(|(op, _)| op.is_target_specific())
+        asks || self.operations().any(|(action, _)| action.owner() != Owner::Any)
     }
 
     /// An error if it uses an operation that `target` lacks, although its conditions admit that target.

@@ -4,22 +4,32 @@
 //! a target and in a mode an instance is a [`Rewrite`]: two ordinary functions, of which the first assumes the
 //! precondition.
 
+mod amend;
 mod build;
 mod builtin;
 mod condition;
+mod expansion;
 mod expression;
 mod file;
+mod float;
+mod fold;
 mod infer;
 mod instance;
 mod lexer;
+mod names;
 mod parser;
+mod statement;
 mod syntax;
 mod unify;
 mod value;
 mod variables;
 
+pub use amend::Amendment;
+pub use build::plain_mask;
 pub use file::read;
+pub use fold::{Constants, fold};
 pub use instance::{Instance, coverage};
+pub use names::{Signature, operations, signature};
 
 use crate::{Error, Function, Operand, Position, Result, limits};
 use std::cell::Cell;
@@ -38,14 +48,35 @@ pub struct RuleDefinition {
     pub rule: Result<Rule>,
 }
 
+impl RuleDefinition {
+    /// One that is translated from another language, so that no bytes of a rule file define it.
+    pub fn translated(name: String, at: Position, rule: Result<Rule>) -> RuleDefinition {
+        RuleDefinition { name, at, span: 0..0, rule }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Rule {
     name: String,
-    text: String,
+    at: Position,
+    forms: Vec<Form>,
     instances: Vec<Instance>,
 }
 
+/// One text of a rule. A rule of a file has one; a translated rule may need several.
+#[derive(Clone, Debug)]
+pub struct Form {
+    /// What tells it from the others: names and values, which start the labels of its instances.
+    pub values: Vec<(String, String)>,
+    /// With no `Name:`.
+    pub text: String,
+}
+
 impl Rule {
+    pub fn forms(&self) -> &[Form] {
+        &self.forms
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -64,7 +95,7 @@ impl Rule {
 /// The rule without comments and in a regular layout. Reading that gives the same rule.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Name: {}\n{}", self.name, self.text)
+        self.forms.iter().try_for_each(|form| write!(f, "Name: {}\n{}", self.name, form.text))
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::builtin::Builtin;
 use super::unify::Ty;
-use crate::{Flags, ModeBit, Op, Position, Scalar, Target};
+use crate::node::Node;
+use crate::signature::Slot;
+use crate::{Flags, ModeBit, Op, Owner, Position, Scalar, Target};
 
 #[derive(Clone, Debug)]
 pub(super) enum Element {
@@ -118,6 +120,65 @@ pub(super) enum Action {
     /// `ZExtOrTrunc`.
     Resize,
     Apply(Op),
+    Expand(&'static Node),
+    /// One result of `unmerge_values`.
+    Part {
+        index: u32,
+        count: u32,
+    },
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Action::Alias => "copy",
+            Action::Resize => "ZExtOrTrunc",
+            Action::Apply(op) => op.name(),
+            Action::Expand(node) => node.name,
+            Action::Part { .. } => "unmerge_values",
+        }
+    }
+
+    pub fn owner(self) -> Owner {
+        match self {
+            Action::Apply(op) => op.owner(),
+            Action::Expand(node) => node.owner,
+            Action::Alias | Action::Resize | Action::Part { .. } => Owner::Any,
+        }
+    }
+
+    pub fn flags(self) -> Flags {
+        match self {
+            Action::Apply(op) => op.flags(),
+            Action::Expand(node) => node.flags(),
+            Action::Resize => Op::ZExt.flags(),
+            Action::Alias | Action::Part { .. } => Flags::NONE,
+        }
+    }
+
+    pub fn has_predicate(self) -> bool {
+        matches!(self, Action::Apply(op) if op.has_predicate())
+            || matches!(self, Action::Expand(it) if it.has_predicate)
+    }
+
+    /// False for what needs blocks, symbols, stack objects, address spaces or a memory ordering.
+    pub fn is_in_rules(self) -> bool {
+        use Op::*;
+        let is_on_bytes = |op| matches!(op, MemCpy | MemMove | MemSet);
+        !matches!(self, Action::Apply(op) if op.needs_a_module() && !is_on_bytes(op) || op == AddrSpaceCast)
+    }
+
+    /// The slots of its fewest operands and of its results, and whether it takes more operands.
+    pub fn slots(self) -> (&'static [Slot], &'static [Slot], bool) {
+        let op = match self {
+            Action::Expand(node) => return (node.args, node.results, node.repeats),
+            Action::Apply(op) => op,
+            Action::Resize => Op::ZExt,
+            Action::Alias => Op::Copy,
+            Action::Part { .. } => Op::Bitcast,
+        };
+        (op.signature().args, op.signature().results, op.signature().repeated.is_some())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -132,7 +193,7 @@ pub(super) struct Statement {
     pub stated: Option<Stated>,
     pub pointee: Option<Stated>,
     pub align: u64,
-    /// Of `extractvalue`.
+    /// Of `extractvalue` and `insertvalue`.
     pub member: u32,
     /// Set by inference.
     pub ty: Ty,
@@ -140,6 +201,23 @@ pub(super) struct Statement {
 }
 
 impl Statement {
+    pub fn new(name: String, at: Position, action: Action) -> Statement {
+        Statement {
+            name,
+            at,
+            action,
+            flags: Flags::NONE,
+            predicate: String::new(),
+            args: Vec::new(),
+            stated: None,
+            pointee: None,
+            align: 1,
+            member: 0,
+            ty: Ty::Void,
+            pointee_ty: Ty::Void,
+        }
+    }
+
     /// The names among its operands. They include every run-time value that it reads.
     pub fn uses(&self) -> impl Iterator<Item = &str> {
         self.args.iter().flat_map(Expr::pieces).filter_map(Expr::name)

@@ -8,24 +8,28 @@ const INTEGERS: [u32; 6] = [1, 4, 8, 16, 32, 64];
 const FLOATS: [Format; 3] = [Format::Half, Format::Single, Format::Double];
 const LANE_COUNTS: [u32; 3] = [2, 4, 8];
 
-/// A set of the three kinds of lane.
+/// A set of the three kinds of lane. A fourth bit says that a type which is left open is tried as a float too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Kinds(u8);
 
 impl Kinds {
     pub const INT: Kinds = Kinds(1);
-    pub const FLOAT: Kinds = Kinds(2);
-    pub const NUMBER: Kinds = Kinds(3);
+    pub const FLOAT: Kinds = Kinds(2 | 8);
+    pub const NUMBER: Kinds = Kinds(3 | 8);
+    /// An integer, unless something else makes it a float.
+    pub const ARITHMETIC: Kinds = Kinds(3);
+    const OPEN_FLOAT: Kinds = Kinds(8);
     pub const POINTER: Kinds = Kinds(4);
-    pub const ANY: Kinds = Kinds(7);
-    const SAMPLES: [Scalar; 3] = [Scalar::BOOL, Scalar::Float(Format::Half), Scalar::POINTER];
+    pub const ANY: Kinds = Kinds(7 | 8);
+    const SAMPLES: [Scalar; 4] =
+        [Scalar::BOOL, Scalar::Float(Format::Half), Scalar::POINTER, Scalar::Float(Format::Half)];
 
     pub fn of(kind: Kind) -> Kinds {
         match kind {
             Kind::Exactly(Scalar::Int(_)) => Kinds::INT,
             Kind::Exactly(Scalar::Float(_)) => Kinds::FLOAT,
             Kind::Exactly(Scalar::Pointer { .. }) => Kinds::POINTER,
-            _ => Kinds((0..3).map(|bit| u8::from(kind.admits(Kinds::SAMPLES[bit])) << bit).sum()),
+            _ => Kinds((0..4).map(|bit| u8::from(kind.admits(Kinds::SAMPLES[bit])) << bit).sum()),
         }
     }
 
@@ -198,7 +202,9 @@ impl Variables {
                 && [Usage::Constant, Usage::Operand].contains(&class.usage)
         };
         let elements = self.elements.roots().filter(|(_, class)| is_open(class)).map(|(id, class)| {
-            let all = INTEGERS.map(Scalar::Int).into_iter().chain(FLOATS.map(Scalar::Float));
+            let tries_floats = class.kinds.has(Kinds::OPEN_FLOAT) || !class.kinds.has(Kinds::INT);
+            let floats = FLOATS.map(Scalar::Float).into_iter().filter(|_| tries_floats);
+            let all = INTEGERS.map(Scalar::Int).into_iter().chain(floats);
             let fitting = all.filter(|scalar| class.kinds.has(Kinds::of(Kind::Exactly(*scalar))));
             fitting.map(|scalar| Choice::Element(id, scalar)).collect()
         });

@@ -7,9 +7,7 @@ use super::syntax::{Expr, ExprKind};
 use super::unify::Ty;
 use crate::{Bits, Constant, Error, Inst, Lane, Op, Operand, Predicate, Result, Scalar, Type};
 
-pub(super) fn lane_width(ty: &Type) -> u32 {
-    ty.element().map_or(0, Scalar::width)
-}
+pub(super) use crate::formula::lane_width;
 
 pub(super) fn splat(ty: &Type, bits: Bits) -> Operand {
     Constant::splat(ty.clone(), Lane::Bits(bits)).into()
@@ -76,6 +74,7 @@ impl Builder<'_> {
             ExprKind::Negate if ty.format().is_some() => self.emit(Op::FNeg, ty, args),
             ExprKind::Negate => self.total(Op::Sub, int(&ty, 0), args.remove(0)),
             ExprKind::Complement => self.total(Op::Xor, args.remove(0), int(&ty, -1)),
+            ExprKind::Binary(op) if ty.format().is_some() => self.float_arithmetic(*op, args, expr.varies),
             ExprKind::Binary(op) | ExprKind::Call(Builtin::Binary(op)) => {
                 self.total(*op, args.remove(0), args.remove(0))
             }
@@ -121,6 +120,17 @@ impl Builder<'_> {
     fn function_of(&mut self, builtin: Builtin, written: &Expr, a: Operand, ty: Type) -> Result<Operand> {
         let from = self.type_of(&a);
         let width = i64::from(lane_width(&from));
+        if let (Builtin::Log2, Some(format)) = (builtin, from.format()) {
+            if written.varies {
+                return Err(Error::unsupported(written.at, "log2 of a float that is no constant"));
+            }
+            holds_count(&ty, format.bias() as u32 + format.fraction_bits(), written)?;
+            let exponent = self.exponent(a, format)?;
+            return match resizing(&from, &ty) {
+                Some(op) => self.emit(if op == Op::ZExt { Op::SExt } else { op }, ty, vec![exponent]),
+                None => Ok(exponent),
+            };
+        }
         let number = match (builtin, ty.format()) {
             (Builtin::Abs, Some(_)) => return self.emit(Op::FAbs, ty, vec![a]),
             (Builtin::Cast(op), _) => return self.emit(op, ty, vec![a]),
@@ -133,11 +143,7 @@ impl Builder<'_> {
             }
             (Builtin::Abs, None) => self.count(Op::Abs, a)?,
             (Builtin::Count(op), _) => self.count(op, a)?,
-            (Builtin::Log2, _) => {
-                let nonzero = self.total(Op::Or, a, int(&from, 1))?;
-                let leading = self.count(Op::Ctlz, nonzero)?;
-                self.total(Op::Sub, int(&from, width - 1), leading)?
-            }
+            (Builtin::Log2, _) => self.integer_log2(a)?,
             (Builtin::Analysis(analysis), _) if written.varies => {
                 let mut inputs = self.instance.template.inputs.iter();
                 let index = inputs.position(|it| it.analysis == Some(analysis) && Some(&*it.name) == written.name());
@@ -156,6 +162,13 @@ impl Builder<'_> {
             Some(op) => self.emit(op, ty, vec![number]),
             None => Ok(number),
         }
+    }
+
+    pub fn integer_log2(&mut self, a: Operand) -> Result<Operand> {
+        let ty = self.type_of(&a);
+        let nonzero = self.total(Op::Or, a, int(&ty, 1))?;
+        let leading = self.count(Op::Ctlz, nonzero)?;
+        self.total(Op::Sub, int(&ty, i64::from(lane_width(&ty)) - 1), leading)
     }
 
     /// `ctpop`, or an operation whose second operand says that no input is poison.

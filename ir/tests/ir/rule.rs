@@ -212,3 +212,128 @@ fn damaged_rules_never_panic() {
     }
     assert!(refused > 1000, "{refused}");
 }
+
+/// Whether some way to write one statement of that operation has an instance.
+fn can_be_written(name: &str) -> bool {
+    let Some(signature) = rule::signature(name) else { return false };
+    let (predicate, results) = (if signature.has_predicate { "eq" } else { "" }, signature.results.len());
+    let predicate = if name == "fcmp" { "oeq" } else { predicate };
+    let operands = |immediate: &str| {
+        let operand = |(index, slot): (usize, &laneproof_ir::signature::Slot)| match slot.immediate {
+            true => immediate.to_owned(),
+            false => format!("%x{index}"),
+        };
+        Vec::from_iter(signature.args.iter().enumerate().map(operand)).join(", ")
+    };
+    let texts = ["0", "8", "16"].map(|immediate| match results {
+        0 => format!("{name} {} => skip", operands(immediate)),
+        _ => format!("%r = {name} {predicate} {} => %r = %r", operands(immediate)),
+    });
+    // That no open type fits shows that the name and the operands were understood.
+    texts.iter().any(|text| read(text).map_or_else(|error| error.message.contains("no types fit"), |_| true))
+}
+
+#[test]
+fn every_operation_of_any_reader_has_a_name_in_rules() {
+    use laneproof_ir::{Spelling, node, row};
+    let listed: Vec<&str> = rule::operations().into_iter().map(|(name, _)| name).collect();
+    let is_left_out = |op: &Op| match op {
+        Op::MemCpy | Op::MemMove | Op::MemSet => false,
+        _ => op.needs_a_module() || matches!(op, Op::Known | Op::NotPoison | Op::AddrSpaceCast),
+    };
+    let mut names = Vec::new();
+    for op in Op::all().filter(|op| !is_left_out(op)) {
+        assert!(listed.contains(&op.name()), "{op:?}");
+        names.push(op.name().to_owned());
+        names.extend(if let Spelling::Intrinsic(name) = op.spelling() { Some(name.replace('.', "_")) } else { None });
+    }
+    names.extend(row::all().flat_map(|row| &row.forms).map(|form| form.intrinsic.replace('.', "_")));
+    names.extend(node::all().flat_map(|node| [node.name, node.opcode]).map(String::from));
+    names.extend(node::OPERATIONS.iter().map(|(opcode, ..)| opcode.to_string()));
+    for name in names.iter().filter(|name| !name.is_empty()) {
+        assert!(rule::signature(name).is_some(), "{name}");
+    }
+    // These have a syntax of their own, which other tests cover.
+    let special = ["getelementptr", "extractvalue", "insertvalue", "unmerge_values"];
+    let unwritable =
+        listed.iter().filter(|name| row::named(name).is_none() && !special.contains(name) && !can_be_written(name));
+    assert_eq!(Vec::from_iter(unwritable), [&""; 0]);
+}
+
+#[test]
+fn every_form_of_a_row_can_be_written() {
+    for row in laneproof_ir::row::all() {
+        let form = &row.forms[row.forms.len() - 1];
+        let operand = |(index, ty): (usize, &laneproof_ir::Type)| match form.literals[index].first() {
+            Some(values) => format!("{ty} {}", values.start()),
+            None => format!("{ty} %x{index}"),
+        };
+        let operands = Vec::from_iter(form.args.iter().enumerate().map(operand)).join(", ");
+        if !form.args.iter().chain([&form.result]).any(laneproof_ir::Type::is_scalable) {
+            let text = format!("%r = {} {operands} to {} => %r = %r", row.name, form.result);
+            assert_eq!(
+                read(&text).map(|rule| rule.instances().len()).map_err(|error| error.to_string()),
+                Ok(1),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn spellings_of_one_operation_give_one_function() {
+    let body = |statement: &str| {
+        let rule = read(&format!("%r = {statement} => %r = %r")).unwrap_or_else(|error| panic!("{statement}: {error}"));
+        ll::print_instructions(&rule.instances()[0].build(None, FpMode::default()).unwrap().before)
+    };
+    for (own, others) in [
+        ("lshr exact i8 %x, %y", &["ISD::SRL exact i8 %x, %y", "G_LSHR exact i8 %x, %y", "SRL exact i8 %x, %y"][..]),
+        ("sext_inreg i8 %x, 3", &["ISD::SIGN_EXTEND_INREG i8 %x, 3", "TargetOpcode::G_SEXT_INREG i8 %x, 3"]),
+        ("uavgfloor <2 x i8> %x, %y", &["AVGFLOORU <2 x i8> %x, %y", "avgflooru <2 x i8> %x, %y"]),
+        ("ctlz i8 %x, false", &["G_CTLZ i8 %x", "ISD::CTLZ i8 %x"]),
+        ("x86_fmin float %x, %y", &["X86ISD::FMIN float %x, %y"]),
+        ("fminnum float %x, %y", &["fmin float %x, %y", "G_FMINNUM float %x, %y", "minnum float %x, %y"]),
+        ("smed3 i32 %x, %y, %z", &["AMDGPUISD::SMED3 i32 %x, %y, %z", "G_AMDGPU_SMED3 i32 %x, %y, %z"]),
+        ("select_cc slt i8 %x, %y, i8 %a, %b", &["ISD::SELECT_CC SETLT i8 %x, %y, i8 %a, %b"]),
+        ("ftrunc float %x", &["G_INTRINSIC_TRUNC float %x", "ISD::FTRUNC float %x"]),
+    ] {
+        others.iter().for_each(|other| assert_eq!(body(other), body(own), "{other}"));
+    }
+    // A name in capitals with no operands is still a symbolic constant.
+    assert_eq!(first("%r = i8 ADD => %r = ADD - 1").roles, [Role::Constant]);
+    assert_eq!(first("%s = i8 ADD | %r = ADD => %r = ADD").roles, [Role::Constant]);
+}
+
+#[test]
+fn an_unknown_name_gets_a_suggestion() {
+    for (text, message) in [
+        ("%r = sext_in_reg %x, 1 => %r = %x", "did you mean `sext_inreg`?"),
+        ("%r = ISD::AVGFLOOR_U <2 x i8> %x, 1 => %r = %x", "did you mean `avgflooru`?"),
+        ("%r = X86ISD::ADD %x, 1 => %r = %x", "unknown operation `X86ISD::ADD`"),
+        ("%r = qqqqq <2 x i8> %x => %r = %x", "`laneproof targets` lists them"),
+        ("Pre: isPowerOfTwo(C) | %r = C => %r = C", "did you mean `isPowerOf2`?"),
+        ("%a, %b = add %x, 1 => %b = %x", "this does not have 2 results"),
+        ("%a, %b = unmerge_values i32 %x to i8 => %b = 0", "i32 is not 2 times i8"),
+    ] {
+        let error = read(text).expect_err(text);
+        assert!(error.message.contains(message), "{text}: {error}");
+    }
+}
+
+#[test]
+fn operators_make_no_open_type_a_float() {
+    let coverage = read("%r = select %c, C1, C1 + C2 => %r = C1").unwrap().coverage();
+    assert_eq!(coverage, "C1 in {i1, i4, i8, i16, i32, i64}");
+}
+
+#[test]
+fn an_amendment_keeps_comments_and_line_ends() {
+    let amendment = rule::Amendment {
+        conditions: vec!["C != 0".into()],
+        flags: vec![("%r".into(), laneproof_ir::Flags::NSW)],
+        only: Vec::new(),
+    };
+    let text = "Name: a ; one\r\n\t%r = ISD::ADD %x, C ; two\r\n=>\r\n%r = add %x, C";
+    let amended = "Name: a ; one\r\n\tPre: C != 0\r\n\t%r = ISD::ADD nsw %x, C ; two\r\n=>\r\n%r = add %x, C";
+    assert_eq!(amendment.applied_to(text).unwrap(), amended);
+}

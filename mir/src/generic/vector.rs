@@ -1,8 +1,9 @@
-//! Generic opcodes that move lanes and bits: artifacts, shuffles, and AArch64's permutes.
+//! Generic opcodes that move lanes and bits: artifacts and shuffles.
 
 use super::reader::{Reader, addresses_as_ints};
 use crate::text::syntax::{Statement, Word};
-use laneproof_ir::formula::{Expander, bits_of, int_like, lane_width, number};
+use laneproof_ir::formula::{Expander, lane_width};
+use laneproof_ir::node::{self, Call};
 use laneproof_ir::{Constant, Flags, Inst, Op, Operand, Result, Type};
 
 impl Reader<'_, '_> {
@@ -75,29 +76,20 @@ impl Reader<'_, '_> {
         self.shuffle(sources, mask, ty)
     }
 
-    /// The sum of each two neighbouring lanes, twice as wide.
-    fn add_pairs(&mut self, source: &Operand, extend: Op, ty: &Type) -> Result<Operand> {
-        let wide = self.builder().resize(source, lane_width(ty), extend)?;
-        let mut half = |first| {
-            let mask = (0..ty.lane_count() as u32).map(|index| Some(2 * index + first)).collect();
-            self.shuffle(vec![wide.clone(), wide.clone()], mask, ty)
-        };
-        let (even, odd) = (half(0)?, half(1)?);
-        self.builder().apply(Op::Add, &[&even, &odd])
-    }
-
     pub(super) fn lane_move(&mut self, statement: &Statement) -> Result<Operand> {
         const OPCODES: &str = "G_MERGE_VALUES G_SHUFFLE_VECTOR G_BITCAST G_EXTRACT G_INSERT G_EXTRACT_SUBVECTOR \
-            G_INSERT_SUBVECTOR G_DUP G_DUPLANE8 G_DUPLANE16 G_DUPLANE32 G_DUPLANE64 G_REV16 G_REV32 G_REV64 \
-            G_UADDLP G_SADDLP G_UADDLV G_SADDLV";
+            G_INSERT_SUBVECTOR";
         let opcode = statement.opcode;
+        if let Some(node) = node::of_opcode(opcode) {
+            let (args, ty) = (self.values(&statement.args)?, self.result_type(statement, 0)?);
+            return Ok(node.expand(self.builder(), &Call::new(&args, &ty))?.remove(0));
+        }
         if !OPCODES.split(' ').any(|known| known == opcode) {
             return Err(statement.unsupported());
         }
         let (source, ty) = (self.value(&statement.arg(0)?)?, self.result_type(statement, 0)?);
-        let (from, count) = (self.ty(&source), ty.lane_count());
+        let from = self.ty(&source);
         let unit = if opcode.ends_with("SUBVECTOR") { lane_width(&ty) } else { 1 };
-        let extend = if opcode.starts_with("G_S") { Op::SExt } else { Op::ZExt };
         match opcode {
             "G_MERGE_VALUES" => self.merge(statement, &ty),
             "G_SHUFFLE_VECTOR" => self.shuffle_vector(statement, &ty),
@@ -115,28 +107,6 @@ impl Reader<'_, '_> {
                 let low = Self::offset(statement, statement.arg(2)?, unit, &self.ty(&part), &from)?;
                 self.check_byte_order(&from, &self.ty(&part))?;
                 self.builder().overwrite(&source, low, &part)
-            }
-            "G_DUP" => self.builder().vector(vec![source; count], &ty),
-            "G_REV16" | "G_REV32" | "G_REV64" => {
-                let group = opcode["G_REV".len()..].parse::<u32>().unwrap_or(0) / lane_width(&ty);
-                if ty.shape().is_none() || group < 2 {
-                    return Err(self.builder().unsupported(format!("{opcode} of {ty}")));
-                }
-                let mask = (0..count as u32).map(|index| Some(index ^ (group - 1))).collect();
-                self.shuffle(vec![source.clone(), source], mask, &ty)
-            }
-            "G_UADDLP" | "G_SADDLP" => self.add_pairs(&source, extend, &ty),
-            "G_UADDLV" | "G_SADDLV" => {
-                let builder = self.builder();
-                let wide = builder.resize(&source, 2 * lane_width(&from), extend)?;
-                let sum = builder.apply(Op::ReduceAdd, &[&wide])?;
-                builder.overwrite(&number(&int_like(&ty), 0), 0, &sum)
-            }
-            "G_DUPLANE8" | "G_DUPLANE16" | "G_DUPLANE32" | "G_DUPLANE64" => {
-                let lane = self.value(&statement.arg(1)?)?;
-                let lane = bits_of(&lane).map(|lane| lane.saturated()).filter(|lane| *lane < from.lane_count() as u64);
-                let lane = lane.ok_or_else(|| statement.malformed())? as u32;
-                self.shuffle(vec![source.clone(), source], vec![Some(lane); count], &ty)
             }
             _ => Err(statement.unsupported()),
         }

@@ -1,8 +1,8 @@
 //! Prints one instruction.
 
 use super::printer::{Printer, Value, listed, low_level};
-use crate::generic::table::OPERATIONS;
 use laneproof_ir::formula::lane_width;
+use laneproof_ir::node::OPERATIONS;
 use laneproof_ir::{Flags, Inst, Lanes, Op, Operand, Result, Target, Type};
 
 /// Operations with an opcode that is not in the table, and the first release that has it.

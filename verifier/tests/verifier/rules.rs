@@ -189,7 +189,8 @@ fn a_refuted_rule_names_what_would_rescue_it() {
         let rule = read(text);
         let report = report(&rule, target);
         assert!(matches!(report.verdict, Verdict::Refuted(_)), "{text}");
-        let found = RuleVerifier::new(&rule).rescues(&report, &on(Target::parse(target).ok()), &budget());
+        let found =
+            laneproof_verifier::Assumption::that_rescue(&rule, &report, &on(Target::parse(target).ok()), &budget());
         assert_eq!(found.iter().map(|it| it.name()).collect::<Vec<_>>(), rescues, "{text}");
     }
 }
@@ -215,4 +216,54 @@ fn a_proof_on_one_target_does_not_carry_to_a_different_one() {
         let RuleOutcome::Checked(report) = outcome(&verifier, Some(target)) else { panic!("{}", target.name) };
         assert_eq!(matches!(report.verdict, Verdict::Proved), !target.big_endian, "{}", target.name);
     }
+}
+
+#[test]
+fn nodes_mean_what_selection_dag_says() {
+    for (text, is_right) in [
+        ("%t = trunc i8 %x to i3 ; %r = sext %t to i8 => %r = sext_inreg %x, 3", true),
+        ("%t = trunc i8 %x to i3 ; %r = sext %t to i8 => %r = sext_inreg %x, 4", false),
+        ("%r = rotl i8 %x, 3 => %r = rotr %x, 5", true),
+        // A node reads its operand once, and a funnel shift reads each of two.
+        ("%r = fshl i8 %x, %x, 3 => %r = rotl %x, 3", true),
+        ("%r = rotl i8 %x, 3 => %r = fshl %x, %x, 3", false),
+        ("%s = lshr i32 %x, 4 ; %r = and %s, 255 => %r = ubfx %x, 4, 8", true),
+        ("%a = smax i32 %x, 2 ; %r = smin %a, 9 => %r = smed3 %x, 2, 9", true),
+        ("Pre: %x u< 16 && %y u< 16 ; %r = mul i32 %x, %y => %r = mul_u24 %x, %y", true),
+        ("%r = mul i32 %x, %y => %r = mul_u24 %x, %y", false),
+        ("%m = fmul half %a, %b ; %r = fadd %m, %c => %r = fmad %a, %b, %c", true),
+        ("%w = merge_values i8 %a, %b ; %l, %h = unmerge_values i16 %w => %l = %a ; %h = %b", true),
+        ("%w = merge_values i8 %a, %b ; %l, %h = unmerge_values i16 %w => %l = %b ; %h = %a", false),
+        ("%l, %h = unmerge_values <4 x i8> %v to <2 x i8> => %h = extract_subvector %v, 2", true),
+        ("%s = add nuw i8 %x, %y ; %r = lshr %s, 1 => %r = avgflooru %x, %y", true),
+        ("%s = add i8 %x, %y ; %r = lshr %s, 1 => %r = avgflooru %x, %y", false),
+        ("%r = select_cc SETLT i8 %x, %y, %x, %y => %r = smin %x, %y", true),
+        ("%r = select_cc ult i8 %x, %y, %x, %y => %r = smin %x, %y", false),
+        ("%s, %c = uaddo_carry i8 %x, %y, false => %s, %c = uaddo %x, %y", true),
+        ("%s, %c = uaddo_carry i8 %x, %y, true => %s, %c = uaddo %x, %y", false),
+        ("%v = scalar_to_vector %x to <4 x i8> ; %r = extractelement %v, 0 => %r = %x", true),
+        ("%v = splat_vector %x to <4 x i8> => %v = scalar_to_vector %x", false),
+        ("%n = xor <2 x i64> %x, -1 ; %r = and %n, %y => %r = andnp %x, %y", true),
+        ("%r = pmaddwd <8 x i16> %x, 0 to <4 x i32> => %r = 0", true),
+        ("%p = insertvalue {i8, i1} poison, %x, 0 ; %r = extractvalue %p, 0 => %r = %x", true),
+    ] {
+        assert_eq!(holds(text), is_right, "{text}");
+    }
+}
+
+#[test]
+fn float_constants_have_arithmetic() {
+    for (text, is_right) in [
+        ("Pre: hasExactInverse(K) ; %r = fdiv half %x, K => %r = fmul %x, 1.0 / K", true),
+        ("Pre: K == 3.0 ; %r = fdiv half %x, K => %r = fmul %x, 1.0 / K", false),
+        ("Pre: isPowerOf2(K) ; %r = fmul half %x, K => %r = ldexp %x, i32 log2(K)", true),
+        ("Pre: isNormal(K) && K > 0.0 ; %r = fmul half %x, K => %r = ldexp %x, i32 log2(K)", false),
+        ("Pre: K == 0xH0002 ; %k = half K ; %r = i8 -23 => %r = log2(K)", true),
+        ("Pre: K == 1.5 ; %k = half K ; %r = half 2.75 => %r = K * K + 1.0 - K / 3.0", true),
+    ] {
+        assert_eq!(holds(text), is_right, "{text}");
+    }
+    // The compiler does not flush what it folds.
+    let rule = read("Pre: K == 0x3810000000000000 ; %k = float K ; %r = float 0x3800000000000000 => %r = K * 0.5");
+    assert!(matches!(report(&rule, "x86_64").verdict, Verdict::Proved));
 }

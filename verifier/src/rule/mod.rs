@@ -1,12 +1,16 @@
 //! Checks a rule on one target: every instance, in every mode that can matter to it.
 
-use crate::rule_assumption::Assumption;
-use crate::rule_freeze::with_other_uses;
-use crate::rule_memo::{Memo, assume};
+mod freeze;
+mod memo;
+
+pub(crate) use freeze::with_other_uses;
+pub(crate) use memo::assume;
+
 use crate::{Budget, Verdict};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::rule::{self, Instance, Rewrite, Rule};
 use laneproof_ir::{FpMode, Function, ModeBit, Target, Type};
+use memo::Memo;
 use std::time::Instant;
 
 /// One instance in one mode.
@@ -86,6 +90,12 @@ fn modes(instance: &Instance, target: Option<&Target>, pinned: &[(&str, bool)]) 
     modes
 }
 
+/// Each instance in each of those modes, whether or not its conditions admit it.
+pub(crate) fn cases<'r>(rule: &'r Rule, target: Option<&Target>, pinned: &[(&str, bool)]) -> Vec<Case<'r>> {
+    let in_each_mode = |instance| modes(instance, target, pinned).into_iter().map(move |mode| Case { instance, mode });
+    rule.instances().iter().flat_map(in_each_mode).collect()
+}
+
 /// Checks one rule on one target after another. What it proves on one, it does not prove again on the next.
 pub struct RuleVerifier<'r> {
     rule: &'r Rule,
@@ -102,40 +112,26 @@ impl<'r> RuleVerifier<'r> {
     /// Each case has the whole budget. Once one is undecided the rule cannot be proved, and the others share one
     /// more budget in which to be refuted.
     pub fn verify(&self, pinned: &[(&str, bool)], options: &Options, budget: &Budget) -> RuleOutcome<'r> {
-        let in_each_mode =
-            |instance| modes(instance, options.target, pinned).into_iter().map(move |mode| Case { instance, mode });
-        let candidates: Vec<Case> = self.rule.instances().iter().flat_map(in_each_mode).collect();
-        Check { options: options.clone(), budget, assumption: None, memo: &self.memo }.run(&candidates)
+        let check = Check { options: options.clone(), budget, wants_only_a_proof: false, memo: &self.memo };
+        check.run(&cases(self.rule, options.target, pinned))
     }
 
-    /// For a refutation that was found with these options, each assumption under which alone every case is proved.
-    pub fn rescues(&self, report: &RuleReport, options: &Options, budget: &Budget) -> Vec<Assumption> {
-        let (Verdict::Refuted(_), Some(failed)) = (&report.verdict, report.case) else { return Vec::new() };
-        // The case that failed is the likeliest to fail again.
-        let cases = [&[failed], &report.cases[..]].concat();
-        let rescues = |assumption: &Assumption| {
-            let Some(options) = assumption.options(options) else { return false };
-            let check = Check { options, budget, assumption: Some(*assumption), memo: &self.memo };
-            matches!(check.run(&cases), RuleOutcome::Checked(RuleReport { verdict: Verdict::Proved, .. }))
-        };
-        Assumption::ALL.iter().copied().filter(rescues).collect()
+    /// Checks these cases in order, up to the first that is not proved.
+    pub(crate) fn prove(&self, cases: &[Case<'r>], options: &Options, budget: &Budget) -> RuleOutcome<'r> {
+        Check { options: options.clone(), budget, wants_only_a_proof: true, memo: &self.memo }.run(cases)
     }
 }
 
 struct Check<'a> {
     options: Options,
     budget: &'a Budget,
-    assumption: Option<Assumption>,
+    wants_only_a_proof: bool,
     memo: &'a Memo,
 }
 
 impl Check<'_> {
     fn rewrite(&self, case: Case) -> Option<Rewrite> {
-        let rewrite = case.instance.build(self.options.target, case.mode)?;
-        match self.assumption {
-            Some(assumption) => assumption.applied(rewrite),
-            None => Some(rewrite),
-        }
+        case.instance.build(self.options.target, case.mode)
     }
 
     fn run<'r>(&self, candidates: &[Case<'r>]) -> RuleOutcome<'r> {
@@ -151,7 +147,7 @@ impl Check<'_> {
             let mut budget = self.budget.clone();
             budget.timeout =
                 budget.timeout.saturating_sub(undecided_since.map_or(Default::default(), |at| at.elapsed()));
-            let has_given_up = undecided_since.is_some() && (budget.timeout.is_zero() || self.assumption.is_some());
+            let has_given_up = undecided_since.is_some() && (budget.timeout.is_zero() || self.wants_only_a_proof);
             let Some(rewrite) = self.rewrite(case).filter(|_| !has_given_up) else { break };
             let [before, after] = with_other_uses(rewrite);
             let found = self.memo.verify(case.instance.label(), &before, &after, &self.options, &budget);
@@ -206,7 +202,7 @@ fn precondition(rewrite: Rewrite) -> Function {
     function
 }
 
-fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
+pub(crate) fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
     for item in more {
         if !list.contains(&item) {
             list.push(item);

@@ -1,7 +1,7 @@
 //! The constant expressions of rules. These are evaluated at every attempt to match, so they skip the interpreter;
 //! a test compares the two.
 
-use laneproof_ir::{Bits, Constant, Function, Inst, Lane, Op, Operand, Type};
+use crate::{Bits, Constant, Function, Inst, Lane, Op, Operand, Type};
 use rustc_hash::FxHashMap;
 
 /// The one value of `inst` on these operands. `None` if it has several, may be poison or undefined, or is not an
@@ -11,6 +11,7 @@ pub fn fold(inst: &Inst, args: &[Constant]) -> Option<Constant> {
         return None;
     }
     let lanes: Option<Vec<Lane>> = match inst.op {
+        _ if args.is_empty() => None,
         Op::BuildVector if args[0].ty.element() == inst.ty.element() => {
             Some(args.iter().map(|arg| arg.lanes[0].clone()).collect())
         }
@@ -72,9 +73,18 @@ fn fold_lane(inst: &Inst, args: &[Constant], lane: usize) -> Option<Bits> {
         Trunc | ZExt | Bitcast => a.resize(width),
         SExt => a.resize_signed(width),
         Select => arg(if a.is_zero() { 2 } else { 1 })?.clone(),
+        Copy | Once => a.clone(),
         FNeg => a.xor(&sign()),
         FAbs => a.and(&sign().not()),
         CopySign => a.and(&sign().not()).or(&arg(1)?.and(&sign())),
+        FoldAdd | FoldSub | FoldMul | FoldDiv => {
+            let format = inst.ty.format()?;
+            // A double has over twice the digits of the narrower formats, so rounding twice is as rounding once.
+            let (x, y) = (format.widen(a.low_word()), format.widen(arg(1)?.low_word()));
+            let results = [(FoldAdd, x + y), (FoldSub, x - y), (FoldMul, x * y), (FoldDiv, x / y)];
+            let (_, result) = results.into_iter().find(|(op, _)| *op == inst.op)?;
+            Bits::new(width, if result.is_nan() { format.quiet_nan() } else { format.round(result) })
+        }
         IsFPClass => Bits::from_bool(u64::from(args[0].ty.format()?.classify(a.low_word())) & arg(1)?.low_word() != 0),
         ICmp => {
             let predicate = inst.predicate;
@@ -116,7 +126,7 @@ impl<'a> Constants<'a> {
     }
 
     pub fn holds(&mut self, condition: &Operand) -> bool {
-        self.evaluate(condition).is_none_or(|truth| is_true(&truth))
+        self.evaluate(condition).is_none_or(|truth| truth.splat_bits().is_some_and(Bits::is_ones))
     }
 
     pub fn evaluate(&mut self, operand: &Operand) -> Option<Constant> {
@@ -132,6 +142,13 @@ impl<'a> Constants<'a> {
         let value = match inst.op {
             Op::Known => Some(truth(self.holds(&inst.args[0]))),
             Op::NotPoison => Some(truth(true)),
+            // The arm that is passed over may be poison, as an oversized shift is.
+            Op::Select if inst.ty.element().is_some() => {
+                self.evaluate(&inst.args[0]).and_then(|condition| match condition.splat_bits() {
+                    Some(bits) => self.evaluate(&inst.args[if bits.is_zero() { 2 } else { 1 }]),
+                    None => fold(inst, &[condition, self.evaluate(&inst.args[1])?, self.evaluate(&inst.args[2])?]),
+                })
+            }
             _ => inst
                 .args
                 .iter()
@@ -144,10 +161,6 @@ impl<'a> Constants<'a> {
     }
 }
 
-pub(super) fn truth(value: bool) -> Constant {
+fn truth(value: bool) -> Constant {
     Constant::int(Type::BOOL, value.into())
-}
-
-pub(super) fn is_true(constant: &Constant) -> bool {
-    constant.splat_bits().is_some_and(Bits::is_ones)
 }

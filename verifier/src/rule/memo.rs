@@ -29,7 +29,8 @@ pub(crate) struct Memo {
 }
 
 fn key(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Option<Key> {
-    options.target.filter(|_| options.shortcuts)?;
+    // A formula is for one length of vectors, and targets allow different ones.
+    options.target.filter(|_| options.shortcuts && !before.depends_on_vscale() && !after.depends_on_vscale())?;
     let build = || {
         let problem = Problem::new(before, after, options, Stance::ForProof, Inputs::All).ok()?;
         let g = &problem.graph;
