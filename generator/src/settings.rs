@@ -2,7 +2,7 @@
 
 use crate::Profile;
 use laneproof_ir::ll::NEWEST_RELEASE;
-use laneproof_ir::{Flags, Format, Inst, Op, Scalar, Spelling, Target, Type};
+use laneproof_ir::{Family, Flags, Format, Inst, Op, Scalar, Spelling, Target, Type};
 
 /// The text format that a program must be printable in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +100,8 @@ impl Settings {
         let is_annotation = matches!(op, Copy | Assume | Known | NotPoison);
         readable
             && !is_annotation
+            // Which of these a release has, and for which types its back ends take them, is not listed.
+            && !matches!(op.family(), Family::Product(_) | Family::Sequence(_))
             && !op.needs_a_module()
             && self.has_reached(OPERATIONS_SINCE, op)
             && !self.without.contains(&op)

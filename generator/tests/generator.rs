@@ -82,7 +82,10 @@ fn the_mixed_profile_reaches_every_operation_of_llvm() {
         programs(&settings, 60_000).flat_map(|function| function.body).map(|inst| inst.op).collect();
     let in_llvm =
         |op: &&Op| op.spelling() != laneproof_ir::Spelling::Node && !op.is_target_specific() && !op.needs_a_module();
-    let missing: Vec<&Op> = Op::ALL.iter().filter(in_llvm).filter(|op| !seen.contains(op)).collect();
+    let is_left_out =
+        |op: &&Op| matches!(op.family(), laneproof_ir::Family::Product(_) | laneproof_ir::Family::Sequence(_));
+    let missing: Vec<&Op> =
+        Op::ALL.iter().filter(|op| in_llvm(op) && !is_left_out(op)).filter(|op| !seen.contains(op)).collect();
     assert_eq!(missing, [&Op::Assume, &Op::PtrToInt, &Op::InsertValue]);
 }
 

@@ -90,6 +90,7 @@ impl Simplifier<'_> {
         self.attempt_each(&events, &|input, event| input.replies[*event].frees.clear());
         self.attempt(|input| input.format_denormals.clear());
         self.attempt(|input| input.denormals = Default::default());
+        self.attempt(|input| input.rounding = Default::default());
     }
 
     fn simplify_set(&mut self, param: usize, lane: usize, ty: Scalar, members: Vec<Value>) {

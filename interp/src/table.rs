@@ -14,6 +14,8 @@ impl Counterexample {
         let texts = |lanes: &[Shown]| lanes.iter().map(|lane| lane.text.clone()).collect::<Vec<_>>();
         let mut rows = vec![("input".to_owned(), Vec::new())];
         rows.extend(self.input.vscale.map(|vscale| (format!("  vscale = {vscale}"), Vec::new())));
+        let rounding = Some(self.input.rounding).filter(|rounding| *rounding != Default::default());
+        rows.extend(rounding.map(|rounding| (format!("  rounding = {}", rounding.name()), Vec::new())));
         for ((param, lanes), irrelevant) in
             self.functions[0].params.iter().zip(&self.runs[0].params).zip(&self.irrelevant)
         {

@@ -13,6 +13,8 @@ pub struct Claims {
     pub fast_math: Flags,
     /// The numbers of the `writable` parameters.
     pub writable: Vec<usize>,
+    /// A loop has `llvm.loop.parallel_accesses`: some accesses of one iteration do not depend on those of another.
+    pub parallel_loops: bool,
     /// From `vscale_range`. An open end is `u32::MAX`.
     pub vscale: Option<RangeInclusive<u32>>,
     /// From `"amdgpu-flat-work-group-size"`.

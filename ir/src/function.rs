@@ -22,6 +22,8 @@ pub struct Function {
     pub result_attrs: Attrs,
     pub return_line: u32,
     pub mode: FpMode,
+    /// `strictfp`: the rounding mode may be any, and exceptions may be seen.
+    pub is_strict: bool,
     pub effects: Effects,
     pub linkage: Linkage,
     /// The variables of its module, and the functions that are called or named there.
@@ -119,6 +121,8 @@ pub struct Inst {
     pub claims: Vec<MemoryClaim>,
     /// The bound of `!fpmath`. Such an instruction has the flag `afn`, which without a bound allows any error.
     pub most_ulps: Option<f32>,
+    /// Of a constrained intrinsic.
+    pub constraints: Option<crate::Constraints>,
 }
 
 /// The functions of one file.
@@ -191,6 +195,7 @@ impl Inst {
             result_attrs: Attrs::default(),
             claims: Vec::new(),
             most_ulps: None,
+            constraints: None,
         }
     }
 

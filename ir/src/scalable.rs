@@ -75,7 +75,9 @@ impl Function {
     }
 
     fn mentions_vscale(&self) -> bool {
-        self.body.iter().any(|inst| inst.op == Op::VScale || inst.pointee.is_scalable())
+        let asks =
+            |inst: &crate::Inst| inst.op == Op::VScale || inst.op == Op::VectorLength && inst.immediate(2) == Some(1);
+        self.body.iter().any(|inst| asks(inst) || inst.pointee.is_scalable())
             || self.value_types().any(Type::is_scalable)
     }
 

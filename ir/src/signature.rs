@@ -158,6 +158,29 @@ signatures! {
         let is_splat = || u.inst.args[2].constant().is_some_and(|mask| mask.lanes[0].bits().is_none_or(Bits::is_zero));
         scale_alike(u) && (!u.result.is_scalable() || is_splat())
     };
+    FIXED: [INT, INT, COUNT] -> [INT] if |u| u.immediate(2) <= lane_bits(u.result).into();
+    SIGNED_FIXED: [INT, INT, COUNT] -> [INT] if |u| u.immediate(2) < lane_bits(u.result).into();
+    SPLICE: [LANES, LANES, COUNT] -> [LANES];
+    SPLICE_BY: [LANES, LANES, WORD] -> [LANES];
+    INTERLEAVE: [LANES, LANES] repeat 0 -> [OTHER_LANES] if |u| are_parts(&u.args, u.result);
+    DEINTERLEAVE: [LANES] -> [OTHER_LANES, OTHER_LANES] if |u| {
+        matches!(u.result, Type::Struct { fields, .. } if are_parts(&Vec::from_iter(&**fields), u.args[0]))
+    };
+    COMPRESS: [LANES, MASK, LANES] -> [LANES];
+    LAST_ACTIVE: [LANES, MASK, LANE] -> [LANE];
+    COUNT_LANES: [INTS, SWITCH] -> [INDEX];
+    MATCH: [INTS, slot(Kind::Int, 0, OTHER_VECTOR), MASK] -> [MASK] if |u| !u.args[1].is_scalable();
+    LANE_MASK: [INDEX, INDEX] -> [MASK];
+    PARTIAL_REDUCE: [INTS, slot(Kind::Int, 0, OTHER_VECTOR)] -> [INTS] if |u| {
+        u.args[1].vscale() == u.result.vscale() && u.args[1].lane_count().is_multiple_of(u.result.lane_count())
+    };
+    VECTOR_LENGTH: [INDEX, COUNT, SWITCH] -> [WORD] if |u| (1..1 << 31).contains(&u.immediate(1));
+    DEPENDENCE_MASK: [POINTER, POINTER, OFFSET] -> [MASK] if |u| (1..1 << 16).contains(&u.immediate(2));
+    OBJECT_SIZE: [POINTER, SWITCH, SWITCH, SWITCH] -> [INDEX];
+    HISTOGRAM: [POINTERS, INDEX, MASK] -> [];
+    STACK_SAVE: [] -> [POINTER];
+    INVARIANT_START: [OFFSET, POINTER] -> [slot(Kind::Pointer, 3, Shape::Scalar)];
+    INVARIANT_END: [slot(Kind::Pointer, 3, Shape::Scalar), OFFSET, POINTER] -> [];
     VSCALE: [] -> [INDEX];
     STEPS: [] -> [INTS];
     EXTRACT_SUBVECTOR: [LANES, OFFSET] -> [OTHER_LANES] if |u| is_part(u.result, u.args[0], u.immediate(1));
@@ -272,6 +295,13 @@ fn same_shape(a: &Type, b: &Type) -> bool {
 /// Whether the first operand and the result are both scalable, or neither.
 fn scale_alike(u: &Use) -> bool {
     u.args[0].vscale() == u.result.vscale()
+}
+
+fn are_parts(parts: &[&Type], whole: &Type) -> bool {
+    let fits = |part: &&Type| {
+        *part == parts[0] && part.vscale() == whole.vscale() && parts.len() * part.lane_count() == whole.lane_count()
+    };
+    parts.len() <= 8 && parts.iter().all(fits)
 }
 
 /// Whether a fixed part lies inside a scalable whole is known only at run time.
@@ -407,6 +437,9 @@ impl Signature {
             (0, Type::Void) => Vec::new(),
             (1, ty) => vec![ty],
             (2, Type::Struct { fields, packed: false }) if fields.len() == 2 => fields.iter().collect(),
+            (2, Type::Struct { fields, packed: false }) if used.inst.op == Op::Deinterleave && fields.len() > 2 => {
+                fields.iter().collect()
+            }
             _ => return false,
         };
         let filled: Vec<_> =
@@ -439,7 +472,12 @@ impl Function {
             return Err("a scalable constant has the same in every lane".into());
         }
         let used = Use { inst, args, result: &inst.ty };
-        if inst.op == Op::Call || signature.admits(&used) {
+        let is_admitted = match inst.op {
+            Op::Call => true,
+            Op::Wrapped(wrapped) => wrapped.admits(self, inst),
+            _ => signature.admits(&used),
+        };
+        if is_admitted {
             return Ok(());
         }
         let args: Vec<_> = used.args.iter().map(|ty| ty.to_string()).collect();

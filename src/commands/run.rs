@@ -22,6 +22,7 @@ Arguments:
   a+8=@b                               a pointer in memory; a global is the object of its name
   event.1=7, event.1:a+4=ff            what the first unknown call returns, and writes
   vscale=4                             the length of scalable vectors [default: the shortest]
+  rounding=upward                      the mode in which a strictfp function starts
   denormals=preserve-sign              what a dynamic denormal mode turns out to be
 
 Example:

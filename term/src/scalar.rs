@@ -23,14 +23,7 @@ pub enum FloatOp {
     FromUnsigned,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Rounding {
-    NearestEven,
-    NearestAway,
-    TowardZero,
-    Up,
-    Down,
-}
+pub use laneproof_ir::Rounding;
 
 pub(crate) fn evaluate(prim: Prim, width: u32, [a, b, c]: [&Bits; 3]) -> Bits {
     let amount = || b.saturated().min(width.into()) as u32;

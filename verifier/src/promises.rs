@@ -31,6 +31,7 @@ fn in_header(before: &Function, after: &Function) -> Option<String> {
         (new.speculatable && !old.speculatable && !is_always_defined(after), "speculatable"),
         (after.result_attrs.noalias && !before.result_attrs.noalias && !returns_a_new_object(after), "noalias"),
         (new.writable.iter().any(|param| !old.writable.contains(param)), "writable"),
+        (new.parallel_loops && !old.parallel_loops, "llvm.loop.parallel_accesses"),
         (narrows(&old.vscale, &new.vscale, &(1..=u32::MAX)), "vscale_range"),
         (narrows(&old.work_group_size, &new.work_group_size, &(1..=1024)), "amdgpu-flat-work-group-size"),
         (new.work_group_shape.is_some() && new.work_group_shape != old.work_group_shape, "!reqd_work_group_size"),

@@ -3,7 +3,7 @@
 use super::state::{Count, Moment};
 use super::value::Sym;
 use crate::memory::Sight;
-use laneproof_ir::{Atomic, Attrs, Effects, Op, Scalar};
+use laneproof_ir::{Atomic, Attrs, Effects, Exceptions, Op, Scalar, Type};
 use laneproof_term::Term;
 use std::sync::Arc;
 
@@ -12,6 +12,8 @@ use std::sync::Arc;
 pub enum Kind {
     /// Of a named function, or else of the last operand, with a calling convention.
     Call(Option<Arc<str>>, String),
+    /// An operation with this result type, whose floating-point exceptions may be seen.
+    Raising(Op, Type, Exceptions),
     Access {
         op: Op,
         is_volatile: bool,
@@ -24,6 +26,7 @@ impl Kind {
         match self {
             Kind::Call(Some(name), _) => format!("a call of @{name}"),
             Kind::Call(None, _) => "an indirect call".into(),
+            Kind::Raising(op, ..) => format!("the exceptions of {}", op.name()),
             Kind::Access { op, is_volatile: true, .. } => format!("a volatile {}", op.name()),
             Kind::Access { op, .. } => format!("an atomic {}", op.name()),
         }

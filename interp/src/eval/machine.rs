@@ -87,13 +87,15 @@ pub struct Step<'s> {
     /// The lane types of the first operand and of the result, or of its first member.
     pub from: Scalar,
     pub to: Scalar,
+    /// Inside a constrained intrinsic: the number of the rounding mode.
+    pub rounding: Option<Term>,
 }
 
 impl<'s> Step<'s> {
     pub fn new(machine: &'s Machine<'s>, function: &'s Function, inst: &'s Inst) -> Self {
         let first_lane = |ty: &Type| ty.element().or_else(|| ty.lane_types().first().copied()).unwrap_or(Scalar::BOOL);
         let from = inst.args.first().map_or(Scalar::BOOL, |arg| first_lane(function.type_of(arg)));
-        Step { g: machine.g, machine, function, inst, from, to: first_lane(&inst.ty) }
+        Step { g: machine.g, machine, function, inst, from, to: first_lane(&inst.ty), rounding: None }
     }
 
     pub fn type_of(&self, operand: usize) -> &Type {

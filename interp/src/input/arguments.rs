@@ -4,7 +4,7 @@
 use super::globals::{named_symbols, size_and_space};
 use super::words::MODES;
 use super::{Byte, Holder, Input, Object, Reply, StoredPointer, Value};
-use laneproof_ir::{Bits, DenormalMode, Denormals, Format, Function, Lane, Scalar, Symbol, Type, ll};
+use laneproof_ir::{Bits, DenormalMode, Denormals, Format, Function, Lane, Rounding, Scalar, Symbol, Type, ll};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -104,6 +104,10 @@ impl Reader<'_> {
             Some(index @ 1..=MOST_REPLIES) => self.set_reply(index - 1, property, value),
             Some(_) => Err(format!("events are numbered from 1 to {MOST_REPLIES}")),
             None if key == "vscale" => Ok(()),
+            None if key == "rounding" => {
+                let refusal = || format!("`rounding` is one of {}", Rounding::ALL.map(Rounding::name).join(", "));
+                Rounding::named(value).map(|mode| self.input.rounding = mode).ok_or_else(refusal)
+            }
             None if key == "denormals" => denormals(value).map(|mode| self.input.denormals = mode),
             None => self.set_object(subject, property, value),
         }

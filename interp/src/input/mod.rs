@@ -22,6 +22,8 @@ pub struct Input {
     pub denormals: Denormals,
     /// What the world does at each event, in order. Past the last, a call returns zero and changes nothing.
     pub replies: Vec<Reply>,
+    /// The mode in which a `strictfp` function starts.
+    pub rounding: laneproof_ir::Rounding,
     /// The length of scalable vectors, if the function depends on it.
     pub vscale: Option<u32>,
     /// The formats for which a dynamic mode turns out otherwise.

@@ -52,6 +52,7 @@ impl Input {
         words.extend(
             (self.denormals != Denormals::Kept).then(|| format!("denormals={}", denormals_name(self.denormals))),
         );
+        words.extend((self.rounding != Default::default()).then(|| format!("rounding={}", self.rounding.name())));
         for (format, mode) in &self.format_denormals {
             let [outputs, inputs] = [mode.output, mode.input].map(denormals_name);
             words.push(format!("denormals-{}={outputs},{inputs}", format.name()));

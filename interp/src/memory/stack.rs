@@ -78,6 +78,12 @@ impl Memory<'_> {
         popped.into_iter().for_each(|root| self.set_life(root, Life::Gone));
     }
 
+    /// As [`Memory::pop_stack`], for the runs on the path alone.
+    pub fn end_objects_since(&self, height: usize) {
+        let ended = self.stack.borrow().open.get(height..).unwrap_or_default().to_vec();
+        ended.into_iter().for_each(|root| self.set_life(root, Life::Gone));
+    }
+
     /// The address of a stack object of this side, and the alignment that it asked for.
     pub(super) fn stack_alignment(&self, root: usize) -> Option<(Term, u64)> {
         let root = self.world.roots.eldest(root);

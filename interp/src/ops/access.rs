@@ -1,7 +1,7 @@
 //! Loads and stores of whole values.
 
 use super::atomic;
-use crate::eval::{Sharing, Step, Sym, repacked};
+use crate::eval::{Sharing, Side, Step, Sym, repacked};
 use crate::memory::{Content, Extent, Place, Reader, Touch};
 use crate::world::Wanted;
 use laneproof_ir::family::Plain;
@@ -61,6 +61,9 @@ pub(super) fn usable(step: &Step, pointer: Sym, operand: usize, on: Term, align:
 
 /// An access with the promises of the instruction.
 pub(super) fn touch(step: &Step, place: Place, extent: Extent, on: Term, writes: bool) -> Touch {
+    if step.function.claims.parallel_loops && step.machine.choices.side == Side::Before {
+        step.machine.world.distrust(step.machine.state.is_reached(), "what llvm.loop.parallel_accesses promises");
+    }
     let aliasing = step.machine.memory.in_current_scopes(step.inst.aliasing.as_ref());
     let is_invariant = !writes && step.inst.claims.iter().any(MemoryClaim::is_about_change);
     Touch { place, extent, on, writes, aliasing, is_invariant }

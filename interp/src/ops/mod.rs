@@ -6,15 +6,21 @@ mod amdgpu;
 mod atomic;
 mod call;
 mod compare;
+mod constrained;
 mod float;
 mod folded;
+mod histogram;
 mod integer;
 mod length;
 mod masked;
 mod object;
 mod pointer;
+mod predicated;
+mod product;
+mod query;
 mod reduce;
 mod row;
+mod sequence;
 mod uninterpreted;
 mod value;
 mod vector;
@@ -24,7 +30,7 @@ pub use float::{REWRITE_FLAGS, with_result_flags};
 pub use object::copy_of;
 
 use crate::eval::{Binding, Frame, Machine, Sharing, Step, Sym, each_lane, each_pair, with_attributes};
-use laneproof_ir::{Family, Inst, Lanes, Op, Result};
+use laneproof_ir::{Family, Inst, Lanes, Op, Result, Wrapper};
 
 /// One use of each operand.
 pub fn operands(machine: &Machine, frame: &Frame, inst: &Inst) -> Vec<Vec<Sym>> {
@@ -42,6 +48,7 @@ pub fn execute(machine: &Machine, frame: &Frame, inst: &Inst) -> Result<Binding>
         None => {
             let args = operands(machine, frame, inst);
             let shared = inst.args.iter().map(|arg| frame.sharing(arg)).max().unwrap_or(Sharing::None);
+            constrained::watch_plain(step, &args);
             let (lanes, sharing) = compute(step, &args, shared)?;
             (float::with_rewrites(step, frame, &args, lanes), sharing)
         }
@@ -62,7 +69,20 @@ fn compute(step: &Step, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>,
         Family::Folded(op) => each_lane(args, |lanes| folded::lane(step, op, lanes)),
         Family::MinMax(op) => each_lane(args, |lanes| float::min_max(step, op, lanes)),
         Family::Vector(op) => vector::rearranged(step, op, args),
+        Family::Product(op) => each_lane(args, |lanes| product::lane(step, op, lanes)),
+        Family::Sequence(op) => with_result_flags(step, sequence::lanes(step, op, args)),
+        Family::Query(op) => query::lanes(step, op, args),
+        Family::Histogram(op) => histogram::update(step, op, args).map(|()| Vec::new())?,
         Family::Length(op) => length::lanes(step, op),
+        Family::Wrapped(wrapped) => {
+            let plain = &wrapped.unwrapped(step.function, inst).expect("the instruction was checked");
+            let inner = Step::new(step.machine, step.function, plain);
+            float::distrust_rewrites(step);
+            match wrapped.wrapper {
+                Wrapper::Constrained { rounds } => constrained::lanes(step, inner, wrapped, rounds, args)?,
+                wrapper => predicated::lanes(&inner, wrapper, args)?,
+            }
+        }
         Family::Reduction(op) => vec![reduce::lane(step, op, &args.concat())],
         Family::Pointer(op) => pointer::lanes(step, op, args)?,
         Family::Plain(op) => return access::lanes(step, op, args, shared),

@@ -5,11 +5,13 @@ use super::atomic;
 use crate::eval::{Step, Sym};
 use crate::memory::{Content, Extent, Life, Place};
 use laneproof_ir::family::Object;
-use laneproof_ir::{Function, Inst, Op, Result, Scalar, Type};
+use laneproof_ir::{Function, Inst, Op, Operand, Result, Scalar, Type};
 use laneproof_term::Term;
 
 /// In one input, a larger stack object ends the run, as it would end a program.
 const MOST_STACK_BYTES: u64 = 1 << 28;
+
+const UNPAIRED: &str = "a stack pointer that does not go straight from llvm.stacksave to llvm.stackrestore";
 
 pub(super) fn lanes(step: &Step, op: Object, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
     let memory = &step.machine.memory;
@@ -17,10 +19,35 @@ pub(super) fn lanes(step: &Step, op: Object, args: &[Vec<Sym>]) -> Result<Vec<Sy
         Object::Alloca => return Ok(vec![allocated(step, args[0][0])]),
         Object::LifetimeStart => set_life(step, args[0][0], Life::Live)?,
         Object::LifetimeEnd => set_life(step, args[0][0], Life::Dead)?,
+        Object::StackSave => return saved_stack(step).map(|lane| vec![lane]),
+        Object::StackRestore => {
+            let is_saved = step.function.definition(&step.inst.args[0]).is_some_and(|inst| inst.op == Op::StackSave);
+            let height = step.g.as_word(args[0][0].bits).filter(|_| is_saved);
+            memory.end_objects_since(height.ok_or_else(|| step.machine.unsupported(UNPAIRED))? as usize);
+        }
+        Object::InvariantStart | Object::InvariantEnd => return Ok(invariant_marker(step, args)),
         Object::ScopeStart => step.inst.aliasing.iter().for_each(|aliasing| memory.start_scopes(&aliasing.scopes)),
         Object::MemCpy | Object::MemMove | Object::MemSet => fill(step, op, args),
     }
     Ok(Vec::new())
+}
+
+/// Its bits are the number of stack objects, which nothing but a `stackrestore` may see.
+fn saved_stack(step: &Step) -> Result<Sym> {
+    let is_it = |operand: &&Operand| step.function.definition(operand).is_some_and(|it| std::ptr::eq(it, step.inst));
+    let restores = step.function.body.iter().filter(|inst| inst.op == Op::StackRestore).flat_map(|inst| &inst.args);
+    if restores.filter(is_it).count() != step.function.operands().filter(is_it).count() {
+        return Err(step.machine.unsupported(UNPAIRED));
+    }
+    Ok(Sym::plain(step.g.word(step.to.width(), step.machine.memory.stack_height() as u64)))
+}
+
+/// Its promise is not checked. It is an event, so that no proof adds or moves one, and nothing after it refutes.
+fn invariant_marker(step: &Step, args: &[Vec<Sym>]) -> Vec<Sym> {
+    let machine = step.machine;
+    machine.world.distrust(machine.state.is_reached(), "what llvm.invariant.start promises");
+    atomic::record_access(step, args.concat());
+    step.inst.ty.lane_types().into_iter().map(|ty| Sym::plain(step.g.word(ty.width(), 0))).collect()
 }
 
 fn allocated(step: &Step, count: Sym) -> Sym {

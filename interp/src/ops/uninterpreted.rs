@@ -1,11 +1,11 @@
 //! Callees that only compute a result. All that is known of one is that equal arguments give equal results.
 
 use super::call::Call;
-use super::float::flagged;
+use super::float::{Floats, distrust_rewrites, flagged};
 use super::with_result_flags;
-use crate::eval::{Step, Sym, each_lane};
-use laneproof_ir::{Access, Scalar};
-use laneproof_term::Term;
+use crate::eval::{Side, Step, Sym, each_lane};
+use laneproof_ir::{Access, Rounding, Scalar};
+use laneproof_term::{FloatOp, Term};
 
 /// The functions that work lane by lane, and are the same as a C function and as an intrinsic.
 const ELEMENTARY: [&str; 18] = [
@@ -42,7 +42,7 @@ pub(super) fn lanes(step: &Step, call: &Call) -> Vec<Sym> {
 }
 
 /// Which NaN an operand is changes no number, and a NaN result has the usual freedom.
-fn elementary_lane(step: &Step, stem: &str, lanes: &[Sym]) -> Sym {
+pub(super) fn elementary_lane(step: &Step, stem: &str, lanes: &[Sym]) -> Sym {
     let (g, format) = (step.g, step.to.format().expect("it gives a float"));
     flagged(step, step.inst.flags, lanes, |floats, args| {
         let floats_in = &args[..if stem == "powi" { 1 } else { lanes.len() }];
@@ -51,9 +51,39 @@ fn elementary_lane(step: &Step, stem: &str, lanes: &[Sym]) -> Sym {
             g.ite(g.is_nan(format, *a), g.word(format.width(), format.quiet_nan()), floats.operand(format, *a))
         };
         let key = g.join(floats_in.iter().map(plain).chain(args[floats_in.len()..lanes.len()].iter().copied()));
-        let number = step.machine.world.applied(g, &format!("{stem} of {}", format.name()), key, format.width());
+        let applied = |rounding: Rounding| {
+            step.machine.world.applied(
+                g,
+                &format!("{stem} of {} {}", format.name(), rounding.name()),
+                key,
+                format.width(),
+            )
+        };
+        let mut number = floats.in_mode(applied);
+        if stem == "powi" {
+            number = known_power(step, floats, floats.operand(format, args[0]), args[1], number);
+        }
         Sym::plain(floats.or_nan(format, floats.flushed_output(format, super::float::Flush::May, number), floats_in))
     })
+}
+
+/// `powi` multiplies in any order. This is what every order gives, where there is only one or nothing rounds, or else
+/// `unknown`.
+fn known_power(step: &Step, floats: Floats, base: Term, exponent: Term, unknown: Term) -> Term {
+    let (g, format) = (step.g, step.to.format().expect("it gives a float"));
+    distrust_rewrites(step);
+    let [one, infinity] = [1.0, f64::INFINITY].map(|value| g.float_constant(format, value));
+    let (is_zero, is_infinite) = (g.is_float_zero(format, base), g.is_infinite(format, base));
+    let is_unit = g.eq(g.absolute(base), one);
+    let size = g.ite(is_unit, one, g.ite(g.xor(is_infinite, g.sign(exponent)), infinity, g.like(one, 0)));
+    let signed = g.with_sign(g.and(g.sign(base), g.bit(exponent, 0)), size);
+    let power = match g.value(exponent).map(|bits| bits.resize_signed(64).low_word() as i64) {
+        Some(1) => base,
+        Some(2) => floats.arithmetic(FloatOp::Mul, format, &[base, base]),
+        Some(-1) => floats.arithmetic(FloatOp::Div, format, &[one, base]),
+        _ => g.ite(g.any([is_zero, is_infinite, is_unit]), signed, unknown),
+    };
+    g.ite(g.is_zero(exponent), one, power)
 }
 
 fn whole(step: &Step, name: &str, call: &Call) -> Vec<Sym> {
@@ -70,8 +100,11 @@ fn whole(step: &Step, name: &str, call: &Call) -> Vec<Sym> {
     if !call.effects.is_speculatable && !is_sure {
         machine.state.hazard(answer("undefined behaviour", 1), "the callee may have undefined behaviour");
     }
+    // No refutation may rest on its not passing poison on.
+    let is_excused = world.stance.is_lenient() && machine.choices.side == Side::Before;
+    let passes_poison = g.and(g.truth(is_excused), g.any(call.args.iter().map(|(_, lane, _)| lane.poison)));
     let lane = |(index, ty): (usize, Scalar)| {
-        let poison = if is_sure { Term::FALSE } else { answer(&format!("poison in lane {index}"), 1) };
+        let poison = if is_sure { passes_poison } else { answer(&format!("poison in lane {index}"), 1) };
         Sym::new(answer(&format!("lane {index}"), ty.width()), poison)
     };
     step.inst.ty.lane_types().into_iter().enumerate().map(lane).collect()

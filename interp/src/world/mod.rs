@@ -2,6 +2,7 @@
 
 mod cells;
 mod drawer;
+mod environment;
 mod limits;
 mod objects;
 mod readback;
@@ -13,6 +14,7 @@ mod value_sets;
 
 pub use cells::{Table, Wanted, given_cell};
 pub use drawer::{Drawer, Plan, Sharing as PointerSharing, Style};
+pub use environment::ROUNDING_BITS;
 pub use readback::Entries;
 pub use roots::{ANYWHERE, Kind, NOWHERE, Root, Roots, origin_of};
 pub use source::{CELL_BITS, Others, Source, cell_of};
@@ -63,6 +65,7 @@ pub struct World {
     pub promised: (Effects, Vec<Attrs>),
     /// The [`dynamic_flags`] of the inputs or outputs of each format whose dynamic mode mattered.
     pub dynamic: RefCell<BTreeMap<(Format, bool), [Term; 2]>>,
+    pub environment: environment::Environment,
     /// Conditions, besides undefined behaviour, under which a run says nothing.
     pub excuses: RefCell<Vec<Term>>,
     pub doubts: RefCell<BTreeSet<&'static str>>,
@@ -156,6 +159,7 @@ impl World {
             most_steps: options.most_steps,
             promised: (function.effects, function.params.iter().map(|param| param.attrs.clone()).collect()),
             dynamic: RefCell::default(),
+            environment: environment::Environment::of(function),
             excuses: RefCell::default(),
             fixed_arithmetic: RefCell::default(),
             reals: RefCell::default(),

@@ -223,6 +223,9 @@ impl Reader<'_> {
     }
 
     fn modes(&mut self) {
+        if let Some(rounding) = self.world.environment.rounding.get() {
+            self.input.rounding = laneproof_ir::Rounding::ALL[self.word(*rounding) as usize];
+        }
         let mut modes: BTreeMap<Format, DenormalMode> = BTreeMap::new();
         for ((format, is_input), flags) in self.world.dynamic.borrow().iter() {
             let mode = modes.entry(*format).or_default();

@@ -12,6 +12,9 @@ fn result(instructions: &str, setting: &str, covered: &mut HashSet<Op>) -> Strin
         Ok(function) => function,
         Err(error) => return error.to_string(),
     };
+    let printed = ll::print(&[&function], ll::NEWEST_RELEASE);
+    let again = ll::read(&printed).unwrap().definitions.remove(0).function;
+    assert_eq!(again.map(|again| ll::print(&[&again], ll::NEWEST_RELEASE)).as_ref(), Ok(&printed));
     covered.extend(function.body.iter().map(|inst| inst.op));
     let input = Input::from_arguments(&function, &["@a".into(), "a=000102030405060708090a0b0c0d0eff".into()]).unwrap();
     let mut options = Options::default();

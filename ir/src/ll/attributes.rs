@@ -79,6 +79,7 @@ impl Parser<'_, '_> {
             (Kind::Word, word) if harmless::PASSING.has(word) && !self.cursor.peek().is("(") => {
                 attrs.inert.push(word.into());
             }
+            (Kind::Word, "alignstack") => attrs.inert.push(format!("alignstack({})", self.alignment()?)),
             (Kind::Word, word) if harmless::ON_VALUES.has(word) => {}
             _ => {
                 self.cursor = resume;

@@ -89,7 +89,7 @@ impl<'t> Parser<'t, '_> {
         Ok(())
     }
 
-    fn argument(&mut self) -> Result<(Operand, Attrs)> {
+    pub(super) fn argument(&mut self) -> Result<(Operand, Attrs)> {
         if self.cursor.peek().is("...") {
             return Err(self.cursor.peek().unsupported("musttail with variable arguments"));
         }

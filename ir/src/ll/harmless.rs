@@ -74,5 +74,6 @@ pub(super) const METADATA: Words = Words(
 
 /// Intrinsics that compute nothing.
 pub(super) const INTRINSICS: Words = Words(
-    "llvm.dbg.value llvm.dbg.declare llvm.dbg.assign llvm.dbg.label llvm.dbg.addr llvm.donothing llvm.sideeffect",
+    "llvm.dbg.value llvm.dbg.declare llvm.dbg.assign llvm.dbg.label llvm.dbg.addr llvm.donothing llvm.sideeffect \
+    llvm.pseudoprobe",
 );

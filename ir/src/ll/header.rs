@@ -194,6 +194,7 @@ impl Parser<'_, '_> {
                     function.stated_keys.push(["denormal-fp-math", "denormal-fp-math-f32"][index].into());
                 }
             }
+            (Kind::Word, "strictfp") => function.is_strict = true,
             (Kind::Word, "null_pointer_is_valid") => {
                 header.refusal_of_pointers = Some(token.unsupported("the attribute null_pointer_is_valid"));
             }
@@ -230,6 +231,9 @@ impl Parser<'_, '_> {
                     value != "true" || parser.function.claims.fast_math.contains(implied_flags(&key))
                 }
                 (Kind::Quoted, _) if key.starts_with("amdgpu-no-workitem") => false,
+                (Kind::Quoted, _) if key == "less-precise-fpmad" => value != "true",
+                // In a function that is not `strictfp` itself, the environment is the default one.
+                (Kind::Word, _) if token.is("strictfp") => true,
                 (Kind::Quoted, _) => harmless::STRINGS.has(&key) || harmless::ALLOCATORS.has(&key),
                 (_, Some(effects)) => {
                     all = all.and(effects);
@@ -268,6 +272,7 @@ impl Parser<'_, '_> {
         if function.body.iter().all(|inst| inst.op != Op::Call) {
             function.params.iter_mut().for_each(|param| param.attrs.inert.retain(|word| word != "nofree"));
         }
+        function.is_strict |= function.body.iter().any(|inst| inst.constraints.is_some());
         for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
             inst.flags |= function.claims.fast_math & inst.op.flags();
             inst.most_ulps = inst.most_ulps.filter(|_| !function.claims.fast_math.contains(Flags::AFN));

@@ -38,10 +38,18 @@ pub(super) fn is_missing(inst: &Inst) -> bool {
         || inst.op == Op::FMulLegacy && inst.ty.shape().is_some()
 }
 
-/// The number of tables, which the names of `tbl` and `tbx` end with; empty for the others.
+fn is_counted(op: Op) -> bool {
+    matches!(op, Op::Tbl | Op::Tbx | Op::Interleave | Op::Deinterleave)
+}
+
+/// The number of tables or parts, which some names end with; empty for the others.
 pub(super) fn table_count(inst: &Inst) -> String {
-    let count = || (inst.args.len() - 1 - usize::from(inst.op == Op::Tbx)).to_string();
-    if matches!(inst.op, Op::Tbl | Op::Tbx) { count() } else { String::new() }
+    match (inst.op, &inst.ty) {
+        (Op::Tbl | Op::Tbx, _) => (inst.args.len() - 1 - usize::from(inst.op == Op::Tbx)).to_string(),
+        (Op::Interleave, _) => inst.args.len().to_string(),
+        (Op::Deinterleave, Type::Struct { fields, .. }) => fields.len().to_string(),
+        _ => String::new(),
+    }
 }
 
 /// The types that the name spells out, in LLVM 22.
@@ -52,6 +60,14 @@ pub(super) fn overloads<'f>(function: &'f Function, inst: &'f Inst) -> Vec<&'f T
         Assume | FMulLegacy | BytePermute | ScopeStart => Vec::new(),
         MemCpy | MemMove => vec![arg(0), arg(1), arg(2)],
         MemSet => vec![arg(0), arg(2)],
+        Wrapped(wrapped) => wrapped.overloads(function, inst),
+        CountZeroLanes | ActiveLaneMask | ObjectSize => vec![result, arg(0)],
+        Match | PartialReduceAdd | HistogramAdd | HistogramUAddSat | HistogramUMin | HistogramUMax => {
+            vec![arg(0), arg(1)]
+        }
+        Interleave | WriteAfterReadMask | ReadAfterWriteMask | StackSave => vec![result],
+        InvariantStart => vec![arg(1)],
+        InvariantEnd => vec![arg(2)],
         SCmp | UCmp | FPToSISat | FPToUISat | LRint | LRound | ExtractSubvector | MaskedLoad | Gather => {
             vec![result, arg(0)]
         }
@@ -73,15 +89,16 @@ pub(super) struct Name<'n> {
 
 impl<'n> Name<'n> {
     pub fn parse(name: &'n str) -> Option<Name<'n>> {
-        let listed = Op::ALL.iter().filter_map(|op| match op.spelling() {
-            Spelling::Intrinsic(stem) => Some((stem, *op)),
+        let all = Op::ALL.iter().copied().chain(crate::Wrapped::all().map(Op::Wrapped));
+        let listed = all.filter_map(|op| match op.spelling() {
+            Spelling::Intrinsic(stem) => Some((stem, op)),
             _ => None,
         });
         listed.chain(OTHER_NAMES).find_map(|(stem, op)| {
             let was_experimental = stem.starts_with("vector.") && !matches!(op, Op::ReduceFAdd | Op::ReduceFMul);
             let name = name.strip_prefix("experimental.").filter(|_| was_experimental).unwrap_or(name);
             let mut parts = name.strip_prefix(stem)?.split('.');
-            let tables = parts.next().filter(|count| count.is_empty() || matches!(op, Op::Tbl | Op::Tbx))?;
+            let tables = parts.next().filter(|count| count.is_empty() || is_counted(op))?;
             let types: Vec<&str> = parts.collect();
             types.iter().all(|part| looks_like_a_type(part)).then_some(Name { op, stem, tables, types })
         })
@@ -99,6 +116,8 @@ impl<'n> Name<'n> {
             Op::Ldexp if self.stem == "amdgcn.ldexp" => vec![&inst.ty],
             Op::MaskedLoad | Op::MaskedStore | Op::Gather | Op::Scatter => vec![usual[0]],
             Op::ExpandLoad => vec![&inst.ty, arg(0)],
+            // LLVM mends these names, which tests and LangRef spell in many ways.
+            Op::Wrapped(_) | Op::PartialReduceAdd => return true,
             Op::CompressStore => vec![arg(0), arg(1)],
             // LLVM mends the name of a marker, whose pointer was once always `i8*`.
             Op::LifetimeStart | Op::LifetimeEnd => return true,

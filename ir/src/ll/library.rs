@@ -40,11 +40,11 @@ pub(super) fn is_builtin(name: &str) -> bool {
 /// Intrinsics that no call of an unknown function can stand for. They touch the frame, the floating-point environment
 /// or the flow of control, make promises about memory, or are convergent whatever their declaration says.
 pub(super) const NO_PLAIN_CALLS: Words = Words(
-    "llvm.stacksave* llvm.stackrestore* llvm.va_* llvm.localescape llvm.localrecover llvm.frameaddress* \
+    "llvm.va_* llvm.localescape llvm.localrecover llvm.frameaddress* \
     llvm.returnaddress* llvm.addressofreturnaddress* llvm.sponentry* llvm.eh.* llvm.seh.* llvm.coro.* llvm.init.trampoline \
     llvm.adjust.trampoline llvm.experimental.gc.* llvm.experimental.guard llvm.experimental.deoptimize* \
     llvm.experimental.widenable.condition llvm.experimental.patchpoint* llvm.experimental.stackmap llvm.lifetime.* \
-    llvm.invariant.* llvm.launder.* llvm.strip.* llvm.objectsize* llvm.is.constant* llvm.allow.* llvm.set.rounding \
+    llvm.launder.* llvm.strip.* llvm.allow.* llvm.set.rounding \
     llvm.set.fp* llvm.reset.fp* llvm.x86.sse.ldmxcsr llvm.aarch64.set.fpcr llvm.amdgcn.s.setreg llvm.nvvm.* \
     llvm.amdgcn.readfirstlane* llvm.amdgcn.readlane* llvm.amdgcn.writelane* llvm.amdgcn.ballot* \
     llvm.amdgcn.inverse.ballot* llvm.amdgcn.icmp* llvm.amdgcn.fcmp* llvm.amdgcn.permlane* llvm.amdgcn.ds.swizzle \

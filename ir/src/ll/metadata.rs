@@ -57,15 +57,13 @@ impl Parser<'_, '_> {
 
     /// Reads the node of `!llvm.loop`. Options that refer to other nodes, such as those for later loops, are left out.
     pub(super) fn loop_options(&mut self) -> Result<Vec<String>> {
-        let (first, index) = (self.cursor.peek(), self.node()?);
+        let index = self.node()?;
         let mut options = Vec::new();
         for item in self.items(index)? {
             let Item::Node(option) = item else { continue };
             let items = self.items(option)?;
             let [Item::Text(name), rest @ ..] = &items[..] else { continue };
-            if name == "llvm.loop.parallel_accesses" {
-                return Err(first.unsupported(format!("the loop option {name}")));
-            }
+            self.function.claims.parallel_loops |= name == "llvm.loop.parallel_accesses";
             if rest.iter().all(|item| matches!(item, Item::Number(_) | Item::Other)) {
                 let tokens = self.elsewhere(option + 1, |parser| parser.cursor.skip_group())?;
                 let words = tokens[2..tokens.len() - 1]

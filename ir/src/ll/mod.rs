@@ -21,6 +21,7 @@ mod types;
 mod value;
 mod variable;
 mod words;
+mod wrapped;
 mod x86;
 
 pub use crate::lexer::{escaped, unescaped};

@@ -2,7 +2,9 @@
 
 use super::{Parser, intrinsic, x86};
 use crate::lexer::{Kind, Token};
-use crate::{Access, Attrs, Bits, CallSite, Captures, Constant, Inst, Op, Operand, Param, Predicate, Result, Type};
+use crate::{
+    Access, Attrs, Bits, CallSite, Captures, Constant, Inst, Op, Operand, Param, Places, Predicate, Result, Type,
+};
 
 const WORKITEM_IDS: [&str; 3] = ["workitem.id.x", "workitem.id.y", "workitem.id.z"];
 
@@ -39,6 +41,8 @@ impl<'t> Parser<'t, '_> {
             let scopes = self.node().and_then(|index| self.scopes(index, callee))?;
             inst.aliasing = Some(crate::Aliasing { scopes, ..Default::default() }.into());
             self.cursor.expect(")")?;
+        } else if let Op::Wrapped(wrapped) = op {
+            self.wrapped_arguments(wrapped, &mut inst, callee)?;
         } else {
             self.call_arguments(&mut inst)?;
         }
@@ -133,12 +137,17 @@ impl<'t> Parser<'t, '_> {
 
     /// Moves the alignment of a masked access from its argument (up to LLVM 21) or attribute to the instruction.
     fn take_alignment(&mut self, inst: &mut Inst, callee: Token) -> Result<()> {
-        if inst.op.places().is_none() {
-            return Ok(());
-        }
-        let Some(pointer) = inst.args.iter().rposition(|arg| self.function.type_of(arg).is_pointer()) else {
+        let Some(Places { pointer, value, .. }) = inst.op.places().filter(|it| it.pointer < inst.args.len()) else {
             return Ok(());
         };
+        if let Op::Wrapped(wrapped) = inst.op
+            && inst.arg_attrs[pointer].align == 0
+        {
+            let moved = value.map_or(&inst.ty, |value| self.function.type_of(&inst.args[value]));
+            let lane = moved.element().filter(|_| matches!(wrapped.plain, Op::Gather | Op::Scatter)).map(Type::from);
+            inst.align = self.scope.layout.alignment(lane.as_ref().unwrap_or(moved));
+            return Ok(());
+        }
         let attrs = &mut inst.arg_attrs[pointer];
         // With noundef, a misaligned pointer is undefined behaviour even if no lane is on.
         inst.align = if attrs.noundef { attrs.align } else { std::mem::take(&mut attrs.align) }.max(1);

@@ -12,11 +12,13 @@ macro_rules! operations {
             $($($(#[$doc])* $op,)*)*
             /// An operation from the table of a target.
             Row(&'static crate::row::Row),
+            /// A plain operation under a mask and a length, or in a floating-point environment.
+            Wrapped(&'static super::Wrapped),
         }
 
         /// An operation as a member of its family.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Family { $($family(family::$family),)* Row(&'static crate::row::Row) }
+        pub enum Family { $($family(family::$family),)* Row(&'static crate::row::Row), Wrapped(&'static super::Wrapped) }
 
         /// The members of each [`Family`].
         pub mod family {
@@ -24,13 +26,14 @@ macro_rules! operations {
         }
 
         impl Op {
-            /// All but the rows, which [`Op::all`] adds.
+            /// All but the rows, which [`Op::all`] adds, and the [`Wrapped`](super::Wrapped) ones.
             pub const ALL: &[Op] = &[$($(Op::$op,)*)*];
 
             pub fn family(self) -> Family {
                 match self {
                     $($(Op::$op => Family::$family(family::$family::$op),)*)*
                     Op::Row(row) => Family::Row(row),
+                    Op::Wrapped(wrapped) => Family::Wrapped(wrapped),
                 }
             }
 
@@ -53,6 +56,7 @@ macro_rules! operations {
                         &ROW
                     })*)*
                     Op::Row(row) => row.columns(),
+                    Op::Wrapped(wrapped) => &wrapped.columns,
                 }
             }
         }
@@ -61,10 +65,12 @@ macro_rules! operations {
 
 mod columns;
 mod table;
+mod wrapped;
 
 pub(crate) use columns::Columns;
 pub use columns::{Effect, Freedom, Lanes, Owner, Places, Spelling};
 pub use table::{Family, Op, family};
+pub use wrapped::{Wrapped, Wrapper};
 
 use crate::signature::Signature;
 use crate::{Flags, Inst};
@@ -150,7 +156,7 @@ impl Op {
     /// `vscale`.
     pub fn needs_a_module(self) -> bool {
         matches!(self, Op::Phi | Op::Address)
-            || matches!(self.family(), Family::Length(_))
+            || matches!(self.family(), Family::Length(_) | Family::Query(_))
             || matches!(self.effect(), Effect::Allocates | Effect::Acts)
     }
 }

@@ -184,6 +184,74 @@ operations! {
         InsertValue "insertvalue" Instruction, INSERT_VALUE, NONE, Moved, Pure, Ordered, Keeps, Exact, Any;
     }
 
+    /// Fixed-point arithmetic, whose last operand counts the bits after the point, and other products.
+    Product {
+        SMulFix "smul_fix" Intrinsic("smul.fix"), SIGNED_FIXED, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
+        UMulFix "umul_fix" Intrinsic("umul.fix"), FIXED, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
+        SMulFixSat "smul_fix_sat" Intrinsic("smul.fix.sat"), SIGNED_FIXED, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
+        UMulFixSat "umul_fix_sat" Intrinsic("umul.fix.sat"), FIXED, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
+        SDivFix "sdiv_fix" Intrinsic("sdiv.fix"), SIGNED_FIXED, NONE, Each, MayTrap, Ordered, Keeps, Chooses, Any;
+        UDivFix "udiv_fix" Intrinsic("udiv.fix"), FIXED, NONE, Each, MayTrap, Ordered, Keeps, Chooses, Any;
+        SDivFixSat "sdiv_fix_sat" Intrinsic("sdiv.fix.sat"), SIGNED_FIXED, NONE,
+            Each, MayTrap, Ordered, Keeps, Chooses, Any;
+        UDivFixSat "udiv_fix_sat" Intrinsic("udiv.fix.sat"), FIXED, NONE, Each, MayTrap, Ordered, Keeps, Chooses, Any;
+    }
+
+    /// Operations on the order of lanes, for vectors of any length.
+    Sequence {
+        /// Up to LLVM 21. A negative offset counts back from the end of the first vector.
+        Splice "vector_splice" Intrinsic("vector.splice"), SPLICE, FAST, Across, Pure, Ordered, Keeps, Exact, Any;
+        SpliceLeft "vector_splice_left" Intrinsic("vector.splice.left"), SPLICE_BY, FAST,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        SpliceRight "vector_splice_right" Intrinsic("vector.splice.right"), SPLICE_BY, FAST,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        /// LLVM IR adds the number of parts, 2 to 8, to the name of this and the next.
+        Interleave "vector_interleave" Intrinsic("vector.interleave"), INTERLEAVE, FAST,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        Deinterleave "vector_deinterleave" Intrinsic("vector.deinterleave"), DEINTERLEAVE, FAST,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        /// Value, mask, passthru.
+        Compress "vector_compress" Intrinsic("experimental.vector.compress"), COMPRESS, FAST,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        LastActive "extract_last_active" Intrinsic("experimental.vector.extract.last.active"), LAST_ACTIVE, FAST,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        CountZeroLanes "cttz_elts" Intrinsic("experimental.cttz.elts"), COUNT_LANES, NONE,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        /// Lanes, the values that are looked for, mask.
+        Match "vector_match" Intrinsic("experimental.vector.match"), MATCH, NONE, Across, Pure, Ordered, Keeps, Exact, Any;
+        ActiveLaneMask "get_active_lane_mask" Intrinsic("get.active.lane.mask"), LANE_MASK, NONE,
+            Across, Pure, Ordered, Keeps, Exact, Any;
+        PartialReduceAdd "partial_reduce_add" Intrinsic("vector.partial.reduce.add"), PARTIAL_REDUCE, NONE,
+            Across, Pure, Ordered, Keeps, Chooses, Any;
+    }
+
+    /// Questions whose answers depend on more than the values of the operands.
+    Query {
+        /// Count, lanes, whether those are scalable.
+        VectorLength "get_vector_length" Intrinsic("experimental.get.vector.length"), VECTOR_LENGTH, NONE,
+            Across, Pure, Ordered, Breaks, Exact, Any;
+        /// Two pointers and the bytes of a lane.
+        WriteAfterReadMask "war_mask" Intrinsic("loop.dependence.war.mask"), DEPENDENCE_MASK, NONE,
+            Across, Pure, Ordered, Breaks, Exact, Any;
+        ReadAfterWriteMask "raw_mask" Intrinsic("loop.dependence.raw.mask"), DEPENDENCE_MASK, NONE,
+            Across, Pure, Ordered, Breaks, Exact, Any;
+        /// Pointer, whether a lower bound is wanted, whether null has an unknown size, whether code may be added.
+        ObjectSize "objectsize" Intrinsic("objectsize"), OBJECT_SIZE, NONE, Across, Pure, Ordered, Breaks, Chooses, Any;
+        IsConstant "is_constant" Intrinsic("is.constant"), TEST_ANY, NONE, Across, Pure, Ordered, Breaks, Chooses, Any;
+    }
+
+    /// Updates of what each of some pointers leads to, one lane after another. Pointers, value, mask.
+    Histogram {
+        HistogramAdd "histogram_add" Intrinsic("experimental.vector.histogram.add"), HISTOGRAM, NONE,
+            Across, Acts, Ordered, Breaks, Exact, Any;
+        HistogramUAddSat "histogram_uadd_sat" Intrinsic("experimental.vector.histogram.uadd.sat"), HISTOGRAM, NONE,
+            Across, Acts, Ordered, Breaks, Exact, Any;
+        HistogramUMin "histogram_umin" Intrinsic("experimental.vector.histogram.umin"), HISTOGRAM, NONE,
+            Across, Acts, Ordered, Breaks, Exact, Any;
+        HistogramUMax "histogram_umax" Intrinsic("experimental.vector.histogram.umax"), HISTOGRAM, NONE,
+            Across, Acts, Ordered, Breaks, Exact, Any;
+    }
+
     /// Operations that tell how long vectors are.
     Length {
         VScale "vscale" Intrinsic("vscale"), VSCALE, NONE, Across, Pure, Ordered, Keeps, Exact, Any;
@@ -294,6 +362,14 @@ operations! {
         LifetimeStart "lifetime_start" Intrinsic("lifetime.start"), LIFETIME, NONE,
             Across, Acts, Ordered, Breaks, Exact, Any;
         LifetimeEnd "lifetime_end" Intrinsic("lifetime.end"), LIFETIME, NONE, Across, Acts, Ordered, Breaks, Exact, Any;
+        StackSave "stacksave" Intrinsic("stacksave"), STACK_SAVE, NONE, Across, Allocates, Ordered, Breaks, Exact, Any;
+        StackRestore "stackrestore" Intrinsic("stackrestore"), LIFETIME, NONE, Across, Acts, Ordered, Breaks, Exact, Any;
+        /// Size, pointer: the memory does not change from here on.
+        InvariantStart "invariant_start" Intrinsic("invariant.start"), INVARIANT_START, NONE,
+            Across, Acts, Ordered, Breaks, Exact, Any;
+        /// What the start gave, size, pointer.
+        InvariantEnd "invariant_end" Intrinsic("invariant.end"), INVARIANT_END, NONE,
+            Across, Acts, Ordered, Breaks, Exact, Any;
         /// Starts a new instance of each of its alias scopes.
         ScopeStart "scope_start" Intrinsic("experimental.noalias.scope.decl"), NOTHING, NONE,
             Across, Acts, Ordered, Breaks, Exact, Any;

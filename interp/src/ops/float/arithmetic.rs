@@ -43,7 +43,15 @@ impl Floats<'_> {
             Ceil => self.integral(Rounding::Up, format, a),
             FTrunc => self.integral(Rounding::TowardZero, format, a),
             Round => self.for_scaling().integral(Rounding::NearestAway, format, a),
-            RoundEven | Rint | NearbyInt => self.integral(Rounding::NearestEven, format, a),
+            RoundEven => self.integral(Rounding::NearestEven, format, a),
+            Rint | NearbyInt => {
+                let operand = [self.operand(format, a)];
+                self.or_nan(
+                    format,
+                    self.in_mode(|mode| g.arithmetic(FloatOp::ToIntegral, format, mode, &operand)),
+                    &[a],
+                )
+            }
             Canonicalize => self.canonical(format, a),
         }
     }

@@ -15,10 +15,10 @@ pub fn conversion(step: &Step, op: Conversion, args: &[Vec<Sym>]) -> Vec<Sym> {
     };
     match op {
         FPExt | FPTrunc => each(&|floats, a| Sym::plain(floats.converted(from(), to(), a))),
-        SIToFP | UIToFP => each(&|_, a| {
+        SIToFP | UIToFP => each(&|floats, a| {
             let op = if op == SIToFP { FloatOp::FromSigned } else { FloatOp::FromUnsigned };
             let negative = if flags.contains(Flags::NNEG) { g.sign(a) } else { Term::FALSE };
-            Sym::new(g.arithmetic(op, to(), Rounding::NearestEven, &[a]), negative)
+            Sym::new(floats.in_mode(|rounding| g.arithmetic(op, to(), rounding, &[a])), negative)
         }),
         FPToSI | FPToUI => each(&|_, a| {
             let (bits, fits) = truncated(g, op == FPToSI, from(), g.numeric(from(), a), width);
@@ -31,9 +31,9 @@ pub fn conversion(step: &Step, op: Conversion, args: &[Vec<Sym>]) -> Vec<Sym> {
             let limit = g.ite(g.is_nan(from(), a), g.word(width, 0), g.ite(g.sign(a), least, g.not(least)));
             Sym::plain(g.ite(fits, bits, limit))
         }),
-        LRint | LRound => each(&|_, a| {
-            let rounding = if op == LRint { Rounding::NearestEven } else { Rounding::NearestAway };
-            let integral = g.arithmetic(FloatOp::ToIntegral, from(), rounding, &[g.numeric(from(), a)]);
+        LRint | LRound => each(&|floats, a| {
+            let rounded = |rounding| g.arithmetic(FloatOp::ToIntegral, from(), rounding, &[g.numeric(from(), a)]);
+            let integral = if op == LRint { floats.in_mode(rounded) } else { rounded(Rounding::NearestAway) };
             let (bits, fits) = truncated(g, true, from(), integral, width);
             Sym::plain(g.ite(fits, bits, step.machine.choices.once(width)))
         }),

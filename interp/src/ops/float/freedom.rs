@@ -22,6 +22,20 @@ fn can_flush(target: &Target, format: Format) -> bool {
     mode.denormals(format).input != Denormals::Kept
 }
 
+/// The graph has the square root only to nearest. Its square tells on which side of the exact one it lies.
+fn root(g: &Graph, format: Format, rounding: Rounding, a: Term) -> Term {
+    let nearest = g.arithmetic(FloatOp::Sqrt, format, Rounding::NearestEven, &[a]);
+    let excess = |rounding| g.arithmetic(FloatOp::Fma, format, rounding, &[nearest, nearest, g.negated(a)]);
+    let step = |is_off| g.resize(false, is_off, format.width());
+    match rounding {
+        Rounding::NearestEven | Rounding::NearestAway => nearest,
+        Rounding::Up => g.add(nearest, step(g.float_less(format, excess(Rounding::Down), g.like(a, 0)))),
+        Rounding::Down | Rounding::TowardZero => {
+            g.sub(nearest, step(g.float_less(format, g.like(a, 0), excess(Rounding::Up))))
+        }
+    }
+}
+
 /// The floating-point unit, as one lane of an operation finds it.
 #[derive(Clone, Copy)]
 pub struct Floats<'a> {
@@ -31,6 +45,8 @@ pub struct Floats<'a> {
     /// The target, if the operation runs as on its hardware.
     pub hardware: Option<&'static Target>,
     pub flags: Flags,
+    /// The number of the rounding mode, if it need not be to nearest.
+    pub rounding: Option<Term>,
     /// The operands of the lane, on which its choices may depend.
     operands: &'a [Term],
 }
@@ -41,7 +57,15 @@ impl<'a> Floats<'a> {
         let is_lowered = machine.choices.side == Side::After || world.stance == Stance::AsTargetRunsBoth;
         let on_hardware = step.function.dialect == Dialect::Machine || is_lowered && !machine.options.after_is_language;
         let hardware = world.target.filter(|_| on_hardware);
-        Floats { g: step.g, machine, mode: &step.function.mode, hardware, flags: step.inst.flags, operands }
+        Floats {
+            g: step.g,
+            machine,
+            mode: &step.function.mode,
+            hardware,
+            flags: step.inst.flags,
+            rounding: step.rounding,
+            operands,
+        }
     }
 
     /// As the target's hardware does it, whichever side this is.
@@ -62,6 +86,16 @@ impl<'a> Floats<'a> {
     /// For a generic operation: in software if the target has no instruction for it.
     pub fn as_lowered(self, op: Op, [from, to]: [Format; 2]) -> Self {
         Floats { hardware: self.hardware.filter(|target| !target.expands(op, from, to)), ..self }
+    }
+
+    /// What `compute` gives in the rounding mode that is in force.
+    pub fn in_mode(self, compute: impl Fn(Rounding) -> Term) -> Term {
+        let (g, nearest) = (self.g, compute(Rounding::NearestEven));
+        let Some(mode) = self.rounding else { return nearest };
+        Rounding::ALL[1..].iter().fold(nearest, |other, rounding| match g.equals(mode, *rounding as u64) {
+            Term::FALSE => other,
+            is_it => g.ite(is_it, compute(*rounding), other),
+        })
     }
 
     /// A free truth value.
@@ -157,7 +191,11 @@ impl<'a> Floats<'a> {
 
     pub fn rounded_with(self, flush: Flush, op: FloatOp, format: Format, args: &[Term]) -> Term {
         let g = self.g;
-        let result = self.nearest(op, format, args);
+        let result = match self.rounding {
+            Some(_) if op == FloatOp::Sqrt => self.in_mode(|rounding| root(g, format, rounding, args[0])),
+            Some(_) => self.in_mode(|rounding| g.arithmetic(op, format, rounding, args)),
+            None => self.nearest(op, format, args),
+        };
         let is_below = |term, bound: u64| g.below(g.magnitude(term), bound);
         let exact_is_tiny = || is_below(g.arithmetic(op, format, Rounding::TowardZero, args), format.min_normal());
         let rounded_is_tiny = || {

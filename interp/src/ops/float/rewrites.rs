@@ -46,6 +46,17 @@ pub fn with_rewrites(step: &Step, frame: &Frame, args: &[Vec<Sym>], mut lanes: V
     lanes
 }
 
+/// For an operation whose results under the rewrite flags are not listed: only a run in which nothing rounds refutes.
+pub fn distrust_rewrites(step: &Step) {
+    let machine = step.machine;
+    if machine.choices.side == Side::Before && !(step.inst.flags & Flags::REWRITE).is_empty() {
+        machine.world.doubts.borrow_mut().insert(REWRITE_FLAGS);
+        if machine.world.stance == Stance::ForRefutation {
+            machine.world.distrust(machine.state.is_reached(), REWRITE_FLAGS);
+        }
+    }
+}
+
 impl Floats<'_> {
     /// `other` if it is within `ulps` of the number that was rounded to `rounded`: surely, or else possibly.
     fn near(self, format: Format, rounded: Term, other: Term, ulps: f32, possibly: bool) -> Term {

@@ -87,6 +87,7 @@ pub(super) fn of_function(function: &Function, release: u32) -> String {
     let mut words = effects::words(function.effects, release);
     let inert: Vec<String> = function.inert_attrs.iter().filter(|word| !words.contains(word)).cloned().collect();
     words.extend(inert);
+    words.extend(function.is_strict.then(|| "strictfp".into()));
     let has = |format| function.operands().any(|operand| function.type_of(operand).format() == Some(format));
     let others = [Format::Double, Format::Half, Format::BFloat].into_iter().find(|format| has(*format));
     let (general, single) = (mode.denormals(others.unwrap_or(Format::Double)), mode.denormals(Format::Single));

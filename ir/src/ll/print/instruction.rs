@@ -90,6 +90,7 @@ impl Printer<'_> {
             &stated.unwrap_or_default(),
             &format!("{callee}({})", arguments.collect::<Vec<_>>().join(", ")),
             &effects::words(site.effects, self.release).join(" "),
+            self.strictness(),
         ])
     }
 
@@ -125,7 +126,7 @@ impl Printer<'_> {
 
     fn call(&mut self, inst: &Inst) -> String {
         let callee = self.callee(inst);
-        let moves = inst.op.places().is_some();
+        let (pointer, is_wrapped) = (inst.op.places().map(|it| it.pointer), matches!(inst.op, Op::Wrapped(_)));
         let named_size = callee.contains(".mem.");
         let mut arguments = Vec::new();
         if matches!(inst.op, Op::LifetimeStart | Op::LifetimeEnd) && self.release < 22 {
@@ -134,8 +135,8 @@ impl Printer<'_> {
         for (index, arg) in inst.args.iter().enumerate().take(inst.args.len() - usize::from(named_size)) {
             let ty = self.function.type_of(arg);
             let mut attrs = inst.arg_attrs.get(index).cloned().unwrap_or_default();
-            let as_argument = ty.is_pointer() && self.release < 22 && had_alignment_argument(inst.op);
-            if moves && ty.is_pointer() && !as_argument && inst.align > 1 {
+            let as_argument = pointer == Some(index) && self.release < 22 && had_alignment_argument(inst.op);
+            if pointer == Some(index) && !as_argument && (inst.align > 1 || is_wrapped) {
                 attrs.align = inst.align;
             }
             arguments.push((ty.to_string(), spaced([&attributes(&attrs, self.release), &self.value(arg)])));
@@ -144,12 +145,19 @@ impl Printer<'_> {
         if matches!(inst.op, Op::MemCpy | Op::MemMove | Op::MemSet) {
             arguments.push(("i1".into(), inst.is_volatile.to_string()));
         }
+        let (place, strings) = crate::ll::wrapped::strings(inst);
+        arguments.splice(place..place, strings.into_iter().map(|text| ("metadata".into(), format!("!\"{text}\""))));
         let types: Vec<&str> = arguments.iter().map(|(ty, _)| ty.as_str()).collect();
         self.shared.declarations.insert(format!("declare {} @{callee}({})\n", inst.ty, types.join(", ")));
         let arguments: Vec<String> = arguments.iter().map(|(ty, value)| format!("{ty} {value}")).collect();
         let called = format!("{} @{callee}({})", inst.ty, arguments.join(", "));
         let attrs = attributes(&inst.result_attrs, self.release);
-        spaced([opcode(inst.call.as_deref()), &written_flags(inst).to_string(), &attrs, &called])
+        spaced([opcode(inst.call.as_deref()), &written_flags(inst).to_string(), &attrs, &called, self.strictness()])
+    }
+
+    /// Each call in a `strictfp` function says so too.
+    fn strictness(&self) -> &'static str {
+        if self.function.is_strict { "strictfp" } else { "" }
     }
 
     fn callee(&self, inst: &Inst) -> String {
@@ -175,12 +183,16 @@ impl Printer<'_> {
         };
         let experimental = match inst.op {
             ExtractSubvector | InsertSubvector => self.release < 15,
-            Reverse => self.release < 19,
+            Reverse | Splice | Interleave | Deinterleave => self.release < 19,
+            PartialReduceAdd => self.release < 22,
             StepVector => self.release < 20,
             _ => false,
         };
         let tables = intrinsic::table_count(inst);
         let name = format!("llvm.{}{stem}{tables}", if experimental { "experimental." } else { "" });
+        if matches!(inst.op, StackSave | StackRestore) && self.release < 18 {
+            return name;
+        }
         named(name, &intrinsic::overloads(self.function, inst))
     }
 }

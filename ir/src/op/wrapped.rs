@@ -1,0 +1,215 @@
+//! `llvm.vp.*` and `llvm.experimental.constrained.*`: each is a plain operation inside one of a few wrappers.
+
+use super::columns::{Columns, Order, Refinement};
+use super::{Effect, Family, Lanes, Op, Owner, Places, Spelling};
+use crate::{Constant, Flags, Function, Inst, Lane, Operand, Scalar, Type, signature};
+use std::sync::LazyLock;
+
+/// What an intrinsic adds to its plain operation. All but the last end in a length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrapper {
+    /// The plain operands and a mask. A lane that is off is poison.
+    Lanewise,
+    /// A first value, a vector and a mask.
+    Reduction,
+    /// The operands of a masked access, without what a load gives in the lanes that are off.
+    Access,
+    /// As `Access`, with a stride in bytes after the one pointer.
+    Strided,
+    /// The operands of a `select`. Lanes past the length are poison.
+    Select,
+    /// The operands of a `select`. Lanes past the length are those of the last.
+    Merge,
+    /// The plain operands and a mask. The vector ends at the length.
+    Reverse,
+    CountZeros,
+    /// The plain operands, a mask, and the length of the first vector.
+    Splice,
+    /// The plain operands, with [`Inst::constraints`]. `rounds` says whether those state a rounding mode.
+    Constrained {
+        rounds: bool,
+    },
+}
+
+pub struct Wrapped {
+    pub wrapper: Wrapper,
+    /// `Op::Call` stands for an elementary function, such as `sin`.
+    pub plain: Op,
+    /// The end of the intrinsic's name, such as `add` or `reduce.fmax`.
+    pub stem: &'static str,
+    pub(super) columns: Columns,
+}
+
+const LANEWISE: &str = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor smin smax umin umax abs ctpop ctlz \
+    cttz bswap bitreverse fshl fshr uadd.sat sadd.sat usub.sat ssub.sat icmp fcmp trunc zext sext fptrunc fpext fptoui \
+    fptosi uitofp sitofp ptrtoint inttoptr is.fpclass fneg fabs copysign fadd fsub fmul fdiv frem fma fmuladd sqrt \
+    floor ceil round roundeven roundtozero rint nearbyint lrint llrint minnum maxnum minimum maximum";
+const REDUCTIONS: &str = "reduce.add reduce.mul reduce.and reduce.or reduce.xor reduce.smin reduce.smax reduce.umin \
+    reduce.umax reduce.fadd reduce.fmul reduce.fmin reduce.fmax reduce.fminimum reduce.fmaximum";
+const ROUNDING: &str =
+    "fadd fsub fmul fdiv frem fma fmuladd sqrt ldexp sitofp uitofp fptrunc rint nearbyint lrint llrint";
+const NOT_ROUNDING: &str =
+    "fcmp fcmps fpext fptosi fptoui floor ceil trunc round roundeven lround llround minnum maxnum minimum maximum";
+const ELEMENTARY: &str = "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 log log2 log10 pow powi";
+
+/// The instruction or intrinsic that has the name.
+fn plain_named(stem: &str, wrapper: Wrapper) -> Op {
+    let is_it = |op: &Op| match op.spelling() {
+        Spelling::Intrinsic(name) => name.strip_prefix("vector.").unwrap_or(name) == stem,
+        _ => op.is_instruction() && op.name() == stem,
+    };
+    match (stem, wrapper) {
+        ("roundtozero", _) | ("trunc", Wrapper::Constrained { .. }) => Op::FTrunc,
+        ("llrint", _) => Op::LRint,
+        ("llround", _) => Op::LRound,
+        ("fcmps", _) => Op::FCmp,
+        _ => Op::ALL.iter().copied().find(is_it).expect("each stem is the name of an operation"),
+    }
+}
+
+static ALL: LazyLock<Vec<Wrapped>> = LazyLock::new(|| {
+    use Wrapper::*;
+    let (vp, experimental, constrained) = ("vp.", "experimental.vp.", "experimental.constrained.");
+    let listed = [
+        (vp, Lanewise, LANEWISE),
+        (vp, Reduction, REDUCTIONS),
+        (constrained, Constrained { rounds: true }, ROUNDING),
+        (constrained, Constrained { rounds: false }, NOT_ROUNDING),
+    ];
+    let by_name = listed.into_iter().flat_map(|(prefix, wrapper, stems)| {
+        stems.split(' ').map(move |stem| (prefix, stem, wrapper, plain_named(stem, wrapper)))
+    });
+    let elementary = ELEMENTARY.split(' ').map(|stem| (constrained, stem, Constrained { rounds: true }, Op::Call));
+    let others = [
+        (vp, "load", Access, Op::MaskedLoad),
+        (vp, "store", Access, Op::MaskedStore),
+        (vp, "gather", Access, Op::Gather),
+        (vp, "scatter", Access, Op::Scatter),
+        (experimental, "strided.load", Strided, Op::Gather),
+        (experimental, "strided.store", Strided, Op::Scatter),
+        (vp, "select", Select, Op::Select),
+        (vp, "merge", Merge, Op::Select),
+        (experimental, "reverse", Reverse, Op::Reverse),
+        (experimental, "splice", Splice, Op::Splice),
+        (vp, "cttz.elts", CountZeros, Op::CountZeroLanes),
+    ];
+    by_name.chain(elementary).chain(others).map(Wrapped::new).collect()
+});
+
+impl Wrapped {
+    fn new((prefix, stem, wrapper, plain): (&str, &'static str, Wrapper, Op)) -> Wrapped {
+        let intrinsic: &'static str = format!("{prefix}{stem}").leak();
+        let mask = |places: Places| places.mask.map(|mask| mask + usize::from(wrapper == Wrapper::Strided));
+        let effect = match (wrapper, plain.effect()) {
+            (Wrapper::Constrained { .. }, _) => Effect::Acts,
+            (_, Effect::Reads(places)) => Effect::Reads(Places { mask: mask(places), value: None, ..places }),
+            (_, Effect::Writes(places)) => Effect::Writes(Places { mask: mask(places), ..places }),
+            _ => Effect::MayTrap,
+        };
+        let columns = Columns {
+            name: intrinsic.trim_start_matches("experimental.").replace('.', "_").leak(),
+            spelling: Spelling::Intrinsic(intrinsic),
+            signature: &signature::CALL,
+            flags: Flags::FAST,
+            lanes: Lanes::Across,
+            effect,
+            order: Order::Ordered,
+            refinement: Refinement::Breaks,
+            freedom: plain.freedom(),
+            owner: Owner::Any,
+        };
+        Wrapped { wrapper, plain, stem, columns }
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Wrapped> {
+        ALL.iter()
+    }
+
+    /// The plain instruction inside `inst`. Poison stands for each operand that the wrapper computes. `None` if what
+    /// the wrapper adds has other types than it should.
+    pub fn unwrapped(&self, function: &Function, inst: &Inst) -> Option<Inst> {
+        use Wrapper::*;
+        let (args, ty) = (&inst.args[..], |operand| function.type_of(operand));
+        let computed = |ty: Type| Operand::from(Constant::splat(ty, Lane::Poison));
+        let is_length = |operand| *ty(operand) == Type::int(32);
+        let masks = |mask, vector: &Type| vector.shape().is_some() && *ty(mask) == vector.with_element(Scalar::BOOL);
+        let plain: Vec<Operand> = match (self.wrapper, args) {
+            (Constrained { .. }, _) => args.to_vec(),
+            (_, [.., length]) if !is_length(length) => return None,
+            (Lanewise | Reverse | CountZeros, [first, .., mask, _]) if masks(mask, ty(first)) => {
+                args[..args.len() - 2].to_vec()
+            }
+            (Splice, [first, _, _, mask, length, _]) if masks(mask, ty(first)) && is_length(length) => {
+                args[..3].to_vec()
+            }
+            (Select | Merge, [mask, _, _, _]) if masks(mask, &inst.ty) => args[..3].to_vec(),
+            (Reduction, [start, vector, mask, _]) if masks(mask, ty(vector)) && *ty(start) == inst.ty => {
+                args[2 - self.plain.signature().args.len()..2].to_vec()
+            }
+            (Access, [pointer, mask, _]) => vec![pointer.clone(), mask.clone(), computed(inst.ty.clone())],
+            (Access, [_, _, _, _]) if self.plain.writes_memory() => args[..3].to_vec(),
+            (Strided, [value @ .., pointer, stride, mask, _]) if matches!(ty(stride), Type::Scalar(Scalar::Int(_))) => {
+                let Type::Scalar(pointer) = ty(pointer) else { return None };
+                let passthru = self.plain.reads_memory().then(|| computed(inst.ty.clone()));
+                let pointers = computed(ty(mask).with_element(*pointer));
+                value.iter().cloned().chain([pointers, mask.clone()]).chain(passthru).collect()
+            }
+            _ => return None,
+        };
+        let (flags, arg_attrs) = (inst.flags & self.plain.flags(), Vec::new());
+        Some(Inst { op: self.plain, args: plain, flags, arg_attrs, constraints: None, ..inst.clone() })
+    }
+
+    pub(crate) fn admits(&self, function: &Function, inst: &Inst) -> bool {
+        let is_elementary = || {
+            let (exponent, count) = (Type::int(32), 1 + usize::from(matches!(self.stem, "atan2" | "pow" | "powi")));
+            let wanted = [&inst.ty, if self.stem == "powi" { &exponent } else { &inst.ty }];
+            inst.ty.format().is_some() && inst.args.iter().map(|arg| function.type_of(arg)).eq(wanted[..count].to_vec())
+        };
+        let is_constrained = matches!(self.wrapper, Wrapper::Constrained { .. });
+        is_constrained == inst.constraints.is_some()
+            && (self.plain != Op::Call || is_elementary())
+            && self.unwrapped(function, inst).is_some_and(|plain| function.check(&plain).is_ok())
+    }
+
+    /// The types that the intrinsic's name spells out.
+    pub(crate) fn overloads<'f>(&self, function: &'f Function, inst: &'f Inst) -> Vec<&'f Type> {
+        let (result, arg) = (&inst.ty, |index: usize| function.type_of(&inst.args[index]));
+        let converts = self.plain.spelling() == Spelling::Cast || matches!(self.plain, Op::LRint | Op::LRound);
+        match (self.wrapper, self.plain.writes_memory()) {
+            (Wrapper::Access, false) | (Wrapper::CountZeros, _) => vec![result, arg(0)],
+            (Wrapper::Access, true) => vec![arg(0), arg(1)],
+            (Wrapper::Strided, false) => vec![result, arg(0), arg(1)],
+            (Wrapper::Strided, true) => vec![arg(0), arg(1), arg(2)],
+            (Wrapper::Reduction | Wrapper::Select | Wrapper::Merge, _) => vec![arg(1)],
+            _ if converts => vec![result, arg(0)],
+            _ if self.plain == Op::Ldexp => vec![arg(0), arg(1)],
+            _ => vec![arg(0)],
+        }
+    }
+
+    /// Whether its compare predicate follows the first two operands, as a string.
+    pub(crate) fn states_predicate(&self) -> bool {
+        matches!(self.plain.family(), Family::Compare(_))
+    }
+}
+
+impl PartialEq for Wrapped {
+    fn eq(&self, other: &Wrapped) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Wrapped {}
+
+impl std::hash::Hash for Wrapped {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.columns.name.hash(state);
+    }
+}
+
+impl std::fmt::Debug for Wrapped {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.columns.name)
+    }
+}
