@@ -107,8 +107,8 @@ pub fn allowed(tool: &Tool, words: &[String]) -> Result<Allowed, Refusal> {
             // A build without assertions lacks some.
             None if name == "debug-only" => Takes::Text,
             None if has_word(name, &REPORTS) => Takes::Nothing,
-            None if word.contains('%') && attached.is_none() => return skipped(format!("the substitution in {word}")),
-            None => return Err(Refusal::Mistake(format!("{} has no flag -{name}", tool.path))),
+            // It may be one that the tool hides even there, and what that does cannot be told.
+            None => return skipped(format!("the flag -{name}, which {} does not list", tool.name)),
         };
         let value = match (attached, takes) {
             (None, Takes::Choice | Takes::Text) => {

@@ -15,6 +15,7 @@ pub use gate::Gate;
 use known::Known;
 use laneproof_campaign::{self as campaign, Batch, Checked, Checker, Error, Limits, Settings, SourceBatch, SourceFile};
 pub use run_lines::RunLines;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 /// What there is to do about a file, or about one of its RUN lines.
@@ -141,7 +142,10 @@ impl<'a> Session<'a> {
         let (known, format, is_whole) =
             (std::mem::take(&mut self.known), self.running.format, self.gate.expect.is_some());
         let check = |&(file, index): &(&Compiled, usize)| {
-            let checked = file.check(index)?;
+            // A fault of ours in one function must not cost a folder's other verdicts.
+            let checked = std::panic::catch_unwind(AssertUnwindSafe(|| file.check(index)));
+            let lost = |_| format!("{}: laneproof failed on function number {}", file.file, index + 1);
+            let checked = checked.map_err(lost)??;
             let mut records = record::of_function(file, index, &checked, format, is_whole);
             known.mark(&mut records, || file.finding(index, &checked))?;
             Ok::<_, String>(records)

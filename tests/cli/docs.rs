@@ -10,6 +10,7 @@ const PAGES: &[&str] = &[
     "docs/command-line.md",
     "docs/fuzzing.md",
     "docs/mir.md",
+    "docs/reviewing.md",
     "docs/rules.md",
     "docs/triage.md",
     "docs/validate.md",

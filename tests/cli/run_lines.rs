@@ -120,7 +120,7 @@ fn a_wrong_line_is_named_and_stops_no_other() {
         ("RUN: opt -passes='dce %s", "t.ll:2: a quote is not closed"),
         ("RUN: opt -passes=gvn %s |", "t.ll:2: `|` needs a command on each side"),
         ("RUN: opt -passes=gvn <", "t.ll:2: `<` needs a file"),
-        ("RUN: opt -passes=gvn %s -no-such-flag", "opt has no flag -no-such-flag"),
+        ("RUN: opt %s -passes", "t.ll:2: -passes needs a value"),
         ("RUN: llc -mtriple=x86_64 -mcpu=hasswell %s", "t.ll:2: "),
     ] {
         let desk = test(&format!("; RUN: opt -passes=dce %s\n; {line}"));
@@ -130,6 +130,7 @@ fn a_wrong_line_is_named_and_stops_no_other() {
     test("; RUN: opt %s \\").expect(VALIDATE, 2, "t.ll:1: the line ends with `\\`");
     test("; RUN: opt %s\n; REQUIRES: (asserts").expect(VALIDATE, 2, "t.ll:2: `(asserts` is no condition");
     test("; RUN: opt -O1 %s").expect("laneproof validate t.ll --llvm-bin .", 2, "has no `opt`");
+    test("; RUN: opt -O1 -no-such-flag %s").expect(VALIDATE, 3, "-no-such-flag, which opt does not list");
     test("").expect(VALIDATE, 2, "t.ll has no RUN line");
 }
 
