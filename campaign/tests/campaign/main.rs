@@ -7,6 +7,7 @@ mod folder;
 mod native;
 mod reading;
 mod rows;
+mod selected;
 mod surroundings;
 
 use laneproof_campaign::{Checked, Checker, Compiler, Limits, Settings};

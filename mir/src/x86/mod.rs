@@ -1,7 +1,17 @@
 //! x86-64.
 
 mod convention;
+mod features;
+mod flags;
+mod general;
+mod integer_table;
+mod masked;
+mod opcode;
+mod operands;
+mod reader;
 mod registers;
+mod table;
+mod vector;
 
 use crate::blocks::Control;
 use crate::description::Description;
@@ -19,6 +29,6 @@ pub static DESCRIPTION: Description = Description {
     shared_spaces: &[],
     pass_arguments: convention::pass_arguments,
     result: convention::result,
-    lift: None,
+    lift: Some(reader::lift),
     printing: None,
 };

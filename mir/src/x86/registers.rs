@@ -1,5 +1,6 @@
-//! x86-64's physical registers.
+//! x86-64's registers.
 
+use crate::lift::Classes;
 use crate::registers::{RegisterSet, Span, numbered};
 
 /// The names of the low 8, 16, 32 and 64 bits of each general register but the stack pointer.
@@ -30,6 +31,33 @@ pub const REGISTERS: RegisterSet = RegisterSet {
     cleared: |span| (span.file == "gpr" && span.width == 32).then(|| Span { width: 64, ..span.clone() }),
     is_zero: |_| false,
 };
+
+pub static CLASSES: Classes = Classes { width, subregister, flags: &["$eflags"] };
+
+fn width(class: &str) -> Option<u32> {
+    let kind = class.split('_').next()?;
+    let (prefix, bits) = numbered(kind.trim_end_matches(char::is_alphabetic))?;
+    match prefix {
+        "gr" | "fr" | "vr" if kind != "vr64" => Some(bits),
+        // GlobalISel gives this class to some values of 32 bits.
+        "low" if kind == "low32" => Some(32),
+        // LLVM counts on the zeros that a compare leaves above a narrow mask.
+        "vk" if !kind.ends_with("pair") => Some(64),
+        _ => None,
+    }
+}
+
+fn subregister(name: &str, _size: u32) -> Option<(u32, u32)> {
+    Some(match name {
+        "sub_8bit" => (0, 8),
+        "sub_8bit_hi" => (8, 8),
+        "sub_16bit" => (0, 16),
+        "sub_32bit" => (0, 32),
+        "sub_xmm" => (0, 128),
+        "sub_ymm" => (0, 256),
+        _ => return None,
+    })
+}
 
 pub fn span(name: &str) -> Option<Span> {
     let general = GENERAL.iter().zip(0..).find_map(|(names, index)| {

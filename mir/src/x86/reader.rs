@@ -1,0 +1,105 @@
+//! Sends each selected instruction to its kind.
+
+use super::flags::Comparison;
+use super::opcode::{General, Vector};
+use super::registers::CLASSES;
+use crate::blocks::Block;
+use crate::convention::Call;
+use crate::flow::Flow;
+use crate::frame::Frame;
+use crate::lift::{self, Instructions, Lifter, Rest};
+use crate::text::syntax::Statement;
+use laneproof_ir::formula::{Builder, number};
+use laneproof_ir::{Op, Operand, Result, Scalar, Type};
+use rustc_hash::FxHashMap;
+
+pub struct Reader<'f, 't> {
+    pub lifter: Lifter<'f, 't>,
+    /// What was compared, by the zero flag that came of it.
+    pub comparisons: FxHashMap<Operand, Comparison>,
+    /// The values that fill a register with the sign of another, and that other.
+    pub signs: FxHashMap<Operand, Operand>,
+    /// The CPU lets an SSE operation read a misaligned operand.
+    pub takes_misaligned: bool,
+}
+
+pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> Result<Flow<'b, 't>> {
+    let (comparisons, signs) = Default::default();
+    let takes_misaligned = call.feature("sse-unaligned-mem") == Some(true);
+    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), comparisons, signs, takes_misaligned }, blocks)
+}
+
+/// What a pseudo instruction that makes a constant puts in each lane, and the bits that it fills if not all.
+fn constant(opcode: &str) -> Option<(i64, Option<u32>)> {
+    Some(match opcode.trim_start_matches("AVX512_") {
+        "V_SET0" | "AVX_SET0" | "128_SET0" | "256_SET0" | "512_SET0" | "MOV32r0" => (0, None),
+        "FsFLD0SH" | "FsFLD0SS" | "FsFLD0SD" | "KSET0B" | "KSET0W" | "KSET0D" | "KSET0Q" => (0, None),
+        "V_SETALLONES" | "AVX1_SETALLONES" | "AVX2_SETALLONES" | "MOV32r_1" | "KSET1Q" => (-1, None),
+        "128_SETALLONES" | "256_SETALLONES" | "512_SETALLONES" => (-1, None),
+        "KSET1B" => (-1, Some(8)),
+        "KSET1W" => (-1, Some(16)),
+        "KSET1D" => (-1, Some(32)),
+        "MOV32r1" => (1, None),
+        _ => return None,
+    })
+}
+
+impl<'t> Reader<'_, 't> {
+    pub fn builder(&mut self) -> &mut Builder {
+        self.lifter.builder()
+    }
+
+    /// Sets the first result, and clears the rest of its register.
+    pub fn define(&mut self, statement: &Statement<'t>, value: Operand) -> Result<()> {
+        let (def, ty) = (statement.def(0)?, self.builder().ty(&value));
+        let size = self.lifter.size(&def)?;
+        if ty.element() != Some(Scalar::BOOL) || ty.width() >= size {
+            return self.lifter.define(&def, value, Rest::Zeros);
+        }
+        let zeros = number(&Type::Vector(size - ty.width(), Scalar::BOOL), 0);
+        let mask = self.builder().join(&[value, zeros], &Type::Vector(size, Scalar::BOOL))?;
+        self.lifter.define(&def, mask, Rest::Zeros)
+    }
+
+    fn spread_mask(&mut self, statement: &Statement<'t>, width: u32) -> Result<()> {
+        let mask = self.lifter.source(&statement.arg(0)?, 0, &Type::Vector(512 / width, Scalar::BOOL))?;
+        let lanes = self.builder().resize(&mask, width, Op::SExt)?;
+        self.define(statement, lanes)
+    }
+}
+
+impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
+    fn lifter(&mut self) -> &mut Lifter<'f, 't> {
+        &mut self.lifter
+    }
+
+    fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
+        if let Some((value, width)) = constant(statement.opcode) {
+            let width = width.map_or_else(|| self.lifter.size(&statement.def(0)?), Ok)?;
+            let ty = if width > 64 { Type::Vector(width / 32, Scalar::Int(32)) } else { Type::int(width) };
+            return self.define(statement, number(&ty, value));
+        }
+        match statement.opcode {
+            "AVX512_512_SEXT_MASK_32" => return self.spread_mask(statement, 32),
+            "AVX512_512_SEXT_MASK_64" => return self.spread_mask(statement, 64),
+            "SETCCr" | "SETCCm" => return self.set_on_condition(statement),
+            "CWD" => return self.fill_with_sign(statement, 16),
+            "CDQ" => return self.fill_with_sign(statement, 32),
+            "CQO" => return self.fill_with_sign(statement, 64),
+            _ => {}
+        }
+        let general = General::parse(statement.opcode).and_then(|opcode| self.general(statement, &opcode));
+        let vector = || Vector::parse(statement.opcode).and_then(|opcode| self.vector(statement, &opcode));
+        general.or_else(vector).unwrap_or_else(|| Err(statement.unsupported()))
+    }
+
+    fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
+        if branch.opcode == "JCC_1" { self.holds(&branch.arg(1)?) } else { Err(branch.unsupported()) }
+    }
+
+    fn clears_above(&self, statement: &Statement<'t>) -> bool {
+        let is_vex = statement.opcode.starts_with('V') || statement.opcode.starts_with("AVX");
+        let is_word = |class: &str| class.starts_with("gr32");
+        is_vex || statement.defs.iter().all(|def| def.register().is_some_and(|it| is_word(it.class)))
+    }
+}
