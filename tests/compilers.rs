@@ -37,7 +37,7 @@ fn validate_gives_a_record_and_a_status_for_each_verdict() {
         (format!("llc-16 {TAHITI}"), 0, "proved", "finalize-isel"),
         (format!("llc-16 {TAHITI} -stop-after=si-fold-operands"), 0, "proved", "si-fold-operands"),
         ("opt-22 -passes=instcombine".into(), 0, "proved", "opt"),
-        ("llc-22 -mtriple=x86_64".into(), 0, "tested", "machine code"),
+        ("llc-22 -mtriple=x86_64".into(), 0, "proved", "finalize-isel"),
     ];
     for (compiler, status, verdict, stage) in cases {
         let (got, records, _) = run(&format!("validate {MISSING_FNEG} --inputs 1000 -- {compiler}"));
@@ -48,6 +48,27 @@ fn validate_gives_a_record_and_a_status_for_each_verdict() {
     assert_eq!(run(&format!("validate {MISSING_FNEG} -- llc-22 -mtriple=riscv64")).0, 3);
     assert_eq!(run(&format!("validate {MISSING_FNEG} --expect refuted -- llc-22 {TAHITI}")).0, 0);
     assert_eq!(run(&format!("validate {MISSING_FNEG} --expect refuted -- llc-16 {TAHITI}")).0, 1);
+    // Code that is proved counts as tested only if it also ran.
+    assert_eq!(run(&format!("validate {MISSING_FNEG} --inputs 99 --expect tested -- llc-22 -mtriple=x86_64")).0, 0);
+    assert_eq!(run(&format!("validate {MISSING_FNEG} --expect tested -- llc-16 {TAHITI}")).0, 1);
+}
+
+#[test]
+fn verify_and_run_read_selected_instructions() {
+    let folder = TempDir::new().unwrap();
+    let [ll, mir] = ["f.ll", "f.mir"].map(|name| folder.path().join(name).display().to_string());
+    let source = |op: &str| format!("define i32 @f(i32 %x, i32 %y) {{\n  %r = {op} i32 %x, %y\n  ret i32 %r\n}}\n");
+    for triple in ["x86_64", "aarch64"] {
+        std::fs::write(&ll, source("sub")).unwrap();
+        let flags = [&format!("-mtriple={triple}"), "-stop-after=finalize-isel", &ll, "-o", &mir];
+        assert!(Command::new("llc-22").args(flags).status().unwrap().success());
+        let output = laneproof(&format!("run {mir} 50 8")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("42"), "{triple}: {output:?}");
+        assert_eq!(run(&format!("verify {ll} {mir}")).0, 0, "{triple}");
+        assert_eq!(run(&format!("verify {mir} {mir}")).0, 0, "{triple}");
+        std::fs::write(&ll, source("add")).unwrap();
+        assert_eq!(run(&format!("verify {ll} {mir}")).0, 1, "{triple}");
+    }
 }
 
 #[test]
@@ -142,7 +163,7 @@ fn a_latent_stage_says_so() {
         run(&format!("validate {} --inputs 100 -- llc-22 -mtriple=aarch64 -global-isel", file.path().display()));
     let refuted = records.iter().find(|record| record["verdict"] == "refuted").unwrap();
     assert!(status == 1 && refuted["latent"] == true && refuted["reason"].as_str().unwrap().contains("latent"));
-    assert_eq!(records.last().unwrap()["verdict"], "tested");
+    assert_eq!(records.last().unwrap()["verdict"], "proved");
 }
 
 #[test]
@@ -161,7 +182,7 @@ fn the_oldest_and_newest_lld_link_code_that_reaches_an_unknown_symbol() {
         for machine in ["x86_64", "aarch64", "aarch64_be"] {
             let line = format!("validate {} --inputs 16 -- llc-22 -mtriple={machine}", file.path().display());
             let output = laneproof(&line).env("LANEPROOF_LLD", lld).output().unwrap();
-            assert!(String::from_utf8_lossy(&output.stdout).contains(": tested"), "{lld} {machine}: {output:?}");
+            assert!(String::from_utf8_lossy(&output.stdout).contains("agreed on 16"), "{lld} {machine}: {output:?}");
         }
     }
 }

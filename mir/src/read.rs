@@ -7,21 +7,50 @@ use crate::flow::Flow;
 use crate::frame::Frame;
 use crate::provenance::OtherPointers;
 use crate::text::document::{Document, File};
-use crate::text::syntax::low_level_type;
+use crate::text::syntax::{Word, low_level_type};
 use crate::{address, generic, sets, share};
 use laneproof_ir::formula::int_like;
 use laneproof_ir::{Attrs, Dialect, Error, Function, Module, Param, Result, Scalar, Symbol, Target, Type, ll};
 use rustc_hash::FxHashMap;
 
-/// Reads generic MIR. The physical registers that a function reads are its parameters, and those that it writes
-/// are its results. An error in one function is kept with that function.
+/// The physical registers that a function of generic MIR reads are its parameters, and those that it writes are its
+/// results. A function of selected instructions has those of the IR function that the file embeds, by the calling
+/// convention of the file's triple. An error in one function is kept with that function.
 pub fn read(text: &str) -> Result<Module> {
     read_with(text, &ll::Context::default())
 }
 
 /// As [`read`], for a caller that knows the data layout, the triple or the target.
 pub fn read_with(text: &str, context: &ll::Context) -> Result<Module> {
-    Ok(File::split(text, context, sets::implied_layout)?.module(Dialect::Mir, read_alone))
+    let file = File::split(text, context, sets::implied_layout)?;
+    let mut targets = FxHashMap::default();
+    let mut module = file.module(Dialect::Mir, |document| {
+        let triple = file.embedded(&document.function.name).and(file.triple.as_deref());
+        let target = triple.and_then(|triple| selected_for(triple, &document));
+        targets.extend(target.map(|target| (document.function.name.clone(), target)));
+        read_alone(document)
+    });
+    while let Some(target) = targets.values().next().copied() {
+        let selected = read_selected(text, &ll::read_with(file.ir, context)?, target)?;
+        for (definition, selected) in module.definitions.iter_mut().zip(selected.definitions) {
+            if targets.get(&definition.name) == Some(&target) {
+                *definition = selected;
+            }
+        }
+        targets.retain(|_, other| *other != target);
+    }
+    Ok(module)
+}
+
+/// The target of a function whose registers have classes and no types, if its instructions can be lifted.
+fn selected_for(triple: &str, document: &Document) -> Option<&'static Target> {
+    let statements = || document.body.iter().flat_map(|block| &block.statements);
+    let is_typed = statements().flat_map(|it| &it.defs).filter_map(Word::register).any(|def| !def.ty.is_empty());
+    let is_generic = is_typed || statements().any(|statement| statement.opcode.starts_with("G_"));
+    let arch = triple.split('-').next().map(|arch| if arch == "arm64" { "aarch64" } else { arch })?;
+    let mut attributes = document.function.inert_attrs.iter();
+    let cpu = attributes.find_map(|it| it.strip_prefix("\"target-cpu\"=\"")?.strip_suffix('"')).unwrap_or_default();
+    Target::parse(&format!("{arch}:{cpu}")).ok().filter(|target| !is_generic && lifts(target))
 }
 
 /// Reads the generic MIR that `llc -global-isel` made of `ir`. By the calling convention of `target`, each function

@@ -4,7 +4,7 @@ use crate::address::allow_widening;
 use crate::registers::{Registers, Span};
 use crate::sets::ANY_REGISTERS as ANY;
 use laneproof_ir::formula::{Builder, Expander, Piece, int_like, lane_width};
-use laneproof_ir::{Error, Function, Operand, Output, Param, Result, Scalar, Type};
+use laneproof_ir::{Dialect, Error, Function, Operand, Output, Param, Result, Scalar, Type};
 
 fn span_of(param: &Param) -> Span {
     ANY.holding(&param.name, param.ty.width())
@@ -105,6 +105,10 @@ fn common_type(before: &Type, lanes: impl Iterator<Item = Type> + Clone) -> Type
 ///
 /// The results are those of `before`. Where `after` does not write one, the register keeps what it held on entry.
 pub fn share_parameters(before: &mut Function, after: &mut Function) -> Result<()> {
+    // Selected instructions have the parameters of their IR function.
+    if [before.dialect, after.dialect] == [Dialect::Machine; 2] && before.params == after.params {
+        return Ok(());
+    }
     if let Some(param) = before.params.iter().chain(&after.params).find(|param| !param.name.starts_with('$')) {
         return Err(Error::invalid(before.at, format!("the parameter %{} is no physical register", param.name)));
     }

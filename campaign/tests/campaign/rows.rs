@@ -36,12 +36,16 @@ fn each_form_does_what_the_hardware_does() {
         let mut examples = vec![form.example(row, |_| 0), form.example(row, |_| u64::MAX)];
         examples.extend((0..MORE_LITERALS).map(|_| form.example(row, |count| random.below(count as usize) as u64)));
         examples.dedup();
-        by_command.entry(command).or_default().extend(examples.into_iter().map(|example| (form, example)));
+        by_command
+            .entry((command, form.is_unchecked))
+            .or_default()
+            .extend(examples.into_iter().map(|example| (form, example)));
     }
     let mut wrong = Vec::new();
-    for (command, mut examples) in by_command {
+    for ((command, is_unchecked), mut examples) in by_command {
         let mut settings = Settings::default();
-        (settings.inputs, settings.proved_percent) = (200, 0);
+        // What may not run here is at least held against the instructions that LLVM selects for it.
+        (settings.inputs, settings.proved_percent) = (200, if is_unchecked { 100 } else { 0 });
         let checker = Checker::new(Compiler::new(&words(command), Limits::default()).unwrap(), settings);
         examples.iter_mut().enumerate().for_each(|(index, (_, function))| function.name = format!("f{index}"));
         let functions: Vec<&Function> = examples.iter().map(|(_, function)| function).collect();
@@ -49,7 +53,7 @@ fn each_form_does_what_the_hardware_does() {
             check_all(&checker, &checker.print(&functions).unwrap()).iter().zip(&examples)
         {
             let trouble = match &checked.worst().verdict {
-                Verdict::Tested(100..) => continue,
+                Verdict::Tested(100..) | Verdict::Proved => continue,
                 Verdict::Unsupported(reason) if form.is_unchecked && reason.contains("lacks") => continue,
                 Verdict::Refuted(failure) => failure.explanation.clone(),
                 Verdict::Crashed(crash) => crash.summary.clone(),

@@ -72,3 +72,16 @@ define i8 @some_lanes(ptr %p, <4 x i1> %on, <4 x i64> %v) {
   %r = zext i4 %bits to i8
   ret i8 %r
 }
+
+define i64 @clean_quotient(i32 %a, i32 %b) {
+  %q = udiv i32 %a, %b
+  %r = zext i32 %q to i64
+  ret i64 %r
+}
+
+define i64 @clean_mask(<32 x i8> %a, <32 x i8> %b) {
+  %c = icmp ult <32 x i8> %a, %b
+  %q = bitcast <32 x i1> %c to i32
+  %r = zext i32 %q to i64
+  ret i64 %r
+}

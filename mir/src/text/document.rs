@@ -29,7 +29,7 @@ struct Part {
 pub struct File<'t> {
     pub triple: Option<String>,
     /// The embedded IR.
-    ir: &'t str,
+    pub ir: &'t str,
     layout: Arc<Layout>,
     knows_pointer_sizes: bool,
     headers: FxHashMap<String, Definition>,

@@ -8,10 +8,10 @@ use crate::convention::Call;
 use crate::flow::Flow;
 use crate::frame::Frame;
 use crate::lift::{self, Instructions, Lifter, Rest};
-use crate::text::syntax::Statement;
+use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::{Builder, number};
-use laneproof_ir::{Op, Operand, Result, Scalar, Type};
-use rustc_hash::FxHashMap;
+use laneproof_ir::{Error, Op, Operand, Result, Scalar, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Reader<'f, 't> {
     pub lifter: Lifter<'f, 't>,
@@ -19,14 +19,45 @@ pub struct Reader<'f, 't> {
     pub comparisons: FxHashMap<Operand, Comparison>,
     /// The values that fill a register with the sign of another, and that other.
     pub signs: FxHashMap<Operand, Operand>,
+    /// The lines of [`clean_extensions`].
+    clean_extensions: FxHashSet<u32>,
     /// The CPU lets an SSE operation read a misaligned operand.
     pub takes_misaligned: bool,
 }
 
 pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> Result<Flow<'b, 't>> {
+    let mut statements = blocks.iter().flat_map(|block| &block.statements).filter(|_| call.ir.is_strict);
+    if let Some(rounds) = statements.find(|it| it.implicit_uses.iter().any(|word| word.text == "$mxcsr")) {
+        return Err(Error::unsupported(rounds.at, "floating point under strictfp"));
+    }
     let (comparisons, signs) = Default::default();
     let takes_misaligned = call.feature("sse-unaligned-mem") == Some(true);
-    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), comparisons, signs, takes_misaligned }, blocks)
+    let (lifter, clean_extensions) = (Lifter::new(frame, &CLASSES), clean_extensions(blocks));
+    lift::read(Reader { lifter, comparisons, signs, clean_extensions, takes_misaligned }, blocks)
+}
+
+/// The lines of each `SUBREG_TO_REG` of a copy that has zeros above its 32 bits however registers are allocated: one of
+/// a mask, or of what a division or a multiplication left.
+fn clean_extensions(blocks: &[Block]) -> FxHashSet<u32> {
+    let (mut sources, mut copies, mut lines) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+    for statement in blocks.iter().flat_map(|block| &block.statements) {
+        let defs = statement.defs.iter().filter_map(Word::register);
+        let reads = |names: &FxHashSet<&str>| statement.args.iter().any(|arg| names.contains(arg.text));
+        match statement.opcode {
+            "COPY" if reads(&sources) => {
+                copies.extend(defs.clone().filter(|it| it.class.starts_with("gr32")).map(|it| it.name))
+            }
+            "SUBREG_TO_REG" if reads(&copies) => _ = lines.insert(statement.at.line),
+            _ => {}
+        }
+        if defs.clone().any(|def| def.is_physical()) {
+            sources.retain(|name| !name.starts_with('$'));
+        }
+        sources.extend(defs.filter(|def| def.class.starts_with("vk")).map(|def| def.name));
+        sources
+            .extend(statement.implicit_defs.iter().map(|def| def.text).filter(|name| ["$eax", "$edx"].contains(name)));
+    }
+    lines
 }
 
 /// What a pseudo instruction that makes a constant puts in each lane, and the bits that it fills if not all.
@@ -95,6 +126,15 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
 
     fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
         if branch.opcode == "JCC_1" { self.holds(&branch.arg(1)?) } else { Err(branch.unsupported()) }
+    }
+
+    fn copied(&mut self, word: &Word<'t>, width: u32) -> Result<Operand> {
+        let value = self.lifter.fitted(word, width)?;
+        if self.clean_extensions.contains(&word.at.line) {
+            self.lifter.widened(value, 64, Rest::Zeros)
+        } else {
+            Ok(value)
+        }
     }
 
     fn clears_above(&self, statement: &Statement<'t>) -> bool {
