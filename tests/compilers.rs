@@ -64,10 +64,10 @@ fn verify_and_run_read_selected_instructions() {
         assert!(Command::new("llc-22").args(flags).status().unwrap().success());
         let output = laneproof(&format!("run {mir} 50 8")).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stdout).contains("42"), "{triple}: {output:?}");
-        assert_eq!(run(&format!("verify {ll} {mir}")).0, 0, "{triple}");
-        assert_eq!(run(&format!("verify {mir} {mir}")).0, 0, "{triple}");
+        assert_eq!(run(&format!("verify {ll} --against {mir}")).0, 0, "{triple}");
+        assert_eq!(run(&format!("verify {mir} --against {mir}")).0, 0, "{triple}");
         std::fs::write(&ll, source("add")).unwrap();
-        assert_eq!(run(&format!("verify {ll} {mir}")).0, 1, "{triple}");
+        assert_eq!(run(&format!("verify {ll} --against {mir}")).0, 1, "{triple}");
     }
 }
 

@@ -2,7 +2,7 @@
 //! compiled rightly, and must raise no alarm.
 
 use laneproof_campaign::VerdictKind::{self, Crashed, Proved, Refuted, Tested, Unknown, Unsupported};
-use laneproof_campaign::{Checker, Compiler, Limits, Settings, Verdict, comment, comment_field};
+use laneproof_campaign::{Checker, Compiler, Limits, Settings, Step, Verdict, comment, comment_field};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use std::path::Path;
 
@@ -58,15 +58,14 @@ fn check(path: &Path, has_bug: bool) -> Result<Completion, Failed> {
         // The first function has the bug.
         for index in 0..if FAILURES.contains(&verdicts[0]) { 1 } else { batch.len().max(1) } {
             let checked = batch.check(index, &[])?;
-            let verdict = &checked.worst().verdict;
-            if let Verdict::Unsupported(reason) = verdict
-                && reason.contains("this CPU lacks")
-                && reason.contains("avx512")
-                && !has_avx512()
-            {
-                completion = Completion::ignored_with(reason);
-            } else if !verdicts.contains(&verdict.kind()) {
-                return Err(format!("@{} with {} is {verdict:?}", checked.name, command[0]).into());
+            let Step { verdict, notes, .. } = checked.worst();
+            // Without a run, nothing sees a fault in a pass after selection.
+            let reason = if let Verdict::Unsupported(reason) = verdict { Some(reason) } else { None };
+            let not_run = notes.iter().chain(reason).find(|it| it.contains("this CPU lacks") && it.contains("avx512"));
+            match not_run.filter(|_| !has_avx512() && verdict.class().is_none()) {
+                _ if verdicts.contains(&verdict.kind()) => {}
+                Some(reason) => completion = Completion::ignored_with(reason),
+                None => return Err(format!("@{} with {} is {verdict:?}", checked.name, command[0]).into()),
             }
         }
     }

@@ -80,7 +80,17 @@ pub(super) fn rows(table: &mut Table) {
     add(table, "mask_rndscalep", by_literal(1, rounding).merging(3, 2), forms);
     let forms = of_avx512("mask.rndscale.s?", &[128], &format!("T T T i8 i32=0..15 {NEAREST} -> T"));
     add(table, "mask_rndscales", by_literal(4, |code| rounding(code).on(&[1])).merging(3, 2).scalar(0), forms);
+    add(table, "mask_scalefp", scaled().merging(3, 2), of_avx512("mask.scalef.p?.#", &LENGTHS, "T T T M R -> T"));
+    add(table, "mask_scalefs", scaled().merging(3, 2).scalar(0), of_avx512("mask.scalef.s?", &[128], &masked_scalar));
     compares(table);
+}
+
+/// `a` times two to the floor of `b`. An infinite `b` wins over a quiet NaN.
+pub fn scaled() -> Meaning {
+    formula(
+        "k = select(fcmp.olt(b, 0.0), 0.0, b); s = select(and(is_fpclass(a, qnan), is_fpclass(b, inf)), k, fmul(a, k));
+         select(is_fpclass(b, nan|inf), s, ldexp(a, fptosi_sat.i32(floor(b))))",
+    )
 }
 
 fn compares(table: &mut Table) {

@@ -8,7 +8,7 @@ mod shuffles;
 
 pub use bits::ternary_logic;
 pub use conversions::to_integer;
-pub use floats::{alternating, classes, compare, rounding};
+pub use floats::{alternating, classes, compare, rounding, scaled};
 
 use super::{Meaning, Table, steps};
 use crate::Operand;

@@ -1,7 +1,7 @@
 //! Floating-point arithmetic, compares and conversions. The rounding mode is the default one.
 
 use super::{ALONE, Direction, Kind, PACKED, PS_PD, SCALARS, Table, by_immediate, row};
-use laneproof_ir::row::x86::{alternating, classes, compare, rounding, to_integer};
+use laneproof_ir::row::x86::{alternating, classes, compare, rounding, scaled, to_integer};
 use laneproof_ir::row::{Meaning, formula};
 
 pub(super) fn add(table: &mut Table) {
@@ -12,6 +12,7 @@ pub(super) fn add(table: &mut Table) {
         for (stem, op) in [("MIN*", "x86_fmin"), ("MINC*", "x86_fmin"), ("MAX*", "x86_fmax"), ("MAXC*", "x86_fmax")] {
             table.add(stem, suffixes, "T T > T", formula(format!("{op}(a, b)")));
         }
+        table.add("SCALEF*", suffixes, "T T > T", scaled());
         table.add("SQRT*", suffixes, "T > T", formula("sqrt(a)"));
         table.add("ROUND*", suffixes, "T imm > T", by_immediate(|code| Some(rounding(code))));
         table.add("RNDSCALE*", suffixes, "T imm > T", by_immediate(|code| (code < 16).then(|| rounding(code))));
