@@ -35,9 +35,10 @@ fn the_table_shows_where_each_rule_holds() {
     let (status, text, _) = Rules::new(&format!("{TRUNC}{LEGACY}")).run("verify rules.opt --target all");
     let table: Vec<_> =
         text.lines().rev().take(3).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-    assert_eq!(table[2], "rule x86_64 aarch64 aarch64_be gfx6 gfx7 gfx8 gfx9 gfx10 gfx11 gfx12 intel-gpu");
-    assert_eq!(table[1], format!("low lane proved proved refuted{}", " proved".repeat(8)));
-    assert_eq!(table[0], format!("legacy n/a n/a n/a proved proved{}", " n/a".repeat(6)));
+    let targets = "x86_64 aarch64 aarch64_be gfx6 gfx7 gfx8 gfx9 gfx10 gfx11 gfx12 intel-gpu";
+    assert_eq!(table[2], format!("rule {targets} riscv64 arm armeb powerpc64 powerpc64le"));
+    assert_eq!(table[1], format!("low lane proved proved refuted{} refuted refuted proved", " proved".repeat(10)));
+    assert_eq!(table[0], format!("legacy n/a n/a n/a proved proved{}", " n/a".repeat(11)));
     assert!(text.contains(": proved: W in {8, 16}; every mode"), "{text}");
     assert!(text.contains("note: it holds if this alone is assumed: little-endian"), "{text}");
     assert_eq!(status, 1);

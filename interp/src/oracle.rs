@@ -1,10 +1,12 @@
 //! Checks refinement on batches of concrete inputs, with no solver.
 
-use crate::engine::{After, Inputs, Picks, Problem, Sampler, Stance, Subject, Trouble};
+use crate::engine::{After, Exists, Inputs, Picks, Problem, Sampler, Stance, Subject, Trouble, callees, exists};
 use crate::input::locate;
+use crate::random::Random;
+use crate::run::if_defined;
 use crate::world::{Table, cell_of, dynamic_flags, parts};
-use crate::{Byte, Contested, Input, Mismatch, Object, Options, Value};
-use laneproof_ir::{Bits, Function, Lane, Result};
+use crate::{Contested, ExpectedCall, Input, Mismatch, Observation, Options, Value};
+use laneproof_ir::{Bits, Function, Lane, Op, Result};
 use laneproof_term::{Batch, Roles, Term};
 use std::collections::BTreeSet;
 
@@ -19,34 +21,6 @@ pub enum Outcome {
     Fails(Mismatch),
     /// Neither an explanation nor the lack of one was found.
     Undecided,
-}
-
-/// What compiled code returned, and left in each of the input's objects.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Observation {
-    pub lanes: Vec<Bits>,
-    pub objects: Vec<Vec<u8>>,
-}
-
-impl Observation {
-    pub(crate) fn memory(&self, objects: &[Object]) -> Vec<Object> {
-        let object = |(object, bytes): (&Object, &Vec<u8>)| {
-            Object::new(object.address, bytes.iter().map(|byte| Byte::Value(*byte)).collect())
-        };
-        objects.iter().zip(&self.objects).map(object).collect()
-    }
-
-    /// The addresses that held a plain value and now hold another.
-    pub(crate) fn changes<'a>(&'a self, objects: &'a [Object]) -> impl Iterator<Item = u64> + 'a {
-        objects.iter().zip(&self.objects).flat_map(|(object, bytes)| {
-            // A global's initializer is not known here, so what was not set there may have changed.
-            let changed = |(offset, now): &(u64, &u8)| match object.get(*offset) {
-                Some(byte) => matches!(byte, Byte::Value(was) if was != **now),
-                None => object.global.is_some() || **now != 0,
-            };
-            (0..).zip(bytes).filter(changed).map(|(offset, _)| object.address + offset)
-        })
-    }
 }
 
 /// For straight-line code, one formula that is built once passes nearly every input. The rest are judged one by one.
@@ -90,7 +64,11 @@ impl Oracle {
             problem => Some(problem?),
         };
         let contested = problem.iter().flat_map(Problem::contested).collect();
-        let formula = problem.filter(|_| is_straight_line).and_then(|problem| Formula::of(problem, after.is_none()));
+        // The formula has no variables but those of the arguments and their memory.
+        let has_more =
+            |it: &Function| it.body.iter().any(|inst| matches!(inst.op, Op::Address | Op::Alloca | Op::Call));
+        let is_plain = is_straight_line && !has_more(before) && !after.is_some_and(has_more);
+        let formula = problem.filter(|_| is_plain).and_then(|problem| Formula::of(problem, after.is_none()));
         Ok(Oracle { before: before.clone(), after: after.cloned(), options, formula, contested })
     }
 
@@ -110,10 +88,50 @@ impl Oracle {
     }
 
     /// Checks what compiled code did on each input. An input without an observation is vacuous or undecided.
-    /// Events are not compared.
+    /// Of the events, only calls are compared.
     pub fn check_observed(&mut self, inputs: &[Input], observations: &[Observation]) -> Vec<Outcome> {
         let rest = |index: usize| observations.get(index * ROWS..).unwrap_or_default();
         inputs.chunks(ROWS).enumerate().flat_map(|(index, inputs)| self.check_rows(inputs, rest(index))).collect()
+    }
+
+    /// How compiled code fails on an input on which nothing rounds. There the rewrite flags excuse nothing.
+    pub fn fails_without_rounding(&self, input: &Input, seen: &Observation) -> Option<Mismatch> {
+        match self.observing(input, Some(seen), Stance::WithoutRounding)?.judge() {
+            Outcome::Fails(mismatch) => Some(mismatch),
+            Outcome::Holds | Outcome::Vacuous | Outcome::Undecided => None,
+        }
+    }
+
+    /// Whether compiled code is wrong if it faults on `input`, whatever is unconfirmed or unknown.
+    pub fn forbids_a_fault(&self, input: &Input) -> bool {
+        self.observing(input, None, Stance::ForRefutation).is_some_and(|problem| {
+            let is_out = |excuse: &Term| matches!(exists(&problem.graph, *excuse), Exists::No);
+            problem.cuts == [Term::FALSE; 2] && problem.excuses.iter().all(is_out)
+        })
+    }
+
+    fn observing(&self, input: &Input, seen: Option<&Observation>, stance: Stance) -> Option<Problem> {
+        Problem::against(&self.before, &After::Observed(seen), &self.options, stance, Inputs::One(input)).ok()
+    }
+
+    /// For each input, the calls that compiled code is to make. `None` unless the before side is
+    /// [defined](Oracle::is_defined) on it, and real code can be given all that it asks for.
+    pub fn expected_calls(&mut self, inputs: &[Input]) -> Vec<Option<Vec<ExpectedCall>>> {
+        if self.formula.is_some() {
+            return self.is_defined(inputs).into_iter().map(|is_defined| is_defined.then(Vec::new)).collect();
+        }
+        let calls =
+            |input| if_defined(&self.before, input, &self.options, |machine| callees::expected(machine, input))?;
+        inputs.iter().map(calls).collect()
+    }
+
+    /// `input` with callees that write to the memory that they can reach.
+    pub fn with_writing_callees(&self, input: &Input, seed: u64) -> Input {
+        let mut changed = input.clone();
+        if_defined(&self.before, input, &self.options, |machine| {
+            callees::scribble(machine, &mut changed, &mut Random(seed))
+        });
+        changed
     }
 
     /// For each input, whether the before side is sure to end with no undefined behaviour on it.
@@ -186,16 +204,17 @@ impl Formula {
         self.sampler.fill(&self.problem.graph, &mut self.batch, Roles::AFTER);
         let is_loaded = self.run(before, inputs, observations);
         let (excused, holds) = (self.batch.words(self.excused), self.batch.words(self.holds));
-        let outcome = |(row, input): (usize, &Input)| {
-            let is_stored = |address| self.addresses.iter().any(|stored| self.batch.words(*stored)[row] == address);
-            let is_tidy = || observations.get(row).is_none_or(|seen| seen.changes(&input.objects).all(is_stored));
+        let outcome = |row: usize| {
+            let is_stored =
+                |address: &u64| self.addresses.iter().any(|stored| self.batch.words(*stored)[row] == *address);
+            let is_tidy = || observations.get(row).is_none_or(|seen| seen.changed.iter().all(is_stored));
             match is_loaded[row] {
                 true if excused[row] == 1 => Some(Outcome::Vacuous),
                 true if holds[row] == 1 && is_tidy() => Some(Outcome::Holds),
                 _ => None,
             }
         };
-        inputs.iter().enumerate().map(outcome).collect()
+        (0..inputs.len()).map(outcome).collect()
     }
 
     /// Evaluates the batch on the inputs, and returns which of them its variables can describe.

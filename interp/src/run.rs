@@ -181,8 +181,19 @@ pub(crate) fn is_safe(machine: &Machine) -> bool {
         && state.hazards.borrow().iter().all(|it| matches!(exists(g, it.happens(g)), Exists::No))
 }
 
-pub(crate) fn is_defined(function: &Function, input: &Input, options: &Options) -> bool {
+/// What `look` makes of a run that is sure to end with no undefined behaviour.
+pub(crate) fn if_defined<T>(
+    function: &Function,
+    input: &Input,
+    options: &Options,
+    look: impl FnOnce(&Machine) -> T,
+) -> Option<T> {
     let g = &Graph::new(true);
-    let Ok(world) = World::new(g, &[function], options, Stance::ForProof, Inputs::One(input)) else { return false };
-    evaluate(g, &world, function, Side::Before, options).is_ok_and(|run| is_safe(&run.machine))
+    let world = World::new(g, &[function], options, Stance::ForProof, Inputs::One(input)).ok()?;
+    let run = evaluate(g, &world, function, Side::Before, options).ok()?;
+    is_safe(&run.machine).then(|| look(&run.machine))
+}
+
+pub(crate) fn is_defined(function: &Function, input: &Input, options: &Options) -> bool {
+    if_defined(function, input, options, |_| ()).is_some()
 }

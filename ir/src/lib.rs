@@ -60,4 +60,5 @@ pub use mode::{DenormalMode, Denormals, FpMode, ModeBit};
 pub use op::{Effect, Family, Freedom, Lanes, Op, Owner, Places, Spelling, Wrapped, Wrapper, family};
 pub use symbol::{CallSite, Callee, Initializer, Linkage, Symbol, Symbols, Variable};
 pub use target::{Isa, MinMaxFlush, NanRule, Overlap, Target, Tininess};
+pub use triple::family as architecture_family;
 pub use types::{Scalar, Type};

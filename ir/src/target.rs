@@ -43,6 +43,10 @@ pub enum Isa {
     AArch64,
     Amdgpu,
     IntelGpu,
+    I386,
+    Arm,
+    RiscV,
+    PowerPc,
 }
 
 /// Whether an object can be reached from two address spaces.
@@ -62,7 +66,11 @@ pub enum NanRule {
     FirstOperand,
     /// The first signaling NaN, else the first NaN, quieted; else the positive default NaN.
     SignalingFirst,
-    /// Quiet in IEEE mode; the rest is unconfirmed.
+    /// The first NaN operand, quieted, with an addend before the second factor; else the positive default NaN.
+    FirstOrPositive,
+    /// Always the positive default NaN.
+    Canonical,
+    /// Quiet in IEEE mode, or always where there is no such bit; the rest is unconfirmed.
     QuietInIeeeMode,
     Unconfirmed,
 }
@@ -141,6 +149,70 @@ const AARCH64: Target = Target {
     owners: &[Owner::AArch64, Owner::AmdgpuAndAArch64],
 };
 
+/// With SSE2, so that x87's wider arithmetic plays no part.
+const I686: Target = Target { name: "i686", isa: Isa::I386, ..X86_64 };
+
+/// VFP picks a NaN as AArch64 does, NEON always gives the default one, and the compiler picks the unit. Up to ARMv7,
+/// min, max and rounding are library calls.
+const ARM: Target = Target {
+    name: "arm",
+    isa: Isa::Arm,
+    nans: NanRule::QuietInIeeeMode,
+    selects_min_max: true,
+    expanded: &[DOUBLE_TO_HALF, HALF_ROUNDING, SINGLE_ROUNDING, DOUBLE_ROUNDING],
+    owners: &[],
+    ..AARCH64
+};
+
+/// With F and D. No mode flushes, and without Zfa rounding passes a NaN through.
+const RISCV64: Target = Target {
+    name: "riscv64",
+    isa: Isa::RiscV,
+    cpus: &[],
+    generation: None,
+    big_endian: false,
+    nans: NanRule::Canonical,
+    tininess: Tininess::AfterRounding,
+    min_max_flush: MinMaxFlush::Never,
+    vector_true_is_all_ones: Some(false),
+    converts_half_unflushed: true,
+    selects_min_max: false,
+    min_max_signals: false,
+    scales_in_software: true,
+    spaces: &[],
+    expanded: &[DOUBLE_TO_HALF, HALF_ROUNDING, SINGLE_ROUNDING, DOUBLE_ROUNDING],
+    modes: &[],
+    owners: &[],
+};
+
+/// A `float` lies in its register as a `double`, so widening it is no instruction. AltiVec's non-Java mode, which
+/// flushes vectors alone, is taken to be off.
+const POWERPC64: Target = Target {
+    name: "powerpc64",
+    isa: Isa::PowerPc,
+    cpus: &[],
+    generation: None,
+    big_endian: true,
+    nans: NanRule::FirstOrPositive,
+    tininess: Tininess::BeforeRounding,
+    min_max_flush: MinMaxFlush::Never,
+    vector_true_is_all_ones: Some(true),
+    converts_half_unflushed: true,
+    selects_min_max: true,
+    min_max_signals: true,
+    scales_in_software: true,
+    spaces: &[],
+    expanded: &[
+        (&[Op::FPExt], Format::Single, Format::Double),
+        DOUBLE_TO_HALF,
+        HALF_ROUNDING,
+        SINGLE_ROUNDING,
+        DOUBLE_ROUNDING,
+    ],
+    modes: &[],
+    owners: &[],
+};
+
 /// Flat, global and constant pointers share their addresses. Region, local and private memory are each apart.
 const AMDGPU_SPACES: &[(u32, u32, Overlap)] = {
     use Overlap::*;
@@ -179,10 +251,10 @@ const AMDGPU_MODES: &[ModeBit] = &amdgpu_modes(F64_F16);
 const MODES_WITHOUT_HALF: &[ModeBit] = &amdgpu_modes(&[Format::Double]);
 
 const DOUBLE_TO_HALF: (&[Op], Format, Format) = (&[Op::FPTrunc], Format::Double, Format::Half);
-const DOUBLE_ROUNDING: (&[Op], Format, Format) = {
-    use Op::*;
-    (&[FTrunc, Floor, Ceil, Round, RoundEven, Rint, NearbyInt], Format::Double, Format::Double)
-};
+const ROUNDING: &[Op] = &[Op::FTrunc, Op::Floor, Op::Ceil, Op::Round, Op::RoundEven, Op::Rint, Op::NearbyInt];
+const HALF_ROUNDING: (&[Op], Format, Format) = (ROUNDING, Format::Half, Format::Half);
+const SINGLE_ROUNDING: (&[Op], Format, Format) = (ROUNDING, Format::Single, Format::Single);
+const DOUBLE_ROUNDING: (&[Op], Format, Format) = (ROUNDING, Format::Double, Format::Double);
 
 const AMDGCN: Target = Target {
     name: "amdgcn",
@@ -270,7 +342,16 @@ impl Target {
         gfx("amdgcn:gfx11", 11, &[]),
         gfx("amdgcn:gfx12", 12, &[]),
         INTEL_GPU,
+        RISCV64,
+        ARM,
+        Target { name: "armeb", big_endian: true, ..ARM },
+        POWERPC64,
+        Target { name: "powerpc64le", big_endian: false, ..POWERPC64 },
     ];
+
+    /// The targets that compute as a 64-bit one of [`Target::ALL`] does, with narrower pointers.
+    pub const NARROWER: &[Target] =
+        &[I686, Target { name: "riscv32", ..RISCV64 }, Target { name: "powerpc", ..POWERPC64 }];
 
     /// The targets that came after LLVM 22. They can be named, but `--target all` leaves them out.
     pub const NEWER: &[Target] = &[GFX1170];
@@ -278,8 +359,8 @@ impl Target {
     /// Reads `ARCH` or `ARCH:CPU`. A bare `amdgcn` has every generation's operations, and behaves as gfx9.
     pub fn parse(text: &str) -> std::result::Result<&'static Target, String> {
         let (arch, cpu) = text.split_once(':').unwrap_or((text, ""));
-        let mut candidates =
-            Self::NEWER.iter().chain(Self::ALL).chain([&AMDGCN]).filter(|target| target.arch() == arch).peekable();
+        let known = Self::NEWER.iter().chain(Self::ALL).chain(Self::NARROWER).chain([&AMDGCN]);
+        let mut candidates = known.filter(|target| target.arch() == arch).peekable();
         candidates.peek().ok_or_else(|| format!("unknown target `{arch}`; `laneproof targets` lists them"))?;
         let names_it = |target: &&Target| match target.generation {
             Some(_) if Self::NEWER.contains(target) => target.cpus.contains(&cpu),

@@ -19,7 +19,7 @@ impl Args {
         let generic = of(&|owner| owner == Owner::Any);
         let listed =
             |names: &[&str]| Vec::from_iter(names.chunks(8).map(|it| format!("  operations: {}", it.join(" "))));
-        for target in Target::ALL.iter().chain(Target::NEWER) {
+        for target in Target::ALL.iter().chain(Target::NARROWER).chain(Target::NEWER) {
             let operations = of(&|owner| owner != Owner::Any && target.owns(owner));
             let modes = target.modes.iter().map(|bit| (bit.name, bit.meaning, bit.is_on(&FpMode::default())));
             if self.format == Format::Json {

@@ -131,8 +131,7 @@ fn a_compiler_flag_yields_to_the_attribute_that_it_would_set() {
 fn what_a_compiler_reads_otherwise_than_we_would_is_unsupported() {
     let copy = |ty: &str, attribute: &str| format!("define {ty} @f({ty} %x) {attribute} {{\nret {ty} %x\n}}");
     for (text, compiler, reason) in [
-        (copy("i8", "vscale_range(2,2)"), "llc-22 -mtriple=aarch64 -mattr=+sve", "SVE"),
-        (copy("i8", ""), "llc-22 -mtriple=aarch64 -mattr=+sve -aarch64-sve-vector-bits-min=1024", "SVE"),
+        (copy("i8", "vscale_range(32,32)"), "llc-22 -mtriple=riscv64 -mattr=+v", "qemu lacks"),
         (copy("bfloat", ""), "llc-16 -mtriple=amdgcn-- -mcpu=gfx900", "bfloat"),
         (copy("i1", "").replace("define", "define amdgpu_gfx"), "llc-22 -mtriple=amdgcn-- -mcpu=gfx900", "amdgpu_gfx"),
         (format!("target datalayout = \"e\"\n{}", copy("i8", "")), "opt-22 -mtriple=aarch64_be -O1", "byte order"),

@@ -12,8 +12,7 @@ module asm "_start: bl laneproof.main"
 @call.sigaction = internal constant i64 134
 @call.mmap = internal constant i64 222
 
-define internal i64 @system(i64* %call, i64 %a, i64 %b, i64 %c, i64 %d) {
-  %number = load i64, i64* %call
+define internal i64 @system(i64 %number, i64 %a, i64 %b, i64 %c, i64 %d) {
   %result = call i64 asm sideeffect "svc #0", "={x0},{x8},{x0},{x1},{x2},{x3},{x4},{x5},~{memory}"
       (i64 %number, i64 %a, i64 %b, i64 %c, i64 %d, i64 -1, i64 0)
   ret i64 %result

@@ -1,17 +1,24 @@
-//! What it takes to run a back end's code, as a 64-bit Linux program.
+//! What it takes to run a back end's code, as a Linux program.
 
 use laneproof_ir::{DenormalMode, Denormals, Format, Function};
 
 pub(crate) struct Machine {
-    /// For the runtime and the probes, which are built without the user's flags.
+    /// A triple of its own whose code runs as it is.
     pub triple: &'static str,
     pub big_endian: bool,
-    /// A command, to which the program is added. It reports each instruction that it lacks.
-    pub emulator: &'static [&'static str],
+    pub pointer_bits: u32,
+    /// It reports each instruction that it lacks.
+    pub emulator: Emulator,
     /// `Some` if the code runs on this CPU, with no emulator.
     pub host: Option<Host>,
     /// IR that defines `_start`, the numbers of system calls, `@system`, `@set_thread_pointer` and `@set_mode`.
     pub start_up: &'static str,
+    /// What must change, given the triple and `-target-abi`, for the code to run on Linux.
+    pub porting: fn(&str, Option<&str>) -> Porting,
+    pub runtime: fn(&Built) -> Runtime,
+    pub linker_flags: &'static [&'static str],
+    /// The keyword for the calling convention of C on Linux, whatever the triple.
+    pub linux_convention: &'static str,
     /// The calling conventions that an ordinary function can call, besides those of every back end.
     pub conventions: &'static [&'static str],
     /// Whether these bytes start with an instruction that is illegal on every CPU, as a compiler writes for a trap.
@@ -29,6 +36,107 @@ impl Machine {
     }
 }
 
+pub(crate) struct Emulator {
+    /// One of the package `qemu-user`.
+    pub program: &'static str,
+    /// What `-cpu` takes. Releases of qemu name their CPUs differently, so the first that starts is used.
+    pub cpus: &'static [&'static str],
+}
+
+pub(crate) enum Porting {
+    Nothing,
+    /// The code is compiled again with this flag, and a note says so.
+    With {
+        flag: &'static str,
+        value: String,
+        note: &'static str,
+    },
+    Impossible,
+}
+
+/// The systems whose objects or calling conventions are not those of Linux.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum System {
+    LikeLinux,
+    Darwin,
+    Windows,
+    Other,
+}
+
+impl System {
+    pub fn of(triple: &str) -> System {
+        let has =
+            |names: &[&str]| triple.split('-').skip(1).any(|part| names.iter().any(|name| part.starts_with(name)));
+        match () {
+            () if has(&["aix", "uefi", "gnux32", "muslx32", "ilp32", "gnu_ilp32"]) => System::Other,
+            () if has(&["windows", "win32", "mingw", "cygwin"]) => System::Windows,
+            () if has(&["apple", "darwin", "macos", "ios", "tvos", "watchos", "macho"]) => System::Darwin,
+            () => System::LikeLinux,
+        }
+    }
+}
+
+pub(super) fn linux_only(triple: &str, _abi: Option<&str>) -> Porting {
+    if System::of(triple) == System::LikeLinux { Porting::Nothing } else { Porting::Impossible }
+}
+
+/// LLVM keeps a system's calling convention when a triple asks for another object format.
+pub(super) fn as_elf(triple: &str, _abi: Option<&str>) -> Porting {
+    let note = match System::of(triple) {
+        System::LikeLinux => return Porting::Nothing,
+        System::Other => return Porting::Impossible,
+        System::Darwin => "it was compiled again and run as ELF, with Darwin's calling convention",
+        System::Windows => "it was compiled again and run as ELF, with Windows' calling convention",
+    };
+    let parts = triple.split('-').filter(|part| !["macho", "coff", "elf", ""].contains(part));
+    Porting::With { flag: "mtriple", value: parts.chain(["elf"]).collect::<Vec<_>>().join("-"), note }
+}
+
+/// How the code under test was built.
+pub(crate) struct Built<'a> {
+    pub triple: &'a str,
+    pub release: u32,
+    /// Of `-target-abi` and `-float-abi`.
+    pub target_abi: Option<&'a str>,
+    pub float_abi: Option<&'a str>,
+    /// From the header of the object.
+    pub elf_flags: u32,
+}
+
+/// The runtime that such code can call.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Runtime {
+    /// For `llc`. They give it floating point and division in hardware, whatever the code under test has.
+    pub flags: Vec<String>,
+    /// The keyword for the calling convention of the C library.
+    pub convention: &'static str,
+    pub halves: Halves,
+    pub helpers: &'static [Helpers],
+    /// A feature without which floating-point values travel otherwise than the runtime takes them.
+    pub float_registers: Option<&'static str>,
+    /// Whether a scalar among variable arguments lies where a named one would.
+    pub has_plain_varargs: bool,
+}
+
+/// How a `half` travels to and from the routines that convert it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Halves {
+    AsArguments,
+    /// With the keyword of the routines' calling convention.
+    AsIntegers(&'static str),
+}
+
+/// Routines that a compiler calls in place of an instruction.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Helpers {
+    /// For `i128`.
+    Wide,
+    /// Floating point, multiplication and division for a CPU without them.
+    Arithmetic,
+    /// The names of those in ARM's run-time ABI.
+    Aeabi,
+}
+
 /// The CPU that laneproof runs on.
 pub(crate) struct Host {
     /// The features with a probe that it lacks.
@@ -37,21 +145,28 @@ pub(crate) struct Host {
     pub misread: &'static [&'static str],
 }
 
-/// The one vector length that the code is run with.
+/// Vectors whose length the CPU chooses.
 pub(crate) struct ScalableVectors {
     pub name: &'static str,
-    pub bits: u64,
-    pub bits_per_vscale: u64,
+    /// With this feature, code for fixed vectors uses them too.
+    pub feature: &'static str,
+    pub bits_per_vscale: u32,
+    /// Those that the emulator has.
+    pub vscales: &'static [u32],
+    /// What `-cpu` takes besides, for this many bits.
+    pub cpu_option: fn(u32) -> String,
     /// The flags of `llc` that promise the least and the most bits.
     pub flags: [&'static str; 2],
+    /// The least bits that a list of features promises, or the assembly for a CPU; 0 for no promise.
+    pub promised_bits: fn(&str) -> u32,
 }
 
 pub(crate) struct Features {
     pub probes: fn() -> Vec<Probe>,
     /// The intrinsics that the probes call.
     pub declarations: &'static str,
-    /// The runtime takes floating-point values in the registers of this one.
-    pub float_registers: &'static str,
+    /// Whether a function's own features choose its ABI, unless one is named.
+    pub choose_the_abi: bool,
     /// With this one, the control register can flush a `half`.
     pub flushes_half: Option<&'static str>,
     /// Those that change neither how code is called nor what it needs, as [`crate::native::unknowns`] lists them.
@@ -101,6 +216,14 @@ impl Flush {
         Some(Flush { inputs: flushes(mode.input)?, outputs: flushes(mode.output)? })
     }
 }
+
+/// For hardware that never flushes.
+pub(super) fn without_modes(function: &Function, dynamic: Denormals) -> Option<u64> {
+    let flush = Flush::of(function, &Format::ALL, dynamic)?;
+    (!flush.inputs && !flush.outputs && !function.mode.default_nan).then_some(0)
+}
+
+pub(super) const FMUL: &str = "%r = fmul T %a, %b";
 
 pub(super) fn bit_if(is_on: bool, bit: u64) -> u64 {
     if is_on { bit } else { 0 }

@@ -3,15 +3,18 @@
 
 mod aarch64;
 mod amdgpu;
+mod arm;
 mod machine;
+mod powerpc;
+mod riscv;
 mod x86_64;
 
 use laneproof_generator::Settings;
-use laneproof_ir::{Function, Target};
-pub(crate) use machine::{Machine, Probe, ScalableVectors};
+use laneproof_ir::{Function, Target, architecture_family};
+pub(crate) use machine::{Built, Halves, Helpers, Machine, Porting, Probe, Runtime};
 
 pub(crate) struct BackEnd {
-    /// The first part of its triples.
+    /// The first part of its triples, without a version.
     pub arch: &'static str,
     /// What else a triple or `-march` may call it.
     pub aliases: &'static [&'static str],
@@ -41,12 +44,26 @@ pub(crate) struct Selection {
 }
 
 impl BackEnd {
-    pub const ALL: &[&BackEnd] = &[&x86_64::X86_64, &aarch64::LITTLE_ENDIAN, &aarch64::BIG_ENDIAN, &amdgpu::AMDGCN];
+    pub const ALL: &[&BackEnd] = &[
+        &x86_64::X86_64,
+        &x86_64::I686,
+        &aarch64::LITTLE_ENDIAN,
+        &aarch64::BIG_ENDIAN,
+        &amdgpu::AMDGCN,
+        &arm::LITTLE_ENDIAN,
+        &arm::BIG_ENDIAN,
+        &riscv::RISCV64,
+        &riscv::RISCV32,
+        &powerpc::BIG_ENDIAN,
+        &powerpc::LITTLE_ENDIAN,
+        &powerpc::POWERPC32,
+    ];
 
     /// An error names what is unknown.
     pub fn of(triple: &str) -> Result<&'static BackEnd, String> {
         let arch = triple.split('-').next().unwrap_or_default();
-        BackEnd::ALL.iter().copied().find(|back_end| back_end.arch == arch).ok_or_else(|| format!("the target {arch}"))
+        let named = BackEnd::ALL.iter().copied().find(|back_end| back_end.arch == architecture_family(arch));
+        named.or_else(|| BackEnd::with_alias(arch)).ok_or_else(|| format!("the target {arch}"))
     }
 
     pub fn with_alias(name: &str) -> Option<&'static BackEnd> {

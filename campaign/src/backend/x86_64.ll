@@ -10,11 +10,9 @@ module asm "_start: and $-64, %rsp; call laneproof.main"
 @call.sigaction = internal constant i64 13
 @call.setitimer = internal constant i64 38
 @call.sigaltstack = internal constant i64 131
-@call.arch_prctl = internal constant i64 158
 @call.exit = internal constant i64 231
 
-define internal i64 @system(i64* %call, i64 %a, i64 %b, i64 %c, i64 %d) {
-  %number = load i64, i64* %call
+define internal i64 @system(i64 %number, i64 %a, i64 %b, i64 %c, i64 %d) {
   %result = call i64 asm sideeffect "syscall",
       "={rax},{rax},{rdi},{rsi},{rdx},{r10},{r8},{r9},~{rcx},~{r11},~{memory}"
       (i64 %number, i64 %a, i64 %b, i64 %c, i64 %d, i64 -1, i64 0)
@@ -22,8 +20,8 @@ define internal i64 @system(i64* %call, i64 %a, i64 %b, i64 %c, i64 %d) {
 }
 
 define internal void @set_thread_pointer(i64 %address) {
-  ; ARCH_SET_FS
-  call i64 @system(i64* @call.arch_prctl, i64 4098, i64 %address, i64 0, i64 0)
+  ; arch_prctl with ARCH_SET_FS
+  call i64 @system(i64 158, i64 4098, i64 %address, i64 0, i64 0)
   ret void
 }
 

@@ -1,6 +1,6 @@
-//! x86_64, whose code runs on this CPU where that is one.
+//! x86_64, whose code runs on this CPU where that is one, and 32-bit x86, whose code runs under qemu.
 
-use super::machine::{Features, Flush, Host, Machine, Probe, bit_if, probe};
+use super::machine::*;
 use super::{BackEnd, FinalCheck};
 use laneproof_ir::{Denormals, Format, Function, Target};
 use std::sync::LazyLock;
@@ -11,26 +11,81 @@ pub(super) const X86_64: BackEnd = BackEnd {
     target: |_, _| Target::parse("x86_64"),
     has_generic_stages: false,
     obstacle: |_, _| None,
+    final_check: FinalCheck::Run(MACHINE),
+};
+
+pub(super) const I686: BackEnd = BackEnd {
+    arch: "i686",
+    aliases: &["i386", "i486", "i586"],
+    target: |_, _| Target::parse("i686"),
+    has_generic_stages: false,
+    obstacle: |_, _| None,
     final_check: FinalCheck::Run(Machine {
-        triple: "x86_64-linux-gnu",
-        big_endian: false,
-        emulator: &["qemu-x86_64", "-cpu", "max"],
-        host: if IS_HOST { Some(Host { lacking, misread: &["lzcnt", "bmi"] }) } else { None },
-        start_up: include_str!("x86_64.ll"),
-        // It takes the last for the convention of C.
-        conventions: &["x86_vectorcallcc", "x86_regcallcc", "win64cc", "aarch64_vector_pcs"],
-        is_trap: |code| matches!(code, [0x0f, 0x0b | 0xb9, ..] | [0x67, 0x0f, 0xb9, ..]),
-        control_register: mxcsr,
-        scalable_vectors: None,
-        features: Features {
-            probes: || PROBES.iter().map(|(_, probe)| *probe).collect(),
-            declarations: DECLARATIONS,
-            float_registers: "sse2",
-            flushes_half: None,
-            harmless: include_str!("x86_64-features.txt"),
+        triple: "i686-linux-gnu",
+        pointer_bits: 32,
+        emulator: Emulator { program: "qemu-i386", cpus: &["max"] },
+        host: None,
+        start_up: include_str!("i686.ll"),
+        porting: linux_only,
+        runtime: |_| Runtime {
+            flags: vec!["-mtriple=i686-linux-gnu".into(), "-mattr=+sse2".into()],
+            convention: "",
+            halves: Halves::AsArguments,
+            helpers: &[Helpers::Wide, Helpers::Arithmetic],
+            float_registers: Some("sse2"),
+            has_plain_varargs: true,
         },
+        linux_convention: "",
+        conventions: &["x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_regcallcc"],
+        ..MACHINE
     }),
 };
+
+const MACHINE: Machine = Machine {
+    triple: "x86_64-linux-gnu",
+    big_endian: false,
+    pointer_bits: 64,
+    emulator: Emulator { program: "qemu-x86_64", cpus: &["max"] },
+    host: if IS_HOST { Some(Host { lacking, misread: &["lzcnt", "bmi"] }) } else { None },
+    start_up: include_str!("x86_64.ll"),
+    porting: as_elf,
+    runtime,
+    linker_flags: &[],
+    linux_convention: "x86_64_sysvcc",
+    // It takes the last for the convention of C.
+    conventions: &[
+        "x86_vectorcallcc",
+        "x86_regcallcc",
+        "x86_64_sysvcc",
+        "win64cc",
+        "preserve_mostcc",
+        "swiftcc",
+        "aarch64_vector_pcs",
+    ],
+    is_trap: |code| matches!(code, [0x0f, 0x0b | 0xb9, ..] | [0x67, 0x0f, 0xb9, ..]),
+    control_register: mxcsr,
+    scalable_vectors: None,
+    features: Features {
+        probes: || PROBES.iter().map(|(_, probe)| *probe).collect(),
+        declarations: DECLARATIONS,
+        choose_the_abi: false,
+        flushes_half: None,
+        harmless: include_str!("x86_64-features.txt"),
+    },
+};
+
+fn runtime(built: &Built) -> Runtime {
+    let system = System::of(built.triple);
+    Runtime {
+        flags: vec!["-mtriple=x86_64-linux-gnu".into()],
+        convention: if system == System::Windows { "win64cc" } else { "" },
+        halves: if system == System::Darwin { Halves::AsIntegers("") } else { Halves::AsArguments },
+        // Windows passes an `i128` to these in a way that no signature describes.
+        helpers: if system == System::Windows { &[] } else { &[Helpers::Wide] },
+        float_registers: Some("sse2"),
+        has_plain_varargs: true,
+    }
+}
 
 const IS_HOST: bool = cfg!(all(target_arch = "x86_64", target_os = "linux"));
 
@@ -42,7 +97,6 @@ fn mxcsr(function: &Function, dynamic: Denormals) -> Option<u64> {
     (!function.mode.default_nan).then_some(EXCEPTIONS_MASKED | bit_if(flush.inputs, DAZ) | bit_if(flush.outputs, FTZ))
 }
 
-const FMUL: &str = "%r = fmul T %a, %b";
 const MUL: &str = "%r = mul T %a, %b";
 const REVERSE: &str = "%r = call T @llvm.bitreverse.v16i8(T %a)";
 const FMA: &str = "%r = call T @llvm.fma.f32(T %a, T %b, T %b)";

@@ -4,7 +4,7 @@ use super::route::{End, Route, STOP_FLAGS};
 use super::{Checker, Verdict};
 use crate::backend::Machine;
 use crate::compiler::{Attempt, Platform, Trouble};
-use crate::native::{self, Program, Style, Unit};
+use crate::native::{self, Model, Names, Program, Style, Toolchain, Unit, unknowns};
 use crate::source::ModuleText;
 use laneproof_ir::{Function, Module, Target, ll};
 use laneproof_mir as mir;
@@ -39,7 +39,11 @@ pub(super) enum Work {
 /// The machine code of consecutive functions.
 pub(super) struct Code {
     pub machine: &'static Machine,
-    pub object: Vec<u8>,
+    /// The one that the user's flags give.
+    pub triple: String,
+    pub unit: Unit,
+    /// For each row of the program; `None` for a function that cannot be run.
+    pub models: Vec<Option<Model>>,
     pub program: Program,
 }
 
@@ -172,30 +176,39 @@ impl Builder<'_> {
     }
 
     fn runs(&self, range: Range<usize>, text: &str, machine: &'static Machine) -> Attempt<Vec<Task>> {
-        let compiler = &self.checker.compiler;
-        let object = attempt!(self.checker.call(&[], &["-filetype=obj"], text, range.len()));
-        let runnable = |index| {
-            let function = self.source.function(index).ok_or_else(String::new)?;
-            native::obstacle(machine, compiler, function).map_or(Ok(function), Err)
+        let (compiler, triple) = (&self.checker.compiler, self.platform.triple.clone().unwrap_or_default());
+        let toolchain = Toolchain::new(machine, compiler, &triple).expect("the route is open");
+        let (mut object, names) =
+            (attempt!(self.checker.call(&[], &["-filetype=obj"], text, range.len())), Names::of(text));
+        let runnable = names.applied(text);
+        if toolchain.note().is_some() || runnable != text {
+            // Only a crash on the user's own text and flags is a finding.
+            let trouble =
+                |it: Trouble| Trouble::Unrunnable(format!("it cannot be compiled to run here: {}", it.message()));
+            let again = toolchain.call(&[], &["-filetype=obj"], &runnable, range.len());
+            object = attempt!(again.map(|made| made.map_err(trouble)));
+        }
+        let abi = unknowns::stated_abi(text)
+            .map(|abi| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 1, !\"target-abi\", !{abi}}}\n"));
+        let unit = Unit { runtime: toolchain.runtime(&object), object, names, module_flags: abi.unwrap_or_default() };
+        let model = |index| {
+            let model = Model::of(self.source.function(index).ok_or_else(String::new)?, compiler);
+            native::obstacle(&toolchain, &unit.runtime, &model.function).map_or(Ok(model), Err)
         };
-        let functions: Vec<Result<&Function, String>> = range.map(runnable).collect();
-        let rows: Vec<Option<&Function>> = functions.iter().map(|function| function.as_ref().ok().copied()).collect();
+        let models: Vec<Result<Model, String>> = range.map(model).collect();
+        let obstacles: Vec<Option<String>> = models.iter().map(|model| model.as_ref().err().cloned()).collect();
+        let models: Vec<Option<Model>> = models.into_iter().map(Result::ok).collect();
+        let rows: Vec<Option<&Function>> = models.iter().map(|model| model.as_ref().map(|it| &it.function)).collect();
         let mut code = None;
         if rows.iter().any(Option::is_some) {
-            let unit = Unit {
-                machine,
-                triple: self.platform.triple.as_deref().unwrap_or_default(),
-                object: &object,
-                functions: &rows,
-            };
-            let program = attempt!(self.checker.linker.link(compiler, &unit, Style::Quick));
-            code = Some(Arc::new(Code { machine, object, program }));
+            let program = attempt!(self.checker.linker.link(&toolchain, &unit, &rows, Style::Quick));
+            code = Some(Arc::new(Code { machine, triple, unit, models, program }));
         }
-        let task = |(row, function): (usize, Result<_, String>)| match (function, &code) {
-            (Ok(_), Some(code)) => Task { stage: MACHINE_CODE.into(), work: Work::Run { code: code.clone(), row } },
-            (function, _) => settled(MACHINE_CODE, Verdict::Unsupported(function.err().unwrap_or_default())),
+        let task = |(row, obstacle): (usize, Option<String>)| match (obstacle, &code) {
+            (None, Some(code)) => Task { stage: MACHINE_CODE.into(), work: Work::Run { code: code.clone(), row } },
+            (obstacle, _) => settled(MACHINE_CODE, Verdict::Unsupported(obstacle.unwrap_or_default())),
         };
-        Ok(Ok(functions.into_iter().enumerate().map(task).collect()))
+        Ok(Ok(obstacles.into_iter().enumerate().map(task).collect()))
     }
 }
 

@@ -48,7 +48,7 @@ impl Batch<'_> {
         // The same assembly may be encoded in another way.
         for ((listing, tasks), name) in listings.iter_mut().zip(&self.tasks).zip(names) {
             if let Some(Work::Run { code, .. }) = tasks.last().map(|task| &task.work) {
-                let bytes = encoding(&code.object, &symbol(name));
+                let bytes = encoding(&code.unit.object, &code.unit.names.in_module(name));
                 *listing = listing.take().zip(bytes).map(|(text, bytes)| format!("{text}{bytes:x?}"));
             }
         }
@@ -59,7 +59,9 @@ impl Batch<'_> {
 fn encoding<'o>(object: &'o [u8], name: &[u8]) -> Option<&'o [u8]> {
     let file = object::File::parse(object).ok()?;
     let symbol = file.symbols().find(|symbol| symbol.name_bytes() == Ok(name))?;
-    file.section_by_index(symbol.section_index()?).ok()?.data_range(symbol.address(), symbol.size()).ok()?
+    // The address of a Thumb function is odd.
+    let start = symbol.address() & !u64::from(file.architecture() == object::Architecture::Arm);
+    file.section_by_index(symbol.section_index()?).ok()?.data_range(start, symbol.size()).ok()?
 }
 
 fn definitions(output: &str, context: &Context) -> FxHashMap<Vec<u8>, String> {
@@ -85,7 +87,7 @@ fn assembly(output: &str) -> (FxHashMap<Vec<u8>, String>, String) {
 /// A line of assembly without its comment, unless it only describes the code.
 fn instruction(line: &str) -> Option<&str> {
     // A marker may stand in a string.
-    let markers: &[&str] = if line.contains('"') { &[] } else { &["# ", "// "] };
+    let markers: &[&str] = if line.contains('"') { &[] } else { &["# ", "// ", "@ ", "; "] };
     let code = markers.iter().fold(line, |line, marker| line.split(marker).next().unwrap_or_default()).trim();
     // Releases pad with different bytes.
     let code = if code.starts_with(".p2align") { code.split(',').next()? } else { code };

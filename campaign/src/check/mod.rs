@@ -4,6 +4,7 @@ mod baseline;
 mod build;
 mod changes;
 mod class;
+mod draws;
 mod execute;
 mod listing;
 mod other_causes;
@@ -12,6 +13,7 @@ mod prove;
 mod reading;
 mod route;
 mod selected;
+mod session;
 mod source_file;
 mod transfer;
 mod verdict;
@@ -336,12 +338,10 @@ impl Batch<'_> {
                     )
                 }
                 Work::Run { code, row } => {
-                    let triple = self.platform.triple.as_deref().unwrap_or_default();
                     let hints: Vec<Input> = hints.iter().cloned().chain(witnesses(&steps)).collect();
-                    let verdict =
-                        execute::Execution { checker, options: &options, function: &function, code, row: *row, triple }
-                            .check(&hints, &mut notes)?;
-                    self.unless_otherwise_explained(index, &function, code.machine, verdict)?
+                    let execution = execute::Execution::new(checker, &options, code, *row);
+                    let verdict = execution.check(&hints, &mut notes, &mut coverage)?;
+                    self.unless_otherwise_explained(index, &execution, verdict)?
                 }
             };
             let seconds = start.elapsed().as_secs_f64() + self.seconds / tasks.len() as f64;

@@ -1,29 +1,22 @@
 //! A run that fails blames the compiler only if the code was called as it expects, and had all that it needs.
 
+use super::execute::Execution;
 use super::{Batch, Verdict};
-use crate::backend::Machine;
 use crate::error::Result;
 use crate::native::unknowns;
-use laneproof_ir::Function;
 
 impl Batch<'_> {
     /// `verdict` on a run of the function at `index`, unless that is a failure which something unknown may have caused.
     pub(super) fn unless_otherwise_explained(
         &self,
         index: usize,
-        function: &Function,
-        machine: &'static Machine,
+        execution: &Execution,
         verdict: Verdict,
     ) -> Result<Verdict> {
         let Verdict::Refuted(failure) = &verdict else { return Ok(verdict) };
         let (compiler, file) = (&self.checker.compiler, self.source.alone(index));
-        let mut unknown = unknowns::in_text(function, self.source.definition(index), &file);
-        unknown.extend(unknowns::in_target(
-            machine,
-            self.platform.triple.as_deref().unwrap_or_default(),
-            compiler,
-            function,
-        )?);
+        let mut unknown = unknowns::in_text(execution.code.machine, &file);
+        unknown.extend(unknowns::in_target(&execution.toolchain(), &execution.model.linked, &file)?);
         // A flag that leaves the object as it is needs no list.
         let object = |except: &[&str]| self.checker.call(except, &["-filetype=obj"], &file, 1).map(|made| made.ok());
         let flags = unknowns::flags(compiler);

@@ -2,10 +2,11 @@
 //! nothing is confirmed, so what comes of it must go through [`Batch::check`] before it is shown.
 
 use super::build::Work;
-use super::execute::{Execution, Tally};
+use super::execute::Execution;
+use super::session::{Session, Tally};
 use super::{Batch, Step, class, transfer_input};
 use crate::error::Result;
-use crate::native::{self, Edge};
+use crate::native;
 use laneproof_interp::{Byte, Class, Input, Options, Oracle, Outcome};
 use laneproof_ir::{Dialect, Function, Lane};
 use laneproof_mir as mir;
@@ -69,18 +70,7 @@ impl Batch<'_> {
                     let before = if *against_previous { std::mem::replace(&mut previous, after) } else { &function };
                     compare(before, after, written, inputs, &options).unwrap_or_default()
                 }
-                Work::Run { code, row } => {
-                    let triple = self.platform.triple.as_deref().unwrap_or_default();
-                    let execution = Execution {
-                        checker: self.checker,
-                        options: &options,
-                        function: &function,
-                        code,
-                        row: *row,
-                        triple,
-                    };
-                    execution.classes(inputs)?
-                }
+                Work::Run { code, row } => Execution::new(self.checker, &options, code, *row).classes(inputs)?,
             };
             if task.stage == *stage {
                 return Ok(classes
@@ -145,18 +135,17 @@ fn compare(
 impl Execution<'_> {
     /// How the machine code fails on each input.
     pub fn classes(&self, inputs: &[Input]) -> Result<Vec<Option<Class>>> {
-        let Ok(mut oracle) = Oracle::for_observations(self.function, &options_for(&Input::default(), self.options))
-        else {
-            return Ok(Vec::new());
-        };
-        let alignment = native::alignment(self.function);
-        let class = |input: &Input| {
-            let edges = [Edge::Upper, Edge::Lower].into_iter().filter(|_| native::is_plain(input));
-            let (placed, mut tally) =
-                (edges.filter_map(|edge| native::place(input.clone(), alignment, edge)), Tally::default());
-            self.round(&self.code.program, &mut oracle, placed.collect(), &mut tally)?;
-            Ok(tally.misses.first().map(|miss| miss.class))
-        };
-        inputs.iter().map(class).collect()
+        let mut classes = vec![None; inputs.len()];
+        for vscale in self.lengths() {
+            let is_wanted = |input: &Input| input.vscale.is_none_or(|own| Some(own) == vscale);
+            let session = inputs.iter().any(is_wanted).then(|| Session::new(self, vscale));
+            let Some(Ok(mut session)) = session else { continue };
+            for (input, class) in inputs.iter().zip(&mut classes).filter(|(_, class)| class.is_none()) {
+                let mut tally = Tally::default();
+                session.round(&self.code.program, session.at_both_edges(input), &mut tally)?;
+                *class = tally.misses.first().filter(|miss| session.doubt_about(miss).is_none()).map(|miss| miss.class);
+            }
+        }
+        Ok(classes)
     }
 }

@@ -4,7 +4,7 @@ use super::selected::STAGE;
 use crate::backend::{BackEnd, FinalCheck, Machine, Selection};
 use crate::compiler::{Compiler, Tool};
 use crate::error::{Error, Result};
-use crate::native;
+use crate::native::Toolchain;
 use crate::source::Language;
 
 pub(super) const STOP_FLAGS: [&str; 2] = ["stop-after", "stop-before"];
@@ -63,7 +63,9 @@ impl Route {
                 flag: stop.map_or(format!("-stop-after={pass}"), |(flag, pass)| format!("-{flag}={pass}")),
                 stage: stop_stage.unwrap_or((*pass).into()),
             }),
-            FinalCheck::Run(machine) if stop.is_none() && native::can_run(triple) => Some(End::Run(machine)),
+            FinalCheck::Run(machine) if stop.is_none() && Toolchain::new(machine, compiler, triple).is_some() => {
+                Some(End::Run(machine))
+            }
             FinalCheck::Run(_) if is_lifted && stop.is_none_or(|stop| stop == ("stop-after", STAGE)) => {
                 Some(End::Selected { flag: format!("-stop-after={STAGE}"), stage: STAGE.into() })
             }

@@ -8,6 +8,7 @@ use super::execute::Execution;
 use super::route::STOP_FLAGS;
 use super::{Batch, Checker, Step, Verdict, prove};
 use crate::error::Result;
+use crate::native::Model;
 use laneproof_interp::{Input, Options, explain};
 use laneproof_ir::{Format, Function, Isa, Scalar, Target};
 use laneproof_mir as mir;
@@ -103,18 +104,17 @@ impl Batch<'_> {
         let check = prove::Proof { checker, options, before: function, after, output, has_registers: false };
         proof.verdict = check.check(hints, &mut proof.notes, &mut proof.coverage);
         if let (Verdict::Refuted(failure), Work::Run { code, row }) = (&proof.verdict, &last.work) {
-            let triple = self.platform.triple.as_deref().unwrap_or_default();
-            let execution = |function| Execution { checker, options, function, code, row: *row, triple };
+            let (execution, lifted) = (Execution::new(checker, options, code, *row), Model::exactly(after));
             let witness = std::slice::from_ref(&failure.input);
-            let fails = |function| execution(function).classes(witness).map(|found| found.iter().any(Option::is_some));
-            if fails(function)? {
+            let fails = |it: &Execution| it.classes(witness).map(|found| found.iter().any(Option::is_some));
+            if fails(&execution)? {
                 proof.notes.push("the final code fails on this input too".into());
-            } else if fails(after)? {
+            } else if fails(&Execution { model: &lifted, ..execution })? {
                 let input = crate::finding::shell_words(&failure.input.to_arguments(function));
                 proof.verdict = Verdict::Unknown(format!("{DISAGREEMENT}, on {input}"));
                 return Ok(Step { seconds: run.seconds + start.elapsed().as_secs_f64(), ..proof });
             }
-            proof.verdict = self.unless_otherwise_explained(index, function, code.machine, proof.verdict)?;
+            proof.verdict = self.unless_otherwise_explained(index, &execution, proof.verdict)?;
         }
         let seconds = run.seconds + start.elapsed().as_secs_f64();
         Ok(Step { seconds, ..joined(proof, run) })

@@ -129,7 +129,10 @@ impl<'c> Compiled<'c> {
         };
         let compiler = self.checker.compiler();
         match &back_end.final_check {
-            FinalCheck::Run(machine) => native::obstacle(machine, compiler, function).is_none(),
+            FinalCheck::Run(machine) => {
+                let toolchain = native::Toolchain::new(machine, compiler, &compiler.triple(None).unwrap_or_default());
+                toolchain.is_none_or(|it| native::obstacle(&it, &it.runtime(&[]), function).is_none())
+            }
             FinalCheck::Prove(selection) => {
                 compiler.target().is_some_and(|target| (selection.follows_signature)(function, target))
             }

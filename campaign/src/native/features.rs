@@ -2,6 +2,7 @@
 //!
 //! LLVM prints no list of the features in force. So it compiles an operation for each, and the instruction tells.
 
+use super::Toolchain;
 use super::link::SELECTOR_FLAGS;
 use crate::backend::{Machine, Probe};
 use crate::compiler::{Compiler, PIPELINE_FLAGS, string_attribute};
@@ -26,18 +27,19 @@ pub(super) struct Implied {
 
 impl Implied {
     /// `None` if the compiler cannot compile the probes.
-    pub fn ask(machine: &'static Machine, compiler: &Compiler, function: &Function) -> Result<Option<Implied>> {
+    pub fn ask(toolchain: &Toolchain, function: &Function) -> Result<Option<Implied>> {
+        let machine = toolchain.machine;
         let own = |key| string_attribute(function, key).map(|value| format!("\"{key}\"=\"{value}\" "));
         let attributes: String =
             ["target-cpu", "target-features", "use-soft-float"].into_iter().filter_map(own).collect();
-        let mut text = format!("target triple = \"{}\"\n{}", machine.triple, machine.features.declarations);
+        let mut text = format!("target triple = \"{}\"\n{}", toolchain.triple, machine.features.declarations);
         for (number, probe) in (machine.features.probes)().into_iter().enumerate() {
             let body = format!("%a = load T, T* %p\n%b = load T, T* %q\n{}\nstore T %r, T* %p\nret void", probe.body);
             text += &format!("define void @probe.{number}(T* %p, T* %q)").replace('T', probe.ty);
             text += &format!(" nounwind {attributes}{{\n{}\n}}\n", body.replace('T', probe.ty));
         }
         let except = [&SELECTOR_FLAGS[..], &PIPELINE_FLAGS].concat();
-        Ok(compiler.ask(&except, &["-O2"], &text)?.map(|assembly| Implied { machine, assembly }))
+        Ok(toolchain.ask(&except, &["-O2"], &text)?.map(|assembly| Implied { machine, assembly }))
     }
 
     pub fn has(&self, feature: &str) -> bool {
@@ -53,9 +55,9 @@ impl Implied {
             .any(shows)
     }
 
-    /// The feature without which floating-point values travel otherwise than the runtime takes them, if it is off.
-    pub fn missing_registers(&self) -> Option<&'static str> {
-        Some(self.machine.features.float_registers).filter(|it| !self.has(it))
+    /// The least bits of a scalable vector that the CPU promises.
+    pub fn promised_bits(&self) -> u32 {
+        self.machine.scalable_vectors.as_ref().map_or(0, |vectors| (vectors.promised_bits)(&self.assembly))
     }
 
     /// Those that this CPU lacks. qemu reports each instruction that it lacks.
@@ -77,9 +79,10 @@ fn each_probe_shows_its_feature_only_when_that_is_on() {
     for machine in crate::backend::BackEnd::machines() {
         for probe in (machine.features.probes)() {
             for (sign, is_on) in [('+', true), ('-', false)] {
-                let flags = [format!("-mtriple={}", machine.arch()), format!("-mattr={sign}{}", probe.feature)];
+                let flags = [format!("-mtriple={}", machine.triple), format!("-mattr={sign}{}", probe.feature)];
                 let compiler = Compiler::new(&[&["llc-22".into()], &flags[..]].concat(), Default::default()).unwrap();
-                let implied = Implied::ask(machine, &compiler, &Function::new("f")).unwrap().unwrap();
+                let toolchain = Toolchain::new(machine, &compiler, machine.triple).unwrap();
+                let implied = Implied::ask(&toolchain, &Function::new("f")).unwrap().unwrap();
                 assert_eq!(implied.has(probe.feature), is_on, "{flags:?}");
             }
         }

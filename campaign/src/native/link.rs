@@ -1,9 +1,10 @@
-//! Builds a freestanding static program from what `llc` made, its callers and the runtime.
+//! Builds a freestanding static program from what `llc` made, its callers and stubs, and the runtime.
 
-use super::caller::{self, Style};
 use super::program::{MISSING_SYMBOL_STRIDE, MISSING_SYMBOLS, Program};
-use super::runtime;
-use crate::backend::Machine;
+use super::slots::Style;
+use super::symbols::{self, Names};
+use super::{Toolchain, caller, runtime, stub};
+use crate::backend::Runtime;
 use crate::compiler::{Attempt, Compiler, Trouble};
 use crate::error::{At, Error, Result};
 use crate::process::{self, MemoryFile};
@@ -19,45 +20,71 @@ use std::time::Duration;
 pub(super) const SELECTOR_FLAGS: [&str; 8] = ["O", "O0", "O1", "O2", "O3", "global-isel", "fast-isel", "regalloc"];
 const LINK_TIME: Duration = Duration::from_secs(120);
 
-/// Keeps the runtime that one compiler built for each machine, by its triple.
+/// The image starts above the missing symbols.
+const LINKER_FLAGS: [&str; 8] =
+    ["-static", "-O0", "--threads=1", "--no-demangle", "--error-limit=0", "--image-base=0x400000", "-o", "-"];
+
+/// Keeps each runtime that one compiler built.
 #[derive(Default)]
 pub(crate) struct Linker {
-    runtimes: Mutex<FxHashMap<&'static str, Arc<[u8]>>>,
+    runtimes: Mutex<FxHashMap<Runtime, Arc<[u8]>>>,
 }
 
 /// Object code under test.
-pub(crate) struct Unit<'a> {
-    pub machine: &'static Machine,
-    pub triple: &'a str,
-    pub object: &'a [u8],
-    /// What it defines, and `None` for what will not be called.
-    pub functions: &'a [Option<&'a Function>],
+pub(crate) struct Unit {
+    pub object: Vec<u8>,
+    pub runtime: Runtime,
+    pub names: Names,
+    /// What of its module's flags its callers need too, as IR.
+    pub module_flags: String,
 }
 
 impl Linker {
-    pub fn link(&self, compiler: &Compiler, unit: &Unit, style: Style) -> Attempt<Program> {
-        let text = caller::module(unit.triple, unit.functions, style);
+    /// `functions` are what `unit` defines, with [stand-ins](super::Model), and `None` for what will not be called.
+    pub fn link(
+        &self,
+        toolchain: &Toolchain,
+        unit: &Unit,
+        functions: &[Option<&Function>],
+        style: Style,
+    ) -> Attempt<Program> {
+        let (machine, compiler, called) =
+            (toolchain.machine, toolchain.compiler, || functions.iter().flatten().copied());
+        let stubs = match stub::needed(called(), unit.runtime.has_plain_varargs) {
+            Ok(stubs) => stubs,
+            Err(reason) => return Ok(Err(Trouble::Unrunnable(reason))),
+        };
+        let text = [
+            format!("target triple = \"{}\"\n", toolchain.triple),
+            caller::text(machine, &unit.names, functions, style),
+            stub::text(machine, &unit.names, &stubs, style),
+            unit.names.variables(called()),
+            unit.module_flags.clone(),
+        ];
         let (except, more): (&[&str], &[&str]) = match style {
             Style::Quick => (&SELECTOR_FLAGS, &["-filetype=obj", "-O0", "-global-isel=false"]),
             Style::Careful => (&[], &["-filetype=obj"]),
         };
-        let callers = match compiler.call(except, more, &text, unit.functions.len())? {
+        let callers = match toolchain.call(except, more, &text.concat(), functions.len())? {
             Ok(object) => object,
-            Err(_) if style == Style::Quick => return self.link(compiler, unit, Style::Careful),
+            Err(_) if style == Style::Quick => return self.link(toolchain, unit, functions, Style::Careful),
             Err(trouble) => return unrunnable("code that calls it cannot be compiled", trouble.message()),
         };
-        let runtime = self.runtime(compiler, unit.machine)?;
+        let runtime = self.runtime(toolchain, &unit.runtime)?;
         let linker = find_linker()?;
         let (mut missing, mut stand_ins) = (Vec::<String>::new(), None::<Vec<u8>>);
         loop {
-            let objects = [unit.object, &callers, &runtime].into_iter().chain(stand_ins.as_deref());
+            let objects = [&unit.object[..], &callers, &runtime].into_iter().chain(stand_ins.as_deref());
             let objects = objects.map(MemoryFile::new).collect::<Result<Vec<_>>>()?;
             let mut command = Command::new(&linker);
             command.args(objects.iter().map(MemoryFile::path));
-            command.args(["-static", "-O0", "--threads=1", "--no-demangle", "--error-limit=0", "-o", "-"]);
+            command.args(machine.linker_flags).args(LINKER_FLAGS);
             let linked = process::run(&mut command, b"", LINK_TIME, None)?;
             if linked.succeeded() {
-                return Ok(Ok(Program::new(unit.machine, linked.output, missing)));
+                return match symbols::find(&linked.output, &unit.names, called()) {
+                    Ok(globals) => Ok(Ok(Program::new(machine, linked.output, missing, stubs, globals))),
+                    Err(reason) => unrunnable("a global cannot be found in the program", &reason),
+                };
             }
             let errors = || linked.diagnostics.lines().filter_map(|line| Some(line.split_once("error: ")?.1));
             let undefined = errors().filter_map(|error| error.strip_prefix("undefined ")?.split_once("symbol: "));
@@ -68,20 +95,20 @@ impl Linker {
             if missing.len() == known {
                 return unrunnable("it cannot be linked", errors().next().unwrap_or("lld failed"));
             }
-            stand_ins = match compile_plainly(compiler, unit.machine, &aliases(&missing))? {
+            stand_ins = match compile_plainly(compiler, &unit.runtime, &aliases(&missing))? {
                 Ok(object) => Some(object),
                 Err(trouble) => return unrunnable("it cannot be linked", trouble.message()),
             };
         }
     }
 
-    fn runtime(&self, compiler: &Compiler, machine: &'static Machine) -> Result<Arc<[u8]>> {
+    fn runtime(&self, toolchain: &Toolchain, wanted: &Runtime) -> Result<Arc<[u8]>> {
         let mut runtimes = self.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(runtime) = runtimes.get(machine.triple) {
+        if let Some(runtime) = runtimes.get(wanted) {
             return Ok(runtime.clone());
         }
-        match compile_plainly(compiler, machine, &runtime::text(machine))? {
-            Ok(object) => Ok(runtimes.entry(machine.triple).or_insert(object.into()).clone()),
+        match compile_plainly(toolchain.compiler, wanted, &runtime::text(toolchain.machine, wanted))? {
+            Ok(object) => Ok(runtimes.entry(wanted.clone()).or_insert(object.into()).clone()),
             Err(trouble) => Err(Error::Usage(format!(
                 "the compiler cannot build the program that runs its code: {}",
                 trouble.message()
@@ -94,15 +121,15 @@ fn unrunnable(what: &str, why: &str) -> Attempt<Program> {
     Ok(Err(Trouble::Unrunnable(format!("{what}: {why}"))))
 }
 
-fn compile_plainly(compiler: &Compiler, machine: &'static Machine, text: &str) -> Attempt<Vec<u8>> {
-    compiler.call_plainly(&[&format!("-mtriple={}", machine.triple), "-O1", "-filetype=obj"], text)
+fn compile_plainly(compiler: &Compiler, runtime: &Runtime, text: &str) -> Attempt<Vec<u8>> {
+    let flags: Vec<&str> = runtime.flags.iter().map(String::as_str).chain(["-O1", "-filetype=obj"]).collect();
+    compiler.call_plainly(&flags, text)
 }
 
 /// IR that gives each symbol its address. Releases of lld differ in the names that `--defsym` takes.
 fn aliases(symbols: &[String]) -> String {
     let alias = |(symbol, address): (&String, u64)| {
-        let name: String = symbol.bytes().map(|byte| format!("\\{byte:02X}")).collect();
-        format!("@\"{name}\" = alias i8, i8* inttoptr (i64 {address} to i8*)\n")
+        format!("{} = alias i8, i8* inttoptr (i32 {address} to i8*)\n", symbols::spelled(symbol.as_bytes()))
     };
     symbols.iter().zip((MISSING_SYMBOLS..).step_by(MISSING_SYMBOL_STRIDE as usize)).map(alias).collect()
 }
@@ -113,13 +140,14 @@ fn find_linker() -> Result<PathBuf> {
         let named = Path::new(&named);
         return if named.components().count() > 1 { std::path::absolute(named).at(named) } else { Ok(named.into()) };
     }
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let names =
+    let mut names =
         ["ld.lld".into()].into_iter().chain((13..NEWEST_RELEASE + 10).rev().map(|release| format!("ld.lld-{release}")));
-    let mut candidates =
-        names.flat_map(|name: String| std::env::split_paths(&path).map(move |folder| folder.join(&name)));
-    let found = candidates
-        .find(|candidate| candidate.is_file())
+    let found = names
+        .find_map(|name: String| on_path(&name))
         .ok_or(Error::Usage("running compiled code needs `ld.lld`: install lld, or name it in LANEPROOF_LLD".into()))?;
     std::path::absolute(&found).at(&found)
+}
+
+pub(super) fn on_path(program: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }

@@ -1,8 +1,8 @@
 //! Calls each routine of the runtime by name, and compares it with Rust's own arithmetic.
 
 use super::*;
-use crate::backend::BackEnd;
-use crate::compiler::Limits;
+use crate::backend::{BackEnd, Halves, Machine};
+use crate::compiler::{Compiler, Limits};
 use laneproof_interp::Input;
 use laneproof_ir::{Bits, Format, Lane, Type};
 
@@ -103,7 +103,16 @@ fn draw(ty: Scalar, word: &mut impl FnMut() -> u64) -> u128 {
 fn check_runtime(llc: &str, machine: &'static Machine, cases: usize) {
     let triple = machine.triple;
     let compiler = Compiler::new(&[llc.into(), format!("-mtriple={triple}")], Limits::default()).unwrap();
-    let routines = routines();
+    let toolchain = Toolchain::new(machine, &compiler, triple).unwrap();
+    let object = toolchain.call(&[], &["-filetype=obj"], "", 1).unwrap().unwrap();
+    let unit =
+        Unit { runtime: toolchain.runtime(&object), object, names: Names::default(), module_flags: String::new() };
+    // The others have another signature on this machine, or `llc` does not call them there.
+    let is_as_declared = |routine: &Routine| {
+        (machine.pointer_bits == 64 || !routine.name.ends_with("ti3") && !routine.name.starts_with("lround"))
+            && (unit.runtime.halves == Halves::AsArguments || !routine.name.contains("hf"))
+    };
+    let routines: Vec<Routine> = routines().into_iter().filter(is_as_declared).collect();
     let signature = |routine: &Routine| {
         let mut function = Function::new(&routine.name);
         routine.params.iter().for_each(|ty| drop(function.add_param("x", Type::Scalar(*ty))));
@@ -111,9 +120,8 @@ fn check_runtime(llc: &str, machine: &'static Machine, cases: usize) {
         function
     };
     let functions: Vec<Function> = routines.iter().map(signature).collect();
-    let object = compiler.call(&[], &["-filetype=obj"], "", 1).unwrap().unwrap();
-    let unit = Unit { machine, triple, object: &object, functions: &functions.iter().map(Some).collect::<Vec<_>>() };
-    let program = Linker::default().link(&compiler, &unit, Style::Quick).unwrap().unwrap();
+    let rows: Vec<_> = functions.iter().map(Some).collect();
+    let program = Linker::default().link(&toolchain, &unit, &rows, Style::Quick).unwrap().unwrap();
     let mut random = laneproof_generator::Random::from_seed(1);
     for (row, routine) in routines.iter().enumerate() {
         let mut operand = |index: usize| routine.params.get(index).map_or(0, |ty| draw(*ty, &mut || random.word()));
@@ -132,8 +140,8 @@ fn check_runtime(llc: &str, machine: &'static Machine, cases: usize) {
                 Vec::new(),
             )
         };
-        let (observed, fault) =
-            program.run(row, &functions[row], &operands.iter().map(input).collect::<Vec<_>>()).unwrap();
+        let inputs: Vec<Input> = operands.iter().map(input).collect();
+        let (observed, fault) = program.run(row, &functions[row], &inputs, &vec![Vec::new(); cases]).unwrap();
         assert_eq!(fault, None, "{}", routine.name);
         let is_nan = |bits: &Bits| routine.result.format().is_some_and(|format| format.is_nan(bits.low_word()));
         for (values, observation) in operands.iter().zip(observed) {

@@ -3,7 +3,7 @@
 //!
 //! An entry there is a name, with any value or with the one that it states. A final `*` stands for any ending.
 
-use super::features;
+use super::{Toolchain, features, reached};
 use crate::backend::Machine;
 use crate::compiler::{Compiler, string_attribute};
 use crate::error::Result;
@@ -12,10 +12,16 @@ use laneproof_ir::Function;
 
 const ATTRIBUTES: &str = include_str!("harmless/attributes.txt");
 const FLAGS: &str = include_str!("harmless/flags.txt");
-const TYPES: &str = "void half bfloat float double ptr x vscale addrspace define";
+const TYPES: &str = "void half bfloat float double ptr x vscale addrspace define declare";
 /// Vendors, systems and environments whose code takes the usual convention, and no more of the system than a canary.
-const TRIPLE_PARTS: &str = "unknown pc none linux gnu musl elf eabi android* freebsd* netbsd*";
-const MODULE_FLAGS: [&str; 16] = [
+const TRIPLE_PARTS: &str = "unknown pc none linux gnu musl elf eabi eabihf gnueabi* musleabi* android* freebsd* netbsd* \
+    apple darwin* macos* ios* tvos* windows win32 w64 msvc*";
+const MODULE_FLAGS: [&str; 21] = [
+    "target-abi",
+    "riscv-isa",
+    "SmallDataLimit",
+    "min_enum_size",
+    "SDK Version",
     "wchar_size",
     "PIC Level",
     "PIE Level",
@@ -47,25 +53,33 @@ pub(crate) fn flags(compiler: &Compiler) -> Vec<&str> {
 }
 
 /// Of the triple and the features.
-pub(crate) fn in_target(
-    machine: &'static Machine,
-    triple: &str,
-    compiler: &Compiler,
-    function: &Function,
-) -> Result<Vec<String>> {
+pub(crate) fn in_target(toolchain: &Toolchain, function: &Function, file: &str) -> Result<Vec<String>> {
+    let Toolchain { machine, compiler, triple, .. } = toolchain;
     let mut unknown = Vec::new();
     if triple.split('-').skip(1).any(|part| !part.is_empty() && !lists(TRIPLE_PARTS, part, None)) {
         unknown.push(format!("the triple {triple}"));
     }
     let known = machine.features.harmless;
     let is_harmless = |item: &&str| match item.strip_prefix('-') {
-        Some(dropped) => dropped == "soft-float" || lists(known, dropped, None),
+        Some(dropped) => dropped == "soft-float" || lists(known, dropped, None) || lists(known, item, None),
         None => ["", "+64bit", "+64bit-mode"].contains(item) || lists(known, item.trim_start_matches('+'), None),
     };
     unknown.extend(
         features::named(compiler, function).filter(|item| !is_harmless(item)).map(|item| format!("the feature {item}")),
     );
-    if features::Implied::ask(machine, compiler, function)?.is_none() {
+    let has_own = ["target-cpu", "target-features"].iter().any(|key| string_attribute(function, key).is_some());
+    if has_own
+        && machine.features.choose_the_abi
+        && compiler.arguments.value("target-abi").is_none()
+        && stated_abi(file).is_none()
+    {
+        unknown.push("features of its own with no -target-abi".into());
+    }
+    let registers =
+        |it: &Function| ["target-cpu", "target-features"].map(|key| string_attribute(it, key).map(String::from));
+    let other = reached(function).into_iter().find(|callee| registers(callee) != registers(function));
+    unknown.extend(other.map(|callee| format!("the features of @{}", callee.name)));
+    if features::Implied::ask(toolchain, function)?.is_none() {
         unknown.push("features that the compiler does not show".into());
     }
     if string_attribute(function, "use-soft-float") == Some("true") {
@@ -74,13 +88,23 @@ pub(crate) fn in_target(
     Ok(unknown)
 }
 
-/// Of the text, since the reader keeps only what changes a result. `file` holds `definition` alone.
-pub(crate) fn in_text(function: &Function, definition: &str, file: &str) -> Vec<String> {
-    let values = function.params.iter().map(|param| &param.attrs).chain([&function.result_attrs]);
-    let honoured: Vec<&str> =
-        values.flat_map(|attrs| &attrs.inert).chain([&function.convention]).map(String::as_str).collect();
+/// The value of the module flag `target-abi`, with its quotes.
+pub(crate) fn stated_abi(file: &str) -> Option<&str> {
+    let words: Vec<&str> = words(file.contains("target-abi").then_some(file)?).collect();
+    words.windows(3).find(|three| three[0] == "!\"target-abi\"")?[2].strip_prefix('!')
+}
+
+/// Of the text, since the reader keeps only what changes a result. `file` holds one function and what it needs.
+pub(crate) fn in_text(machine: &Machine, file: &str) -> Vec<String> {
+    let honoured: Vec<&str> = super::CONVENTIONS.iter().chain(machine.conventions).copied().collect();
+    // A declaration has one line.
+    let starts = laneproof_ir::ll::words(file).into_iter().filter_map(|(at, word)| match word {
+        "define" => Some(&file[at..]),
+        "declare" => file[at..].lines().next().filter(|line| !line.contains("@llvm.")),
+        _ => None,
+    });
+    let mut header: Vec<&str> = starts.flat_map(header).collect();
     let file: Vec<&str> = words(file).collect();
-    let mut header = header(definition);
     for group in header.clone().into_iter().filter(|word| word.starts_with('#')) {
         for start in (0..file.len()).filter(|at| file[*at..].starts_with(&["attributes", group])) {
             header.extend(outside_parentheses(file[start + 2..].iter().copied().take_while(|word| *word != "}")));
@@ -96,6 +120,7 @@ pub(crate) fn in_text(function: &Function, definition: &str, file: &str) -> Vec<
             unknown.push(format!("the attribute {word}"));
         }
     }
+    unknown.dedup();
     unknown.extend(file.windows(2).any(|two| two == ["module", "asm"]).then(|| "module asm".into()));
     let keys = module_flags(&file).into_iter().filter(|key| !MODULE_FLAGS.contains(key));
     unknown.extend(keys.map(|key| format!("the module flag \"{key}\"")));

@@ -4,6 +4,7 @@ mod baseline;
 mod command;
 mod compiler;
 mod folder;
+mod machines;
 mod native;
 mod reading;
 mod rows;

@@ -56,15 +56,15 @@ fn what_cannot_run_is_unsupported_and_says_why() {
             "declare float @llvm.sqrt.f32(float)\ndefine float @f(float %x) {attributes} {{\n %r = call float @llvm.sqrt.f32(float %x)\n ret float %r\n}}"
         )
     };
-    let calls_sine = Faulty::editing("llc-22", "s/sqrt/sin/");
+    let calls_cube_root = Faulty::editing("llc-22", "s/llvm.sqrt.f32/cbrtf/");
     let cases = [
-        (format!("{} -mtriple=x86_64", calls_sine.path()), root(""), "`sinf`"),
-        (format!("{} -mtriple=aarch64", calls_sine.path()), root(""), "`sinf`"),
+        (format!("{} -mtriple=x86_64", calls_cube_root.path()), root(""), "`cbrtf`"),
+        (format!("{} -mtriple=aarch64", calls_cube_root.path()), root(""), "`cbrtf`"),
         // No CPU has both.
         (format!("{X86} -mattr=+xop,+avx512f"), root(""), "this CPU lacks"),
         (X86.into(), root("\"denormal-fp-math\"=\"positive-zero\""), "floating-point mode"),
-        ("llc-22 -mtriple=x86_64-apple-darwin".into(), root(""), "does not run on Linux"),
-        ("llc-22 -mtriple=riscv64".into(), root(""), "riscv64"),
+        ("llc-22 -mtriple=powerpc64-ibm-aix".into(), root(""), "does not run on Linux"),
+        ("llc-22 -mtriple=mips64".into(), root(""), "mips64"),
     ];
     for (command, text, wanted) in cases {
         let verdict = check_all(&checker(&command), &text).remove(0).worst().verdict.clone();

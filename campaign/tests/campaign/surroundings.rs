@@ -26,7 +26,9 @@ fn attributes_that_choose_registers_are_honoured() {
 
 #[test]
 fn a_stack_protector_finds_its_canary() {
-    for triple in ["x86_64-linux-gnu", "x86_64-unknown-freebsd", "aarch64-linux-gnu", "aarch64-linux-android"] {
+    let others = ["i686-linux-gnu -mattr=+sse2", "powerpc64le-linux-gnu", "powerpc-linux-gnu"];
+    let own = ["x86_64-linux-gnu", "x86_64-unknown-freebsd", "aarch64-linux-gnu", "aarch64-linux-android"];
+    for triple in own.into_iter().chain(others) {
         assert_eq!(verdict(&format!("llc-22 -mtriple={triple}"), &floor("sspreq")).name(), "tested", "{triple}");
     }
 }
@@ -57,8 +59,8 @@ fn what_the_code_needs_and_does_not_get_is_named() {
         ("aarch64 -mattr=+reserve-x18", calls.into(), "shadowcallstack"),
         ("x86_64-linux-gnu", with_flag, "stack-protector-guard-reg"),
         ("x86_64-linux-gnu -code-model kernel", floor("sspreq"), "-code-model"),
-        ("aarch64 -mattr=+sve -aarch64-sve-vector-bits-min 1024", floor(""), "SVE"),
-        ("aarch64 -mattr=+sve", floor("vscale_range(1,2)"), "SVE"),
+        ("riscv64 -mattr=+v -riscv-v-vector-bits-min 2048", floor(""), "qemu lacks"),
+        ("riscv64 -mattr=+v,+zvl4096b", floor(""), "qemu lacks"),
     ];
     for (flags, text, wanted) in cases {
         let verdict = verdict(&format!("llc-22 -mtriple={flags}"), &text);

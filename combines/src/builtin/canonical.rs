@@ -115,7 +115,7 @@ impl Analysis<'_> {
 
 fn quiets(target: &Target, mode: &FpMode) -> bool {
     match target.nans {
-        NanRule::FirstOperand | NanRule::SignalingFirst => true,
+        NanRule::FirstOperand | NanRule::SignalingFirst | NanRule::FirstOrPositive | NanRule::Canonical => true,
         NanRule::QuietInIeeeMode => mode.ieee,
         _ => false,
     }

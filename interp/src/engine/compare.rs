@@ -1,5 +1,6 @@
 //! What must hold between the two sides: one obligation for each lane, stored value and undefined behaviour.
 
+use super::callees::{self, is_moved, points_elsewhere};
 use crate::eval::{Hazard, Machine, Moment, Path, Sym};
 use crate::flow::Evaluation;
 use crate::memory::{Extent, Place, Reader, Sight};
@@ -123,7 +124,7 @@ fn result_lanes<'e>(run: &'e Evaluation) -> impl Iterator<Item = (Subject, Scala
 }
 
 /// The pieces of memory that were written in one of the `views` and can be seen, each with its size and condition.
-fn written(views: &[View]) -> Vec<(Place, u32, Term, Moment)> {
+pub(super) fn written(views: &[View]) -> Vec<(Place, u32, Term, Moment)> {
     let (g, world) = (views[0].machine.g, views[0].machine.world);
     let most = if world.is_concrete() { MOST_LISTED_BYTES_OF_ONE_INPUT } else { MOST_LISTED_BYTES };
     let (mut pieces, mut numbers): (Vec<(Place, u32, Term, Moment)>, FxHashMap<_, usize>) = Default::default();
@@ -163,7 +164,7 @@ fn written(views: &[View]) -> Vec<(Place, u32, Term, Moment)> {
     pieces
 }
 
-fn wanted(bytes: u32) -> Wanted {
+pub(super) fn wanted(bytes: u32) -> Wanted {
     Wanted { bytes, ty: Scalar::Int(8 * bytes) }
 }
 
@@ -246,10 +247,12 @@ pub fn observed(
     };
     let returns = machine.state.goes_on.get();
     let lane = |((subject, _, lane), bits): ((Subject, Scalar, Sym), &Term)| {
-        refines(machine, subject, returns, [lane, Sym::plain(*bits)], false)
+        let when = g.and(returns, g.truth(!points_elsewhere(machine, lane.origin)));
+        refines(machine, subject, when, [lane, Sym::plain(*bits)], false)
     };
-    let mut obligations: Vec<Obligation> = result_lanes(before).zip(&observed).map(lane).collect();
-    let on_stack = machine.memory.observed().into_iter().any(|root| world.roots.kind(root) == Kind::Stack);
+    let mut obligations = seen.map(|seen| callees::observed(machine, &seen.calls)).unwrap_or_default();
+    obligations.extend(result_lanes(before).zip(&observed).map(lane));
+    let on_stack = machine.memory.observed().into_iter().any(|root| is_moved(machine, root));
     world.distrust(g.truth(on_stack), "where the stack objects lie");
     let sight = machine.memory.caller_sight(&before.results.concat());
     let view = View::at_end(machine, &sight);
@@ -272,7 +275,7 @@ pub fn observed(
     let width = machine.function.layout.pointer(0).map_or(64, Scalar::width);
     let changes = seen
         .into_iter()
-        .flat_map(|seen| seen.changes(objects))
+        .flat_map(|seen| seen.changed.iter().copied())
         .filter(|address| !hidden.iter().any(|it| it.holds(*address)));
     places.extend(changes.map(|address| {
         (Place { address: g.word(width, address), origin: Term::FALSE, space: 0, align: 1 }, Moment::default())
@@ -288,7 +291,7 @@ pub fn observed(
         obligations.push(refines(
             machine,
             Subject::Memory { place, written, event: None },
-            g.and(returns, cell.1),
+            g.all([returns, cell.1, g.truth(!points_elsewhere(machine, lanes[0].origin))]),
             lanes,
             false,
         ));

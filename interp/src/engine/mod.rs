@@ -3,6 +3,7 @@
 //! After refines before if, for all inputs and after-side once-per-run choices, there are before-side ones such
 //! that for all after-side per-use choices there are before-side ones under which an excuse or every obligation holds.
 
+pub(crate) mod callees;
 mod compare;
 mod decide;
 mod events;

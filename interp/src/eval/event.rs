@@ -51,4 +51,6 @@ pub struct Event {
     /// The number of writes before it, and which of them it can see.
     pub time: usize,
     pub sight: Option<Sight>,
+    /// What a callee can write to.
+    pub writes: Option<Sight>,
 }

@@ -59,6 +59,7 @@ impl<'a> Machine<'a> {
             is_builtin: false,
             time: self.memory.time(),
             sight,
+            writes: None,
         }
     }
 

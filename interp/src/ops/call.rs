@@ -174,6 +174,7 @@ fn as_event(step: &Step, call: &Call) -> Vec<Sym> {
     let mut written = Sight { writes: true, ..call.sight(step, |access| !access.never_writes) };
     written.sees_public |= !effects.errno.never_writes && !is_builtin;
     if written.sees_public || !written.arguments.is_empty() {
+        event.writes = Some(written.clone());
         machine.memory.havoc(written, !effects.never_frees, false);
     }
     let count = machine.record(event);

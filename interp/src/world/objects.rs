@@ -142,7 +142,7 @@ impl World {
     }
 
     /// Where an object of one input starts.
-    pub(super) fn start_of(&self, g: &Graph, holder: Holder) -> Option<u64> {
+    pub fn start_of(&self, g: &Graph, holder: Holder) -> Option<u64> {
         match holder {
             Holder::Object(index) => Some(self.given()?.objects.get(index)?.address),
             Holder::Stack(index) => g.as_word(self.roots.get(self.objects.stack.borrow().get(index)?.root).address),

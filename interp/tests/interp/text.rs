@@ -25,7 +25,7 @@ fn read(text: &str) -> Vec<Function> {
 #[test]
 fn print_read_print_is_stable() {
     let any = |settings: &mut Settings, case: usize| {
-        (settings.syntax, settings.target) = (Syntax::Any, Target::ALL.get(case % 13))
+        (settings.syntax, settings.target) = (Syntax::Any, Target::ALL.get(case % (Target::ALL.len() + 2)))
     };
     for function in functions(4000, any) {
         let text = ll::print(&[&function], 22);

@@ -105,7 +105,7 @@ fn conditions_choose_targets_and_modes() {
         };
         Target::ALL.iter().map(modes).filter(|(_, count)| *count > 0).collect()
     };
-    assert_eq!(applies("!littleEndian()", "fneg float %x"), [("aarch64_be", 1)]);
+    assert_eq!(applies("!littleEndian()", "fneg float %x"), [("aarch64_be", 1), ("armeb", 1), ("powerpc64", 1)]);
     assert_eq!(applies("target(amdgcn:gfx11+)", "i8 %x"), [("amdgcn:gfx11", 1), ("amdgcn:gfx12", 1)]);
     assert_eq!(applies("target(amdgcn:fiji, intel-gpu)", "i8 %x"), [("amdgcn:gfx8", 1), ("intel-gpu", 1)]);
     assert_eq!(applies("mode(daz)", "fadd half %x, 0.0"), [("x86_64", 2)]);

@@ -68,6 +68,10 @@ impl Floats<'_> {
 
     fn fused(self, format: Format, a: Term, b: Term, c: Term) -> Term {
         let g = self.g;
+        if self.hardware.is_some_and(|target| target.nans == NanRule::FirstOrPositive) {
+            let number = self.arithmetic(FloatOp::Fma, format, &[a, b, c]);
+            return self.or_nan(format, g.numeric(format, number), &[a, c, b]);
+        }
         if self.hardware.is_none_or(|target| target.nans != NanRule::SignalingFirst) {
             return self.arithmetic(FloatOp::Fma, format, &[a, b, c]);
         }

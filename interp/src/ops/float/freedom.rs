@@ -251,6 +251,8 @@ impl<'a> Floats<'a> {
         match self.hardware.map(|target| target.nans) {
             None => self.any_nan(format, operands, must_quiet, &|| self.choice()),
             Some(NanRule::FirstOperand) => first(&|a| g.is_nan(format, a), g.negated(default)),
+            Some(NanRule::FirstOrPositive) => first(&|a| g.is_nan(format, a), default),
+            Some(NanRule::Canonical) => default,
             Some(NanRule::SignalingFirst) if self.mode.default_nan => default,
             Some(NanRule::SignalingFirst) => {
                 first(&|a| g.is_signaling(format, a), first(&|a| g.is_nan(format, a), default))

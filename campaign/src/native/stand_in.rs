@@ -1,0 +1,191 @@
+//! The function that machine code is compared with.
+//!
+//! The interpreter does not know what `sin` gives, or what `printf` does, so any run at all would agree with it. Here
+//! such a callee becomes one that both sides know: simple arithmetic, or a stub whose calls are events. A run that
+//! agrees has then passed the right values to it. One that does not may only show that the compiler knows more.
+
+use super::runtime::has_routine;
+use crate::compiler::Compiler;
+use laneproof_ir::{Bits, Callee, Constant, Function, Inst, Lane, Linkage, Op, Predicate, Scalar, Symbol, Type};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// What an elementary function is taken to be. Each rounds once, so a `half` may go through `float`.
+#[derive(Clone, Copy)]
+pub(super) enum StandIn {
+    Times(f64),
+    Binary(Op),
+    Scale,
+}
+
+const UNARY: [&str; 15] = [
+    "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2", "exp10", "log", "log2", "log10",
+];
+
+/// The functions of libm that are operations, but for `errno`.
+const EXACT: [(&str, Op); 14] = [
+    ("sqrt", Op::Sqrt),
+    ("fabs", Op::FAbs),
+    ("copysign", Op::CopySign),
+    ("floor", Op::Floor),
+    ("ceil", Op::Ceil),
+    ("trunc", Op::FTrunc),
+    ("round", Op::Round),
+    ("roundeven", Op::RoundEven),
+    ("rint", Op::Rint),
+    ("nearbyint", Op::NearbyInt),
+    ("fmod", Op::FRem),
+    ("fma", Op::Fma),
+    ("fmin", Op::MinNum),
+    ("fmax", Op::MaxNum),
+];
+
+pub(super) fn elementary() -> impl Iterator<Item = (&'static str, StandIn)> {
+    let unary = UNARY.into_iter().zip(1..).map(|(name, step)| (name, StandIn::Times(1.0 + f64::from(step) / 32.0)));
+    unary.chain([("pow", StandIn::Binary(Op::FSub)), ("atan2", StandIn::Binary(Op::FDiv)), ("powi", StandIn::Scale)])
+}
+
+pub(crate) struct Model {
+    /// As the program has it: with the compiler's flags on its callees, and the definitions that were linked.
+    pub linked: Function,
+    /// The same with stand-ins.
+    pub function: Function,
+    /// The callees that have one.
+    pub replaced: BTreeSet<Arc<str>>,
+    /// What a failed run may rest on even where [`Model::linked`] rules it out.
+    pub doubt: Option<String>,
+}
+
+/// `function`, and the definitions that it may call.
+pub(crate) fn reached(function: &Function) -> Vec<&Function> {
+    let (mut all, mut seen, mut next) = (vec![function], BTreeSet::new(), 0);
+    while let Some(caller) = all.get(next).copied() {
+        for (inst, callee) in caller.body.iter().filter_map(|inst| Some((inst, callee_of(function, inst)?))) {
+            all.extend(callee.body.iter().flatten().filter(|_| seen.insert(&inst.symbol)).map(|body| &**body));
+        }
+        next += 1;
+    }
+    all
+}
+
+/// What `inst` calls by name in the module of `outer`.
+pub(super) fn callee_of<'f>(outer: &'f Function, inst: &Inst) -> Option<&'f Callee> {
+    match outer.symbols.get(inst.symbol.as_ref().filter(|_| inst.op == Op::Call)?)? {
+        Symbol::Function(callee) => Some(callee),
+        Symbol::Variable(_) | Symbol::Unsupported(_) => None,
+    }
+}
+
+/// `function` after `change` has seen it and each definition that it may call, with each callee.
+fn rewritten(
+    function: &Function,
+    mut change: impl FnMut(&mut Function),
+    mut declare: impl FnMut(&str, &mut Callee),
+) -> Function {
+    let calls = reached(function).into_iter().flat_map(|it| &it.body).filter(|inst| inst.op == Op::Call);
+    let mut changed = function.clone();
+    for name in calls.filter_map(|inst| inst.symbol.as_ref()).collect::<BTreeSet<_>>() {
+        if let Some(Symbol::Function(callee)) = Arc::make_mut(&mut changed.symbols).get_mut(name) {
+            declare(name, callee);
+            callee.body.iter_mut().flatten().for_each(|body| change(Arc::make_mut(body)));
+        }
+    }
+    change(&mut changed);
+    changed
+}
+
+/// The operation that stands for the call `inst` of `function`.
+fn operation(function: &Function, inst: &Inst, name: &str) -> Option<Inst> {
+    let format = inst.ty.format()?;
+    let stem = match (name.strip_prefix("llvm."), &inst.ty) {
+        (Some(rest), _) => rest.split('.').next()?,
+        (None, Type::Scalar(_)) if format.width() == 32 => name.strip_suffix('f')?,
+        (None, Type::Scalar(_)) if format.width() == 64 => name,
+        (None, _) => return None,
+    };
+    let mut args = inst.args.clone();
+    let op = match elementary().find(|(own, _)| *own == stem).map(|(_, stand_in)| stand_in) {
+        Some(StandIn::Times(factor)) => {
+            args.push(
+                Constant::splat(inst.ty.clone(), Lane::Bits(Bits::new(format.width(), format.round(factor)))).into(),
+            );
+            Op::FMul
+        }
+        Some(StandIn::Binary(op)) => op,
+        Some(StandIn::Scale) => Op::Ldexp,
+        None => EXACT.into_iter().find(|(own, _)| *own == stem)?.1,
+    };
+    let mut new = Inst::new(op, inst.ty.clone(), args).with_flags(inst.flags & op.flags());
+    (new.name, new.line, new.result_attrs) = (inst.name.clone(), inst.line, inst.result_attrs.clone());
+    function.check(&new).is_ok().then_some(new)
+}
+
+/// Whether it has objects on the stack and asks which of two pointers is the lower.
+fn orders_stack_objects(function: &Function) -> bool {
+    let all = reached(function);
+    let has_stack = |it: &&Function| {
+        it.body.iter().any(|inst| inst.op == Op::Alloca) || it.params.iter().any(|param| param.attrs.byval.is_some())
+    };
+    let orders = |it: &&Function| {
+        let compares = it
+            .body
+            .iter()
+            .filter(|inst| inst.op == Op::ICmp && ![Predicate::EQ, Predicate::NE].contains(&inst.predicate));
+        compares.into_iter().any(|inst| it.type_of(&inst.args[0]).element().is_some_and(Scalar::is_pointer))
+    };
+    all.iter().any(has_stack) && all.iter().any(orders)
+}
+
+impl Model {
+    pub fn exactly(function: &Function) -> Model {
+        Model { linked: function.clone(), function: function.clone(), replaced: BTreeSet::new(), doubt: None }
+    }
+
+    pub fn of(function: &Function, compiler: &Compiler) -> Model {
+        let keep_body = |_: &str, callee: &mut Callee| {
+            if callee.body.is_some() && callee.linkage == Linkage::Replaceable {
+                callee.linkage = Linkage::External;
+            }
+        };
+        let linked = rewritten(function, |it| compiler.arguments.apply_to(it), keep_body);
+        let (mut replaced, mut opaque) = (BTreeSet::new(), BTreeSet::<Arc<str>>::new());
+        let replace = |it: &mut Function| {
+            for index in 0..it.body.len() {
+                let inst = &it.body[index];
+                let Some((name, callee)) =
+                    inst.symbol.clone().zip(callee_of(&linked, inst).filter(|it| it.body.is_none()))
+                else {
+                    continue;
+                };
+                let effects =
+                    inst.call.iter().fold(callee.effects.and(linked.effects), |all, site| all.and(site.effects));
+                let only_computes = effects.everywhere().never_writes && effects.will_return && effects.never_unwinds;
+                if let Some(operation) = operation(it, inst, &name).filter(|_| callee.is_builtin) {
+                    it.body[index] = operation;
+                } else if only_computes || callee.is_builtin {
+                    // The compiler may drop the first kind of call, and add the second.
+                    opaque.extend((only_computes || has_routine(&name)).then(|| name.clone()));
+                    it.body[index].call.iter_mut().for_each(|site| site.effects.will_return = false);
+                    it.effects.will_return = false;
+                } else {
+                    continue;
+                }
+                replaced.insert(name);
+            }
+        };
+        let mut with_stand_ins = rewritten(&linked, replace, |_, _| {});
+        if !replaced.is_empty() {
+            let as_event = |name: &str, callee: &mut Callee| {
+                (callee.is_builtin, callee.effects.will_return) = if replaced.contains(name) {
+                    (false, false)
+                } else {
+                    (callee.is_builtin, callee.effects.will_return)
+                };
+            };
+            with_stand_ins = rewritten(&with_stand_ins, |it| it.effects.will_return = false, as_event);
+        }
+        let on_stack = || orders_stack_objects(function).then(|| "where the stack objects lie".into());
+        let doubt = opaque.first().map(|name| format!("what @{name} does")).or_else(on_stack);
+        Model { linked, function: with_stand_ins, replaced, doubt }
+    }
+}

@@ -1,0 +1,133 @@
+//! Whole functions and scalable vectors run on each machine: right code agrees, and a planted fault is seen.
+
+use crate::{Faulty, X86, check_all, checker, checker_with};
+use laneproof_campaign::{Limits, Verdict};
+
+const WHOLE: &str = include_str!("whole.ll");
+
+fn all_agree(commands: &[&str]) {
+    for flags in commands {
+        for checked in check_all(&checker_with(&format!("llc-22 -mtriple={flags}"), Limits::default(), 48), WHOLE) {
+            let step = checked.worst();
+            assert!(
+                matches!(step.verdict, Verdict::Tested(8..) | Verdict::Proved),
+                "@{} on {flags}: {step:?}",
+                checked.name
+            );
+        }
+    }
+}
+
+#[test]
+fn whole_functions_agree_on_x86() {
+    all_agree(&["x86_64", "x86_64 -O0", "x86_64-apple-darwin", "x86_64-pc-windows-msvc", "i686 -mattr=+sse2"]);
+}
+
+#[test]
+fn whole_functions_agree_on_aarch64() {
+    all_agree(&["aarch64", "aarch64_be", "arm64-apple-ios", "aarch64-pc-windows-msvc"]);
+}
+
+#[test]
+fn whole_functions_agree_on_arm() {
+    all_agree(&["armv7-linux-gnueabihf", "thumbv7m-none-eabi", "armebv7-linux-gnueabi -mattr=+neon"]);
+}
+
+#[test]
+fn whole_functions_agree_on_riscv() {
+    all_agree(&["riscv64 -mattr=+m,+d,+v", "riscv64", "riscv32 -mattr=+f"]);
+}
+
+#[test]
+fn whole_functions_agree_on_powerpc() {
+    all_agree(&["powerpc64le-linux-gnu", "powerpc64-linux-gnu -mcpu=pwr9", "powerpc-linux-gnu"]);
+}
+
+#[test]
+fn a_planted_fault_in_a_whole_function_is_refuted() {
+    let faults = [
+        ("branches", "s/i32 300/i32 301/"),
+        ("loop", "s/icmp eq i32 %next, %n/icmp sge i32 %i, %n/"),
+        ("variables", "s/store i32 %new, ptr @total/store i32 %old, ptr @total/"),
+        ("pointers_in_memory", "s/store ptr %node, ptr %next/store ptr %next, ptr %next/"),
+        ("calls", "s/@produce(i32 %a,/@produce(i32 %x,/"),
+        ("calls", "s/store i32 %x, ptr %slot/store i32 %x, ptr %p/"),
+        ("calls", "s/%r = add i32 %b, %c/%r = add i32 %b, 4/"),
+        ("calls", "/^  call void @fill/d"),
+        ("by_value", "/store i32 1, ptr %in/d"),
+        ("stops", "s/@stop(i8 zeroext %x)/@stop(i8 zeroext 0)/"),
+        ("stops", "s/icmp ult i8 %x, 3/icmp ult i8 %x, 4/"),
+        ("copies", "s/%bytes = zext i8 %n to i32/%odd = or i8 %n, 1 %bytes = zext i8 %odd to i32/"),
+    ];
+    for (name, script) in faults {
+        let faulty = Faulty::editing("llc-22", script);
+        let checker = checker(&format!("{} -mtriple=x86_64", faulty.path()));
+        let batch = checker.compile(WHOLE).unwrap();
+        let index =
+            WHOLE.split("\ndefine ").skip(1).position(|it| it.lines().next().unwrap().contains(&format!("@{name}(")));
+        let checked = batch.check(index.unwrap(), &[]).unwrap();
+        assert_eq!(checked.worst().verdict.name(), "refuted", "{script}: {checked:?}");
+    }
+}
+
+#[test]
+fn what_no_run_shows_is_no_pass_and_no_failure() {
+    let sine = "declare float @llvm.sin.f32(float)\ndeclare float @llvm.cos.f32(float)\n\
+        define float @f(float %x) {\n %r = call float @llvm.sin.f32(float %x)\n ret float %r\n}";
+    let other_function = Faulty::editing("llc-22", "s/call float @llvm.sin/call float @llvm.cos/");
+    let cases = [
+        (X86.into(), "define void @f() {\n br label %again\nagain:\n br label %again\n}", "unknown"),
+        (format!("{} -mtriple=x86_64", other_function.path()), sine, "unknown"),
+        (
+            X86.into(),
+            "declare i64 @llvm.readcyclecounter()\ndefine i64 @f() {\n %r = call i64 @llvm.readcyclecounter()\n ret i64 %r\n}",
+            "unsupported",
+        ),
+    ];
+    for (command, text, wanted) in cases {
+        assert_eq!(
+            check_all(&checker_with(&command, Limits::default(), 4), text)[0].worst().verdict.name(),
+            wanted,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn fast_math_excuses_rounding_and_no_more() {
+    let text = "define float @f(float %x, float %y) {\n %a = fadd reassoc nsz float %x, 3.0\n \
+        %b = fadd reassoc nsz float %a, 5.0\n %r = fmul reassoc nsz float %b, %y\n ret float %r\n}";
+    let faulty = Faulty::editing("llc-22", "s/%a, 5.0/%a, 6.0/");
+    for (program, wanted) in [("llc-22".into(), "tested"), (faulty.path(), "refuted")] {
+        assert_eq!(
+            check_all(&checker(&format!("{program} -mtriple=riscv64 -mattr=+f")), text)[0].worst().verdict.name(),
+            wanted
+        );
+    }
+}
+
+#[test]
+fn scalable_vectors_run_at_each_length_that_is_allowed() {
+    let function = |range: &str| {
+        format!(
+            "declare i32 @llvm.vscale.i32()\ndefine i32 @f(<vscale x 4 x i32> %v, <vscale x 4 x i1> %m, ptr %p) {range} {{\n \
+            %w = select <vscale x 4 x i1> %m, <vscale x 4 x i32> %v, <vscale x 4 x i32> zeroinitializer\n \
+            store <vscale x 4 x i32> %w, ptr %p\n %n = call i32 @llvm.vscale.i32()\n %r = and i32 %n, 255\n ret i32 %r\n}}"
+        )
+    };
+    let cases: [(_, _, &[u32]); 4] = [
+        ("aarch64 -mattr=+sve", "", &[1, 2, 4, 8, 16]),
+        ("aarch64 -mattr=+sve", "vscale_range(2,4)", &[2, 4]),
+        ("riscv64 -mattr=+v", "", &[2, 4, 8, 16]),
+        ("riscv32 -mattr=+v,+zvl512b", "", &[8, 16]),
+    ];
+    let faulty = Faulty::editing("llc-22", "s/%n, 255/%n, 7/");
+    for (flags, range, lengths) in cases {
+        let checked = check_all(&checker(&format!("llc-22 -mtriple={flags}")), &function(range)).remove(0);
+        assert_eq!(checked.worst().coverage.as_ref().map(|it| &it.vscale[..]), Some(lengths), "{flags}: {checked:?}");
+        let checked = check_all(&checker(&format!("{} -mtriple={flags}", faulty.path())), &function(range)).remove(0);
+        let wrong_at =
+            if let Verdict::Refuted(failure) = &checked.worst().verdict { failure.input.vscale } else { None };
+        assert_eq!(wrong_at, lengths.iter().copied().find(|vscale| *vscale > 7), "{flags}: {checked:?}");
+    }
+}
