@@ -106,13 +106,19 @@ pub(crate) fn run(command: &mut Command, input: &[u8], time: Duration, memory_by
     run_until(command, input, time, memory_bytes, &AtomicBool::new(false))
 }
 
+/// As [`run`], with all of the diagnostics and not only their start and end.
+pub(crate) fn run_keeping_all(
+    command: &mut Command,
+    input: &[u8],
+    time: Duration,
+    memory_bytes: Option<u64>,
+) -> Result<Finished> {
+    listen_to(command, input, time, memory_bytes, &AtomicBool::new(false), OUTPUT_BYTES as usize / 4)
+}
+
 /// All that `command` writes to standard error within `time`, of which [`run`] keeps only the start and the end.
 pub(crate) fn all_diagnostics(command: &mut Command, time: Duration, memory_bytes: Option<u64>) -> Result<String> {
-    let (mut file, mut bytes) = (tempfile::tempfile().in_temporary_folder()?, Vec::new());
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(file.try_clone().in_temporary_folder()?);
-    start(command, memory_bytes)?.child.controlled().time_limit(time).wait().at(command.get_program())?;
-    file.rewind().and_then(|()| file.read_to_end(&mut bytes)).in_temporary_folder()?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(run_keeping_all(command, b"", time, memory_bytes)?.diagnostics)
 }
 
 /// As [`run`], but gives up with [`Error::Stopped`] soon after `stop` is set.
@@ -122,6 +128,17 @@ pub(crate) fn run_until(
     time: Duration,
     memory_bytes: Option<u64>,
     stop: &AtomicBool,
+) -> Result<Finished> {
+    listen_to(command, input, time, memory_bytes, stop, DIAGNOSTIC_BYTES)
+}
+
+fn listen_to(
+    command: &mut Command,
+    input: &[u8],
+    time: Duration,
+    memory_bytes: Option<u64>,
+    stop: &AtomicBool,
+    kept_at_each_end: usize,
 ) -> Result<Finished> {
     let mut connect = || -> io::Result<(File, PipeReader)> {
         let (mut source, output, (reader, writer)) = (tempfile::tempfile()?, tempfile::tempfile()?, io::pipe()?);
@@ -135,7 +152,7 @@ pub(crate) fn run_until(
     let running = start(command, memory_bytes)?;
     // The command holds the other end open.
     command.stderr(Stdio::null());
-    let mut listener = Listener { pipe: Some(pipe), kept: Vec::new(), left_out: 0 };
+    let mut listener = Listener { pipe: Some(pipe), kept: Vec::new(), kept_at_each_end, left_out: 0 };
     let end = finish(running, &mut listener, time, stop).at(command.get_program())?.ok_or(Error::Stopped)?;
     let diagnostics = listener.into_text();
     for (code, words) in [(libc::ENOSPC, "No space left on device"), (libc::EDQUOT, "Disk quota exceeded")] {
@@ -195,6 +212,7 @@ struct Listener {
     /// `None` once it has closed.
     pipe: Option<PipeReader>,
     kept: Vec<u8>,
+    kept_at_each_end: usize,
     left_out: usize,
 }
 
@@ -206,8 +224,9 @@ impl Listener {
         let count = pipe.read(&mut bytes)?;
         self.pipe.take_if(|_| count == 0);
         self.kept.extend(&bytes[..count]);
-        if self.kept.len() > 3 * DIAGNOSTIC_BYTES {
-            self.left_out += self.kept.drain(DIAGNOSTIC_BYTES..self.kept.len() - DIAGNOSTIC_BYTES).len();
+        let end = self.kept_at_each_end;
+        if self.kept.len() > 3 * end {
+            self.left_out += self.kept.drain(end..self.kept.len() - end).len();
         }
         Ok(count > 0)
     }
@@ -215,7 +234,7 @@ impl Listener {
     fn into_text(mut self) -> String {
         if self.left_out > 0 {
             let gap = format!("\n[{} bytes left out]\n", self.left_out);
-            self.kept.splice(DIAGNOSTIC_BYTES..DIAGNOSTIC_BYTES, gap.bytes());
+            self.kept.splice(self.kept_at_each_end..self.kept_at_each_end, gap.bytes());
         }
         String::from_utf8_lossy(&self.kept).into_owned()
     }

@@ -31,7 +31,7 @@ impl Need {
             for inst in &function.body {
                 let offset = |arg: &Operand| match arg {
                     Operand::Param(index) => (*index == param).then_some(0..0),
-                    Operand::Inst(index) => offsets[*index].clone(),
+                    Operand::Inst(index) => offsets.get(*index)?.clone(),
                     Operand::Const(_) => None,
                 };
                 let from = inst.args.iter().filter(|arg| function.type_of(arg).is_pointer()).find_map(offset);

@@ -7,7 +7,8 @@ use crate::summary::{Case, Summaries, table};
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use laneproof_campaign::{
-    Campaign, Checker, Combined, Compiled, Counts, Event, Finding, LATENT, Settings, Subject, classes, finding_files,
+    Campaign, Checker, Combined, Compiled, Counts, Event, Finding, LATENT, Paced, Settings, Subject, classes,
+    finding_files,
 };
 use laneproof_generator::Profile;
 use laneproof_ir::Op;
@@ -64,6 +65,9 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", default_value_t = Settings::for_campaigns().proved_percent)]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     prove: u8,
+    /// Keep the functions for which the compiler writes a new opcode or pair of them, and make this share by mutating those
+    #[arg(long, value_name = "PERCENT", requires = "compiler", value_parser = clap::value_parser!(u8).range(..100))]
+    steer: Option<u8>,
     /// Functions in one call of the compiler
     #[arg(long, value_name = "N", default_value = "400")]
     batch: NonZeroU64,
@@ -115,7 +119,14 @@ impl Args {
         } else {
             let mut settings = Settings::for_campaigns();
             (settings.stop, settings.proved_percent) = (campaign.stop.clone(), self.prove);
-            self.run(&campaign, &self.compiled(&self.compiling.checker(settings, &self.reading, &self.running)?)?)?
+            let checker = self.compiling.checker(settings, &self.reading, &self.running)?;
+            let mut subject = Paced::new(&checker, self.compiled(&checker)?, campaign.cap);
+            self.steer.inspect(|percent| subject.steer(*percent, &self.profile));
+            let counts = self.run(&campaign, &subject)?;
+            if self.steer.is_some() {
+                report::inform(&format!("{} opcodes and pairs of opcodes reached", subject.reached()));
+            }
+            counts
         };
         let shortfall = counts.shortfall().or(idle).inspect(|reason| report::inform(reason));
         let status = match shortfall {

@@ -75,3 +75,29 @@ fn a_failed_write_ends_a_campaign_with_an_error() {
         assert_eq!(desk.path("night/findings").read_dir().unwrap().count(), 0);
     }
 }
+
+#[test]
+fn a_crash_at_its_cap_costs_one_call() {
+    let desk = Desk::new();
+    let crash = "name=$(printf '%s\\n' \"$text\" | sed -n 's/^define.*\\(@f[0-9]*[13579]\\)(.*/\\1/p' | head -1)\n\
+        echo >> calls; [ -z \"$name\" ] || { echo \"Running pass 'P' on function '$name'\" >&2; kill -SEGV $$; }";
+    desk.write_compiler("opt", "opt-22", crash);
+    let said = desk.run(&format!("{FUZZ} --jobs 1 --cap 2 -- sh ./opt -passes=verify"), 1).err;
+    assert!(said.contains("10 crashed") && said.contains("10  crash") && said.contains("2 findings kept"), "{said}");
+    // Narrowing takes three for each crash.
+    assert!(desk.read("calls").len() < 20, "{}", desk.read("calls").len());
+}
+
+#[test]
+fn a_steered_campaign_keeps_what_reached_something_new_and_recalls_it() {
+    let desk = Desk::new();
+    let reached = |count: u32| {
+        let said = desk
+            .run(&format!("fuzz --out night --count {count} --profile tiny --steer 50 -- opt-22 -passes=verify"), 0)
+            .err;
+        said.lines().find_map(|line| line.split_once(" opcodes and pairs")?.0.parse::<u32>().ok()).unwrap()
+    };
+    let (first, again, later) = (reached(20), reached(20), reached(60));
+    assert!(0 < first && first == again && again < later, "{first}, {again}, {later}");
+    assert!((1..60).contains(&desk.path("night/reached").read_dir().unwrap().count()));
+}

@@ -14,9 +14,7 @@ pub fn classes() -> Vec<&'static str> {
 pub(super) fn look(step: &Step, function: Option<&Function>) -> String {
     let failure = match &step.verdict {
         Verdict::Refuted(failure) => failure,
-        Verdict::Crashed(crash) => {
-            return format!("{}: {}", crash.pass.as_deref().unwrap_or("no pass"), gist(&crash.summary));
-        }
+        Verdict::Crashed(crash) => return crash.look(),
         _ => return String::new(),
     };
     let maker =
@@ -57,6 +55,12 @@ fn maker<'f>(function: &'f Function, place: Option<&Place>) -> Option<&'f Inst> 
         }
     }
     None
+}
+
+impl crate::Crash {
+    pub(crate) fn look(&self) -> String {
+        format!("{}: {}", self.pass.as_deref().unwrap_or("no pass"), gist(&self.summary))
+    }
 }
 
 /// A crash's message without its numbers and operands, which differ from one function to the next.

@@ -16,6 +16,7 @@ mod selected;
 mod session;
 mod source_file;
 mod transfer;
+mod variant;
 mod verdict;
 
 use crate::Finding;

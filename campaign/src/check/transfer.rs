@@ -10,7 +10,7 @@ pub fn transfer_input(input: &Input, from: &Function, to: &Function) -> Option<I
     let argument = |(index, param): (usize, &laneproof_ir::Param)| {
         let index = if are_named { named(&param.name)? } else { index };
         let values = input.args.get(index)?;
-        if from.params[index].ty == param.ty {
+        if from.params[index].ty.at_vscale(1) == param.ty.at_vscale(1) {
             return Some(values.clone());
         }
         let lanes = values.iter().map(|value| if let Value::Lane(lane) = value { lane.bits().cloned() } else { None });
@@ -23,6 +23,7 @@ pub fn transfer_input(input: &Input, from: &Function, to: &Function) -> Option<I
         )
     };
     let mut moved = input.clone();
+    moved.vscale = input.vscale.or(from.vscale);
     moved.args = to.params.iter().enumerate().map(argument).collect::<Option<_>>()?;
     Some(moved)
 }

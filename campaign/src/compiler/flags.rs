@@ -106,6 +106,12 @@ impl Arguments {
         Arguments(arguments)
     }
 
+    /// Less the flags named in `except`, and with `more`, each of which is one word.
+    pub fn changed(&self, except: &[&str], more: &[String]) -> Arguments {
+        let kept = self.0.iter().filter(|it| !it.name.as_deref().is_some_and(|name| except.contains(&name)));
+        Arguments(kept.cloned().chain(Arguments::parse(more, "").0).collect())
+    }
+
     /// The words, less the flags named in `except`.
     pub fn words<'a>(&'a self, except: &'a [&str]) -> impl Iterator<Item = &'a str> {
         let kept =

@@ -252,7 +252,8 @@ impl Compiler {
     pub fn printed(&self, more: &[&str], text: &str) -> Result<Printed> {
         let mut command = Command::new(&self.program);
         command.args(self.arguments.words(&[])).args(more);
-        let finished = process::run(&mut command, text.as_bytes(), self.limits.time, self.limits.memory_bytes)?;
+        let finished =
+            process::run_keeping_all(&mut command, text.as_bytes(), self.limits.time, self.limits.memory_bytes)?;
         Ok(Printed { output: String::from_utf8_lossy(&finished.output).into(), diagnostics: finished.diagnostics })
     }
 

@@ -28,7 +28,7 @@ fn narrow_into<T>(
             return Ok(());
         }
     };
-    let suspect = range.clone().find(|index| accuses(&trouble, names[*index]));
+    let suspect = range.clone().find(|index| trouble.accuses(names[*index]));
     let cuts = suspect.map_or([range.start + range.len() / 2; 2], |index| [index, index + 1]);
     let first_new = parts.len();
     for part in [range.start..cuts[0], cuts[0]..cuts[1], cuts[1]..range.end] {
@@ -53,12 +53,15 @@ fn narrow_into<T>(
     Ok(())
 }
 
-/// LLVM often says which function it was at, which saves most of a bisection.
-fn accuses(trouble: &Trouble, name: &str) -> bool {
-    let said = match trouble {
-        Trouble::Crashed(crash) => &crash.output,
-        Trouble::Rejected(message) | Trouble::Unrunnable(message) => message,
-    };
-    let phrases = [format!("on function '@{name}'"), format!("on function \"{name}\""), format!("in function {name} ")];
-    phrases.iter().any(|phrase| said.contains(phrase))
+impl Trouble {
+    /// LLVM often says which function it was at, which saves most of a bisection.
+    pub(crate) fn accuses(&self, name: &str) -> bool {
+        let said = match self {
+            Trouble::Crashed(crash) => &crash.output,
+            Trouble::Rejected(message) | Trouble::Unrunnable(message) => message,
+        };
+        let phrases =
+            [format!("on function '@{name}'"), format!("on function \"{name}\""), format!("in function {name} ")];
+        phrases.iter().any(|phrase| said.contains(phrase))
+    }
 }

@@ -39,6 +39,16 @@ impl Compiler {
         Compiler::new(&[own.command(), inherited].concat(), self.limits)
     }
 
+    /// The same program, less the flags named in `except` and with `more`, each of which is one word.
+    pub fn with_flags(&self, except: &[&str], more: &[String]) -> Compiler {
+        Compiler { arguments: self.arguments.changed(except, more), ..self.clone() }
+    }
+
+    /// The same command with at most this much `time` for one function.
+    pub(crate) fn hurried(&self, time: std::time::Duration) -> Compiler {
+        Compiler { limits: super::Limits { time: time.min(self.limits.time), ..self.limits }, ..self.clone() }
+    }
+
     /// What [`Compiler::varied`] takes to make this compiler of `other`.
     pub(crate) fn difference_from(&self, other: &Compiler) -> String {
         let is_shared = |name: &&str| self.arguments.values(name).eq(other.arguments.values(name));

@@ -73,7 +73,7 @@ impl Subject for Combined {
                 Verdict::Failed(failure) => (VerdictKind::Crashed, None, Some(Combined::finding(&case, &failure))),
             };
             let fired = case.fired().into_iter().map(String::from).collect();
-            report(Tried { verdict, reason: reason.map(String::from), fired, finding })
+            report(Tried { verdict, reason: reason.map(String::from), fired, finding, ..Tried::default() })
         })
     }
 }

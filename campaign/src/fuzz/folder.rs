@@ -3,12 +3,13 @@
 //!
 //! - `campaign.json`: the format's version, and what is being tested.
 //! - `findings/SEED-INDEX.ll`: named by the function, so that work done twice leaves one file.
+//! - `reached/SEED-INDEX.ll`: the functions that a steered campaign makes mutants of.
 //! - `progress-SEED-SHARD.json`: which functions are done, and the counts. Each seed and shard has its own.
 
 use super::Counts;
-use crate::Finding;
 use crate::error::{At, Error, Result};
 use crate::storage::{is_locked_by_another, replace_file};
+use crate::{Finding, Language};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "campaign.json";
 const FINDINGS: &str = "findings";
+const REACHED: &str = "reached";
 /// The keys of a subject that folders of release 0.1.0 lack.
 pub(super) const BUILD: &str = "compiler build";
 pub(super) const BASELINE_BUILD: &str = "baseline build";
@@ -83,17 +85,20 @@ pub fn finding_files(path: &Path) -> Result<Option<Vec<PathBuf>>> {
     if manifest(path)?.is_none() {
         return Ok(None);
     }
-    let folder = path.join(FINDINGS);
-    let entries = fs::read_dir(&folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    programs_in(&path.join(FINDINGS)).map(Some)
+}
+
+fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
     let mut files = match entries {
         // Archives and version control drop empty folders.
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        entries => entries.at(&folder)?,
+        entries => entries.at(folder)?,
     };
     files.retain(|file| file.extension().is_some_and(|extension| extension == "ll" || extension == "mir"));
     files.sort();
-    Ok(Some(files))
+    Ok(files)
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
@@ -179,6 +184,16 @@ impl Folder {
     pub fn findings(&self) -> Result<Vec<Finding>> {
         let files = finding_files(&self.path)?.unwrap_or_default();
         files.iter().map(|file| Ok(Finding::read(file)?.unwrap_or_default())).collect()
+    }
+
+    pub fn reached(&self) -> Result<Vec<String>> {
+        programs_in(&self.path.join(REACHED))?.iter().map(|file| laneproof_ir::text::read(file).at(file)).collect()
+    }
+
+    pub fn keep_reached(&self, index: u64, text: &str) -> Result<()> {
+        let folder = self.path.join(REACHED);
+        fs::create_dir_all(&folder).at(&folder)?;
+        self.write(&folder.join(format!("{}-{index:09}.{}", self.seed, Language::of(text).extension())), text)
     }
 
     pub fn path_of(&self, index: u64, finding: &Finding) -> PathBuf {

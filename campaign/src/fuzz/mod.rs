@@ -3,7 +3,10 @@
 mod combined;
 mod compiled;
 mod folder;
+mod paced;
 mod rule_seeds;
+mod screen;
+mod steering;
 
 use crate::error::{Error, Result};
 use crate::{Finding, VerdictKind};
@@ -11,6 +14,7 @@ pub use combined::Combined;
 pub use compiled::Compiled;
 pub use folder::finding_files;
 use folder::{Folder, Progress};
+pub use paced::Paced;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -23,6 +27,8 @@ const TICK: Duration = Duration::from_millis(50);
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Reasons past this many are counted together.
 const MOST_REASONS: usize = 200;
+/// The length of a thread's first batch, so that results come at once. Each next one is four times as long.
+const FIRST_BATCH: u64 = 25;
 const OTHER_REASONS: &str = "other reasons";
 const NO_VERDICT: [VerdictKind; 3] = [VerdictKind::Unknown, VerdictKind::Unsupported, VerdictKind::Discarded];
 
@@ -36,8 +42,13 @@ pub trait Subject: Sync {
         String::new()
     }
 
-    /// Makes and checks the functions with these numbers, and reports each in order. A function depends on nothing
-    /// but `seed` and its number.
+    /// Takes the texts that earlier runs [kept](Tried::reached).
+    fn recall(&self, _reached: &[String]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Makes and checks the functions with these numbers, and reports each in order. Unless the subject steers, a
+    /// function depends on nothing but `seed` and its number.
     fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()>;
 }
 
@@ -51,6 +62,10 @@ pub struct Tried {
     /// The combines that fired.
     pub fired: Vec<String>,
     pub finding: Option<Finding>,
+    /// The class of a failure that has no finding, since enough are kept that look like it.
+    pub capped: Option<&'static str>,
+    /// The function's text, if it made the compiler write something new.
+    pub reached: Option<String>,
 }
 
 /// The totals of one seed and shard, over all of its runs.
@@ -153,6 +168,7 @@ impl Campaign {
         let start = Instant::now();
         let folder = Folder::open(&self.folder, subject.identity(), self.seed, self.shard)?;
         let state = Mutex::new(self.resume(&folder, subject.revision(), show)?);
+        subject.recall(&folder.reached()?)?;
         let earlier_seconds = lock(&state).progress.counts.seconds;
         let update = |saves: bool| {
             let progress = &mut lock(&state).progress;
@@ -208,8 +224,10 @@ impl Campaign {
 
     fn work(&self, subject: &dyn Subject, folder: &Folder, state: &Mutex<State>, show: &dyn Fn(Event)) -> Result<()> {
         let go_on = || if self.stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) };
+        let mut length = FIRST_BATCH;
         while go_on().is_ok() {
-            let Some(mut positions) = self.claim(&mut lock(state)) else { break };
+            let Some(mut positions) = self.claim(&mut lock(state), length) else { break };
+            length = length.saturating_mul(4);
             let index = |position| position * self.shard.1 + self.shard.0;
             let indices: Vec<u64> = positions.clone().map(index).collect();
             let mut report = |tried| {
@@ -227,9 +245,9 @@ impl Campaign {
         Ok(())
     }
 
-    fn claim(&self, state: &mut State) -> Option<Range<u64>> {
+    fn claim(&self, state: &mut State, length: u64) -> Option<Range<u64>> {
         let gap = state.left.pop_front()?;
-        let end = gap.end.min(gap.start.saturating_add(self.batch.max(1)));
+        let end = gap.end.min(gap.start.saturating_add(self.batch.clamp(1, length)));
         if end < gap.end {
             state.left.push_front(end..gap.end);
         }
@@ -250,6 +268,8 @@ impl Campaign {
             }
             count(&mut counts.classes, &finding.kind());
         }
+        tried.capped.inspect(|class| count(&mut counts.classes, class));
+        tried.reached.map_or(Ok(()), |text| folder.keep_reached(index, &text))?;
         count(&mut counts.verdicts, tried.verdict.name());
         tried.fired.iter().for_each(|name| count(&mut counts.fired, name));
         if let Some(reason) = tried.reason {

@@ -25,9 +25,9 @@ const LINKER_FLAGS: [&str; 8] =
     ["-static", "-O0", "--threads=1", "--no-demangle", "--error-limit=0", "--image-base=0x400000", "-o", "-"];
 
 /// Keeps each runtime that one compiler built.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Linker {
-    runtimes: Mutex<FxHashMap<Runtime, Arc<[u8]>>>,
+    runtimes: Arc<Mutex<FxHashMap<Runtime, Arc<[u8]>>>>,
 }
 
 /// Object code under test.
