@@ -26,11 +26,11 @@ impl Args {
         let wanted = self.function.as_deref().map(crate::source::function_name);
         let is_wanted = |name: &str| wanted.is_none_or(|wanted| wanted == name);
         let Some(failing) = replay.failures.iter().find(|failing| is_wanted(&failing.name)) else {
-            if let Some((name, reason)) = replay.doubts.iter().find(|(name, _)| is_wanted(name)) {
+            if let Some((name, reason)) = replay.undecided.iter().find(|(name, _)| is_wanted(name)) {
                 report::inform(&format!("{file}: @{name}: {reason}"));
                 return Ok(Status::Undecided);
             }
-            let reason = replay.skipped.filter(|_| replay.doubts.is_empty()).map(|skipped| skipped.reason);
+            let reason = replay.skipped.filter(|_| replay.undecided.is_empty()).map(|skipped| skipped.reason);
             return Err(format!("{file}: {}", reason.as_deref().unwrap_or("no function of that name fails")));
         };
         let reduced = triage.reduce(failing).map_err(|error| error.to_string())?;

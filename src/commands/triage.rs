@@ -114,8 +114,12 @@ impl Args {
             _ => reports.groups.iter().for_each(|group| report::print(&text(group))),
         }
         let failures: usize = reports.groups.iter().map(|group| group.count).sum();
-        let new = reports.groups.iter().filter(|group| !group.known).count();
-        let mut summary = format!("failures: {failures}, groups: {}, new: {new}", reports.groups.len());
+        // A listed bug is only marked: it is in the user's compiler until the user's own list accepts it.
+        let unaccepted = || reports.groups.iter().filter(|group| !group.known);
+        let listed = unaccepted().filter(|group| group.listed.is_some()).count();
+        let mut summary =
+            format!("failures: {failures}, groups: {}, new: {}", reports.groups.len(), unaccepted().count() - listed);
+        summary.extend((listed > 0).then(|| format!(", listed: {listed}")));
         for status in [Passes, Dropped, Undecided, Unreadable, NoCompiler].map(Standing::name) {
             let files: Vec<_> = reports.skipped.iter().filter(|file| file.standing.name() == status).collect();
             files
@@ -130,7 +134,7 @@ impl Args {
         let has_cases = has_results || failures > 0 || reports.skipped.iter().any(|file| file.standing != Foreign);
         let is_named = |file: &str| self.paths.iter().any(|path| path.display().to_string() == file);
         let is_misread = reports.skipped.iter().any(|it| it.standing == Foreign && (!has_cases || is_named(&it.file)));
-        match new {
+        match unaccepted().count() {
             _ if any(NoCompiler) => Err("some findings could not be replayed: name their compiler after `--`".into()),
             1.. => Ok(Status::Failure),
             0 if any(Unreadable) || is_misread => Err("some files could not be read".into()),
@@ -157,6 +161,9 @@ impl Args {
 }
 
 fn text(group: &Report) -> String {
-    let status = if group.known { "known".into() } else { Status::Failure.paint("new") + "  " };
-    format!("{}  {status}  {:>4}  {}\n", group.id, group.count, group.title)
+    let status = format!("{:6}", group.status());
+    let status = if group.known || group.listed.is_some() { status } else { Status::Failure.paint(&status) };
+    let listed = group.listed.as_ref().map(|bug| format!("; like {bug}")).unwrap_or_default();
+    let since = group.regression.as_ref().map(|release| format!("; a regression since {release}")).unwrap_or_default();
+    format!("{}  {status} {:>4}  {}{since}{listed}\n", group.id, group.count, group.title)
 }

@@ -39,10 +39,11 @@ pub fn all() -> Vec<Buried> {
     paths.iter().filter_map(|path| read(path)).collect()
 }
 
-/// `None` for a file that is no case of wrong code.
+/// `None` for a file that is no case of wrong code in one block.
 fn read(path: &Path) -> Option<Buried> {
     let text = std::fs::read_to_string(path).unwrap();
     let header = |key: &str| text.lines().find_map(|line| line.get(2..)?.strip_prefix(key));
+    function(&text).filter(|case| case.is_straight_line() && !case.depends_on_vscale())?;
     let release: u32 = header("wrong-on: ")?.split(' ').filter_map(|word| word.parse().ok()).max()?;
     let mut command: Vec<String> = header("run: ")?.split(' ').map(String::from).collect();
     command[0] += &format!("-{release}");

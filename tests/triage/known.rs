@@ -33,12 +33,12 @@ fn an_id_silences_one_bug_of_one_target() {
 }
 
 #[test]
-fn the_wrong_instruction_is_part_of_the_cause() {
+fn the_combine_or_else_the_wrong_instruction_is_part_of_the_cause() {
     let groups = Desk::with_stored().triage("findings/gfx1100.ll findings/selected.ll");
     assert_eq!(
         [&groups[0]["cause"], &groups[1]["cause"]],
         [
-            "llc on amdgcn:gfx6: finalize-isel at MIN/MAX_LEGACY: wrong-value: fcmp, select",
+            "llc on amdgcn:gfx6: a combine of finalize-isel: wrong-value: CMP, CNDMASK to MIN/MAX_LEGACY, XOR",
             "llc on amdgcn:gfx11: finalize-isel at MIN/MAX: zero-sign: fcmp, select"
         ]
     );

@@ -1,6 +1,7 @@
 //! `reduce` and `triage`, as a user runs them. These tests need llvm-13 to llvm-22, lld, qemu-user, FileCheck and
 //! Chromium.
 
+mod bisect;
 mod buried;
 mod campaigns;
 mod compilers;
@@ -10,6 +11,7 @@ mod page;
 mod replay;
 mod rules;
 mod stored;
+mod whole;
 
 use serde_json::Value;
 use std::fs;

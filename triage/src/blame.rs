@@ -2,7 +2,7 @@
 
 use crate::compiled::{Compilation, unless_refused};
 use crate::reduce::Case;
-use crate::{Failing, Maker, Triage, Witness};
+use crate::{Failing, Maker, Note, Triage, Witness};
 use laneproof_campaign::{Language, Result, Symptom, Tool, Verdict};
 use laneproof_interp::{Place, explain, run};
 use laneproof_ir::{Bits, Dialect, Function, Op, Operand, ll};
@@ -10,8 +10,6 @@ use laneproof_verifier as verifier;
 
 /// The flags of `opt` that choose its passes.
 const PIPELINE_FLAGS: [&str; 8] = ["passes", "p", "O0", "O1", "O2", "O3", "Os", "Oz"];
-const ONLY_THE_WHOLE: &str = "each step refines the one before it, and only the whole does not";
-const UNDECIDED_STEPS: &str = "no single step was refuted, but not all were proved";
 
 /// The module after one pass of `opt`.
 struct Dump {
@@ -28,13 +26,13 @@ impl Triage {
             return Ok(failing.clone());
         };
         let mut failing = failing.clone();
-        failing.notes.retain(|note| note != ONLY_THE_WHOLE && note != UNDECIDED_STEPS);
+        failing.notes.retain(|note| !matches!(note, Note::OnlyAllSteps | Note::UndecidedSteps));
         match &failing.maker {
             Maker::Combines(combines) => Ok(match &failing.culprit {
                 Some(rule) => {
                     combines.narrowed(case, rule).map_or_else(|| failing.clone(), |alone| failing.becomes(alone))
                 }
-                None => failing.noting("each rule that fired holds on this input, and only the whole does not"),
+                None => failing.noting(Note::OnlyAllRules),
             }),
             Maker::Compiler(it) if it.checker.compiler().tool() == Tool::Opt => {
                 self.first_wrong_pass(&failing, it, case)
@@ -74,7 +72,7 @@ impl Triage {
         let Some(([before, after], found)) = wrong else {
             let last = dumps.last().and_then(|dump| dump.function.as_ref()).map(ll::print_instructions);
             let is_whole = proved + 1 == dumps.len() && last == witness.after.as_ref().map(ll::print_instructions);
-            return Ok(failing.clone().noting(if is_whole { ONLY_THE_WHOLE } else { UNDECIDED_STEPS }));
+            return Ok(failing.clone().noting(if is_whole { Note::OnlyAllSteps } else { Note::UndecidedSteps }));
         };
         let (name, [function, made]) = (self.pass_name(compilation, &after.pass, &dumps[0].text)?, found.functions);
         let compiler = compilation.checker.compiler();
@@ -97,7 +95,7 @@ impl Triage {
                 place,
                 options: witness.options.clone(),
             };
-            Failing { witness: Some(witness), ..failing.clone() }.noting("the pass goes wrong only within the pipeline")
+            Failing { witness: Some(witness), ..failing.clone() }.noting(Note::OnlyInPipeline)
         });
         Ok(Failing { culprit: name.or(Some(after.pass.clone())), pass_class: Some(after.pass.clone()), ..narrow })
     }
@@ -114,33 +112,33 @@ impl Triage {
         for pass in &passes {
             let command = [compiler.command_without(&["run-pass"]), vec![format!("-run-pass={pass}")]].concat();
             let alone = self.under(failing, compilation, &command)?;
-            let Some((batch, checked)) = unless_refused(alone.check(&text, case))? else { break };
-            if let Some(wrong) = crate::compiled::failure_in(&alone.checker, &batch, 0, &checked) {
+            let Some((batch, index, checked)) = unless_refused(alone.check(&text, case))? else { break };
+            if let Some(wrong) = crate::compiled::failure_in(&alone.checker, &batch, index, &checked) {
                 return Ok(Failing { culprit: Some((*pass).into()), ..failing.becomes(wrong) });
             }
             proved += usize::from(matches!(checked.worst().verdict, Verdict::Proved));
             let Some(output) = alone.checker.compiler().output(&["-x", "mir"], &text)? else { break };
             text = output;
         }
-        Ok(failing.clone().noting(if proved == passes.len() { ONLY_THE_WHOLE } else { UNDECIDED_STEPS }))
+        Ok(failing.clone().noting(if proved == passes.len() { Note::OnlyAllSteps } else { Note::UndecidedSteps }))
     }
 }
 
 /// What to say of GlobalISel's stages before the one that is blamed. The last is compared with the IR.
-pub(crate) fn note_on_stages(failing: &Failing) -> Result<Option<&'static str>> {
+pub(crate) fn note_on_stages(failing: &Failing) -> Result<Option<Note>> {
     let (Maker::Compiler(compilation), Some(case)) = (&failing.maker, &failing.case) else { return Ok(None) };
     if !compilation.uses_global_isel() || failing.witness.is_none() {
         return Ok(None);
     }
-    let Some((batch, checked)) = unless_refused(compilation.check(&failing.finding.program, case))? else {
+    let Some((batch, index, checked)) = unless_refused(compilation.check(&failing.finding.program, case))? else {
         return Ok(None);
     };
     let earlier =
         &checked.steps[..checked.steps.iter().position(|step| std::ptr::eq(step, checked.worst())).unwrap_or(0)];
     let is_last = earlier.len() + 1 == checked.steps.len();
     Ok(match earlier.iter().all(|step| matches!(step.verdict, Verdict::Proved)) {
-        true => (is_last && batch.last_step_refines(0)).then_some(ONLY_THE_WHOLE),
-        false => Some("not every earlier stage was proved, so the fault may lie in one of them"),
+        true => (is_last && batch.last_step_refines(index)).then_some(Note::OnlyAllSteps),
+        false => Some(Note::UndecidedStages),
     })
 }
 

@@ -1,10 +1,12 @@
 //! Tells which failures have one cause.
 
+use crate::bisect::combine_at_fault;
 use crate::compiled::Compilation;
 use crate::reduce::Case;
-use crate::shape::{Essence, essence, shape};
+use crate::shape::{Essence, WITH_FLAGS, essence, shape};
 use crate::{Failing, Maker, Triage};
 use laneproof_campaign::{LATENT, Result, Symptom, Tool, classes};
+use laneproof_interp::Class;
 use std::collections::{BTreeMap, BTreeSet};
 
 const ANY_TARGET: &str = "any target";
@@ -14,6 +16,8 @@ pub struct Traced {
     failing: Failing,
     cause: String,
     former_causes: Vec<String>,
+    /// The build, the combiner, its rules at fault and the class. That tells causes apart exactly, but only in one build.
+    rules: Option<(String, Vec<u32>)>,
     /// How many instructions it came with.
     instructions: Option<usize>,
 }
@@ -24,8 +28,10 @@ pub struct Group {
     pub(crate) cause: String,
     /// What release 0.1.0 called it, which did not tell targets apart. Known lists hold the ids of those.
     pub(crate) former_causes: BTreeSet<String>,
+    /// Those of members that one rule made in other ways.
+    pub(crate) other_causes: BTreeSet<String>,
     pub(crate) origins: Vec<String>,
-    /// The shortest and then gravest first, each with the instructions that it came with.
+    /// Those of usual types, then the shortest and then the gravest first, each with the instructions that it came with.
     pub(crate) members: Vec<(Failing, Option<usize>)>,
 }
 
@@ -40,8 +46,9 @@ impl Triage {
             (Maker::Combines(_) | Maker::Absent, _) => self.reduce(failing)?,
         };
         let Failing { finding, witness, .. } = &failing;
+        let mut rules = None;
         let (cause, former_causes) = match (&failing.maker, &failing.symptom) {
-            (Maker::Compiler(compilation), _) => self.causes(&failing, compilation)?,
+            (Maker::Compiler(compilation), _) => self.causes(&failing, compilation, &mut rules)?,
             (_, Symptom::Crash(accused)) => (format!("combining fails: {accused}"), Vec::new()),
             _ if failing.culprit.is_some() => (format!("rule: {}", finding.stage), Vec::new()),
             (Maker::Absent, _) if finding.look.is_empty() => {
@@ -54,11 +61,16 @@ impl Triage {
                 (format!("rules together: {}", rules.join(", ")), Vec::new())
             }
         };
-        Ok(Traced { failing, cause, former_causes, instructions })
+        Ok(Traced { failing, cause, former_causes, rules, instructions })
     }
 
     /// The cause of a compiler's failure, and its former causes. Ids are made of these words, so they must stay.
-    fn causes(&self, failing: &Failing, compilation: &Compilation) -> Result<(String, Vec<String>)> {
+    fn causes(
+        &self,
+        failing: &Failing,
+        compilation: &Compilation,
+        rules: &mut Option<(String, Vec<u32>)>,
+    ) -> Result<(String, Vec<String>)> {
         let (compiler, target) = (compilation.checker.compiler(), failing.finding.target.as_str());
         let (tool, former_tool) = match compiler.tool() {
             Tool::Opt => ("opt", "opt".into()),
@@ -79,7 +91,20 @@ impl Triage {
         let latent = if failing.finding.latent { format!("{LATENT} ") } else { String::new() };
         let former_culprits = [culprit].into_iter().chain(failing.pass_class.as_deref());
         let former = former_culprits.map(|culprit| format!("{former_tool}: {culprit}: {class}: {shape}"));
-        Ok((format!("{maker}: {culprit}{at}: {latent}{class}: {shape}"), former.collect()))
+        let Some(combine) = combine_at_fault(&root)? else {
+            return Ok((format!("{maker}: {culprit}{at}: {latent}{class}: {shape}"), former.collect()));
+        };
+        let place = format!("{}: {maker}: {culprit}: {latent}{class}", compiler.version());
+        // The opcodes of a CPU name their types, and so would tell one bug from itself.
+        let is_typeless = compiler.tool() == Tool::Opt || !combine.rules.is_empty() || on.starts_with("amdgcn");
+        // What a combine makes says more of it than the operations around it. What it only drops does not.
+        let what = match &combine.change {
+            _ if !is_typeless => shape.clone(),
+            change if change.made.is_empty() => format!("{change}: {shape}"),
+            change => change.to_string() + if shape.ends_with(WITH_FLAGS) { WITH_FLAGS } else { "" },
+        };
+        *rules = (!combine.rules.is_empty()).then_some((place, combine.rules));
+        Ok((format!("{maker}: a combine of {culprit}: {latent}{class}: {what}"), former.collect()))
     }
 
     /// A reduced function may keep instructions only to keep its class, as a division that turns the wrong sign of a
@@ -88,7 +113,7 @@ impl Triage {
         let (Some(case), Symptom::Wrong { stage, .. }) = (&reduced.case, &reduced.symptom) else {
             return Ok(reduced.clone());
         };
-        let earlier = self.reducer(reduced).earlier_failure(case, stage)?;
+        let earlier = self.reducer(reduced, &reduced.impatient_maker()).earlier_failure(case, stage)?;
         match earlier.map_or(Ok(None), |case| reduced.maker.confirm(&case))? {
             Some(earlier) if earlier.witness.is_some() && earlier.instructions() < reduced.instructions() => {
                 self.root(&self.shrink(&reduced.becomes(earlier))?)
@@ -101,6 +126,11 @@ impl Triage {
 /// Reducing keeps the class of the first input, and the same wrong code may do worse on another.
 fn at_its_worst(reduced: Failing) -> Result<Failing> {
     let Some(Case { function, .. }) = reduced.case.clone() else { return Ok(reduced) };
+    // Another search of a loop takes all the time that it is given, and a wrong value is bad enough.
+    let is_grave = matches!(reduced.symptom, Symptom::Wrong { class: Some(class), .. } if class <= Class::WrongValue);
+    if is_grave && !function.loops().is_empty() {
+        return Ok(reduced);
+    }
     let found = reduced.maker.confirm(&Case { input: crate::compiled::defined_input(&function), function })?;
     let found = found.filter(|found| found.finding.latent == reduced.finding.latent);
     let worse = found.filter(|found| found.witness.is_some() && gravity(found) < gravity(&reduced));
@@ -111,13 +141,34 @@ pub(crate) fn gravity(failing: &Failing) -> usize {
     classes().iter().position(|class| *class == failing.finding.class).unwrap_or(usize::MAX)
 }
 
+/// One cause for all that the same rules made, and another for other rules. The numbers of rules change from build to
+/// build, so a cause has them only where two would be the same.
+fn names_by_rule(failures: &[Traced]) -> BTreeMap<(String, Vec<u32>), String> {
+    let mut names = BTreeMap::<_, String>::new();
+    for (rules, cause) in failures.iter().filter_map(|it| Some((it.rules.clone()?, &it.cause))) {
+        let name = names.entry(rules).or_insert(cause.clone());
+        *name = cause.min(name).clone();
+    }
+    let mut taken = BTreeSet::new();
+    for ((place, rules), name) in &mut names {
+        if !taken.insert((place, name.clone())) {
+            *name += &format!(": rules {rules:?}");
+        }
+    }
+    names
+}
+
 impl Group {
     /// The groups of these failures.
     pub fn collect(failures: impl IntoIterator<Item = Traced>) -> Vec<Group> {
         let mut by_cause = BTreeMap::<String, Group>::new();
-        for Traced { failing, cause, former_causes, instructions } in failures {
-            let empty = || Group { cause: cause.clone(), ..Group::default() };
-            let group = by_cause.entry(cause.clone()).or_insert_with(empty);
+        let failures = Vec::from_iter(failures);
+        let names = names_by_rule(&failures);
+        for Traced { failing, cause, former_causes, rules, instructions } in failures {
+            let name = rules.map_or(cause.clone(), |rules| names[&rules].clone());
+            let empty = || Group { cause: name.clone(), ..Group::default() };
+            let group = by_cause.entry(name.clone()).or_insert_with(empty);
+            group.other_causes.extend((!name.starts_with(&cause)).then_some(cause));
             group.former_causes.extend(former_causes);
             group.origins.push(failing.origin.clone());
             group.members.push((failing, instructions));
@@ -125,7 +176,7 @@ impl Group {
         for group in by_cause.values_mut() {
             group.members.sort_by_cached_key(|(failing, _)| {
                 let size = failing.case.as_ref().map(|case| case.size());
-                (failing.case.is_none(), failing.instructions(), gravity(failing), size)
+                (failing.case.is_none(), failing.oddity(), failing.instructions(), gravity(failing), size)
             });
         }
         by_cause.into_values().collect()

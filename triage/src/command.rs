@@ -54,7 +54,7 @@ impl Triage {
     pub(crate) fn replay_compiled(&self, path: &Path, command: &[String], finding: &Finding) -> Result<Replay> {
         let checker = self.checker_for(command, &finding.readings, &finding.program)?;
         let replay = replay_under(&checker, finding)?;
-        if !finding.needs_baseline() || replay.doubts.is_empty() {
+        if !finding.needs_baseline() || replay.undecided.is_empty() {
             return Ok(replay);
         }
         let program = finding.baseline.split(" (").next().unwrap_or_default();

@@ -6,13 +6,15 @@ use laneproof_campaign::{
     Batch, Checked, Checker, Error, Language, Result, Symptom, Verdict, read_module, transfer_input,
 };
 use laneproof_generator::{Inputs, Random, Values};
-use laneproof_interp::{Input, Options, run};
+use laneproof_interp::{Explorer, Input, Options, run};
 use laneproof_ir::Function;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// How many inputs are drawn to find one without undefined behaviour.
 const DRAWS: usize = 16;
+/// How far each is followed.
+const EXPLORED_STEPS: usize = 2000;
 
 #[derive(Clone)]
 pub(crate) struct Compilation {
@@ -23,8 +25,17 @@ pub(crate) struct Compilation {
 
 /// An input for a function that has no failing one: a defined one, if that is soon found.
 pub(crate) fn defined_input(function: &Function) -> Input {
+    let mut options = Options::default();
+    options.most_steps = EXPLORED_STEPS;
+    if !function.is_straight_line() {
+        let mut explorer = Explorer::new(function, None, &options, 0);
+        if let Some(drawn) = (0..DRAWS).filter_map(|_| explorer.draw().ok()).find(|drawn| drawn.is_defined) {
+            return drawn.input;
+        }
+    }
     let mut inputs = Inputs::new(&[function], Values::Plain).batch(DRAWS, &mut Random::from_seed(0));
-    let is_defined = |input: &Input| run(function, input, &Options::default()).is_ok_and(|run| run.undefined.is_none());
+    let is_defined =
+        |input: &Input| run(function, input, &options).is_ok_and(|run| run.undefined.is_none() && !run.is_unfinished);
     inputs.swap_remove(inputs.iter().position(is_defined).unwrap_or(0))
 }
 
@@ -46,7 +57,18 @@ pub(crate) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, ch
         }
         _ => (Symptom::Crash(finding.look.clone()), None),
     };
-    let case = function.map(|function| {
+    let at_vscale = |function: Function| match function.depends_on_vscale() {
+        true => function
+            .at_vscale(
+                witness
+                    .as_ref()
+                    .and_then(|it| it.input.vscale.or(it.before.vscale))
+                    .unwrap_or(function.vscales(checked.target)[0]),
+            )
+            .ok(),
+        false => Some(function),
+    };
+    let case = function.and_then(at_vscale).map(|function| {
         let failing = witness.as_ref().and_then(|witness| transfer_input(&witness.input, &witness.before, &function));
         Case { input: failing.unwrap_or_else(|| defined_input(&function)), function }
     });
@@ -76,26 +98,33 @@ impl Compilation {
             + &self.checker.print(functions)?)
     }
 
-    /// The full check of the first function in `text`, which was printed from `case` or has its parameters.
-    pub fn check(&self, text: &str, case: &Case) -> Result<(Batch<'_>, Checked)> {
+    /// The full check of the function of `case` in `text`, which was printed from it or has its parameters.
+    pub fn check(&self, text: &str, case: &Case) -> Result<(Batch<'_>, usize, Checked)> {
         let batch = self.checker.compile(text)?;
         if batch.is_empty() {
             return Err(Error::Usage("the compiler left no function".into()));
         }
-        let hint = batch.function(0).and_then(|read| transfer_input(&case.input, &case.function, &read));
-        let checked = batch.check(0, hint.as_slice())?;
-        Ok((batch, checked))
+        let index = position(text, &case.function.name);
+        let hint = batch.function(index).and_then(|read| transfer_input(&case.input, &case.function, &read));
+        let checked = batch.check(index, hint.as_slice())?;
+        Ok((batch, index, checked))
     }
 
-    /// How the first function in `text` fails, if the compiler takes it and it does.
+    /// How the function of `case` in `text` fails, if the compiler takes it and it does.
     pub fn examine(&self, text: &str, case: &Case) -> Result<Option<Failing>> {
         Ok(unless_refused(self.check(text, case))?
-            .and_then(|(batch, checked)| failure_in(&self.checker, &batch, 0, &checked)))
+            .and_then(|(batch, index, checked)| failure_in(&self.checker, &batch, index, &checked)))
     }
 
     pub fn confirm(&self, case: &Case) -> Result<Option<Failing>> {
         unless_refused(self.print(&[&case.function]))?.map_or(Ok(None), |text| self.examine(&text, case))
     }
+}
+
+/// Where the function `name` is among those of `text`, which may define its callees first.
+pub(crate) fn position(text: &str, name: &str) -> usize {
+    let module = read_module(text).ok();
+    module.and_then(|module| module.definitions.iter().position(|definition| definition.name == name)).unwrap_or(0)
 }
 
 /// `None` where laneproof or the compiler declined a text or a flag that laneproof made up.
@@ -108,11 +137,25 @@ pub(crate) fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
 
 impl Judge for Compilation {
     fn first_failing(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
+        let mut start = 0;
+        // The functions of one module share their symbols.
+        for module in cases.chunk_by(|one, other| Arc::ptr_eq(&one.function.symbols, &other.function.symbols)) {
+            if let Some((index, input)) = self.first_failing_in_module(module, symptom)? {
+                return Ok(Some((start + index, input)));
+            }
+            start += module.len();
+        }
+        Ok(None)
+    }
+}
+
+impl Compilation {
+    fn first_failing_in_module(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
         let is_printable =
             |case: &Case| self.checker.language() == Language::Ir || self.print(&[&case.function]).is_ok();
         let named = |(index, case): (usize, &Case)| {
             let mut function = case.function.clone();
-            function.name = format!("f{index}");
+            function.name = format!("candidate{index}");
             (index, function)
         };
         let functions: Vec<_> = cases.iter().enumerate().filter(|(_, case)| is_printable(case)).map(named).collect();

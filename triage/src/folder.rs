@@ -56,10 +56,12 @@ fn json_lines<T: serde::Serialize>(items: impl IntoIterator<Item = T>) -> io::Re
 }
 
 impl Reports {
-    /// Puts the worst first: the gravest class, then the most failures. Latent groups come last.
+    /// Puts the worst first: regressions, then usual types, the gravest class and the most failures. Latent groups
+    /// come last.
     pub fn new(mut groups: Vec<Report>, skipped: Vec<Skipped>) -> Reports {
         groups.sort_by_key(|report| {
-            (report.latent, crate::cause::gravity(&report.failing), std::cmp::Reverse(report.count))
+            let gravity = crate::cause::gravity(&report.failing);
+            (report.latent, report.regression.is_none(), report.odd_type, gravity, std::cmp::Reverse(report.count))
         });
         Reports { groups, skipped }
     }

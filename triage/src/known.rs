@@ -1,10 +1,13 @@
-//! The user's file of the groups that are known.
+//! The user's file of the groups that are known, and laneproof's own list of LLVM's bugs.
 
 use crate::Report;
 use crate::id::is_id;
 use laneproof_campaign::{At, Error, Result};
 use serde::Deserialize;
 use std::path::Path;
+
+/// In the form of a user's file. The words after an id name the bug.
+const LISTED: &str = include_str!("../../corpus/known.txt");
 
 /// The groups that the user knows of.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +20,8 @@ struct Entry {
     target: Option<String>,
     #[serde(default)]
     files: Vec<String>,
+    #[serde(default)]
+    other_ids: Vec<String>,
 }
 
 impl Known {
@@ -47,21 +52,31 @@ impl Known {
             .map(Known)
     }
 
-    /// Marks the groups that are known. Returns a note for each that is known only by an id that names no target.
+    /// Marks the groups that are known or listed. Returns a note for each that is known only by an id that names no target.
     pub fn mark(&self, groups: &mut [Report]) -> Vec<String> {
         let mut notes = Vec::new();
         for index in 0..groups.len() {
             let group = &groups[index];
             let former = || self.0.iter().filter(|entry| group.former_ids.contains(&entry.id));
             let is_named =
-                self.0.iter().any(|entry| entry.id == group.id) || former().any(|it| it.was_for(group, groups));
+                self.0.iter().flat_map(|entry| entry.other_ids.iter().chain([&entry.id])).any(|id| group.has_id(id))
+                    || former().any(|it| it.was_for(group, groups));
             let bare = former().find(|entry| entry.target.is_none() && !is_named);
             notes.extend(bare.map(|Entry { id, .. }| {
                 format!("the known id {id} covers every target; for this group alone, write {}", group.id)
             }));
+            let bugs = LISTED.lines().filter_map(|line| line.split_once(' ').filter(|(id, _)| group.has_id(id)));
+            let listed = bugs.map(|(_, bug)| bug.trim()).collect::<Vec<_>>().join(", or ");
             groups[index].known = is_named || bare.is_some();
+            groups[index].listed = Some(listed).filter(|listed| !listed.is_empty());
         }
         notes
+    }
+}
+
+impl Report {
+    fn has_id(&self, id: &str) -> bool {
+        self.id == id || self.other_ids.iter().any(|other| other == id)
     }
 }
 

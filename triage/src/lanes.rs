@@ -62,6 +62,9 @@ fn lanes_of<'r>(run: &'r Run, operand: &Operand) -> &'r [Shown] {
 fn sources(function: &Function, run: &Run, index: usize, lane: usize) -> Vec<(usize, usize)> {
     use Op::*;
     let inst = &function.body[index];
+    if inst.args.is_empty() {
+        return Vec::new();
+    }
     let count = |arg: usize| function.type_of(&inst.args[arg]).lane_count();
     let number = |arg: usize, lane: usize| {
         let bits = match &inst.args[arg] {
@@ -202,7 +205,13 @@ pub(crate) fn picture(
     place: Option<&Place>,
 ) -> Option<Picture> {
     let is_wide = run.params.iter().chain(&run.values).chain(&run.results).any(|lanes| lanes.len() > MOST_LANES);
-    if is_wide || function.params.len() + function.body.len() > MOST_ROWS || run.undefined.is_some() {
+    // A value in a loop has no one set of lanes.
+    if is_wide
+        || !function.blocks.is_empty()
+        || run.has_stopped
+        || function.params.len() + function.body.len() > MOST_ROWS
+        || run.undefined.is_some()
+    {
         return None;
     }
     let (rows, wrong) = rows(function, run, input, place);
@@ -245,7 +254,7 @@ pub(crate) fn picture(
 }
 
 impl Witness {
-    fn run_before(&self) -> Option<Run> {
+    pub(crate) fn run_before(&self) -> Option<Run> {
         let mut options = self.options.clone();
         options.after_is_language = true;
         run(&self.before, &self.input, &options).ok()
@@ -274,7 +283,8 @@ impl Witness {
                 }
             }
             Some(Place::Byte { object, offset }) => format!("byte {offset} of @{}", self.input.object_name(object)),
-            Some(Place::Line(_) | Place::Event { .. }) | None => "the run".into(),
+            Some(Place::Event { number, .. }) => format!("event {number}"),
+            Some(Place::Line(_)) | None => "the run".into(),
         }
     }
 }

@@ -4,8 +4,10 @@
 //! [`Files`], [`Triage::trace`] for each failure, [`Group::collect`], [`Triage::report`] for each group,
 //! [`Known::mark`] and [`Reports::write`].
 
+mod bisect;
 mod blame;
 mod cause;
+mod change;
 mod combines;
 mod command;
 mod compiled;
@@ -17,6 +19,8 @@ mod known;
 mod lanes;
 mod lit;
 mod markdown;
+mod note;
+mod oddity;
 mod outcome;
 mod page;
 mod pair;
@@ -25,9 +29,12 @@ mod reduce;
 mod replay;
 mod report;
 mod shape;
+mod way;
 
 use crate::reduce::{Case, Judge, Reducer};
+pub use bisect::{Combine, Side};
 pub use cause::{Group, Traced};
+pub use change::Change;
 use combines::Combines;
 use compiled::Compilation;
 pub use folder::Reports;
@@ -37,6 +44,7 @@ use laneproof_campaign::{Checker, Compiler, Error, Finding, Limits, Result, Sett
 use laneproof_interp::{Contested, Input, Options, Place};
 use laneproof_ir::{Function, Target};
 use laneproof_search::Search;
+pub use note::Note;
 pub use outcome::{Replay, Skipped, Standing};
 pub use page::VerifyPage;
 pub use report::{Release, Report};
@@ -77,7 +85,7 @@ pub struct Failing {
     /// That file, and the name too if several of its functions fail.
     origin: String,
     /// What to know about this result, such as why it is not smaller.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// The pass or rule at fault, if one is.
     culprit: Option<String>,
     /// The C++ class of that pass, if `opt` ran it.
@@ -150,13 +158,27 @@ impl Failing {
         }
     }
 
+    /// Many edits leave a loop that never ends, so candidates are followed only a few times as far as this function.
+    fn impatient_maker(&self) -> Maker {
+        let (Maker::Compiler(compilation), Some(case), Some(witness)) = (&self.maker, &self.case, &self.witness) else {
+            return self.maker.clone();
+        };
+        let Some(run) = witness.run_before().filter(|_| !case.function.loops().is_empty()) else {
+            return self.maker.clone();
+        };
+        let made = witness.after.as_ref().map_or(0, |after| after.body.len());
+        let checker =
+            compilation.checker.with_most_steps(2 * (reduce::most_steps(&witness.before, &run) + made)).into();
+        Maker::Compiler(Compilation { checker, ..compilation.clone() })
+    }
+
     fn is_like(&self, other: &Failing) -> bool {
         self.symptom == other.symptom && self.finding.latent == other.finding.latent
     }
 
-    fn noting(mut self, note: &str) -> Failing {
-        if !self.notes.iter().any(|old| old == note) {
-            self.notes.push(note.into());
+    fn noting(mut self, note: Note) -> Failing {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
         }
         self
     }
@@ -186,7 +208,8 @@ impl Judge for Maker {
     fn first_failing(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
         for (index, case) in cases.iter().enumerate() {
             let Some(failing) = self.confirm(case)?.filter(|failing| failing.symptom == *symptom) else { continue };
-            let input = failing.case.and_then(|read| transfer_input(&read.input, &read.function, &case.function));
+            let read = failing.case.filter(|read| read.function.vscale == case.function.vscale);
+            let input = read.and_then(|read| transfer_input(&read.input, &read.function, &case.function));
             return Ok(Some((index, input.unwrap_or_else(|| case.input.clone()))));
         }
         Ok(None)
@@ -259,20 +282,21 @@ impl Triage {
         }
     }
 
-    fn reducer<'a>(&self, failing: &'a Failing) -> Reducer<'a> {
+    fn reducer<'a>(&self, failing: &Failing, maker: &'a Maker) -> Reducer<'a> {
         let options =
             failing.witness.as_ref().map_or_else(|| self.settings.options.clone(), |witness| witness.options.clone());
         let now = Instant::now();
         let deadline = now.checked_add(self.time).unwrap_or(now + Duration::from_secs(1 << 30));
-        Reducer { judge: failing.maker.judge(), options, deadline }
+        Reducer { judge: maker.judge(), options, deadline }
     }
 
     fn shrink(&self, failing: &Failing) -> Result<Failing> {
         let Some(case) = &failing.case else {
-            return Ok(failing.clone().noting("not reduced: laneproof cannot read this function; try llvm-reduce"));
+            return Ok(failing.clone().noting(Note::Unreadable));
         };
         let failing = &self.able_to_read_pointers(failing)?;
-        let mut reducer = self.reducer(failing);
+        let maker = failing.impatient_maker();
+        let mut reducer = self.reducer(failing, &maker);
         // A failure that takes a rare value of undef may show only to the solver.
         if reducer.judge.first_failing(std::slice::from_ref(case), &failing.symptom)?.is_none() {
             reducer.judge = &failing.maker;
@@ -285,9 +309,9 @@ impl Triage {
         for case in trail.cases[1..].iter().rev() {
             if let Some(smaller) = failing.maker.confirm(case)?.filter(|smaller| smaller.is_like(failing)) {
                 let smaller = failing.becomes(smaller);
-                return Ok(if trail.is_finished { smaller } else { smaller.noting("time ran out while reducing") });
+                return Ok(if trail.is_finished { smaller } else { smaller.noting(Note::OutOfTime) });
             }
         }
-        Ok(if trail.is_finished { failing.clone() } else { failing.clone().noting("time ran out while reducing") })
+        Ok(if trail.is_finished { failing.clone() } else { failing.clone().noting(Note::OutOfTime) })
     }
 }

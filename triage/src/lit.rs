@@ -1,7 +1,9 @@
 //! Regression tests for lit. Each fails while the bug is there.
 
+use crate::reduce::Case;
 use crate::{Failing, Maker};
-use laneproof_campaign::{Language, Result, Tool, shell_words};
+use laneproof_campaign::{Compiler, Language, Result, Tool, shell_words};
+use laneproof_ir::ll;
 
 /// The lines of the first machine function's body.
 pub(crate) fn mir_body(text: &str) -> Option<Vec<&str>> {
@@ -21,24 +23,31 @@ pub(crate) fn made_of(failing: &Failing) -> Result<Vec<String>> {
     let (Maker::Compiler(compilation), Some(case), Some(_)) = (&failing.maker, &failing.case, &failing.witness) else {
         return Ok(Vec::new());
     };
-    let compiler = compilation.checker.compiler();
-    let flags: &[&str] = match (compiler.tool(), failing.finding.language()) {
+    code(compilation.checker.compiler(), &failing.finding.program, case)
+}
+
+/// The lines of the function of `case` in what `compiler` prints for `program`.
+pub(crate) fn code(compiler: &Compiler, program: &str, case: &Case) -> Result<Vec<String>> {
+    let flags: &[&str] = match (compiler.tool(), Language::of(program)) {
         (Tool::Opt, _) => &["-S"],
         (_, Language::Mir) => &["-x", "mir"],
         _ => &[],
     };
-    let text = compiler.output(flags, &failing.finding.program)?.unwrap_or_default();
+    let text = compiler.output(flags, program)?.unwrap_or_default();
     // Assembly has its own way to quote a name, which the symbol's type shows.
-    let symbol = text.lines().find_map(|line| line.trim().strip_prefix(".type")?.trim().strip_suffix(",@function"));
+    let mut symbols =
+        text.lines().filter_map(|line| line.trim().strip_prefix(".type")?.trim().strip_suffix("function"));
+    let index = crate::compiled::position(program, &case.function.name);
+    let symbol = symbols.nth(index).map(|symbol| symbol.trim_end_matches(['@', '%']).trim_end_matches(','));
     let is_label =
         |line: &str| line.strip_prefix(symbol.unwrap_or(&case.function.name)).is_some_and(|rest| rest.starts_with(':'));
-    let lines = mir_body(&text).unwrap_or_else(|| {
-        let lines = text.lines().skip_while(|line| !line.starts_with("define ") && !is_label(line));
-        lines
-            .take_while(|line| {
-                !line.starts_with(".Lfunc_end") && !line.starts_with("; Function Attrs") && !line.is_empty()
-            })
-            .collect()
+    let of_ir = || {
+        let module = ll::read(&text).ok().filter(|_| compiler.tool() == Tool::Opt)?;
+        Some(text[module.find(&case.function.name)?.span.clone()].lines().filter(|line| !line.is_empty()).collect())
+    };
+    let lines = mir_body(&text).or_else(of_ir).unwrap_or_else(|| {
+        let lines = text.lines().skip_while(|line| !is_label(line));
+        lines.take_while(|line| !line.starts_with(".Lfunc_end") && !line.is_empty()).collect()
     });
     Ok(lines.into_iter().map(String::from).collect())
 }
@@ -90,8 +99,10 @@ pub(crate) fn test(failing: &Failing, function: &str, made: &[String]) -> String
 }
 
 fn check(index: usize, line: &str, made: &[String]) -> String {
-    // MIR has an empty line after the live registers.
-    let follows = index > 0 && !made[index - 1].trim().starts_with("liveins:");
+    // There is an empty line before a block, and in MIR after its successors and live registers.
+    let starts_block = line.trim_start().starts_with("bb.") || !line.starts_with([' ', '\t', '}']);
+    let ends_head = |line: &str| ["liveins:", "successors:"].iter().any(|key| line.trim().starts_with(key));
+    let follows = index > 0 && !starts_block && !ends_head(&made[index - 1]);
     let literal = if line.contains("[[") || line.contains("{{") { "{LITERAL}" } else { "" };
     format!(
         "WRONG{}{literal}: {}",

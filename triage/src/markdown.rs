@@ -50,8 +50,22 @@ impl Report {
             );
             parts.extend(["That is wrong for this input:".into(), block("", outcome.trim_start())]);
         }
+        if let Some(combine) = &self.combine {
+            let captions = [
+                format!("Without {}, the code is right for it:", code(&combine.name)),
+                "With that, it is wrong:".into(),
+            ];
+            for (caption, side) in captions.into_iter().zip([&combine.before, &combine.after]) {
+                parts.extend([caption, block("sh", &self.line_of(&side.command)), block("llvm", &side.code)]);
+            }
+            if !combine.debug.is_empty() {
+                parts.extend(["`-debug-only` says of it:".into(), block("", &combine.debug)]);
+            }
+        }
         let facts = [
-            ("At fault", Some(&self.blame).filter(|blame| !blame.is_empty()).map(|blame| code(blame))),
+            ("At fault", (!self.blame.is_empty()).then(|| code(&self.at_fault()))),
+            ("A regression since", self.regression.as_deref().map(plain)),
+            ("Looks like the listed bug", self.listed.as_deref().map(plain)),
             ("The wrong value arises at", self.instruction.as_deref().map(code)),
             ("Target", Some(&self.target).filter(|target| !target.is_empty()).map(|target| code(target))),
             ("Releases", (!self.releases.is_empty()).then(|| plain(&self.releases_line()))),
@@ -61,9 +75,12 @@ impl Report {
             ),
         ];
         let facts = facts.into_iter().filter_map(|(name, value)| Some(format!("- {name}: {}", value?)));
+        let way = self.failing.witness.iter().flat_map(|witness| witness.way());
+        let facts = facts.chain(way.map(|(name, text)| format!("- {name}: {}", code(&text.replace('\n', "; ")))));
         let judged =
             finding.details.lines().filter_map(|line| line.strip_prefix("note: ")).filter(|_| !finding.is_crash());
-        let notes = self.notes.iter().map(String::as_str).chain(judged).map(|note| format!("- Note: {}", plain(note)));
+        let notes = self.notes.iter().map(ToString::to_string).chain(judged.map(String::from));
+        let notes = notes.map(|note| format!("- Note: {}", plain(&note)));
         parts.push(facts.chain(notes).collect::<Vec<_>>().join("\n"));
         parts.push(format!("Found and reduced by laneproof {}.", env!("CARGO_PKG_VERSION")));
         parts.retain(|part| !part.is_empty());

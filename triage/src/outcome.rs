@@ -50,7 +50,7 @@ impl Skipped {
 pub struct Replay {
     pub failures: Vec<Failing>,
     /// The functions that got no verdict, each with the reason.
-    pub doubts: Vec<(String, String)>,
+    pub undecided: Vec<(String, String)>,
     pub skipped: Option<Skipped>,
 }
 
@@ -63,11 +63,11 @@ impl Replay {
     pub(crate) fn add(&mut self, name: &str, outcome: std::result::Result<Option<Failing>, String>) {
         match outcome {
             Ok(failing) => self.failures.extend(failing),
-            Err(reason) => self.doubts.push((name.into(), reason)),
+            Err(reason) => self.undecided.push((name.into(), reason)),
         }
     }
 
     pub(crate) fn is_clean(&self) -> bool {
-        self.failures.is_empty() && self.doubts.is_empty()
+        self.failures.is_empty() && self.undecided.is_empty()
     }
 }

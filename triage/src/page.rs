@@ -1,7 +1,7 @@
 //! The HTML page of a triage, or of a `verify` run. The template escapes all that it is given.
 
 use crate::lanes::{FloatBits, Picture, float_bits, picture};
-use crate::{Report, Skipped, Standing, Witness};
+use crate::{Report, Side, Skipped, Standing, Witness};
 use askama::Template;
 use laneproof_campaign::{At, Result};
 use laneproof_interp::Counterexample;
@@ -69,18 +69,26 @@ fn card_of(report: &Report) -> Card {
     let mut facts = vec![
         ("Command", report.command_line()),
         ("Compiler", report.compiler.clone()),
-        ("At fault", report.blame.clone()),
+        ("At fault", report.at_fault()),
+        ("Listed as", report.listed.clone().unwrap_or_default()),
         ("Arises at", report.instruction.clone().unwrap_or_default()),
         ("Input", report.input_lines()),
         ("Wrong", witness.map(outcome).unwrap_or_default()),
         ("Releases", report.releases_line()),
-        ("Note", report.notes.join("\n")),
+        ("Note", report.notes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),
     ];
+    facts.extend(witness.map(Witness::way).unwrap_or_default());
     facts.retain(|(_, text)| !text.is_empty());
     let before = crate::lit::mir_body(&report.function).map_or_else(|| report.function.clone(), |body| body.join("\n"));
     let mut listings =
         vec![("Before", before), (if witness.is_some() { "After" } else { "Output" }, report.output.clone())];
     listings.extend((!finding.rules.is_empty()).then(|| ("Rule", finding.rules.clone())));
+    if let Some(combine) = &report.combine {
+        let shown = |side: &Side| format!("$ {}\n{}", report.line_of(&side.command), side.code);
+        listings
+            .extend([("Just before the combine", shown(&combine.before)), ("Just after it", shown(&combine.after))]);
+        listings.extend((!combine.debug.is_empty()).then(|| ("-debug-only", combine.debug.clone())));
+    }
     Card {
         id: report.id.clone(),
         title: report.title.clone(),
@@ -101,15 +109,16 @@ fn card_of(report: &Report) -> Card {
 
 pub(crate) fn of_triage(groups: &[Report], skipped: &[Skipped]) -> io::Result<String> {
     let row = |report: &Report| {
-        let status = if report.known { "known" } else { "new" };
+        let status = report.status();
         let size =
             report.instructions_before.zip(report.instructions).map(|(before, after)| format!("{before} → {after}"));
         let cells = vec![
             Cell { card: report.id.clone(), ..cell(&report.id) },
             Cell { class: status.into(), ..cell(status) },
+            cell(report.regression.as_ref().map(|release| format!("since {release}")).unwrap_or_default()),
             cell(report.failing.finding.kind()),
             cell(&report.title),
-            cell(&report.blame),
+            cell(report.at_fault()),
             cell(&report.target),
             cell(report.count),
             cell(size.unwrap_or_default()),
@@ -117,8 +126,10 @@ pub(crate) fn of_triage(groups: &[Report], skipped: &[Skipped]) -> io::Result<St
         Row { cards: report.id.clone(), cells }
     };
     let cards = Vec::from_iter(groups.iter().map(card_of));
-    let (failures, new) =
-        (groups.iter().map(|report| report.count).sum(), groups.iter().filter(|report| !report.known).count());
+    let (failures, new) = (
+        groups.iter().map(|report| report.count).sum(),
+        groups.iter().filter(|report| report.status() == "new").count(),
+    );
     // What went wrong is of more use than a corpus that passes.
     let mut skipped = skipped.to_vec();
     skipped.sort_by_key(|it| it.standing == Standing::Passes);
@@ -126,7 +137,7 @@ pub(crate) fn of_triage(groups: &[Report], skipped: &[Skipped]) -> io::Result<St
     let page = Page {
         title: "laneproof triage",
         summary: format!("{} in {}, {new} new.", counted(failures, "failure"), counted(groups.len(), "group")),
-        heads: ["Group", "Status", "Class", "Title", "At fault", "Target", "Failures", "Instructions"]
+        heads: ["Group", "Status", "Regression", "Class", "Title", "At fault", "Target", "Failures", "Instructions"]
             .map(String::from)
             .into(),
         rows: groups.iter().map(row).collect(),
@@ -177,10 +188,13 @@ impl VerifyPage {
         let ([before, after], mismatch) = (&found.functions, &found.mismatch);
         let print = |function| ll::print(&[function], ll::NEWEST_RELEASE);
         let sides = ["Before", "After"].into_iter().zip(found.functions.iter().zip(&found.runs));
+        let mut facts = vec![("File", file.into()), ("Target", target.into()), ("Wrong", reason.into())];
+        let runs = Vec::from_iter(found.functions.iter().zip(&found.runs));
+        facts.extend(crate::way::facts(&runs, &found.input, mismatch.iteration));
         self.cards.push(Card {
             id: format!("refuted-{}", self.cards.len() + 1),
             title: name.into(),
-            facts: vec![("File", file.into()), ("Target", target.into()), ("Wrong", reason.into())],
+            facts,
             listings: vec![("Before", print(before)), ("After", print(after))],
             pictures: sides
                 .filter_map(|(caption, (function, run))| {

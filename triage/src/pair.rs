@@ -1,7 +1,7 @@
 //! A pair of `@src` and `@tgt` whose maker is not at hand. It can be checked and reported, but not reduced.
 
 use crate::combines::fired;
-use crate::{Failing, Maker, Triage, Witness};
+use crate::{Failing, Maker, Note, Triage, Witness};
 use laneproof_campaign::{Finding, Symptom};
 use laneproof_interp::{Input, explain};
 use laneproof_ir::{Function, Target, ll};
@@ -50,7 +50,7 @@ impl Triage {
         Ok(Some(Failing {
             name: before.name.clone(),
             origin: String::new(),
-            notes: vec!["not reduced: what made @tgt is not at hand; if rules did, give them with --rules".into()],
+            notes: vec![Note::MakerAbsent],
             culprit: Some(finding.stage.clone()).filter(|rule| !rule.is_empty()),
             pass_class: None,
             maker: Maker::Absent,

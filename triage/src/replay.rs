@@ -57,7 +57,7 @@ impl Triage {
             failing.finding.origin = finding.as_ref().map(|finding| finding.origin.clone()).unwrap_or_default();
         }
         let dropped = replay.failures.extract_if(.., |failing| failing.finding.is_any_of(&self.skip)).last();
-        let (standing, reason) = match (replay.doubts.first(), dropped) {
+        let (standing, reason) = match (replay.undecided.first(), dropped) {
             (Some((name, reason)), _) => (Standing::Undecided, format!("@{name}: {reason}")),
             _ if replay.skipped.is_some() || !replay.failures.is_empty() => return Ok(replay),
             (_, Some(failing)) => (Standing::Dropped, failing.finding.kind()),
@@ -118,7 +118,7 @@ impl Triage {
             None => search::artifact(name, bytes),
         };
         let case = case.ok_or_else(|| Error::Usage(format!("`{name}` is no fuzz target of combines")))?;
-        let doubt = match case.check() {
+        let reason = match case.check() {
             search::Verdict::Idle | search::Verdict::Agreed { .. } => return Ok(Replay::default()),
             search::Verdict::Undecided => "the interpreter could decide no input",
             search::Verdict::Discarded(reason) => reason,
@@ -127,7 +127,7 @@ impl Triage {
                 replay => return Ok(replay),
             },
         };
-        Ok(Replay { doubts: vec![("src".into(), doubt.into())], ..Replay::default() })
+        Ok(Replay { undecided: vec![("src".into(), reason.into())], ..Replay::default() })
     }
 
     fn replay_combined(&self, finding: &Finding) -> Result<Replay> {
@@ -151,7 +151,7 @@ impl Triage {
         for combiner in combiners {
             replay.add("src", Combines { combiner, target }.settle(&function, hints.clone(), &self.settings.budget));
             if !replay.failures.is_empty() {
-                return Ok(Replay { doubts: Vec::new(), ..replay });
+                return Ok(Replay { undecided: Vec::new(), ..replay });
             }
         }
         if !is_at_hand || fired.is_empty() {
@@ -201,7 +201,7 @@ impl Triage {
                 };
                 replay.add(&definition.name, outcome);
                 if replay.failures.len() > earlier {
-                    replay.doubts.retain(|(name, _)| *name != definition.name);
+                    replay.undecided.retain(|(name, _)| *name != definition.name);
                     break;
                 }
             }

@@ -1,10 +1,12 @@
 //! What is said of one group.
 
 use crate::cause::gravity;
-use crate::compiled::unless_refused;
+use crate::compiled::{position, unless_refused};
 use crate::id::id_of;
-use crate::{Failing, Group, Maker, Triage, blame, lit};
-use laneproof_campaign::{LATENT, Language, Result, Tool, Verdict, shell_words};
+use crate::oddity::Oddity;
+use crate::reduce::Case;
+use crate::{Combine, Failing, Group, Maker, Note, Triage, blame, lit};
+use laneproof_campaign::{LATENT, Language, Result, Tool, Verdict, VerdictKind, shell_words};
 use laneproof_ir::ll;
 use serde::Serialize;
 
@@ -20,6 +22,12 @@ pub struct Report {
     /// Made of the cause alone, so the same from one night to the next.
     pub id: String,
     pub known: bool,
+    /// The bug of laneproof's own list that it looks like.
+    pub listed: Option<String>,
+    /// The newest of `releases` that is older than the compiler and gets the function right.
+    pub regression: Option<String>,
+    /// It needs a width or a length that users seldom write.
+    pub odd_type: bool,
     pub title: String,
     pub cause: String,
     pub class: String,
@@ -27,6 +35,8 @@ pub struct Report {
     pub latent: bool,
     /// The rule or pass at fault; empty if no single one is.
     pub blame: String,
+    /// The step or rule within that pass, if the compiler can leave it out.
+    pub combine: Option<Combine>,
     /// The selected instruction at which the wrong lane arises.
     pub instruction: Option<String>,
     pub count: usize,
@@ -40,12 +50,15 @@ pub struct Report {
     pub input: Vec<String>,
     pub expected: String,
     pub obtained: String,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// Files in the output folder.
     pub reduced: String,
     pub report: String,
     pub test: String,
     pub files: Vec<String>,
+    /// The ids that members would have without the others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_ids: Vec<String>,
     #[serde(skip)]
     pub(crate) former_ids: Vec<String>,
     #[serde(skip)]
@@ -69,6 +82,8 @@ pub struct Release {
     /// A verdict of `validate`.
     pub verdict: &'static str,
     pub class: Option<&'static str>,
+    #[serde(skip)]
+    number: u32,
 }
 
 /// The program of a release that is given by its number, or else by that program.
@@ -80,13 +95,8 @@ impl Triage {
     /// Picks the group's best case, and finds out the rest of what a report needs.
     pub fn report(&self, group: &Group) -> Result<Report> {
         let (mut failing, instructions_before) = self.best(group)?;
-        failing.notes.extend(blame::note_on_stages(&failing)?.map(String::from));
-        failing.notes.extend(
-            failing
-                .finding
-                .latent
-                .then(|| format!("{LATENT}: later stages hide the fault, and the final code is right")),
-        );
+        failing.notes.extend(blame::note_on_stages(&failing)?);
+        failing.notes.extend(failing.finding.latent.then_some(Note::Latent));
         let (finding, id) = (failing.finding.clone(), id_of(&group.cause));
         let (function, made) = (function_text(&failing), lit::made_of(&failing)?);
         let output = match &failing.witness {
@@ -100,10 +110,16 @@ impl Triage {
         let is_lowered = finding.language() == Language::Ir
             && failing.witness.as_ref().is_some_and(|it| lit::mir_body(&it.output).is_some());
         let path = |name: &str| format!("groups/{id}/{name}");
+        let releases = self.on_releases(&failing)?;
         let extension = finding.language().extension();
         Ok(Report {
             format: FORMAT,
             known: false,
+            listed: None,
+            regression: last_right(&failing, &releases),
+            odd_type: failing.oddity() == Oddity::Odd,
+            combine: crate::bisect::combine_at_fault(&failing)?,
+            other_ids: group.other_causes.iter().map(|cause| id_of(cause)).collect(),
             former_ids: group.former_causes.iter().map(|cause| id_of(cause)).collect(),
             latent: finding.latent,
             title: title(&failing, &group.cause),
@@ -111,7 +127,7 @@ impl Triage {
             blame,
             instruction: failing.witness.as_ref().and_then(|witness| witness.wrong_instruction()),
             count: group.members.len(),
-            releases: self.on_releases(&failing)?,
+            releases,
             instructions: failing.instructions(),
             instructions_before,
             notes: failing.notes.clone(),
@@ -165,8 +181,10 @@ impl Triage {
             let flags = compiler.flag_words().into_iter();
             let command: Vec<String> =
                 [program.clone()].into_iter().chain(flags.filter(|flag| !flag.ends_with("opaque-pointers"))).collect();
-            let mut release = Release { program, version: String::new(), verdict: "unsupported", class: None };
+            let mut release =
+                Release { program, version: String::new(), verdict: "unsupported", class: None, number: 0 };
             if let Some(other) = unless_refused(self.under(failing, compilation, &command))? {
+                release.number = other.checker.compiler().release();
                 release.version = other.checker.compiler().version().into();
                 let verdict = self.verdict_on(&Failing { maker: Maker::Compiler(other), ..failing.clone() })?;
                 verdict.inspect(|verdict| (release.verdict, release.class) = (verdict.name(), verdict.class()));
@@ -180,11 +198,21 @@ impl Triage {
     fn verdict_on(&self, failing: &Failing) -> Result<Option<Verdict>> {
         let Maker::Compiler(compilation) = self.able_to_read_pointers(failing)?.maker else { return Ok(None) };
         let checked = match &failing.case {
-            Some(case) => compilation.print(&[&case.function]).and_then(|text| Ok(compilation.check(&text, case)?.1)),
-            None => compilation.checker.compile(&failing.finding.program).and_then(|batch| batch.check(0, &[])),
+            Some(case) => compilation.print(&[&case.function]).and_then(|text| Ok(compilation.check(&text, case)?.2)),
+            None => {
+                let text = &failing.finding.program;
+                compilation.checker.compile(text).and_then(|batch| batch.check(position(text, &failing.name), &[]))
+            }
         };
         Ok(unless_refused(checked)?.map(|checked| checked.worst().verdict.clone()))
     }
+}
+
+fn last_right(failing: &Failing, releases: &[Release]) -> Option<String> {
+    let Maker::Compiler(compilation) = &failing.maker else { return None };
+    let right = [VerdictKind::Proved, VerdictKind::Tested].map(VerdictKind::name);
+    let older = releases.iter().filter(|release| release.number < compilation.checker.compiler().release());
+    Some(older.filter(|release| right.contains(&release.verdict)).max_by_key(|release| release.number)?.program.clone())
 }
 
 /// The text that the compiler or the combines are given.
@@ -222,7 +250,10 @@ fn title(failing: &Failing, cause: &str) -> String {
     let latent = if finding.latent { format!(" ({LATENT})") } else { String::new() };
     match &failing.case {
         _ if finding.is_crash() => format!("[{area}] Crash: {}", finding.look.trim_start_matches("no pass: ")),
-        Some(case) => format!("[{area}] {harm} for {}{latent}", crate::shape::shape(&case.function)),
+        Some(Case { function, .. }) => {
+            let place = if function.loops().is_empty() { "" } else { " in a loop" };
+            format!("[{area}] {harm} for {}{place}{latent}", crate::shape::shape(function))
+        }
         None => format!("[{area}] {harm}{latent}"),
     }
 }
@@ -230,16 +261,34 @@ fn title(failing: &Failing, cause: &str) -> String {
 impl Report {
     /// The command that shows the wrong code, in the group's folder.
     pub(crate) fn command_line(&self) -> String {
+        self.line_of(&self.command)
+    }
+
+    pub(crate) fn line_of(&self, command: &[String]) -> String {
         let file = format!("reduced.{}", self.failing.finding.language().extension());
         match &self.failing.maker {
             Maker::Combines(_) => format!("laneproof reduce {file}"),
             Maker::Absent if self.target.is_empty() => format!("laneproof verify {file}"),
             Maker::Absent => format!("laneproof verify {file} --target {}", self.target),
             Maker::Compiler(it) if it.checker.compiler().tool() == Tool::Opt => {
-                format!("{} -S {file}", shell_words(&self.command))
+                format!("{} -S {file}", shell_words(command))
             }
-            Maker::Compiler(_) => format!("{} {file} -o -", shell_words(&self.command)),
+            Maker::Compiler(_) => format!("{} {file} -o -", shell_words(command)),
         }
+    }
+
+    /// `known` if the user's list has it, else `listed` if laneproof's has, else `new`.
+    pub fn status(&self) -> &'static str {
+        match (self.known, &self.listed) {
+            (true, _) => "known",
+            (false, Some(_)) => "listed",
+            (false, None) => "new",
+        }
+    }
+
+    /// The pass, and the step or rule within it.
+    pub(crate) fn at_fault(&self) -> String {
+        self.combine.as_ref().map_or(self.blame.clone(), |combine| format!("{}, {}", self.blame, combine.name))
     }
 
     /// Such as `affected: llc-19, llc-22; proved: llc-16`.

@@ -7,8 +7,9 @@ use laneproof_ir::{Constant, Dialect, Function, Inst, Op, Operand, Type};
 use std::collections::BTreeSet;
 
 const ARGUMENTS: &str = "arguments";
+pub(crate) const WITH_FLAGS: &str = " with flags";
 /// Families of instructions that only place bits. Which of them holds a wrong lane depends on the types, not the bug.
-const MOVES: [&str; 11] =
+pub(crate) const MOVES: [&str; 11] =
     ["AND", "OR", "LSHLREV", "LSHRREV", "LSHL_OR", "PERM", "PACK", "MOV", "REG_SEQUENCE", "IMPLICIT_DEF", "SI_RETURN"];
 
 /// A reduced failure, less what it would fail without.
@@ -25,7 +26,10 @@ pub(crate) fn essence(reduced: &Failing) -> Result<Essence> {
         return Ok(Essence { shape: ARGUMENTS.into(), instruction: None });
     }
     let mut matters = vec![true; case.function.body.len()];
-    for (index, inst) in case.function.body.iter().enumerate().rev().skip(1) {
+    // Other arithmetic would keep a loop from ending.
+    for (index, inst) in
+        case.function.body.iter().enumerate().rev().skip(1).filter(|_| case.function.loops().is_empty())
+    {
         let Some(op) = other_arithmetic(inst.op) else { continue };
         let mut changed = case.clone();
         let other = changed.function.add_param("other", inst.ty.clone());
@@ -43,12 +47,12 @@ pub(crate) fn essence(reduced: &Failing) -> Result<Essence> {
 }
 
 /// The opcode in a line of MIR, less its unit, width and encoding, with mirror images as one: `MIN/MAX_LEGACY`.
-fn family(line: &str) -> Option<String> {
+pub(crate) fn family(line: &str) -> Option<String> {
     let words = line.split_once(" = ").map_or(line, |(_, rest)| rest).split(' ');
     let opcode = words.into_iter().find(|word| word.starts_with(|c: char| c.is_ascii_uppercase()))?;
     let is_detail = |part: &str| {
         let is_type = part.starts_with(['F', 'I', 'U', 'B']) && part.ends_with(|c: char| c.is_ascii_digit());
-        is_type || ["V", "S", "PK"].contains(&part) || part.starts_with(|c: char| c.is_ascii_lowercase())
+        is_type || ["V", "S", "G", "PK"].contains(&part) || part.starts_with(|c: char| c.is_ascii_lowercase())
     };
     let parts = opcode.split('_').filter(|part| !is_detail(part));
     Some(parts.map(|part| part.replace("MAX", "MIN").replace("MIN", "MIN/MAX")).collect::<Vec<_>>().join("_"))
@@ -60,11 +64,11 @@ fn has_wrong_argument(reduced: &Failing, case: &Case) -> Result<bool> {
     if !matches!(&reduced.maker, Maker::Compiler(it) if it.checker.compiler().tool() == Tool::Llc) {
         return Ok(false);
     }
-    let is_vector = |ty: &Type| ty.shape().is_some() && !ty.is_pointer();
+    let is_vector = |ty: &Type| ty.shape().is_some() && !ty.is_pointer() && !ty.is_scalable();
     let params = case.function.params.iter().enumerate().filter(|_| case.function.dialect == Dialect::Ir);
     for (index, param) in params.filter(|(_, param)| is_vector(&param.ty)) {
         let mut plain = case.clone();
-        plain.function.body.clear();
+        (plain.function.body, plain.function.blocks) = (Vec::new(), Vec::new());
         plain.function.result_attrs = Default::default();
         plain.function.set_result(Operand::Param(index));
         let mut packed = plain.clone();
@@ -97,10 +101,12 @@ pub(crate) fn shape(function: &Function) -> String {
 }
 
 fn shape_of(body: Vec<&Inst>) -> String {
-    let moves = |op: Op| matches!(op, Op::Bitcast | Op::Copy | Op::Freeze) || crate::lanes::moves_lanes(op);
+    let moves = |op: Op| {
+        matches!(op, Op::Bitcast | Op::Copy | Op::Freeze | Op::Phi | Op::Address) || crate::lanes::moves_lanes(op)
+    };
     let only_moves = body.iter().all(|inst| moves(inst.op));
     // A flag that reducing left is part of the bug, but folds take one flag as readily as another.
-    let flags = if body.iter().all(|inst| inst.flags.is_empty()) { "" } else { " with flags" };
+    let flags = if body.iter().all(|inst| inst.flags.is_empty()) { "" } else { WITH_FLAGS };
     let kinds: BTreeSet<&str> = body.into_iter().filter(|inst| only_moves || !moves(inst.op)).map(kind).collect();
     if kinds.is_empty() { ARGUMENTS.into() } else { Vec::from_iter(kinds).join(", ") + flags }
 }

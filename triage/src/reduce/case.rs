@@ -1,7 +1,9 @@
 //! A function with its failing input, and the steps that edits are made of.
 
-use laneproof_interp::{Input, Shown, Value};
-use laneproof_ir::{Attrs, Bits, Dialect, FpMode, Function, Lane, Op, Operand, Scalar, Type, ll};
+use super::{control, symbols};
+use crate::oddity::Oddity;
+use laneproof_interp::{Input, Run, Value};
+use laneproof_ir::{Attrs, Bits, Constant, Dialect, FpMode, Function, Inst, Lane, Op, Operand, Scalar, Type, ll};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 #[derive(Clone, Debug)]
@@ -13,13 +15,18 @@ pub(crate) struct Case {
 /// What is made smaller, the most important first. Every edit that is kept lowers it, so reducing ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Size {
+    /// With the exits of blocks, and with those of the callees.
     instructions: usize,
+    edges: usize,
     results: usize,
+    odd_values: usize,
     lanes: usize,
     bits: usize,
     decorations: usize,
     /// An argument is simpler than a constant: it shows that the value does not matter.
     constants: usize,
+    /// The sum of the numbers that may decide how often loops run.
+    bounds: u64,
     parameters: usize,
 }
 
@@ -45,14 +52,26 @@ impl Case {
         let results = function.results.iter().map(|output| function.type_of(&output.value));
         let boundary = function.params.iter().map(|param| &param.ty).chain(results);
         let casts = boundary.filter(|ty| function.dialect != Dialect::Ir && ty.width() % 32 != 0).count();
+        let symbols = symbols::reached(function);
+        let in_callees: usize = symbols.values().map(|symbol| symbols::weight(symbol)).sum();
+        let bounds = control::bounds(self).into_iter().map(|(_, bits)| bits.abs().saturated());
         Size {
-            instructions: function.body.iter().filter(|inst| is_written(inst.op)).count() + casts,
+            instructions: function.body.iter().filter(|inst| is_written(inst.op)).count()
+                + casts
+                + function.blocks.len()
+                + in_callees,
+            edges: function.blocks.iter().map(|block| block.exit.targets().len()).sum(),
             results: function.results.len(),
+            odd_values: Oddity::of_values(function, None).filter(|oddity| *oddity == Oddity::Odd).count(),
+            bounds: bounds.fold(0, u64::saturating_add),
             lanes: types().map(|ty| ty.lane_count() + usize::from(ty.shape().is_some())).sum(),
             bits: types().map(|ty| ty.width() as usize).sum(),
             decorations: attrs.count()
                 + flags
                 + function.inert_attrs.len()
+                + function.body.iter().filter(|inst| inst.aliasing.is_some() || inst.is_event()).count()
+                + function.blocks.iter().map(|block| block.loop_options.len()).sum::<usize>()
+                + symbols.values().filter(|symbol| symbols::has_contents(symbol)).count()
                 + settings.iter().filter(|is_set| **is_set).count(),
             constants: lanes.map(|(ty, lane)| intricacy(ty, lane)).sum(),
             parameters: function.params.len(),
@@ -98,14 +117,37 @@ impl Case {
         let mut case = self.clone();
         edit(&mut case)?;
         case.function.remove_dead_code();
+        case.function = control::tidied(case.function)?;
+        case.function.remove_dead_code();
         case.remove_unused_parameters();
+        case.remove_unused_objects();
         let function = &mut case.function;
         if function.result_type() != self.function.result_type() {
             function.result_attrs = Attrs::default();
         }
         function.params.iter_mut().for_each(|param| param.attrs.returned = false);
         let has_outcome = !function.results.is_empty() || !function.body.is_empty();
-        (has_outcome && function.body.iter().all(|inst| function.check(inst).is_ok())).then_some(case)
+        let fits = |inst| function.check(inst).is_ok() && symbols::fits_callee(function, inst);
+        let has_text =
+            |constant: &Constant| !constant.ty.is_scalable() || constant.lanes.windows(2).all(|it| it[0] == it[1]);
+        let constants = || function.operands().filter_map(Operand::constant);
+        (has_outcome && function.body.iter().all(fits) && constants().all(has_text)).then_some(case)
+    }
+
+    /// A copy with another function of the same parameters, as [`Case::edited`] makes it.
+    pub(super) fn with_function(&self, function: Function) -> Option<Case> {
+        self.edited(|case| {
+            case.function = function;
+            Some(())
+        })
+    }
+
+    /// Replies go by the number of their event, so those go whose event in the `run` of `original` is gone.
+    pub(super) fn drop_replies(&mut self, original: &Function, run: &Run) {
+        let acts_at = |function: &Function, line| function.body.iter().any(|it| it.line == line && it.has_effect());
+        let mut events = run.events.iter();
+        let is_gone = |line| acts_at(original, line) && !acts_at(&self.function, line);
+        self.input.replies.retain(|_| events.next().is_none_or(|event| !is_gone(event.line)));
     }
 
     pub(super) fn replace(&mut self, old: &Operand, new: &Operand) {
@@ -117,27 +159,31 @@ impl Case {
         self.function.add_param(name, ty)
     }
 
-    /// Makes an argument of the instruction at `index`, which had these `lanes`.
-    pub(super) fn cut(&mut self, index: usize, lanes: Option<&[Shown]>) {
+    /// Leaves the instruction at `index` as dead code. Its value becomes an argument, with what it last was in `run`.
+    pub(super) fn remove(&mut self, index: usize, run: Option<&Run>) {
+        let inst = &self.function.body[index];
+        let (name, ty, lanes) = (inst.name.clone(), inst.ty.clone(), run.map_or(&[][..], |run| &run.values[index]));
+        if ty != Type::Void {
+            let value = |(lane, ty): (usize, Scalar)| match lanes.get(lane).and_then(|lane| lane.bits.as_ref()) {
+                Some(address) if ty.is_pointer() && !address.is_zero() => self.pointer(address.low_word()),
+                Some(bits) => Lane::Bits(bits.clone()).into(),
+                None => Lane::Poison.into(),
+            };
+            let values = ty.lane_types().into_iter().enumerate().map(value).collect();
+            let argument = self.add_argument(&name, ty, values);
+            self.replace(&Operand::Inst(index), &argument);
+        }
         let inst = &mut self.function.body[index];
-        inst.arg_attrs.clear();
-        let (name, ty) = (inst.name.clone(), inst.ty.clone());
-        let value = |(lane, ty): (usize, Scalar)| match lanes.and_then(|lanes| lanes[lane].bits.as_ref()) {
-            Some(address) if ty.is_pointer() && !address.is_zero() => self.pointer(address.low_word()),
-            Some(bits) => Lane::Bits(bits.clone()).into(),
-            None => Lane::Poison.into(),
-        };
-        let values = ty.lane_types().into_iter().enumerate().map(value).collect();
-        let argument = self.add_argument(&name, ty, values);
-        self.replace(&Operand::Inst(index), &argument);
+        if inst.has_effect() {
+            *inst = Inst::new(Op::Freeze, Type::BOOL, vec![Constant::int(Type::BOOL, 0).into()]);
+        }
     }
 
-    /// Leaves the store or assumption at `index` as dead code.
-    pub(super) fn drop_effect(&mut self, index: usize) {
-        let inst = &mut self.function.body[index];
-        inst.arg_attrs.clear();
-        if inst.ty == Type::Void {
-            inst.ty = Type::BOOL;
+    /// Lets the instruction at `index` go if nothing needs its value.
+    pub(super) fn drop_effect(&mut self, index: usize, run: Option<&Run>) {
+        self.function.body[index].arg_attrs.clear();
+        if self.function.body[index].has_effect() {
+            self.remove(index, run);
         }
     }
 
@@ -164,8 +210,22 @@ impl Case {
         let (mut params, mut args) = (places.iter(), places.iter());
         self.function.params.retain(|_| params.next().is_some_and(Option::is_some));
         self.input.args.retain(|_| args.next().is_some_and(Option::is_some));
-        if !self.input.args.iter().flatten().any(|value| matches!(value, Value::Pointer { .. })) {
-            self.input.objects.clear();
+    }
+
+    /// A global that is no longer named stays as a plain object, for an argument that points into it.
+    fn remove_unused_objects(&mut self) {
+        let (named, input) = (symbols::reached(&self.function), &mut self.input);
+        input.objects.iter_mut().for_each(|object| _ = object.global.take_if(|name| !named.contains_key(name)));
+        let is_address = |value: &Value| match value {
+            Value::Lane(_) => false,
+            Value::Pointer { .. } => true,
+            Value::OneOf(values) => values.iter().any(|value| matches!(value, Value::Pointer { .. })),
+        };
+        if input.replies.is_empty()
+            && input.objects.iter().all(|object| object.global.is_none())
+            && !input.args.iter().flatten().any(is_address)
+        {
+            input.objects.clear();
         }
     }
 }

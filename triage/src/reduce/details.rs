@@ -20,6 +20,8 @@ pub(super) fn edits(case: &Case) -> Vec<Case> {
 
 fn strip(inst: &mut Inst) {
     (inst.flags, inst.arg_attrs, inst.result_attrs) = (Flags::NONE, Vec::new(), Attrs::default());
+    (inst.aliasing, inst.is_volatile) = (None, false);
+    inst.atomic.take_if(|_| matches!(inst.op, Op::Load | Op::Store));
 }
 
 fn decorations(case: &Case) -> Vec<Case> {
@@ -30,7 +32,8 @@ fn decorations(case: &Case) -> Vec<Case> {
             (case.function != *function).then_some(())
         }));
     };
-    let wholesale: [&dyn Fn(&mut Function); 7] = [
+    let wholesale: [&dyn Fn(&mut Function); 8] = [
+        &|function| function.blocks.iter_mut().for_each(|block| block.loop_options.clear()),
         &|function| function.body.iter_mut().for_each(strip),
         &|function| function.params.iter_mut().for_each(|param| param.attrs = Attrs::default()),
         &|function| function.result_attrs = Attrs::default(),
@@ -44,6 +47,10 @@ fn decorations(case: &Case) -> Vec<Case> {
     places(function.params.len())
         .for_each(|index| attempt(&|function| function.params[index].attrs = Attrs::default()));
     places(function.inert_attrs.len()).for_each(|index| attempt(&|function| _ = function.inert_attrs.remove(index)));
+    for block in places(function.blocks.len()) {
+        places(function.blocks[block].loop_options.len())
+            .for_each(|index| attempt(&|function| _ = function.blocks[block].loop_options.remove(index)));
+    }
     for index in places(function.body.len()) {
         let flags = function.body[index].flags;
         attempt(&|function| strip(&mut function.body[index]));

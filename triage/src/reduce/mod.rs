@@ -5,13 +5,17 @@
 //! that it started with. Each round lists every edit, and tries the smallest results first, many in one compiler call.
 
 mod case;
+mod control;
 mod details;
 mod structure;
+mod symbols;
 mod types;
 
+use crate::oddity::Oddity;
 pub(crate) use case::Case;
 use laneproof_campaign::{Result, Symptom};
 use laneproof_interp::{Input, Options, Run, run};
+use laneproof_ir::Function;
 use rustc_hash::FxHashSet;
 use std::time::Instant;
 
@@ -45,9 +49,16 @@ impl Reducer<'_> {
             let mut candidates = structure::edits(case, values.as_ref());
             candidates.extend(types::edits(case));
             candidates.extend(details::edits(case));
-            let limit = case.size();
-            candidates.retain(|candidate| candidate.size() < limit);
-            let Some(smaller) = self.smallest(candidates, symptom, values.is_some(), &mut tried)? else { break };
+            candidates.extend(control::edits(case, values.as_ref()));
+            candidates.extend(symbols::edits(case));
+            let (limit, oddity) = (case.size(), |case: &Case| Oddity::of(&case.function, self.options.target));
+            let oddest = oddity(case);
+            candidates.retain(|candidate| candidate.size() < limit && oddity(candidate) <= oddest);
+            if let Some(run) = values.as_ref().filter(|_| !case.input.replies.is_empty()) {
+                candidates.iter_mut().for_each(|candidate| candidate.drop_replies(&case.function, run));
+            }
+            let steps = values.map(|run| most_steps(&case.function, &run));
+            let Some(smaller) = self.smallest(candidates, symptom, steps, &mut tried)? else { break };
             cases.push(smaller);
         }
         Ok(Trail { cases, is_finished: Instant::now() < self.deadline })
@@ -56,39 +67,58 @@ impl Reducer<'_> {
     /// A part of `case` whose value is already wrong on the same input, in whatever way.
     pub fn earlier_failure(&self, case: &Case, stage: &str) -> Result<Option<Case>> {
         let symptom = Symptom::Wrong { stage: stage.into(), class: None };
-        self.smallest(structure::earlier_values(case), &symptom, true, &mut FxHashSet::default())
+        let values = self.values(case);
+        let steps = values.as_ref().map(|run| most_steps(&case.function, run));
+        self.smallest(structure::earlier_values(case, values.as_ref()), &symptom, steps, &mut FxHashSet::default())
     }
 
-    /// `None` if the case has undefined behaviour, as one that crashes a compiler may.
+    /// `None` if the case has undefined behaviour or does not end, as one that crashes a compiler may.
     fn values(&self, case: &Case) -> Option<Run> {
-        let mut options = self.options.clone();
-        options.after_is_language = true;
-        run(&case.function, &case.input, &options).ok().filter(|run| run.undefined.is_none())
+        self.run_within(&case.function, &case.input, self.options.most_steps)
     }
 
+    fn run_within(&self, function: &Function, input: &Input, steps: usize) -> Option<Run> {
+        let mut options = self.options.clone();
+        (options.after_is_language, options.most_steps) = (true, steps.min(options.most_steps));
+        run(function, input, &options).ok().filter(|run| run.undefined.is_none() && !run.is_unfinished)
+    }
+
+    /// A candidate may take so many `steps`; `None` if the case that it comes from is not defined either.
     fn smallest(
         &self,
         mut candidates: Vec<Case>,
         symptom: &Symptom,
-        is_defined: bool,
+        steps: Option<usize>,
         tried: &mut FxHashSet<u64>,
     ) -> Result<Option<Case>> {
         candidates.sort_by_cached_key(Case::size);
         // Every crash in a batch costs further calls to find its function.
-        let batch_size = if matches!(symptom, Symptom::Crash(_)) { 4 } else { 64 };
+        let is_crash = matches!(symptom, Symptom::Crash(_));
+        let batch_size = if is_crash { 4 } else { 64 };
         let mut rest = candidates.into_iter();
         while Instant::now() < self.deadline {
             let mut batch: Vec<Case> = Vec::new();
             let mut prints = Vec::new();
             while batch.len() < batch_size
+                && Instant::now() < self.deadline
                 && let Some(case) = rest.next()
             {
                 let print = case.fingerprint();
-                // A wrong result needs a defined input, so only a crash could lead into undefined behaviour.
-                let is_fair = || !is_defined || !matches!(symptom, Symptom::Crash(_)) || self.values(&case).is_some();
-                if !tried.contains(&print) && !prints.contains(&print) && is_fair() {
+                if tried.contains(&print) || prints.contains(&print) {
+                    continue;
+                }
+                // Only a crash could lead into undefined behaviour. Many edits leave a loop that never ends, which the
+                // judge would follow much further.
+                let is_fair = |steps| match is_crash {
+                    true => self.run_within(&case.function, &case.input, steps).is_some(),
+                    false if case.function.loops().is_empty() => true,
+                    false => self.run_within(&case.function, &case.inputs()[0], steps).is_some(),
+                };
+                if steps.is_none_or(is_fair) {
                     prints.push(print);
                     batch.push(case);
+                } else {
+                    tried.insert(print);
                 }
             }
             if batch.is_empty() {
@@ -102,6 +132,14 @@ impl Reducer<'_> {
         }
         Ok(None)
     }
+}
+
+/// Somewhat more than the steps of this `run`.
+pub(crate) fn most_steps(function: &Function, run: &Run) -> usize {
+    let blocks = run.path.iter().filter(|_| !function.blocks.is_empty());
+    let own: usize = blocks.map(|block| function.instructions_of(*block).len() + 1).sum();
+    let in_callees: usize = symbols::reached(function).into_values().map(symbols::weight).sum();
+    2 * (own + function.body.len()) * (1 + 16 * in_callees) + 64
 }
 
 /// The indices below `count`, or an even spread of them that ends at the last.

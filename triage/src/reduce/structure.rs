@@ -1,6 +1,6 @@
 //! Edits that drop instructions, results and arguments.
 
-use super::{Case, parts, places};
+use super::{Case, control, parts, places};
 use laneproof_interp::Run;
 use laneproof_ir::{Constant, Lane, Operand, Type};
 
@@ -8,12 +8,9 @@ use laneproof_ir::{Constant, Lane, Operand, Type};
 const DEPTHS: [usize; 5] = [1, 2, 3, 4, 6];
 
 pub(super) fn edits(case: &Case, run: Option<&Run>) -> Vec<Case> {
-    let (function, mut found) = (&case.function, earlier_values(case));
-    let lanes = |index: usize| run.map(|run| &run.values[index][..]);
-    let remove = |case: &mut Case, index: usize| match function.body[index].ty {
-        Type::Void => case.drop_effect(index),
-        _ => case.cut(index, lanes(index)),
-    };
+    let (function, mut found) = (&case.function, earlier_values(case, run));
+    let lanes = |index: usize| run.map(|run| &run.values[index][..]).filter(|lanes| !lanes.is_empty());
+    let remove = |case: &mut Case, index: usize| case.remove(index, run);
     let mut attempt = |edit: &dyn Fn(&mut Case) -> Option<()>| found.extend(case.edited(edit));
     attempt(&|_| Some(()));
     for part in parts(function.body.len()) {
@@ -27,7 +24,7 @@ pub(super) fn edits(case: &Case, run: Option<&Run>) -> Vec<Case> {
         for depth in DEPTHS {
             attempt(&|case| {
                 beyond(case, index, depth).into_iter().for_each(|index| remove(case, index));
-                end_at(case, index, false)
+                end_at(case, index, false, run)
             });
         }
         attempt(&|case| {
@@ -41,6 +38,7 @@ pub(super) fn edits(case: &Case, run: Option<&Run>) -> Vec<Case> {
         for stand_in in inst.args.iter().filter(|arg| *function.type_of(arg) == inst.ty).chain(&constant) {
             attempt(&|case| {
                 case.replace(&value, stand_in);
+                case.drop_effect(index, run);
                 Some(())
             });
         }
@@ -64,23 +62,28 @@ pub(super) fn edits(case: &Case, run: Option<&Run>) -> Vec<Case> {
 }
 
 /// The function up to each of its instructions, with and without its stores.
-pub(super) fn earlier_values(case: &Case) -> Vec<Case> {
+pub(super) fn earlier_values(case: &Case, run: Option<&Run>) -> Vec<Case> {
     let choices: &[bool] =
         if case.function.body.iter().any(|inst| inst.has_effect()) { &[false, true] } else { &[false] };
     let ends = places(case.function.body.len())
         .flat_map(|index| choices.iter().map(move |keeps_effects| (index, *keeps_effects)));
-    let cases = ends.filter_map(|(index, keeps_effects)| case.edited(|case| end_at(case, index, keeps_effects)));
+    let cases = ends.filter_map(|(index, keeps_effects)| case.edited(|case| end_at(case, index, keeps_effects, run)));
+    let blocks = if case.function.blocks.is_empty() { 0 } else { case.function.body.len() };
+    let stopped =
+        places(blocks).filter_map(|index| case.with_function(control::returning(&case.function, index, true)?));
     cases
+        .chain(stopped)
         .filter(|shorter| shorter.size() < case.size() && shorter.function.body.len() < case.function.body.len())
         .collect()
 }
 
 /// Makes the value or the effect of the instruction at `root` the outcome.
-fn end_at(case: &mut Case, root: usize, keeps_effects: bool) -> Option<()> {
+fn end_at(case: &mut Case, root: usize, keeps_effects: bool, run: Option<&Run>) -> Option<()> {
     let dropped = (0..case.function.body.len()).filter(|index| *index > root || *index < root && !keeps_effects);
-    dropped.for_each(|index| case.drop_effect(index));
+    dropped.for_each(|index| case.drop_effect(index, run));
     case.function.result_attrs = Default::default();
     match case.function.body[root].ty {
+        _ if !case.function.blocks.is_empty() => case.function = control::returning(&case.function, root, false)?,
         Type::Void => case.function.results.clear(),
         _ => case.function.set_result(Operand::Inst(root)),
     }
@@ -89,7 +92,8 @@ fn end_at(case: &mut Case, root: usize, keeps_effects: bool) -> Option<()> {
 
 /// The instructions that are exactly `depth` operands away from `root`, by the shortest way.
 fn beyond(case: &Case, root: usize, depth: usize) -> Vec<usize> {
-    let (mut seen, mut level) = (vec![false; root + 1], vec![root]);
+    let (mut seen, mut level) = (vec![false; case.function.body.len()], vec![root]);
+    seen[root] = true;
     for _ in 0..depth {
         let operands = level.iter().flat_map(|index| &case.function.body[*index].args);
         let instructions =

@@ -2,7 +2,7 @@
 
 use super::{Case, parts};
 use laneproof_interp::Value;
-use laneproof_ir::{Bits, Constant, Format, Inst, Lane, Op, Operand, Scalar, Type};
+use laneproof_ir::{Bits, Constant, Exit, Format, Inst, Lane, Op, Operand, Scalar, Type};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ struct Change {
 
 pub(super) fn edits(case: &Case) -> Vec<Case> {
     let types = || case.function.operands().map(|operand| case.function.type_of(operand));
-    let lengths: BTreeSet<u32> = types().filter_map(Type::shape).collect();
+    let lengths: BTreeSet<u32> = types().filter(|ty| !ty.is_scalable()).filter_map(Type::shape).collect();
     let mut changes = Vec::new();
     for &length in &lengths {
         let kept = parts(length as usize).chain(std::iter::once(0..(length as usize - 1).max(1)));
@@ -36,9 +36,12 @@ pub(super) fn edits(case: &Case) -> Vec<Case> {
     let mut elements = vec![vec![(DOUBLE, SINGLE)], vec![(DOUBLE, SINGLE), (Scalar::Int(64), Scalar::Int(32))]];
     for wide in types().filter_map(Type::element).filter(|element| element.is_int()).collect::<BTreeSet<_>>() {
         elements.extend(
-            [8, 16, 32, 64]
+            [8, 16, 32, 64, 128]
                 .into_iter()
-                .filter(|width| *width < wide.width())
+                // An odd width may also grow into the next usual one.
+                .filter(|width| {
+                    *width != wide.width() && wide != Scalar::BOOL && *width <= wide.width().next_power_of_two().max(8)
+                })
                 .map(|width| vec![(wide, Scalar::Int(width))]),
         );
     }
@@ -48,7 +51,8 @@ pub(super) fn edits(case: &Case) -> Vec<Case> {
 
 impl Change {
     fn kept(&self, ty: &Type) -> Option<Range<usize>> {
-        self.lanes.iter().find(|(length, _)| Some(*length) == ty.shape()).map(|(_, kept)| kept.clone())
+        let length = ty.shape().filter(|_| !ty.is_scalable());
+        self.lanes.iter().find(|(own, _)| Some(*own) == length).map(|(_, kept)| kept.clone())
     }
 
     fn element(&self, old: Scalar) -> Scalar {
@@ -60,8 +64,10 @@ impl Change {
             return Type::Struct { fields: fields.iter().map(|field| self.ty(field)).collect(), packed: *packed };
         }
         let Some(element) = old.element() else { return old.clone() };
-        let shape = self.kept(old).map_or(old.shape(), |kept| (kept.len() > 1).then_some(kept.len() as u32));
-        Type::shaped(shape, self.element(element))
+        match self.kept(old) {
+            Some(kept) => Type::shaped((kept.len() > 1).then_some(kept.len() as u32), self.element(element)),
+            None => old.with_element(self.element(element)),
+        }
     }
 
     /// The lanes of a value of type `ty` that stay, each put through `convert` with its old and new type.
@@ -97,13 +103,24 @@ impl Change {
                 *constant = Constant::new(self.ty(&constant.ty), self.values(&constant.ty, &constant.lanes, &narrowed));
             }
         }
+        for block in &mut new.function.blocks {
+            if let Exit::Switch { cases, .. } = &mut block.exit {
+                cases
+                    .iter_mut()
+                    .for_each(|(bits, _)| *bits = bits.resize(self.element(Scalar::Int(bits.width())).width()));
+                if (1..cases.len()).any(|later| cases[..later].iter().any(|(bits, _)| *bits == cases[later].0)) {
+                    return None;
+                }
+            }
+        }
         for (index, inst) in old.function.body.iter().enumerate() {
             let changed = &mut new.function.body[index];
             changed.ty = self.ty(&inst.ty);
             if !self.elements.is_empty() {
                 changed.arg_attrs.iter_mut().chain([&mut changed.result_attrs]).for_each(|attrs| attrs.ranges.clear());
             }
-            let source = inst.args.first().map(|arg| old.function.type_of(arg))?;
+            let Some(first) = inst.args.first().filter(|_| inst.op != Op::Phi) else { continue };
+            let source = old.function.type_of(first);
             let copied = self.rewire(inst, source, changed).or_else(|| {
                 let is_idle = new.function.check(&new.function.body[index]).is_err();
                 let first = &new.function.body[index].args[0];
@@ -120,6 +137,7 @@ impl Change {
         let is_scalar = self.ty(source).shape().is_none();
         let place = |lane: usize| kept.contains(&lane).then(|| lane - kept.start);
         match old.op {
+            _ if source.is_scalable() => None,
             Op::ExtractElement if is_scalar => Some(new.args[0].clone()),
             Op::ExtractElement | Op::InsertElement => {
                 let last = old.args.len() - 1;

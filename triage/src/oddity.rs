@@ -1,0 +1,52 @@
+//! How far the types of a function are from those that a target's users write.
+
+use laneproof_ir::{Function, Isa, Scalar, Target, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Oddity {
+    Usual,
+    /// A vector that fills no register, such as `<2 x i8>`.
+    Narrow,
+    /// A width or a length that is no power of two, lanes below a byte, or a vector of one lane.
+    Odd,
+}
+
+impl Oddity {
+    pub fn of_type(ty: &Type, target: Option<&Target>) -> Oddity {
+        let Some(element) = ty.element() else {
+            return ty.lane_types().into_iter().map(Oddity::of_lane).max().unwrap_or(Oddity::Usual);
+        };
+        let register = if target.is_some_and(|target| target.isa == Isa::Amdgpu) { 32 } else { 64 };
+        let of_shape = match ty.shape().filter(|_| !ty.is_scalable()) {
+            Some(lanes) if lanes == 1 || !lanes.is_power_of_two() => Oddity::Odd,
+            Some(_) if element != Scalar::BOOL && ty.width() < register => Oddity::Narrow,
+            _ => Oddity::Usual,
+        };
+        of_shape.max(Oddity::of_lane(element))
+    }
+
+    fn of_lane(lane: Scalar) -> Oddity {
+        match lane {
+            Scalar::Int(1 | 8 | 16 | 32 | 64 | 128) | Scalar::Float(_) | Scalar::Pointer { .. } => Oddity::Usual,
+            Scalar::Int(_) => Oddity::Odd,
+        }
+    }
+
+    /// That of its oddest value. The mask of a shuffle is no value.
+    pub fn of(function: &Function, target: Option<&Target>) -> Oddity {
+        Oddity::of_values(function, target).max().unwrap_or(Oddity::Usual)
+    }
+
+    pub fn of_values(function: &Function, target: Option<&Target>) -> impl Iterator<Item = Oddity> {
+        let stored = function.body.iter().filter(|inst| inst.op.writes_memory()).flat_map(|inst| &inst.args);
+        let types = function.params.iter().map(|param| &param.ty).chain(function.body.iter().map(|inst| &inst.ty));
+        types.chain(stored.map(|arg| function.type_of(arg))).map(move |ty| Oddity::of_type(ty, target))
+    }
+}
+
+impl crate::Failing {
+    pub(crate) fn oddity(&self) -> Oddity {
+        let target = self.witness.as_ref().and_then(|witness| witness.options.target);
+        self.case.as_ref().map_or(Oddity::Usual, |case| Oddity::of(&case.function, target))
+    }
+}
