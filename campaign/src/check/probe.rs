@@ -118,6 +118,9 @@ fn compare(
     options: &Options,
 ) -> Option<Vec<Option<Class>>> {
     let (read, mut before, mut after) = (before, before.clone(), after.clone());
+    if let Some(vscale) = written.vscale {
+        (before, after) = (before.at_vscale(vscale).ok()?, after.at_vscale(vscale).ok()?);
+    }
     if before.dialect != Dialect::Ir && before.params != after.params {
         mir::share_parameters(&mut before, &mut after).ok()?;
     }
