@@ -137,9 +137,14 @@ impl Call<'_> {
 }
 
 /// Puts each scalar and vector of the parameter `index` where `place` says.
-pub fn pass(frame: &mut Frame, index: usize, mut place: impl FnMut(&Builder, &Type) -> Result<Place>) -> Result<()> {
+pub fn pass(frame: &mut Frame, index: usize, place: impl FnMut(&Builder, &Type) -> Result<Place>) -> Result<()> {
+    put(frame, &Operand::Param(index), place)
+}
+
+/// The same for any value.
+pub fn put(frame: &mut Frame, value: &Operand, mut place: impl FnMut(&Builder, &Type) -> Result<Place>) -> Result<()> {
     let builder = &mut frame.builder;
-    for leaf in leaf_values(builder, &Operand::Param(index))? {
+    for leaf in leaf_values(builder, value)? {
         let place = place(builder, &builder.ty(&leaf))?;
         for all in &place.registers {
             for low in (all.low..all.end()).step_by(32) {

@@ -41,6 +41,11 @@ pub trait Instructions<'f, 't> {
     /// Whether a conditional branch is taken, as an `i1`.
     fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand>;
 
+    /// What a return does before it leaves, as a tail call does.
+    fn leave(&mut self, _exit: &Statement<'t>) -> Result<()> {
+        Ok(())
+    }
+
     /// What a copy of `word` leaves in a place of `width` bits.
     fn copied(&mut self, word: &Word<'t>, width: u32) -> Result<Operand> {
         self.lifter().fitted(word, width)
@@ -349,7 +354,8 @@ impl<'f, 't: 'f, I: Instructions<'f, 't>> flow::Reader<'t> for Shared<'f, I> {
         self.instructions.lifter().written.clear();
         self.instructions.lifter().defining = statement.defs.first().map_or("", |def| def.text);
         let is_clean = match statement.opcode {
-            opcode if MARKERS.contains(&opcode) || self.returns.contains(&statement.at.line) => false,
+            opcode if MARKERS.contains(&opcode) => false,
+            _ if self.returns.contains(&statement.at.line) => self.instructions.leave(statement).map(|()| false)?,
             "COPY" | "IMPLICIT_DEF" | "REG_SEQUENCE" | "INSERT_SUBREG" | "SUBREG_TO_REG" => {
                 let (def, lifter) = (statement.def(0)?, self.instructions.lifter());
                 let size = lifter.size(&def)?;

@@ -19,9 +19,12 @@ pub static ANY_REGISTERS: RegisterSet = RegisterSet {
     is_zero: |name| ALL.iter().any(|set| (set.registers.is_zero)(name)),
 };
 
-/// With RISC-V's return.
+/// With RISC-V's return, and without tail calls.
 pub static ANY_CONTROL: Control = Control {
-    is_return: |it| it.opcode == "PseudoRET" || ALL.iter().any(|set| (set.control.is_return)(it)),
+    is_return: |it| {
+        it.opcode == "PseudoRET"
+            || !it.opcode.starts_with("TCRETURN") && ALL.iter().any(|set| (set.control.is_return)(it))
+    },
     is_jump: |it| it.opcode == "G_BR" || ALL.iter().any(|set| (set.control.is_jump)(it)),
 };
 

@@ -69,6 +69,12 @@ impl Batch<'_> {
             selection.tasks.get_or_init(|| Builder { checker, source, platform, route }.lift(selection.range.clone()));
         checker.go_on()?;
         Ok(match &tasks[index - selection.range.start].work {
+            Work::Prove { after, .. }
+                if after.depends_on_vscale()
+                    && checker.compiler.flags().any(|(name, _)| name.contains("vector-bits")) =>
+            {
+                Err("a vector length that a flag sets")
+            }
             Work::Prove { after, output, .. } => Ok((after, output)),
             Work::Settled(Verdict::Unsupported(reason)) => Err(reason),
             _ => Err("a function that was not lifted"),

@@ -36,6 +36,11 @@ fn each_form_does_what_the_hardware_does() {
         let mut examples = vec![form.example(row, |_| 0), form.example(row, |_| u64::MAX)];
         examples.extend((0..MORE_LITERALS).map(|_| form.example(row, |count| random.below(count as usize) as u64)));
         examples.dedup();
+        // Two blocks of 128 bits show what crosses between them, and longer vectors only take longer.
+        examples
+            .iter_mut()
+            .filter(|it| it.depends_on_vscale())
+            .for_each(|it| it.inert_attrs.push("vscale_range(2,2)".into()));
         by_command
             .entry((command, form.is_unchecked))
             .or_default()

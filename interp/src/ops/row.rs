@@ -4,7 +4,7 @@ use super::vector::indexed;
 use crate::eval::{Binding, Frame, Machine, Sharing, Step, Sym, each_lane};
 use laneproof_ir::formula::Builder;
 use laneproof_ir::row::Row;
-use laneproof_ir::{Family, Function, Inst, Lanes, Op, Operand, Result};
+use laneproof_ir::{Constant, Family, Function, Inst, Lanes, Op, Operand, Result};
 use laneproof_term::{Prim, Rewrites};
 
 pub(super) fn lanes(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
@@ -13,15 +13,17 @@ pub(super) fn lanes(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) 
     (function.dialect, function.mode, function.at.line) = (step.function.dialect, step.function.mode, inst.line);
     let mut params = Vec::new();
     let operand = |(index, arg): (usize, &Operand)| match arg.constant() {
-        Some(constant) if constant.lanes.iter().all(|lane| lane.bits().is_some()) => arg.clone(),
+        Some(constant) if constant.lanes.iter().all(|lane| lane.bits().is_some()) => {
+            Constant { ty: constant.ty.fixed(), lanes: constant.lanes.clone() }.into()
+        }
         _ => {
             params.push(Binding::new(args[index].clone(), Sharing::AmongUses));
-            function.add_param("", step.type_of(index).clone())
+            function.add_param("", step.type_of(index).fixed())
         }
     };
     let operands: Vec<Operand> = inst.args.iter().enumerate().map(operand).collect();
     let mut builder = Builder::new(function);
-    let result = row.expand(&mut builder, &operands, &inst.ty)?;
+    let result = row.expand(&mut builder, &operands, &inst.ty.fixed())?;
     let mut frame = Frame::new(&builder.function, params);
     for (index, inner) in builder.function.body.iter().enumerate() {
         frame.values[index] = Some(Binding::new(without_new_poison(machine, &frame, inner)?, Sharing::AmongUses));

@@ -1,7 +1,7 @@
 //! Moves whole lanes.
 
 use super::builder::{Builder, lane_width, number};
-use crate::{Op, Operand, Result, Scalar, Type};
+use crate::{Inst, Op, Operand, Result, Scalar, Type};
 
 /// A rearrangement of the lanes of some vectors, which are laid end to end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +62,23 @@ impl Builder {
             Some(count) => self.shuffle(&[value], (0..count).map(|_| Some(0))),
             None => self.lane(value, 0),
         }
+    }
+
+    /// The pointers that lie `offsets` bytes past `base`.
+    pub fn pointers_past(&mut self, base: &Operand, offsets: &Operand) -> Result<Operand> {
+        let ty = self.ty(offsets).with_element(self.ty(base).element().unwrap_or(Scalar::POINTER));
+        let mut pointers = Inst::new(Op::Gep, ty, vec![base.clone(), offsets.clone()]);
+        pointers.pointee = Type::int(8);
+        self.push(pointers)
+    }
+
+    /// For each lane of `member`, where it lies if `ways` such vectors take turns from `base` on, and this is that one.
+    pub fn pointers_in_turn(&mut self, base: &Operand, member: &Type, turn: u32, ways: u32) -> Result<Operand> {
+        let (ty, bytes) = (member.with_element(Scalar::Int(64)), i64::from(lane_width(member) / 8));
+        let steps = self.push(Inst::new(Op::StepVector, ty.clone(), Vec::new()))?;
+        let starts = self.apply(Op::Mul, &[&steps, &number(&ty, bytes * i64::from(ways))])?;
+        let offsets = self.apply(Op::Add, &[&starts, &number(&ty, bytes * i64::from(turn))])?;
+        self.pointers_past(base, &offsets)
     }
 
     /// For each lane of `places`, that lane of `table`, which is a power of two long. Higher bits are ignored.

@@ -29,7 +29,9 @@ impl Builder {
     }
 
     pub fn lane(&mut self, vector: &Operand, index: u32) -> Result<Operand> {
-        let Type::Vector(_, element) = self.ty(vector) else { return Ok(vector.clone()) };
+        let (Type::Vector(_, element) | Type::Scalable { element, .. }) = self.ty(vector) else {
+            return Ok(vector.clone());
+        };
         if let Some(constant) = vector.constant() {
             return Ok(Constant::splat(element.into(), constant.lanes[index as usize].clone()).into());
         }

@@ -1,5 +1,6 @@
 //! LLVM IR as text, as releases 13 and later print it and as tests write it.
 
+mod aarch64;
 mod aliasing;
 mod attributes;
 mod body;

@@ -19,6 +19,9 @@ pub struct Form {
 
 /// A type as the names of intrinsics spell it.
 fn ty(text: &str) -> Option<Type> {
+    if let Some(Type::Vector(least, element)) = text.strip_prefix("nx").and_then(ty) {
+        return Some(Type::Scalable { least, vscale: 1, element });
+    }
     if let Some(rest) = text.strip_prefix('v') {
         let (count, lane) = rest.split_at(rest.find(['i', 'f', 'b'])?);
         return Some(Type::Vector(count.parse().ok()?, ty(lane)?.element()?));
@@ -56,7 +59,8 @@ impl Form {
         let is_allowed = |(index, ranges): (usize, &Vec<RangeInclusive<u64>>)| {
             ranges.is_empty() || inst.immediate(index).is_some_and(|it| ranges.iter().any(|range| range.contains(&it)))
         };
-        let has_types = inst.ty == self.result && self.args.iter().eq(args.iter().copied());
+        let has_types =
+            inst.ty.at_vscale(1) == self.result && self.args.iter().cloned().eq(args.iter().map(|ty| ty.at_vscale(1)));
         has_types && self.literals.iter().enumerate().all(is_allowed)
     }
 

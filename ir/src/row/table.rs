@@ -76,8 +76,9 @@ mod tests {
                 let text = ll::print(&[&function], 22);
                 let read = ll::read(&text).and_then(|module| module.definitions[0].function.clone());
                 assert_eq!(read.map(|function| function.body[0].op), Ok(Op::Row(row)), "{text}");
-                let args = function.body[0].args.clone();
-                let expanded = row.expand(&mut crate::formula::Builder::new(function), &args, &form.result);
+                let (args, mut fixed) = (function.body[0].args.clone(), function);
+                fixed.params.iter_mut().for_each(|param| param.ty = param.ty.fixed());
+                let expanded = row.expand(&mut crate::formula::Builder::new(fixed), &args, &form.result.fixed());
                 assert!(expanded.is_ok(), "{expanded:?} in {text}");
             }
         }

@@ -1,11 +1,12 @@
 //! AAPCS64 with Apple's changes, for the types as LLVM's legalizer cuts them up.
 
+use super::sve;
 use crate::convention::{self, Call, Place, stated_extension};
 use crate::frame::Frame;
 use crate::registers::{STACK, Span};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, lane_width};
-use laneproof_ir::{Op, Operand, Result, Type};
+use laneproof_ir::{Attrs, Constant, Inst, Lane, Op, Operand, Result, Type};
 
 /// How a value is cut into parts that each take one register.
 struct Parts {
@@ -42,6 +43,7 @@ fn parts(ty: &Type) -> Option<Parts> {
 struct Free {
     general: u32,
     vector: u32,
+    predicate: u32,
     /// `None` for a result, which never travels there.
     stack: Option<u32>,
 }
@@ -70,6 +72,18 @@ impl Free {
         let low = self.stack.filter(|_| may_spill && count == 1)?.next_multiple_of(slot);
         self.stack = Some(low + slot);
         Some(Span::new(STACK, low, slot))
+    }
+
+    /// The names of the registers of a scalable vector.
+    fn scalable(&mut self, builder: &Builder, call: &Call, ty: &Type) -> Result<Vec<String>> {
+        let (letter, next, end) =
+            if lane_width(ty) == 1 { ('p', &mut self.predicate, 4) } else { ('z', &mut self.vector, 8) };
+        match sve::registers_for(ty).filter(|(count, _)| *next + count <= end && !call.target.big_endian) {
+            Some((count, _)) => {
+                Ok((std::mem::replace(next, *next + count)..*next).map(|it| format!("${letter}{it}")).collect())
+            }
+            None => call.refuse_type(builder, ty),
+        }
     }
 
     fn place(&mut self, builder: &Builder, call: &Call, ty: &Type, whole: &Type) -> Result<Place> {
@@ -101,6 +115,12 @@ impl Free {
     }
 }
 
+/// A truth fills a byte, and Apple's stack has no room for more than the value.
+fn argument_extension(attrs: &Attrs, ty: &Type, place: &Place) -> Option<(Op, u32)> {
+    let stated = stated_extension(attrs, ty).filter(|(_, width)| *width <= place.registers[0].width);
+    stated.or((*ty == Type::BOOL).then_some((Op::ZExt, 8)))
+}
+
 pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
     let is_usual =
         call.is_plain() || ["aarch64_vector_pcs", "aarch64_sve_vector_pcs"].contains(&&call.ir.convention[..]);
@@ -111,19 +131,67 @@ pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
     let mut free = Free { stack: Some(0), ..Free::default() };
     call.arguments().try_for_each(|index| {
         let param = &call.ir.params[index];
+        if param.ty.vscale().is_some() {
+            let names = free.scalable(&frame.builder, call, &param.ty)?;
+            let contents = sve::in_registers(&mut frame.builder, &Operand::Param(index))?;
+            names.iter().zip(&contents).for_each(|(name, value)| _ = frame.write(name, value));
+            return Ok(());
+        }
         convention::pass(frame, index, |builder, ty| {
             if param.attrs.sret.is_some() {
                 return Ok(Place::within(Span::new("x", 8 * 64, 64), ty, 64));
             }
             let place = free.place(builder, call, ty, &param.ty)?;
-            let stated = stated_extension(&param.attrs, ty).filter(|(_, width)| *width <= place.registers[0].width);
-            Ok(Place { extension: stated.or((*ty == Type::BOOL).then_some((Op::ZExt, 8))), ..place })
+            Ok(Place { extension: argument_extension(&param.attrs, ty, &place), ..place })
         })
+    })
+}
+
+/// A scalable vector, or a struct of them.
+fn scalable_result(frame: &mut Frame, call: &Call, free: &mut Free, ty: &Type) -> Result<Operand> {
+    if let Type::Struct { fields, .. } = ty {
+        return (0..).zip(fields.iter()).try_fold(
+            Constant::splat(ty.clone(), Lane::Poison).into(),
+            |whole, (index, field)| {
+                let args = vec![whole, scalable_result(frame, call, free, field)?];
+                frame.builder.push(Inst::new(Op::InsertValue, ty.clone(), args).with_path(vec![index]))
+            },
+        );
+    }
+    let names = free.scalable(&frame.builder, call, ty)?;
+    let contents = names.iter().map(|name| sve::held(frame, name)).collect::<Result<Vec<_>>>()?;
+    sve::of_registers(&mut frame.builder, &contents, ty)
+}
+
+/// What a callee with these parameters finds in the registers.
+pub fn arguments_of_call(frame: &mut Frame, call: &Call, params: &[(Type, Attrs)]) -> Result<Vec<Operand>> {
+    let mut free = Free { stack: Some(0), ..Free::default() };
+    let argument = |(whole, attrs): &(Type, Attrs)| {
+        convention::returned(frame, whole, |builder, ty| match free.place(builder, call, ty, whole)? {
+            _ if free.stack != Some(0) => Err(builder.unsupported("a call with arguments on the stack")),
+            place => Ok(Place { extension: argument_extension(attrs, ty, &place), ..place }),
+        })
+    };
+    params.iter().map(argument).collect()
+}
+
+/// Puts the result of a call in its registers, which hold no poison.
+pub fn set_result_of_call(frame: &mut Frame, call: &Call, result: &Operand, attrs: &Attrs) -> Result<()> {
+    let (mut free, whole) = (Free::default(), frame.builder.ty(result));
+    if whole == Type::Void {
+        return Ok(());
+    }
+    let frozen = frame.builder.push(Inst::new(Op::Freeze, whole.clone(), vec![result.clone()]))?;
+    convention::put(frame, &frozen, |builder, ty| {
+        Ok(Place { extension: stated_extension(attrs, ty), ..free.place(builder, call, ty, &whole)? })
     })
 }
 
 pub fn result(frame: &mut Frame, call: &Call, _: &Statement) -> Result<Operand> {
     let (mut free, whole) = (Free::default(), call.ir.result_type());
+    if whole.is_scalable() {
+        return scalable_result(frame, call, &mut free, &whole);
+    }
     convention::returned(frame, &whole, |builder, ty| {
         Ok(Place { extension: stated_extension(&call.ir.result_attrs, ty), ..free.place(builder, call, ty, &whole)? })
     })

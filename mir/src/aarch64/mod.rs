@@ -1,5 +1,6 @@
 //! AArch64.
 
+mod calls;
 mod convention;
 mod flags;
 mod float;
@@ -11,6 +12,7 @@ mod reader;
 mod registers;
 mod selected;
 mod structures;
+mod sve;
 mod table;
 
 use crate::blocks::Control;
@@ -20,7 +22,10 @@ use laneproof_ir::{Isa, Layout};
 pub static DESCRIPTION: Description = Description {
     isa: Isa::AArch64,
     registers: registers::REGISTERS,
-    control: Control { is_return: |it| matches!(it.opcode, "RET_ReallyLR" | "RET"), is_jump: |it| it.opcode == "B" },
+    control: Control {
+        is_return: |it| matches!(it.opcode, "RET_ReallyLR" | "RET" | calls::TAIL_CALL),
+        is_jump: |it| it.opcode == "B",
+    },
     implied_layout,
     stack_space: 0,
     shared_spaces: &[],

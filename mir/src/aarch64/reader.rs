@@ -20,6 +20,10 @@ pub struct Reader<'f, 't> {
     pub zero_bases: Vec<Position>,
     /// The compare that set the flags, by its V flag.
     pub compares: FxHashMap<Operand, Compare>,
+    /// The SVE registers that hold a NEON result, and the zeros that its instruction left above it.
+    pub zero_extended: Vec<&'t str>,
+    /// The members of each tuple of SVE registers that a load filled.
+    pub tuples: FxHashMap<&'t str, Vec<Operand>>,
     /// The object and offset whose page a value is.
     pub pages: FxHashMap<Operand, (Object, i64)>,
 }
@@ -42,6 +46,14 @@ pub fn stem_and_form(opcode: &str) -> (&str, &str) {
 /// The row whose first column lists `name`.
 pub fn listed<'r, T>(rows: &'r [(&str, T)], name: &str) -> Option<&'r T> {
     rows.iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, row)| row)
+}
+
+/// What these registers hold as a whole is not modelled.
+pub fn refuse_special(word: &Word) -> Result<()> {
+    match ["$nzcv", "$sp", "$lr"].contains(&word.text) {
+        true => Err(Error::unsupported(word.at, format!("a copy of {}", word.text))),
+        false => Ok(()),
+    }
 }
 
 pub fn immediate(statement: &Statement, index: usize, allowed: RangeInclusive<i64>) -> Result<i64> {
@@ -77,6 +89,7 @@ impl<'t> Reader<'_, 't> {
 
     /// A general register, or the address of a stack object.
     pub fn general(&mut self, word: &Word, width: u32) -> Result<Operand> {
+        refuse_special(word)?;
         let value = self.lifter.source(word, 0, &Type::int(width))?;
         self.builder().int(&value)
     }

@@ -1,6 +1,7 @@
 //! Sends each selected instruction to its reader.
 
-use super::reader::Reader;
+use super::calls;
+use super::reader::{Reader, refuse_special};
 use super::registers::CLASSES;
 use crate::blocks::Block;
 use crate::convention::Call;
@@ -13,12 +14,19 @@ use laneproof_ir::{Error, Op, Operand, Position, Result, Type};
 use rustc_hash::FxHashSet;
 
 pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> Result<Flow<'b, 't>> {
-    let mut statements = blocks.iter().flat_map(Block::all_statements);
-    if call.attributes.iter().any(|attribute| attribute == "strictfp")
-        && let Some(rounds) = statements.find(|it| it.implicit_uses.iter().any(|word| word.text == "$fpcr"))
-    {
-        return Err(Error::unsupported(rounds.at, "floating point under strictfp"));
+    // Its instruction may fault where a call of an unknown function does not.
+    let mut callees = call.ir.body.iter().filter_map(|inst| inst.symbol.as_deref());
+    if let Some(name) = callees.find(|name| name.starts_with("llvm.aarch64.")) {
+        return Err(frame.builder.unsupported(format!("a call of @{name}")));
     }
+    for statement in blocks.iter().flat_map(Block::all_statements) {
+        let is_strict = call.attributes.iter().any(|attribute| attribute == "strictfp");
+        if is_strict && statement.implicit_uses.iter().any(|word| word.text == "$fpcr") {
+            return Err(Error::unsupported(statement.at, "floating point under strictfp"));
+        }
+        statement.defs.iter().try_for_each(refuse_special)?;
+    }
+    super::sve::check_moves(blocks)?;
     let loaded = call.ir.body.iter().filter(|inst| inst.op == Op::Load).map(|load| lane_width(&load.ty));
     let reader = Reader {
         lifter: Lifter::new(frame, &CLASSES),
@@ -26,9 +34,16 @@ pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> 
         loaded_lane: loaded.filter(|width| [8, 16, 32].contains(width)).min().unwrap_or(64),
         zero_bases: zero_bases(blocks),
         compares: Default::default(),
+        zero_extended: super::sve::zero_extended(blocks),
+        tuples: Default::default(),
         pages: Default::default(),
     };
-    lift::read(reader, blocks)
+    lift::read(Selected { reader, call }, blocks)
+}
+
+struct Selected<'c, 'f, 't> {
+    reader: Reader<'f, 't>,
+    call: &'c Call<'c>,
 }
 
 /// LLVM's patterns put the result of a reduction or of a narrow load into an undefined register, and count on the
@@ -53,38 +68,44 @@ fn zero_bases(blocks: &[Block]) -> Vec<Position> {
     statements().filter(|it| it.opcode == "INSERT_SUBREG").filter_map(base).collect()
 }
 
-impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
+impl<'f, 't> Instructions<'f, 't> for Selected<'_, 'f, 't> {
     fn lifter(&mut self) -> &mut Lifter<'f, 't> {
-        &mut self.lifter
+        &mut self.reader.lifter
     }
 
     fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
         let readers = [
-            Self::address,
-            Self::access,
-            Self::structured_access,
-            Self::integer,
-            Self::float,
-            Self::vector_constant,
-            Self::lane_move,
-            Self::vector,
+            Reader::address,
+            Reader::access,
+            Reader::structured_access,
+            Reader::integer,
+            Reader::float,
+            Reader::vector_constant,
+            Reader::lane_move,
+            Reader::vector,
+            Reader::sve,
         ];
-        let read = readers.iter().find_map(|read| read(self, statement).transpose());
+        let read = readers.iter().find_map(|read| read(&mut self.reader, statement).transpose());
+        let read = read.or_else(|| self.reader.call(statement, self.call).transpose());
         read.unwrap_or_else(|| Err(statement.unsupported()))
     }
 
     fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
-        self.is_taken(branch)
+        self.reader.is_taken(branch)
+    }
+
+    fn leave(&mut self, exit: &Statement<'t>) -> Result<()> {
+        if exit.opcode == calls::TAIL_CALL { calls::make(self.reader.lifter.frame, self.call, exit) } else { Ok(()) }
     }
 
     fn copied(&mut self, word: &Word<'t>, width: u32) -> Result<Operand> {
-        if word.text == "$nzcv" || self.lifter.is_defining("$nzcv") {
-            return Err(Error::unsupported(word.at, "a copy of the flags"));
-        }
-        match word.reference() {
-            _ if self.zero_bases.contains(&word.at) => Ok(number(&Type::int(width), 0)),
-            Some(_) => self.general(word, width),
-            None => self.lifter.fitted(word, width),
+        let reader = &mut self.reader;
+        match (refuse_special(word).and_then(|()| reader.scalable_source(word))?, word.reference()) {
+            (Some(value), _) if reader.lifter.width(&value) == width => Ok(value),
+            (Some(_), _) => Err(Error::unsupported(word.at, format!("a copy of {} to another size", word.text))),
+            _ if reader.zero_bases.contains(&word.at) => Ok(number(&Type::int(width), 0)),
+            (_, Some(_)) => reader.general(word, width),
+            (_, None) => reader.lifter.fitted(word, width),
         }
     }
 

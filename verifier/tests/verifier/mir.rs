@@ -3,6 +3,8 @@
 mod rows;
 mod whole;
 
+mod aarch64;
+
 use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
 use laneproof_interp::Options;
 use laneproof_ir::{Function, Module, Result, Target, ll};

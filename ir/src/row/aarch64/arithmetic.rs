@@ -13,7 +13,38 @@ const FORMULAS: &[(&str, &str)] = &[
     ("orr", "or(a, b)"),
     ("eor", "xor(a, b)"),
     ("bic", "and(a, not(b))"),
+    ("orn", "or(a, not(b))"),
+    ("nand", "not(and(a, b))"),
+    ("nor", "not(or(a, b))"),
+    ("not", "not(a)"),
+    ("cnot", "zext.a(icmp.eq(a, 0))"),
+    ("neg", "sub(0, a)"),
     ("abs", "abs(a, 0)"),
+    ("clz", "ctlz(a, 0)"),
+    ("cnt", "ctpop(a)"),
+    ("rbit", "bitreverse(a)"),
+    ("revb", "bswap(a)"),
+    ("revh", "t = bswap(a); m = 71777214294589695; or(shl(and(t, m), 8), and(lshr(t, 8), m))"),
+    ("revw", "fshl(a, a, 32)"),
+    ("?xtb", "?ext.a(trunc.i8(a))"),
+    ("?xth", "?ext.a(trunc.i16(a))"),
+    ("?xtw", "?ext.a(trunc.i32(a))"),
+    ("lsl", "select(icmp.ult(b, w), shl(a, b), 0)"),
+    ("lsr", "select(icmp.ult(b, w), lshr(a, b), 0)"),
+    ("asr", "ashr(a, umin(b, sub(w, 1)))"),
+    ("asrd", "select(icmp.ult(b, w), ashr(select(icmp.slt(a, 0), add(a, not(shl(-1, b))), a), b), 0)"),
+    ("?rshr", "t = ?shr(a, sub(b, 1)); add(?shr(t, 1), and(t, 1))"),
+    ("?mulh", "mulh?(a, b)"),
+    ("mla", "add(a, mul(b, c))"),
+    ("mls", "sub(a, mul(b, c))"),
+    ("mad", "add(c, mul(a, b))"),
+    ("msb", "sub(c, mul(a, b))"),
+    ("?aba", "add(a, abd?(b, c))"),
+    ("?clamp", "?min(?max(b, a), c)"),
+    ("bsl", "blend(c, a, b)"),
+    ("bsl1n", "blend(c, not(a), b)"),
+    ("bsl2n", "blend(c, a, not(b))"),
+    ("nbsl", "not(blend(c, a, b))"),
     ("cls", "sub(ctlz(xor(a, ashr(a, sub(w, 1))), 0), 1)"),
     ("?max", "?max(a, b)"),
     ("?min", "?min(a, b)"),
@@ -68,6 +99,34 @@ const FORMULAS: &[(&str, &str)] = &[
     ("?qrshrn", "t = ?shr(a, sub(b, 1)); truncate_?sat_?.r(add(?shr(t, 1), and(t, 1)))"),
     ("sqrshrun", "t = ashr(a, sub(b, 1)); truncate_ssat_u.r(add(ashr(t, 1), and(t, 1)))"),
     ("fadd", "fadd(a, b)"),
+    ("fsub", "fsub(a, b)"),
+    ("fmul", "fmul(a, b)"),
+    ("fdiv", "fdiv(a, b)"),
+    ("fabs", "fabs(a)"),
+    ("fneg", "fneg(a)"),
+    ("fsqrt", "sqrt(a)"),
+    ("frinta", "round(a)"),
+    ("frinti", "roundeven(a)"),
+    ("frintm", "floor(a)"),
+    ("frintn", "roundeven(a)"),
+    ("frintp", "ceil(a)"),
+    ("frintx", "roundeven(a)"),
+    ("frintz", "ftrunc(a)"),
+    ("fmla", "fma(b, c, a)"),
+    ("fmls", "fma(fneg(b), c, a)"),
+    ("fnmla", "fma(fneg(b), c, fneg(a))"),
+    ("fnmls", "fma(b, c, fneg(a))"),
+    ("fmad", "fma(a, b, c)"),
+    ("fmsb", "fma(fneg(a), b, c)"),
+    ("fnmad", "fma(fneg(a), b, fneg(c))"),
+    ("fnmsb", "fma(a, b, fneg(c))"),
+    // Rounds to odd: toward zero, with the last bit set if anything was lost.
+    (
+        "fcvtxn",
+        "t = fptrunc.f32(a); x = fpext.f64(t); down = sub(t, zext.i32(fcmp.ogt(fabs(x), fabs(a))));
+         select(fcmp.one(x, a), fcanonicalize(or(down, 1)), t)",
+    ),
+    ("?cvtf", "?itofp.r(a)"),
     ("fabd", "fabs(fsub(a, b))"),
     ("fmax", "aarch64_fmax(a, b)"),
     ("fmin", "aarch64_fmin(a, b)"),
@@ -91,8 +150,6 @@ const FORMULAS: &[(&str, &str)] = &[
 /// `text` for the signed or the unsigned instruction.
 pub(super) fn with_sign(text: &str, sign: char) -> String {
     let [extend, shift] = if sign == 's' { ["sext", "ashr"] } else { ["zext", "lshr"] };
-    // A resizing, unlike an extension, takes a result that is no wider.
-    let text = text.replace("?ext.r", if sign == 's' { "sresize.r" } else { "resize.r" });
     text.replace("?ext", extend).replace("?shr(", &format!("{shift}(")).replace('?', &sign.to_string())
 }
 
@@ -209,4 +266,16 @@ pub(super) fn matrix_product(name: &str) -> Meaning {
             dot.expand(builder, &factors, result)
         })
     })
+}
+
+/// Adds to each float of `a` the product of two halves, which `pick` takes from `b` and `c`. As in any arithmetic, a
+/// half is flushed in its own mode, and a signaling NaN counts as one.
+pub(super) fn widening_fma(pick: &str, is_negated: bool) -> Meaning {
+    let widened = |half: &str| {
+        format!(
+            "select(fcmp.uno({half}, {half}), or(shl(sext.i32({half}), 13), 2139095040), fpext.f32(fcanonicalize({half})))"
+        )
+    };
+    let first = if is_negated { "fneg(b)" } else { "b" };
+    formula(format!("x = {pick}({first}); y = {pick}(c); fma({}, {}, a)", widened("x"), widened("y")))
 }

@@ -63,3 +63,19 @@ impl Forms<'_> {
         self.row.form(self.stem, types);
     }
 }
+
+/// The shapes that fill an SVE register.
+pub(super) mod scalable {
+    pub const INTS: &str = "nxv16i8 nxv8i16 nxv4i32 nxv2i64";
+    pub const FROM_16: &str = "nxv8i16 nxv4i32 nxv2i64";
+    pub const FROM_32: &str = "nxv4i32 nxv2i64";
+    pub const UP_TO_32: &str = "nxv16i8 nxv8i16 nxv4i32";
+    pub const FLOATS: &str = "nxv8f16 nxv4f32 nxv2f64";
+    pub const NUMBERS: &str = "nxv16i8 nxv8i16 nxv4i32 nxv2i64 nxv8f16 nxv4f32 nxv2f64 nxv8bf16";
+    pub const PREDICATES: &str = "nxv16i1 nxv8i1 nxv4i1 nxv2i1";
+}
+
+/// The row of `llvm.aarch64.sve.` and `name`.
+pub(super) fn sve<'t>(table: &'t mut Table, name: &str, meaning: Meaning) -> Forms<'t> {
+    row(table, &format!("sve.{name}"), meaning)
+}

@@ -3,11 +3,19 @@
 mod arithmetic;
 mod forms;
 mod neon;
+mod predicates;
 mod scalar;
+mod sve;
+mod sve2;
+mod sve_lanes;
 
 use super::Table;
 
 pub(super) fn rows(table: &mut Table) {
     scalar::rows(table);
     neon::rows(table);
+    predicates::rows(table);
+    sve::rows(table);
+    sve_lanes::rows(table);
+    sve2::rows(table);
 }

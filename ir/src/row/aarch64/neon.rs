@@ -1,7 +1,7 @@
 //! NEON's intrinsics on registers.
 
 use super::arithmetic::{
-    after, by_literal, dot, in_pairs, lanewise, literal, matrix_product, of, polynomial, shift, with_sign,
+    after, by_literal, dot, in_pairs, lanewise, literal, matrix_product, of, polynomial, shift, widening_fma, with_sign,
 };
 use super::forms::row;
 use crate::formula::{Builder, lane_width};
@@ -100,9 +100,10 @@ fn products(table: &mut Table) {
     }
 }
 
-/// A reduction whose result may be wider than a lane. LLVM only counts on the bits above for `umaxv` and `uminv`.
-fn reduction(operation: &str) -> Meaning {
-    let (reduced, has_zeros) = (formula(format!("reduce_{operation}(a)")), operation.starts_with('u'));
+/// A reduction whose result may be wider than what the instruction makes. Unless `has_zeros`, LLVM counts on nothing
+/// above that.
+fn reduction(text: String, has_zeros: bool) -> Meaning {
+    let reduced = formula(text);
     steps(move |builder, operands, result| {
         let value = reduced.expand(builder, operands, result)?;
         match result.width() - builder.ty(&value).width() {
@@ -122,17 +123,18 @@ fn across_lanes(table: &mut Table) {
     }
     for name in ["saddv", "uaddv", "smaxv", "sminv", "umaxv", "uminv"] {
         let operation = if name.contains("add") { "add" } else { &name[..4] };
-        row(table, &neon(name), reduction(operation))
+        row(table, &neon(name), reduction(format!("reduce_{operation}(a)"), operation.starts_with('u')))
             .each(SHORT_INTS, ".i32.X: X -> i32")
             .each(if operation == "add" { "v2i64" } else { "" }, ".i64.X: X -> i64");
     }
     for sign in ['s', 'u'] {
-        row(table, &format!("neon.{sign}addlv"), formula(with_sign("?ext.r(reduce_add(?ext.wide(a)))", sign)))
+        row(table, &format!("neon.{sign}addlv"), reduction(with_sign("reduce_add(?ext.wide(a))", sign), sign == 'u'))
             .each("v8i8 v16i8 v4i16 v8i16", ".i32.X: X -> i32")
             .each("v2i32 v4i32", ".i64.X: X -> i64");
     }
     for name in ["fadd", "fmax", "fmin", "fmaxnm", "fminnm"] {
-        row(table, &format!("neon.{name}v"), in_pairs(name)).each(FLOATS, ".E.X: X -> E");
+        let shapes = if name == "fadd" { "v2f32 v4f32 v2f64" } else { FLOATS };
+        row(table, &format!("neon.{name}v"), in_pairs(name)).each(shapes, ".E.X: X -> E");
     }
 }
 
@@ -170,6 +172,8 @@ pub(super) fn used_part(quarters: u32, value: &str) -> String {
 }
 
 fn floats(table: &mut Table) {
+    row(table, "neon.fcvtxn", lanewise("fcvtxn")).each("v2f32", ".X.W: W -> X");
+    row(table, "sisd.fcvtxn", lanewise("fcvtxn")).only("f64 -> f32");
     row(table, "sisd.fabd", lanewise("fabd")).each("f16 f32 f64", BINARY);
     for name in ["facge", "facgt"] {
         row(table, &neon(name), formula(format!("sext.r(fcmp.o{}(fabs(a), fabs(b)))", &name[3..])))
@@ -186,6 +190,12 @@ fn floats(table: &mut Table) {
         let shapes = "v4f16 v8f16 v2f32 v4f32 v1f64 v2f64 f32 f64";
         row(table, &format!("neon.vcvtfp2fx{sign}"), fixed_point(false, sign)).each(shapes, ".I.X: X i32=1..B -> I");
         row(table, &format!("neon.vcvtfx{sign}2fp"), fixed_point(true, sign)).each(shapes, ".X.I: I i32=1..B -> X");
+    }
+    for name in ["fmlal", "fmlsl"] {
+        for (suffix, half) in [("", "low_half"), ("2", "high_half")] {
+            let meaning = widening_fma(half, name == "fmlsl");
+            row(table, &format!("neon.{name}{suffix}"), meaning).each("v2f32 v4f32", ".X.H: X H H -> X");
+        }
     }
     row(table, "neon.vcvtfp2hf", formula("fptrunc.f16(a)")).only("v4f32 -> v4i16");
     row(table, "neon.vcvthf2fp", formula("fpext.f32(a)")).only("v4i16 -> v4f32");
