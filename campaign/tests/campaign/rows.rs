@@ -16,7 +16,7 @@ fn command(owner: Owner, form: &Form) -> Option<&'static str> {
         Owner::X86 if !form.is_unchecked => Some("llc-22 -mtriple=x86_64 -mcpu=haswell"),
         Owner::X86 if is_amd_only => Some("llc-22 -mtriple=x86_64 -mattr=+xop,+tbm"),
         Owner::X86 => Some("llc-22 -mtriple=x86_64 -mcpu=sapphirerapids"),
-        Owner::AArch64 => Some("llc-22 -mtriple=aarch64 -mcpu=neoverse-v2 -mattr=+aes,+sha3"),
+        Owner::AArch64 => Some("llc-22 -mtriple=aarch64 -mcpu=neoverse-v2 -mattr=+aes,+sha3,+sve2p1"),
         _ => None,
     }
 }

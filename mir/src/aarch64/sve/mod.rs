@@ -9,7 +9,7 @@ mod values;
 
 pub use values::{held, in_registers, of_registers, registers_for};
 
-use super::reader::{Read, Reader, below, immediate};
+use super::reader::{Read, Reader, below, immediate, size_of};
 use crate::blocks::Block;
 use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::number;
@@ -100,7 +100,7 @@ impl<'t> Reader<'_, 't> {
         self.builder().apply(Op::Mul, &[&count, &factor])
     }
 
-    /// The instructions that count lanes, and those on predicates that have no intrinsic.
+    /// The instructions that count lanes, and the others that have no intrinsic.
     fn counting(&mut self, statement: &Statement<'t>) -> Read {
         let (stem, form) = statement.opcode.split_once('_').unwrap_or((statement.opcode, ""));
         let value = match (stem, stem.split_at_checked(3), form) {
@@ -121,6 +121,14 @@ impl<'t> Reader<'_, 't> {
             (_, Some((verb @ ("INC" | "DEC"), size)), "XPiI") => {
                 let (base, count) = (self.operand(statement, 0, &Type::int(64))?, self.lane_count(statement, 1, size)?);
                 self.builder().apply(if verb == "INC" { Op::Add } else { Op::Sub }, &[&base, &count])?
+            }
+            // A lane past the first 128 bits is not there at every length.
+            ("DUP", _, "ZZI_B" | "ZZI_H" | "ZZI_S" | "ZZI_D") => {
+                let ty = packed(form.chars().last().and_then(size_of).expect("it ends in a size"));
+                let index = Some(below(statement, 1, 64)?).filter(|index| (*index as usize) < ty.lane_count());
+                let vector = self.scalable(statement, 0, &ty)?;
+                let lane = self.builder().lane(&vector, index.ok_or_else(|| statement.unsupported())?)?;
+                self.row("sve_dup_x", &[lane], Some(&ty))?
             }
             ("DUPM", _, "ZI") => {
                 let mask = super::integer::bit_mask(below(statement, 0, 1 << 13)?);
