@@ -173,7 +173,7 @@ fn tablegen_rules_follow_the_combiner() {
         (rule("amount", "(G_SHL $d, i64:$x, i8:$n)", "(G_ZEXT i64:$w, $n), (G_SHL $d, $x, $w)"), "proved"),
         (rule("idle_code", "(G_ADD i8:$d, $x, 0), [{ return f(); }]", "(COPY $d, $x)"), "proved"),
         (rule("guarded", "(G_MUL i8:$d, $x, $y), [{ return f(); }]", "(COPY $d, $x)"), "unknown"),
-        (rule("code", "(G_ADD $d, $x, 0)", "[{ g(); }]"), "unsupported"),
+        (rule("in_code", "(G_ADD $d, $x, 0)", "[{ g(); }]"), "unsupported"),
     ];
     let fragment = |name: &str, ops: &str| {
         format!(

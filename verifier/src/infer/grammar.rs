@@ -179,7 +179,7 @@ impl Grammar<'_> {
 
     fn integer_constant(&mut self, c: &str, others: &[String], is_thorough: bool) {
         let width = format!("width({c})");
-        let landmarks = [&["0", "1", "-1"].map(String::from)[..], &[width.clone()], &self.numbers].concat();
+        let landmarks = [&["0", "1", "-1"].map(String::from)[..], std::slice::from_ref(&width), &self.numbers].concat();
         self.relate(c, &landmarks);
         self.relate(c, &Vec::from_iter(others.iter().filter(|other| other.as_str() > c).cloned()));
         for term in [c.to_owned(), format!("-{c}"), format!("~{c}"), format!("{c} + 1"), format!("{c} - 1")] {
