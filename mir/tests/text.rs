@@ -209,3 +209,11 @@ fn the_wrapper_is_yaml() {
     assert_eq!(place("name: f\nliveins: [ a }\n"), Err((2, 14)));
     assert!(place(&format!("name: f\nliveins: {}", "[".repeat(100_000))).is_err());
 }
+
+#[test]
+fn a_name_is_spelled_as_in_ir() {
+    let function = only("name:\t'a\t\"\\'\nbody: |\n  bb.0:\n").unwrap();
+    assert_eq!(function.name, r"a\09\22\5C");
+    let printed = mir::print(&[&function], Target::parse("aarch64").unwrap(), 22).unwrap();
+    assert_eq!(only(&printed).unwrap().name, function.name);
+}

@@ -103,9 +103,10 @@ impl<'t> Stream<'t> {
         }
         // YAML forbids indenting with tabs, and a comment line would end a block.
         let clean = |line: &&str| {
-            let content = line.trim();
+            // A quoted name keeps its tabs.
+            let (content, quoted) = line.trim().split_at(line.trim().find(['\'', '"']).unwrap_or(line.trim().len()));
             let indent = || line[..line.len() - line.trim_start().len()].replace('\t', "  ");
-            if is_blank(line) { "\n".into() } else { format!("{}{}\n", indent(), content.replace('\t', " ")) }
+            if is_blank(line) { "\n".into() } else { format!("{}{}{quoted}\n", indent(), content.replace('\t', " ")) }
         };
         let text: String = self.lines.iter().map(clean).collect();
         let (mut events, mut documents) = (Events(Parser::new_from_str(&text)), Vec::new());
