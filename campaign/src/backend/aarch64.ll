@@ -3,6 +3,9 @@
 module asm ".text"
 module asm ".globl _start"
 module asm "_start: bl laneproof.main"
+; Code for Windows has this touch each page of a large frame, which Linux does not need.
+module asm ".weak __chkstk"
+module asm "__chkstk: ret"
 
 @call.read = internal constant i64 63
 @call.write = internal constant i64 64

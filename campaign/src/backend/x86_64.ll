@@ -3,6 +3,9 @@
 module asm ".text"
 module asm ".globl _start"
 module asm "_start: and $-64, %rsp; call laneproof.main"
+; Code for Windows has these touch each page of a large frame, which Linux does not need.
+module asm ".weak __chkstk, ___chkstk_ms"
+module asm "__chkstk: ___chkstk_ms: ret"
 
 @call.read = internal constant i64 0
 @call.write = internal constant i64 1

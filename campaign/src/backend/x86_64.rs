@@ -28,7 +28,8 @@ pub(super) const I686: BackEnd = BackEnd {
         start_up: include_str!("i686.ll"),
         porting: linux_only,
         runtime: |_| Runtime {
-            flags: vec!["-mtriple=i686-linux-gnu".into(), "-mattr=+sse2".into()],
+            // Other systems align the stack to only four bytes.
+            flags: ["-mtriple=i686-linux-gnu", "-mattr=+sse2", "-stackrealign"].map(String::from).into(),
             convention: "",
             halves: Halves::AsArguments,
             helpers: &[Helpers::Wide, Helpers::Arithmetic],

@@ -131,3 +131,16 @@ fn scalable_vectors_run_at_each_length_that_is_allowed() {
         assert_eq!(wrong_at, lengths.iter().copied().find(|vscale| *vscale > 7), "{flags}: {checked:?}");
     }
 }
+
+#[test]
+fn the_runtime_serves_a_large_frame_on_windows_and_a_loosely_aligned_stack() {
+    let frame = "define i8 @f(i8 %x) {\n %a = alloca [9000 x i8]\n store volatile i8 %x, ptr %a\n ret i8 %x\n}";
+    let least = "declare half @llvm.minnum.f16(half, half)\n\
+        define half @f(half %x) {\n %r = call half @llvm.minnum.f16(half %x, half 1.0)\n ret half %r\n}";
+    for (flags, text) in
+        [("x86_64-pc-windows-msvc", frame), ("aarch64-pc-windows-msvc", frame), ("i686 -mattr=+sse2", least)]
+    {
+        let checked = check_all(&checker(&format!("llc-22 -mtriple={flags}")), text).remove(0);
+        assert_eq!(checked.worst().verdict.name(), "tested", "{flags}: {checked:?}");
+    }
+}
