@@ -13,6 +13,11 @@ pub(super) fn lane(step: &Step, op: Product, lanes: &[Sym]) -> Sym {
         UMulFix | UMulFixSat => product(step, false, op == UMulFixSat, a, b),
         SDivFix | SDivFixSat => (quotient(step, true, op == SDivFixSat, lanes[0], lanes[1]), Term::FALSE),
         UDivFix | UDivFixSat => (quotient(step, false, op == UDivFixSat, lanes[0], lanes[1]), Term::FALSE),
+        ClMul => {
+            let g = step.g;
+            let row = |bit: u32| g.ite(g.bit(b, bit), g.shl(a, g.like(a, bit.into())), g.like(a, 0));
+            ((0..step.to.width()).map(row).fold(g.like(a, 0), |sum, row| g.xor(sum, row)), Term::FALSE)
+        }
     };
     Sym::made_from(step.g, bits, lanes).poisoned(step.g, poison)
 }

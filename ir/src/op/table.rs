@@ -195,6 +195,7 @@ operations! {
         SDivFixSat "sdiv_fix_sat" Intrinsic("sdiv.fix.sat"), SIGNED_FIXED, NONE,
             Each, MayTrap, Ordered, Keeps, Chooses, Any;
         UDivFixSat "udiv_fix_sat" Intrinsic("udiv.fix.sat"), FIXED, NONE, Each, MayTrap, Ordered, Keeps, Chooses, Any;
+        ClMul "clmul" Intrinsic("clmul"), INT_2, NONE, Each, Pure, Commutes, Keeps, Exact, Any;
     }
 
     /// Operations on the order of lanes, for vectors of any length.
