@@ -30,6 +30,7 @@ impl Lane {
             (Lane::Bits(bits), Scalar::BOOL) => (!bits.is_zero()).to_string(),
             (Lane::Bits(bits), Scalar::Int(_)) => bits.signed_decimal(),
             (Lane::Bits(bits), Scalar::Float(format)) => format.literal(bits.low_word()),
+            (Lane::Bits(bits), Scalar::Wide(format)) => format.literal(bits),
             (Lane::Bits(_), Scalar::Pointer { .. }) => "null".into(),
         }
     }

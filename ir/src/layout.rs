@@ -121,7 +121,7 @@ impl Layout {
             }
             Type::Vector(..) => stated('v').unwrap_or_else(natural),
             &Type::Scalable { least, element, .. } => return self.alignment(&Type::Vector(least, element)),
-            Type::Scalar(Scalar::Float(_)) => stated('f').unwrap_or_else(natural),
+            Type::Scalar(Scalar::Float(_) | Scalar::Wide(_)) => stated('f').unwrap_or_else(natural),
             Type::Scalar(Scalar::Pointer { space, .. }) => self.pointer_entry(*space).map_or(64, |p| p.align_bits),
             Type::Scalar(Scalar::Int(width)) => self.integer_alignment_bits(*width).0,
         };
@@ -136,7 +136,9 @@ impl Layout {
             &Type::Scalable { least, element, .. } => return self.preferred_alignment(&Type::Vector(least, element)),
             Type::Struct { .. } => self.aggregate_preferred_bits.or(Some(64)),
             Type::Vector(..) => self.find('v', ty.width()).map(|entry| entry.preferred_bits),
-            Type::Scalar(Scalar::Float(_)) => self.find('f', ty.width()).map(|entry| entry.preferred_bits),
+            Type::Scalar(Scalar::Float(_) | Scalar::Wide(_)) => {
+                self.find('f', ty.width()).map(|entry| entry.preferred_bits)
+            }
             Type::Scalar(Scalar::Pointer { space, .. }) => self.pointer_entry(*space).map(|entry| entry.preferred_bits),
             Type::Scalar(Scalar::Int(width)) => Some(self.integer_alignment_bits(*width).1),
         };

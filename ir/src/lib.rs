@@ -42,6 +42,7 @@ mod target;
 pub mod text;
 mod triple;
 mod types;
+mod wide;
 
 pub use aliasing::{AccessTag, Aliasing, Scope, TypeNode};
 pub use atomic::{Atomic, Ordering, Update};
@@ -62,3 +63,4 @@ pub use symbol::{CallSite, Callee, Initializer, Linkage, Symbol, Symbols, Variab
 pub use target::{Isa, MinMaxFlush, NanRule, Overlap, Target, Tininess};
 pub use triple::family as architecture_family;
 pub use types::{Scalar, Type};
+pub use wide::WideFormat;

@@ -69,7 +69,7 @@ impl Function {
         usize::try_from(start).ok().filter(|start| *start <= room)
     }
 
-    fn value_types(&self) -> impl Iterator<Item = &Type> {
+    pub(crate) fn value_types(&self) -> impl Iterator<Item = &Type> {
         let constants = self.operands().filter_map(Operand::constant).map(|constant| &constant.ty);
         self.params.iter().map(|param| &param.ty).chain(self.body.iter().map(|inst| &inst.ty)).chain(constants)
     }

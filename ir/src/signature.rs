@@ -285,7 +285,7 @@ fn widens(u: &Use) -> bool {
 }
 
 fn predicate_fits(u: &Use) -> bool {
-    !u.inst.predicate.name(u.args[0].format().is_some()).is_empty()
+    !u.inst.predicate.name(u.args[0].element().is_some_and(Scalar::is_float)).is_empty()
 }
 
 fn same_shape(a: &Type, b: &Type) -> bool {
@@ -360,10 +360,10 @@ impl Kind {
     pub fn admits(self, element: Scalar) -> bool {
         match self {
             Kind::Int => element.is_int(),
-            Kind::Float => element.format().is_some(),
+            Kind::Float => element.is_float(),
             Kind::Number => !element.is_pointer(),
             Kind::Pointer => element.is_pointer(),
-            Kind::IntOrPointer => element.format().is_none(),
+            Kind::IntOrPointer => !element.is_float(),
             Kind::Lanes | Kind::Any => true,
             Kind::Exactly(scalar) => element == scalar,
         }

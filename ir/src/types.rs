@@ -7,6 +7,7 @@ use std::sync::Arc;
 pub enum Scalar {
     Int(u32),
     Float(Format),
+    Wide(crate::WideFormat),
     /// `bits` is the size that the data layout gives to the address space.
     Pointer {
         space: u32,
@@ -41,11 +42,17 @@ impl Scalar {
         match self {
             Scalar::Int(bits) | Scalar::Pointer { bits, .. } => bits,
             Scalar::Float(format) => format.width(),
+            Scalar::Wide(format) => format.width(),
         }
     }
 
     pub fn format(self) -> Option<Format> {
         if let Scalar::Float(format) = self { Some(format) } else { None }
+    }
+
+    /// Whether it has a [`Format`], or is wider than those.
+    pub fn is_float(self) -> bool {
+        matches!(self, Scalar::Float(_) | Scalar::Wide(_))
     }
 
     pub fn is_int(self) -> bool {
@@ -196,6 +203,7 @@ impl fmt::Display for Scalar {
         match self {
             Scalar::Int(width) => write!(f, "i{width}"),
             Scalar::Float(format) => f.write_str(format.name()),
+            Scalar::Wide(format) => f.write_str(format.name()),
             Scalar::Pointer { space: 0, .. } => f.write_str("ptr"),
             Scalar::Pointer { space, .. } => write!(f, "ptr addrspace({space})"),
         }

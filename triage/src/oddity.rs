@@ -28,7 +28,7 @@ impl Oddity {
     fn of_lane(lane: Scalar) -> Oddity {
         match lane {
             Scalar::Int(1 | 8 | 16 | 32 | 64 | 128) | Scalar::Float(_) | Scalar::Pointer { .. } => Oddity::Usual,
-            Scalar::Int(_) => Oddity::Odd,
+            Scalar::Int(_) | Scalar::Wide(_) => Oddity::Odd,
         }
     }
 

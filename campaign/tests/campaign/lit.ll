@@ -12,7 +12,7 @@ define i32 @plain(i32 %x) {
   ret i32 %r
 }
 
-define void @loop(i32 %n, x86_fp80 %out_of_scope) {
+define void @loop(i32 %n, ppc_fp128 %out_of_scope) {
 entry:
   br label %again
 again:

@@ -76,6 +76,9 @@ pub fn evaluate<'a>(
     if function.vscale.is_none() && function.depends_on_vscale() {
         return Err(Error::unsupported(function.at, "scalable vectors whose length is not chosen").into());
     }
+    if !world.is_all_ir && function.has_wide_floats() {
+        return Err(Error::unsupported(function.at, "fp128 or x86_fp80 below IR").into());
+    }
     let machine = Machine::new(g, world, function, side, options);
     machine.choices.shares.set(side == Side::Before && world.stance == Stance::ForProofWithoutCopies);
     let args = world.args.iter().map(|lanes| lanes.iter().map(|lane| machine.choices.input(lane)).collect());

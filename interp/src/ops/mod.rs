@@ -24,6 +24,7 @@ mod sequence;
 mod uninterpreted;
 mod value;
 mod vector;
+mod wide;
 mod x86;
 
 pub use float::{REWRITE_FLAGS, with_result_flags};
@@ -60,6 +61,7 @@ pub fn execute(machine: &Machine, frame: &Frame, inst: &Inst) -> Result<Binding>
 fn compute(step: &Step, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
     let inst = step.inst;
     let lanes = match inst.op.family() {
+        _ if wide::computes(step) => wide::lanes(step, args)?,
         Family::Integer(op) => each_lane(args, |lanes| integer::lane(step, op, lanes)),
         Family::Overflow(op) => each_pair(args, |lanes| integer::overflowing(step.g, op, lanes)),
         Family::Compare(_) => each_lane(args, |lanes| compare::lane(step, lanes)),

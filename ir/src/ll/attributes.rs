@@ -176,6 +176,9 @@ fn captures(text: &str) -> Option<Captures> {
 }
 
 pub(super) fn check_fit(attrs: &Attrs, ty: &Type, at: Token) -> Result<()> {
+    if attrs.nofpclass != 0 && ty.has_wide_floats() {
+        return Err(at.unsupported(format!("nofpclass on {ty}")));
+    }
     let lanes = ty.lane_types();
     let fits_range = |(low, high): &(Bits, Bits)| {
         low.width() == high.width() && lanes.iter().all(|lane| *lane == crate::Scalar::Int(low.width()))

@@ -3,7 +3,8 @@
 use super::{Parser, memory, types};
 use crate::lexer::{Kind, Token};
 use crate::{
-    Attrs, Error, Flags, Function, Inst, Op, Operand, Position, Predicate, Result, Scalar, Spelling, Symbol, Type,
+    Attrs, Error, Family, Flags, Function, Inst, Op, Operand, Position, Predicate, Result, Scalar, Spelling, Symbol,
+    Type,
 };
 
 const EXCEPTIONS: [&str; 8] =
@@ -25,6 +26,26 @@ fn check_layout(function: &Function) -> Result<()> {
     if matters { Err(Error::unsupported(function.at, gap)) } else { Ok(()) }
 }
 
+/// Only arithmetic, compares and conversions look at the flags of a wide float, and none at the function's mode.
+fn check_wide_floats(function: &Function) -> Result<()> {
+    let ignores_flags = |inst: &Inst| {
+        let computes = matches!(inst.op.family(), Family::Float(_) | Family::Conversion(_));
+        inst.ty.has_wide_floats() && (!inst.flags.is_empty() && !computes || inst.most_ulps.is_some())
+    };
+    let flushes = function.mode.denormals(crate::Format::Double) != crate::DenormalMode::KEPT;
+    let has_mode = flushes || function.is_strict || !function.claims.fast_math.is_empty();
+    match function.body.iter().find(|inst| ignores_flags(inst)) {
+        Some(inst) => {
+            let at = Position { line: inst.line, column: 1 };
+            Err(Error::unsupported(at, format!("fast-math flags on {} of {}", inst.op.name(), inst.ty)))
+        }
+        None if has_mode && function.has_wide_floats() => {
+            Err(Error::unsupported(function.at, "fp128 or x86_fp80 outside the default floating-point mode"))
+        }
+        None => Ok(()),
+    }
+}
+
 impl Parser<'_, '_> {
     pub(super) fn definition(mut self) -> Result<Function> {
         let result = self.header()?;
@@ -41,6 +62,7 @@ impl Parser<'_, '_> {
         self.apply_header();
         let if_pointers = self.header.refusal_of_pointers.take();
         let function = self.finish(result)?;
+        check_wide_floats(&function)?;
         match if_pointers.filter(|_| has_pointers(&function)) {
             Some(refusal) => Err(refusal),
             None => check_layout(&function).map(|()| function),

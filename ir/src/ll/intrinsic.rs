@@ -23,6 +23,7 @@ pub(super) fn mangled(ty: &Type) -> String {
     match ty {
         Type::Scalar(Scalar::Float(Format::BFloat)) => "bf16".into(),
         Type::Scalar(Scalar::Float(format)) => format!("f{}", format.width()),
+        Type::Scalar(Scalar::Wide(format)) => format!("f{}", format.width()),
         Type::Scalar(Scalar::Pointer { space, .. }) => format!("p{space}"),
         Type::Vector(lanes, element) => format!("v{lanes}{}", mangled(&Type::Scalar(*element))),
         Type::Scalable { least, element, .. } => format!("nxv{least}{}", mangled(&Type::Scalar(*element))),

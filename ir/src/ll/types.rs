@@ -5,8 +5,7 @@ use crate::lexer::{Kind, Token};
 use crate::{Format, Result, Scalar, Type, limits};
 use std::sync::Arc;
 
-const UNSUPPORTED: [&str; 10] =
-    ["fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "token", "label", "metadata", "target", "opaque"];
+const UNSUPPORTED: [&str; 8] = ["ppc_fp128", "x86_mmx", "x86_amx", "token", "label", "metadata", "target", "opaque"];
 
 /// Named types can double in size with each definition, so their parts are counted.
 const MOST_PARTS: usize = 1 << 12;
@@ -20,6 +19,7 @@ struct Progress {
 
 fn scalar(word: &str) -> Option<Scalar> {
     let float = Format::ALL.into_iter().find(|format| format.name() == word).map(Scalar::Float);
+    let float = float.or(crate::WideFormat::ALL.into_iter().find(|format| format.name() == word).map(Scalar::Wide));
     let digits = word.strip_prefix('i').filter(|digits| digits.starts_with(|c: char| c.is_ascii_digit()));
     float.or_else(|| digits?.parse().ok().map(Scalar::Int))
 }
@@ -107,8 +107,7 @@ impl<'t> Parser<'t, '_> {
             (Kind::Word, "void") => Ok(Type::Void),
             (Kind::Word, "ptr") => self.pointer(),
             (Kind::Word, "opaque") if progress.is_in_memory => Ok(Type::structure([])),
-            (Kind::Word, "x86_fp80") if progress.is_in_memory => self.room_for_float(80, token),
-            (Kind::Word, "fp128" | "ppc_fp128") if progress.is_in_memory => self.room_for_float(128, token),
+            (Kind::Word, "ppc_fp128") if progress.is_in_memory => self.room_for_float(128, token),
             (Kind::Word, name) if is_unsupported(name) => Err(token.unsupported(format!("the type {name}"))),
             (Kind::Word, name) => match scalar(name) {
                 Some(Scalar::Int(width)) if width > limits::INTEGER_BITS => {

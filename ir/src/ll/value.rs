@@ -198,6 +198,10 @@ impl Parser<'_, '_> {
             _ if token.kind != Kind::Word => None,
             Scalar::Int(width) => read_integer(token.text, width),
             Scalar::Pointer { bits, .. } => token.is("null").then(|| Bits::zero(bits)),
+            Scalar::Wide(format) => {
+                let refusal = || token.unsupported(format!("a floating-point literal of {ty} in this form"));
+                Some(format.parse(token.text).ok_or_else(refusal)?)
+            }
             Scalar::Float(format) => {
                 let mut text = token.text.to_owned();
                 if text.ends_with("nan") && self.cursor.peek().is("(") {

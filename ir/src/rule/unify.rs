@@ -27,7 +27,7 @@ impl Kinds {
     pub fn of(kind: Kind) -> Kinds {
         match kind {
             Kind::Exactly(Scalar::Int(_)) => Kinds::INT,
-            Kind::Exactly(Scalar::Float(_)) => Kinds::FLOAT,
+            Kind::Exactly(Scalar::Float(_) | Scalar::Wide(_)) => Kinds::FLOAT,
             Kind::Exactly(Scalar::Pointer { .. }) => Kinds::POINTER,
             _ => Kinds((0..4).map(|bit| u8::from(kind.admits(Kinds::SAMPLES[bit])) << bit).sum()),
         }

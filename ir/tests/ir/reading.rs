@@ -66,7 +66,7 @@ fn what_is_not_understood_in_an_instruction_is_refused_by_name() {
         ("%a = alloca i32\ncall void @llvm.lifetime.end.p0(i64 2, ptr %a)", "part of an alloca"),
         ("call void @llvm.memset.p0.i32(ptr readonly %p, i8 0, i32 1, i1 false)", "forbids"),
         ("%r = load i32, ptr %p, !tbaa !{!{!{}, i64 4, !\"int\"}, !{}, i64 0, i64 4}", "sizes"),
-        ("%r = load { fp128 }, ptr %p", "fp128"),
+        ("%r = load { ppc_fp128 }, ptr %p", "ppc_fp128"),
     ] {
         assert_refused(with_line(line), name);
     }
