@@ -148,12 +148,8 @@ impl Builder<'_> {
         read: impl Fn(Option<&'static Target>) -> laneproof_ir::Result<Module>,
     ) -> Vec<Task> {
         let mut by_target = FxHashMap::default();
-        let unsupported = |error: &laneproof_ir::Error| {
-            Work::Settled(Verdict::Unsupported(format!(
-                "{} (line {} of the compiler's output)",
-                error.message, error.at.line
-            )))
-        };
+        let unsupported =
+            |error: &laneproof_ir::Error| Work::Settled(Verdict::Unsupported(super::place::in_output(error)));
         let task = |index: usize| {
             let target = self.checker.target(self.platform.triple.as_deref(), self.source.function(index));
             let definitions = by_target.entry(target.map(|target| target.name)).or_insert_with(|| {

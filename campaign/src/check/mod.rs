@@ -8,6 +8,7 @@ mod draws;
 mod execute;
 mod listing;
 mod other_causes;
+pub(crate) mod place;
 mod probe;
 mod prove;
 mod reading;
@@ -299,7 +300,7 @@ impl Batch<'_> {
             (_, Work::Settled(crashed @ Verdict::Crashed(_))) => only(crashed.clone()),
             _ if self.unchanged.get(index) == Some(&true) => only(Verdict::Unchanged),
             (Err(error), _) if error.kind == ErrorKind::Invalid => return Err(error.clone().into()),
-            (Err(error), _) => only(Verdict::Unsupported(format!("{} (line {})", error.message, error.at.line))),
+            (Err(error), _) => only(Verdict::Unsupported(place::in_input(error))),
             (_, Work::Prove { .. } | Work::Run { .. } | Work::Selected(_)) if self.platform.layout.is_none() => {
                 only(Verdict::Unsupported("a data layout that the compiler does not tell".into()))
             }

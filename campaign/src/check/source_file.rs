@@ -2,6 +2,7 @@
 //! against the optimized IR. The file is compiled as the user's command compiles it, so that the same inlining and the
 //! same faults occur. A local function is thus checked only as a part of its callers.
 
+use super::place::{self, Line};
 use super::{Batch, Checked, Checker, Failure, Settings, Step, Verdict};
 use crate::compiler::{Compiler, FrontEnd, Product, Trouble};
 use crate::error::{Error, Result};
@@ -250,13 +251,14 @@ fn local_variable(failure: &Failure) -> Option<&str> {
 
 /// `reason` with a place in the source for the line of IR that it ends with, or else with the word that it is IR.
 fn located(reason: &str, before: &str, after: &str) -> String {
-    let Some((construct, place)) = reason.strip_suffix(')').and_then(|it| it.rsplit_once(" (line ")) else {
-        return reason.into();
+    let (construct, Some(line)) = place::split(reason) else { return reason.into() };
+    let (number, text) = match line {
+        Line::OfInput(number) => (number, before),
+        Line::OfOutput(number) => (number, after),
     };
-    let (number, text) = place.split_once(' ').map_or((place, before), |(number, _)| (number, after));
-    match number.parse().ok().and_then(|line| Origins::of(text).of_line(line)) {
+    match Origins::of(text).of_line(number) {
         Some((file, line)) => format!("{construct} ({file}:{line})"),
-        None if number == place => format!("{construct} (line {number} of the IR)"),
+        None if line == Line::OfInput(number) => format!("{construct} (line {number} of the IR)"),
         None => reason.into(),
     }
 }

@@ -4,7 +4,7 @@ use super::folder::{BASELINE_BUILD, BUILD};
 use super::rule_seeds::RuleSeed;
 use super::{Subject, Tried};
 use crate::backend::{BackEnd, FinalCheck};
-use crate::check::{Checker, Verdict};
+use crate::check::{Checker, Verdict, place};
 use crate::error::{Error, Result};
 use crate::finding::shell_words;
 use crate::native;
@@ -199,7 +199,7 @@ impl Subject for Compiled<'_> {
                 Ok((row, checked)) => {
                     let verdict = &checked.worst().verdict;
                     let reason = match verdict {
-                        Verdict::Unknown(reason) | Verdict::Unsupported(reason) => Some(without_place(reason).into()),
+                        Verdict::Unknown(reason) | Verdict::Unsupported(reason) => Some(place::split(reason).0.into()),
                         _ => None,
                     };
                     let mut finding = batch.finding(row, &checked);
@@ -213,8 +213,4 @@ impl Subject for Compiled<'_> {
         }
         Ok(())
     }
-}
-
-fn without_place(reason: &str) -> &str {
-    reason.split(" (line ").next().unwrap_or(reason)
 }
