@@ -56,6 +56,8 @@ struct Search<'a> {
     stage: &'a str,
     /// Ends the compiler's work at the stage, where that can be checked by itself.
     stop: Option<String>,
+    /// The failure shows only to the full check, as one that takes a rare value of undef may.
+    is_subtle: bool,
 }
 
 /// `None` if the compiler cannot leave combines out, or is wrong without them too.
@@ -65,7 +67,8 @@ pub(crate) fn combine_at_fault(failing: &Failing) -> Result<Option<Combine>> {
     else {
         return Ok(None);
     };
-    let mut search = Search { failing, compilation, case, stage, stop: None };
+    let is_subtle = compilation.first_failing(std::slice::from_ref(case), &failing.symptom)?.is_none();
+    let mut search = Search { failing, compilation, case, stage, stop: None, is_subtle };
     let (compiler, pass) = (compilation.checker.compiler(), failing.culprit.as_deref().unwrap_or_default());
     let is_mir = compilation.checker.language() == Language::Mir;
     if compiler.tool() == Tool::Opt {
@@ -101,6 +104,10 @@ impl Search<'_> {
 
     /// Later steps may change how the fault shows, so any class counts.
     fn is_wrong(&self, flag: &str) -> Result<bool> {
+        if self.is_subtle {
+            let found = self.with(&[flag]).confirm(self.case)?.map(|found| found.symptom);
+            return Ok(matches!(found, Some(Symptom::Wrong { stage, .. }) if stage == self.stage));
+        }
         let symptom = Symptom::Wrong { stage: self.stage.into(), class: None };
         Ok(self.with(&[flag]).first_failing(std::slice::from_ref(self.case), &symptom)?.is_some())
     }
