@@ -9,7 +9,7 @@ use crate::stance::Stance;
 use crate::steering::Steering;
 use crate::world::{Drawer, Inputs, Plan, PointerSharing, Sketch, Style, World};
 use crate::{Input, Object, Options, Value};
-use laneproof_ir::{Bits, Function, Lane, Op, Result, Scalar};
+use laneproof_ir::{Bits, Function, Lane, Op, Operand, Result, Scalar};
 use laneproof_term::Graph;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -42,6 +42,8 @@ pub struct Explorer<'f> {
     /// The distances between pointers that are tried, in elements, and the sizes that an element may have.
     distances: Vec<u64>,
     units: Vec<u64>,
+    /// The parameters that stores are based on.
+    written: BTreeSet<usize>,
     seed: u64,
     round: u64,
     /// Grows while no run ends, and how many in a row have not.
@@ -59,12 +61,41 @@ fn constants(functions: &[&Function], is_relevant: impl Fn(Op) -> bool) -> BTree
     sizes.filter(|size| (2..=MOST_COUNT).contains(size)).collect()
 }
 
+fn written_params(function: &Function) -> BTreeSet<usize> {
+    let stores = function.body.iter().filter(|inst| inst.op.writes_memory());
+    let mut pending: Vec<&Operand> = stores.filter_map(|inst| inst.args.get(inst.op.places()?.pointer)).collect();
+    let (mut seen, mut params) = (BTreeSet::new(), BTreeSet::new());
+    while let Some(pointer) = pending.pop() {
+        match pointer {
+            Operand::Param(index) => _ = params.insert(*index),
+            Operand::Inst(index) if seen.insert(*index) && !function.body[*index].op.reads_memory() => {
+                pending.extend(function.body[*index].args.iter().filter(|arg| function.type_of(arg).is_pointer()));
+            }
+            Operand::Inst(_) | Operand::Const(_) => {}
+        }
+    }
+    params
+}
+
 impl<'f> Explorer<'f> {
     /// `after` is only looked at, for the trip counts at which it changes course.
     pub fn new(before: &'f Function, after: Option<&'f Function>, options: &Options, seed: u64) -> Self {
         let functions: Vec<&Function> = [before].into_iter().chain(after).collect();
         let mut tested = constants(&functions, |op| matches!(op, Op::ICmp | Op::And | Op::URem | Op::UMax | Op::Add));
         tested.extend([4, 8, 16, 32].into_iter().filter(|_| after.is_none()));
+        // Scalable code steps by a multiple of its length, which no constant shows.
+        let lanes = functions
+            .iter()
+            .filter(|it| it.depends_on_vscale())
+            .flat_map(|it| &it.body)
+            .map(|inst| inst.ty.lane_count() as u64);
+        tested.extend(
+            lanes
+                .max()
+                .into_iter()
+                .flat_map(|lanes| [lanes, 2 * lanes, 4 * lanes])
+                .filter(|it| (2..=MOST_COUNT).contains(it)),
+        );
         let around =
             tested.iter().flat_map(|it| [it - 1, *it, it + 1, it + it / 2 + 1, 2 * it - 1, 2 * it, 2 * it + 3]);
         let mut counts: Vec<u64> =
@@ -98,6 +129,7 @@ impl<'f> Explorer<'f> {
             distances,
             units,
             seed,
+            written: written_params(before),
             round: 0,
             patience: 1,
             unfinished: 0,
@@ -125,10 +157,11 @@ impl<'f> Explorer<'f> {
             param.ty.is_pointer() && param.ty.shape().is_none() && !param.attrs.noalias && param.attrs.byval.is_none()
         };
         let all = || (0..params.len()).filter(may_share);
-        all()
-            .flat_map(|a| all().map(move |b| (a, b)))
-            .filter(|(a, b)| a != b && params[*a].ty == params[*b].ty)
-            .collect()
+        let pairs = all().flat_map(|a| all().map(move |b| (a, b)));
+        let mut pairs: Vec<_> = pairs.filter(|(a, b)| a != b && params[*a].ty == params[*b].ty).collect();
+        // A store just ahead of a load is what vector code gets wrong.
+        pairs.sort_by_key(|(first, second)| (!self.written.contains(second), !self.written.contains(first)));
+        pairs
     }
 
     /// How many inputs it takes to try every count, and every distance of every pair.
@@ -156,7 +189,7 @@ impl<'f> Explorer<'f> {
             Style::Small,
             Style::Any,
             Style::Moderate,
-            Style::Small,
+            Style::Large,
             Style::Flags,
             Style::Moderate,
             if count < 40 { Style::Edges } else { Style::Small },

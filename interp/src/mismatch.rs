@@ -162,6 +162,9 @@ impl Problem {
         };
         let show = |lane: Sym| show(g, &self.world, lane, ty).text;
         let mut obtained = match kind {
+            MismatchKind::MoreUndefined if show(once) == show(before) => {
+                format!("{}, which undef does not give before", Lane::Bits(bits(after.bits)).describe(ty))
+            }
             MismatchKind::MoreUndefined => {
                 format!("{}, such as {}", show(once), Lane::Bits(bits(after.bits)).describe(ty))
             }

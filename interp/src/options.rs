@@ -20,6 +20,10 @@ pub struct Options {
     pub other_readings: Vec<Contested>,
     /// How many instructions a run may take. A longer one is neither a pass nor undefined behaviour.
     pub most_steps: usize,
+    /// How many iterations are followed over all inputs in which no way out of a loop was decided.
+    pub most_open_iterations: u32,
+    /// Arithmetic in any loop of the before side may be reordered, as where the loop asks to be vectorized.
+    pub reorders_in_loops: bool,
     /// How many terms the reuse of values that may be undef may copy on one side.
     pub most_copies: usize,
     /// Turning this off makes proofs slow, and is a check on the shortcuts.
@@ -37,6 +41,8 @@ impl Default for Options {
             poison_input: true,
             other_readings: Vec::new(),
             most_steps: crate::flow::MOST_STEPS,
+            most_open_iterations: 8,
+            reorders_in_loops: false,
             most_copies: usize::MAX,
             shortcuts: true,
         }

@@ -115,11 +115,17 @@ impl Graph {
     }
 
     pub fn min(&self, signed: bool, a: Term, b: Term) -> Term {
+        let (a, b) = self.in_order(a, b);
         self.ite(self.less(signed, a, b), a, b)
     }
 
     pub fn max(&self, signed: bool, a: Term, b: Term) -> Term {
+        let (a, b) = self.in_order(a, b);
         self.ite(self.less(signed, a, b), b, a)
+    }
+
+    fn in_order(&self, a: Term, b: Term) -> (Term, Term) {
+        if self.simplifies && self.rank(a) > self.rank(b) { (b, a) } else { (a, b) }
     }
 
     pub fn leading_zeros(&self, a: Term) -> Term {

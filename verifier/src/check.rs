@@ -9,7 +9,7 @@ use laneproof_interp::{Class, Contested, Input, Mismatch, Options, Outcome, Plac
 use laneproof_ir::{Denormals, Error, Flags, Format, Function, Result, Target};
 use laneproof_term::{Term, limit};
 use rustc_hash::FxHashSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How many ever shorter common tails are tried.
 const MOST_TAILS: usize = 6;
@@ -61,6 +61,13 @@ impl Check<'_> {
         let mut sparing = self.options.clone();
         if self.options.shortcuts {
             sparing.most_copies = FEW_COPIES + COPIES_PER_INSTRUCTION * self.before.body.len();
+            if let Some(before) = crate::extremes::with_extremes(self.before).filter(|_| self.options.undef_input)
+                && let Some(problem) =
+                    (Check { before: &before, options: &sparing, ..*self }).proof_in(Stance::ForProof, 8)
+            {
+                *contested = problem.contested();
+                return self.if_nothing_is_gained(&problem, Verdict::Proved);
+            }
         }
         match (Check { options: &sparing, ..*self }).problem(Stance::ForProof, Inputs::All) {
             Err(Trouble::TooLarge(_)) => self.verdict_with_many_copies(contested),
@@ -76,7 +83,7 @@ impl Check<'_> {
         for stance in
             [Stance::ForProofWithoutCopies, Stance::ForProofOverSets].into_iter().filter(|_| options.shortcuts)
         {
-            if let Some(problem) = (Check { options: &options, ..*self }).proof_in(stance) {
+            if let Some(problem) = (Check { options: &options, ..*self }).proof_in(stance, 3) {
                 *contested = problem.contested();
                 return Ok(self.gained(&problem).map_or(Verdict::Proved, Verdict::Unknown));
             }
@@ -99,13 +106,17 @@ impl Check<'_> {
     }
 
     /// The problem of a stance in which a failure means nothing, if it holds.
-    fn proof_in(&self, stance: Stance) -> Option<Problem> {
-        let solver = self.solver.with_share(3);
+    fn proof_in(&self, stance: Stance, parts: u32) -> Option<Problem> {
+        let solver = self.solver.with_share(parts);
         let proof = || {
             let problem = self.problem(stance, Inputs::All).ok()?;
             let mut prover = Prover::new(&problem, &solver, true);
             let goals = prover.open_goals();
-            matches!(prover.decide(goals), Decision::Holds).then_some(problem)
+            let fails = |input: &Input| {
+                matches!(judge(self.before, self.after, input, self.options, Stance::ForProof), Ok(Outcome::Fails(_)))
+            };
+            (!prover.suspects(&goals).iter().any(fails) && matches!(prover.decide(goals), Decision::Holds))
+                .then_some(problem)
         };
         limit::until(solver.deadline, proof).ok().flatten()
     }
@@ -114,7 +125,7 @@ impl Check<'_> {
     pub fn decide(&self, problem: &Problem, contested: &mut Vec<Contested>) -> Result<Verdict> {
         *contested = problem.contested();
         let doubts = problem.doubts();
-        let suspect = match self.search(problem, Stance::ForProof)? {
+        let suspect = match self.search_in_turns(problem)? {
             Found::Nothing => return self.if_nothing_is_gained(problem, Verdict::Proved),
             Found::Unknown(reason) if reason == NOT_REPLAYED && !doubts.is_empty() => None,
             Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
@@ -139,6 +150,25 @@ impl Check<'_> {
             verdict => {
                 Ok(verdict.unwrap_or(Verdict::Unknown(format!("the answer depends on {}", doubts.join(", and on ")))))
             }
+        }
+    }
+
+    /// Undef can make one lane so hard that a plain failure in the next is never looked for, so a search that is slow
+    /// gives a turn to one without undef. What it has proved is remembered.
+    fn search_in_turns(&self, problem: &Problem) -> Result<Found> {
+        if !self.options.undef_input || !self.options.shortcuts {
+            return self.search(problem, Stance::ForProof);
+        }
+        let solver = self.solver.with_share(5);
+        match limit::until(solver.deadline, || Check { solver: &solver, ..*self }.search(problem, Stance::ForProof)) {
+            Ok(Ok(Found::Unknown(_))) | Err(_) if Instant::now() >= solver.deadline => {}
+            found => return found.unwrap_or(Ok(Found::Unknown(OUT_OF_TIME.into()))),
+        }
+        let mut options = self.options.clone();
+        options.undef_input = false;
+        match (Check { options: &options, ..*self }).found_in(Stance::ForProof, 5)? {
+            failure @ Found::Failure(..) => Ok(failure),
+            Found::Nothing | Found::Unknown(_) => self.search(problem, Stance::ForProof),
         }
     }
 
@@ -249,7 +279,10 @@ impl Check<'_> {
     /// Where both sides do the same arithmetic, this leaves no FP choice to guess.
     fn holds_as_the_target_runs_both(&self) -> bool {
         let has_floats = self.before.operands().any(|operand| self.before.type_of(operand).format().is_some());
-        has_floats && self.is_lowered() && self.options.shortcuts && self.proof_in(Stance::AsTargetRunsBoth).is_some()
+        has_floats
+            && self.is_lowered()
+            && self.options.shortcuts
+            && self.proof_in(Stance::AsTargetRunsBoth, 3).is_some()
     }
 
     /// Decides one input, with the solver if need be.

@@ -7,6 +7,7 @@
 
 mod algebra;
 mod check;
+mod extremes;
 mod fast_math;
 mod goal;
 mod improve;

@@ -3,9 +3,9 @@
 use crate::Verdict;
 use crate::check::{Check, Found, OUT_OF_TIME};
 use crate::trials::Trials;
-use laneproof_interp::Contested;
 use laneproof_interp::engine::{Inputs, Stance, Trouble};
-use laneproof_ir::{Exit, Function, Op, Result, Symbol};
+use laneproof_interp::{Contested, Options};
+use laneproof_ir::{Exit, Flags, Function, Op, Result, Symbol};
 use laneproof_term::{Term, limit};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
@@ -49,10 +49,33 @@ fn loop_headers(function: &Function) -> BTreeSet<usize> {
     function.loops().into_iter().map(|blocks| *blocks.start()).filter(|header| reached.contains(header)).collect()
 }
 
+/// A loop that asks to be vectorized lets its sums and products be reordered, with no flag. `None` if none does.
+fn with_licence_of_hints(function: &Function, options: &Options) -> Option<Function> {
+    let asks = |option: &String| match option.strip_prefix("!\"llvm.loop.vectorize.") {
+        Some(rest) if rest.starts_with("enable\"") => rest.ends_with("true"),
+        Some(rest) if rest.starts_with("width\"") => !rest.ends_with(" 1") && !rest.ends_with(" 0"),
+        _ => false,
+    };
+    let mut licensed = None;
+    for blocks in function.loops() {
+        if options.reorders_in_loops || function.blocks[blocks.clone()].iter().flat_map(|it| &it.loop_options).any(asks)
+        {
+            for index in blocks.flat_map(|block| function.instructions_of(block)) {
+                if matches!(function.body[index].op, Op::FAdd | Op::FSub | Op::FMul | Op::FMulAdd) {
+                    licensed.get_or_insert_with(|| function.clone()).body[index].flags |= Flags::REASSOC;
+                }
+            }
+        }
+    }
+    licensed
+}
+
 impl Check<'_> {
     pub fn verdict_with_loops(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
-        let (mut trials, mut headers) = (Trials::new(*self), loop_headers(self.after));
-        let verdict = self.try_and_prove(&mut trials, &mut headers, contested);
+        let licensed = with_licence_of_hints(self.before, self.options);
+        let check = Check { before: licensed.as_ref().unwrap_or(self.before), ..*self };
+        let (mut trials, mut headers) = (Trials::new(check), loop_headers(self.after));
+        let verdict = check.try_and_prove(&mut trials, &mut headers, contested);
         *contested = trials.contested.iter().chain(&*contested).copied().collect::<BTreeSet<_>>().into_iter().collect();
         Ok(verdict?.unwrap_or_else(|| match (trials.objection, headers.difference(&trials.blocks).next()) {
             (Some(reason), _) => Verdict::Unknown(reason),
@@ -97,8 +120,15 @@ impl Check<'_> {
             && is_affordable
             && !trials.coverage.over_reals
         {
-            let solver = self.solver.with_share(2);
-            let unrolled = || Check { solver: &solver, ..*self }.unrolled(trials.coverage.bound, headers, contested);
+            let (solver, mut options) = (self.solver.with_share(2), self.options.clone());
+            options.most_open_iterations = options.most_open_iterations.min(trials.coverage.bound + 1);
+            let unrolled = || {
+                Check { solver: &solver, options: &options, ..*self }.unrolled(
+                    trials.coverage.bound,
+                    headers,
+                    contested,
+                )
+            };
             if let Ok(verdict @ (Ok(Some(Verdict::Proved | Verdict::Refuted(_))) | Err(_))) =
                 limit::until(solver.deadline, unrolled)
             {

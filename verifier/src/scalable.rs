@@ -73,7 +73,8 @@ pub fn verify_each_length(
 
 /// Any other doubt may be about a failure that only this length has.
 fn is_about_size(reason: &str, deadline: Instant) -> bool {
-    Instant::now() >= deadline || ["out of time", "out of memory", "limit"].iter().any(|words| reason.contains(words))
+    Instant::now() >= deadline
+        || ["out of time", "out of memory", "limit", "no input was found"].iter().any(|words| reason.contains(words))
 }
 
 fn add_once<T: PartialEq>(all: &mut Vec<T>, item: T) {

@@ -2,7 +2,8 @@
 
 use crate::check::{Check, OUT_OF_TIME};
 use crate::smt::Solver;
-use laneproof_interp::{Contested, Counterexample, Options};
+use laneproof_interp::engine::{Stance, judge};
+use laneproof_interp::{Contested, Counterexample, Options, Outcome};
 use laneproof_ir::{Error, Function};
 use laneproof_term::limit;
 use std::path::PathBuf;
@@ -14,11 +15,13 @@ pub struct Budget {
     pub timeout: Duration,
     /// A folder, which must exist, for the solver's queries.
     pub dump_smt: Option<PathBuf>,
+    /// Whether a proof is repeated under the other reading of each contested point, to see which of them it rests on.
+    pub tries_other_readings: bool,
 }
 
 impl Budget {
     pub fn new(timeout: Duration) -> Budget {
-        Budget { timeout, dump_smt: None }
+        Budget { timeout, dump_smt: None, tries_other_readings: true }
     }
 
     pub(crate) fn deadline(&self) -> Instant {
@@ -79,7 +82,7 @@ pub struct Report {
     pub verdict: Verdict,
     /// What the verdict assumes.
     pub notes: Vec<String>,
-    /// The contested points that the functions touch.
+    /// The contested points on which the other reading may change the verdict.
     pub contested: Vec<Contested>,
 }
 
@@ -92,6 +95,36 @@ pub fn verify(before: &Function, after: &Function, options: &Options, budget: &B
 }
 
 pub(crate) fn verify_one_length(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Report {
+    let start = Instant::now();
+    let (verdict, mut contested) = verdict_of(before, after, options, budget);
+    // Proving again under another reading may take a few times as long, and no more.
+    let timeout =
+        (start.elapsed() * 3 + Duration::from_millis(100)).min(budget.timeout.saturating_sub(start.elapsed()));
+    let is_moot = |point: &Contested| {
+        let mut other = options.clone();
+        other.other_readings.retain(|own| own != point);
+        other.other_readings.extend(Some(point).filter(|point| !options.other_readings.contains(point)));
+        match &verdict {
+            Verdict::Refuted(found) => {
+                matches!(judge(before, after, &found.input, &other, Stance::ForRefutation), Ok(Outcome::Fails(_)))
+            }
+            Verdict::Proved if budget.tries_other_readings => {
+                matches!(verdict_of(before, after, &other, &Budget { timeout, ..budget.clone() }).0, Verdict::Proved)
+            }
+            _ => false,
+        }
+    };
+    contested.retain(|point| !is_moot(point));
+    let mut notes: Vec<String> = contested.iter().map(|point| options.note_on(*point)).collect();
+    if matches!(&verdict, Verdict::Refuted(it) if it.input.is_partly_undef()) {
+        notes.push("it fails on an input that is partly undef, such as `select undef, a, b`".into());
+    }
+    notes.extend(laneproof_ir::row::unchecked_note(&[before, after]));
+    Report { verdict, notes, contested }
+}
+
+/// The verdict, and the contested points that the functions touch.
+fn verdict_of(before: &Function, after: &Function, options: &Options, budget: &Budget) -> (Verdict, Vec<Contested>) {
     let deadline = budget.deadline();
     let solver = Solver { deadline, dump: budget.dump_smt.as_deref() };
     let mut contested = Vec::new();
@@ -102,11 +135,5 @@ pub(crate) fn verify_one_length(before: &Function, after: &Function, options: &O
     // A fault in one check must not cost the others.
     let checked =
         std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown("a fault in laneproof".into())));
-    let verdict = checked.unwrap_or_else(Verdict::Unsupported);
-    let mut notes: Vec<String> = contested.iter().map(|point| options.note_on(*point)).collect();
-    if matches!(&verdict, Verdict::Refuted(it) if it.input.is_partly_undef()) {
-        notes.push("it fails on an input that is partly undef, such as `select undef, a, b`".into());
-    }
-    notes.extend(laneproof_ir::row::unchecked_note(&[before, after]));
-    Report { verdict, notes, contested }
+    (checked.unwrap_or_else(Verdict::Unsupported), contested)
 }

@@ -5,7 +5,7 @@
 
 use super::Guess;
 use laneproof_term::{Graph, Prim, Role, Roles, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How deep a choice among members is followed.
 const DEPTH: u32 = 8;
@@ -15,15 +15,17 @@ pub struct Picks<'g> {
     g: &'g Graph,
     by_source: FxHashMap<Term, Vec<Term>>,
     all: Vec<Term>,
+    known: FxHashSet<Term>,
 }
 
 impl<'g> Picks<'g> {
     pub fn of(g: &'g Graph, formula: Term) -> Self {
-        let mut picks = Picks { g, by_source: FxHashMap::default(), all: Vec::new() };
+        let mut picks = Picks { g, by_source: FxHashMap::default(), all: Vec::new(), known: FxHashSet::default() };
         for pick in g.variables(&[formula], Roles::AFTER) {
             if let Some(set) = g.var(pick).and_then(|var| var.set) {
                 picks.by_source.entry(set.source).or_default().push(pick);
                 picks.all.push(pick);
+                picks.known.insert(pick);
             }
         }
         picks
@@ -70,14 +72,25 @@ impl<'g> Picks<'g> {
     pub fn admit(&self, formula: Term, guess: &Guess) -> bool {
         let g = self.g;
         g.variables(&[formula], Roles::BEFORE).into_iter().all(|choice| {
-            let (Some(members), Some(value)) = (self.members(choice), guess.get(&choice)) else { return true };
-            members.contains(&(Term::TRUE, *value))
+            let (Some(var), Some(value)) = (g.var(choice), guess.get(&choice)) else { return true };
+            var.set.is_none_or(|set| [var.fallback, set.second].contains(value)) || self.is_own_pick(choice, *value)
         })
+    }
+
+    /// Whether `value` is one of the after side's picks from the set of `choice`, and is made in time for it.
+    fn is_own_pick(&self, choice: Term, value: Term) -> bool {
+        let (Some(ours), Some(theirs)) = (self.g.var(choice), self.g.var(value)) else { return false };
+        ours.set == theirs.set
+            && self.known.contains(&value)
+            && (ours.role == Role::BeforePerUse || theirs.role == Role::AfterOnce)
     }
 
     /// `wish` if `choice` may plainly be that. Otherwise a member, preferably one that `wish` reads: which of
     /// several depends on `style`.
     pub fn member_near(&self, choice: Term, wish: Term, style: usize) -> Term {
+        if self.is_own_pick(choice, wish) {
+            return wish;
+        }
         let Some(members) = self.members(choice) else { return wish };
         let members: Vec<Term> = members.into_iter().map(|(_, member)| member).collect();
         let picks = &members[..members.len() - 2];

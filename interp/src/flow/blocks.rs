@@ -8,9 +8,6 @@ use laneproof_term::Term;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// How many iterations are followed in which no way out of a loop was decided.
-const MOST_UNDECIDED_ITERATIONS: u32 = 8;
-
 type Value = (Vec<Sym>, Sharing);
 
 /// The runs that take one edge, with the values that they carry along it.
@@ -123,7 +120,10 @@ impl Walk<'_> {
             lap.seems_endless &= !lap.has_decided && !self.runner.machine.world.is_concrete();
             lap.undecided +=
                 u32::from(!std::mem::take(&mut lap.has_decided) && (lap.seems_endless || !lap.exits.is_empty()));
-            if !edges.is_empty() && lap.undecided <= MOST_UNDECIDED_ITERATIONS && !self.runner.is_spent() {
+            if !edges.is_empty()
+                && lap.undecided <= self.runner.machine.options.most_open_iterations
+                && !self.runner.is_spent()
+            {
                 lap.iteration += 1;
                 return Ok(Some((*lap.of.blocks.start(), edges)));
             }

@@ -16,6 +16,8 @@ pub enum Style {
     Moderate,
     /// Small whole numbers, on which no float rounds and no integer wraps.
     Small,
+    /// Whole numbers above the bounds that code tends to test.
+    Large,
     /// Zero and one.
     Flags,
     Edges,
@@ -82,6 +84,7 @@ impl Drawer {
         let (width, random) = (ty.width(), &mut self.random);
         let whole = match self.plan.style {
             Style::Small => random.below(15) as i64 - 5,
+            Style::Large => 4 * (300 + random.below(100) as i64),
             Style::Flags => random.below(2) as i64,
             Style::Edges if random.below(3) > 0 => {
                 return Bits::signed(width, *random.pick(&edge_values(width)) as i64);

@@ -1,4 +1,5 @@
-//! Each pair in `files/` has its verdict in a line `; expect: VERDICT [--target NAME]`, for the pairs that follow.
+//! Each pair in `files/` has its verdict in a line `; expect: VERDICT[|VERDICT] [--target NAME] [--release N]`,
+//! for the pairs that follow.
 
 use laneproof_interp::Options;
 use laneproof_ir::{Target, ll};
@@ -15,10 +16,13 @@ fn every_pair_gets_its_verdict() {
         for pair in module.definitions.chunks(2) {
             let line =
                 text[..pair[0].span.start].lines().rev().find_map(|line| line.strip_prefix("; expect: ")).unwrap();
+            let (line, release) =
+                line.split_once(" --release ").map_or((line, None), |(rest, n)| (rest, n.parse().ok()));
             let (expected, target) =
                 line.split_once(" --target ").map_or((line, None), |(verdict, name)| (verdict, Some(name)));
             let mut options = Options::default();
             options.target = target.map(|name| Target::parse(name).unwrap());
+            options.release = release.unwrap_or(options.release);
             let verdict = match (&pair[0].function, &pair[1].function) {
                 (Ok(before), Ok(after)) => {
                     verify(before, after, &options, &Budget::new(Duration::from_secs(120))).verdict
@@ -33,7 +37,7 @@ fn every_pair_gets_its_verdict() {
                 Verdict::Unsupported(error) => format!("unsupported: {}", error.message),
             };
             wrong.extend(
-                (!obtained.starts_with(expected) || obtained.contains("fault in laneproof"))
+                (!expected.split('|').any(|it| obtained.starts_with(it)) || obtained.contains("fault in laneproof"))
                     .then(|| format!("{} @{}: {obtained}", path.display(), pair[0].name)),
             );
             count += 1;
