@@ -224,6 +224,8 @@ impl<'f> Explorer<'f> {
         let longest = numbers.get(drawer.random.below(numbers.len().max(1) as u64) as usize).copied();
         // A loop from one number to another also runs where they wrap.
         let wraps = numbers.len() > 1 && drawer.random.below(8) == 0;
+        // A loop may run to the least of several lengths.
+        let are_all_long = drawer.random.below(3) == 0;
         for (index, param) in params.iter().enumerate() {
             let mut lane = |ty: Scalar| {
                 let number =
@@ -241,6 +243,7 @@ impl<'f> Explorer<'f> {
                         .sub(&number(count / 2))
                         .add(&number(if longest == Some(index) { count } else { 0 })),
                     _ if longest == Some(index) => number(count),
+                    _ if are_all_long && numbers.contains(&index) => number(count + drawer.random.below(2)),
                     _ if self.steering.params.contains(&index) => {
                         number(*drawer.random.pick(&[0, 1, 1, 2, 3, count.min(20)]))
                     }

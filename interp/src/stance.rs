@@ -14,9 +14,9 @@ pub enum Stance {
     /// As `ForProof`, with each large value that may be undef taken as an unknown set, which is the same set wherever
     /// the same term makes it. A failure means nothing.
     ForProofOverSets,
-    /// As `ForProof`, and the before side may use what `contract`, `arcp` and `!fpmath` surely allow.
+    /// As `AsTargetRunsBoth`, and the before side may use what `contract`, `arcp` and `!fpmath` surely allow.
     ForProofWithRewrites,
-    /// As `ForProofWithRewrites`, for one input: results that are equal as real numbers are equal, where the before
+    /// As `ForProof`, for one input: results that are equal as real numbers are equal, where the before
     /// side has `reassoc`.
     OverReals,
     /// In the rewrite's favour, so that a refutation holds whatever is true.

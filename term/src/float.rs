@@ -251,7 +251,7 @@ impl Graph {
         let (a, b) = match (args, rounding) {
             (_, Rounding::Up | Rounding::Down | Rounding::NearestAway) => return None,
             (&[a, b, c], _) if c == self.sign_bit(format.width()) => return Some(again(FloatOp::Mul, a, b)),
-            (&[a, b], _) => (a, b),
+            (&[a, b] | &[a, b, _], _) => (a, b),
             _ => return None,
         };
         let number = |term| self.value(term).map(|bits| format.widen(bits.low_word()));
@@ -260,6 +260,13 @@ impl Graph {
             None => self.operands(term, Prim::Xor).is_some() && self.under_sign(term).is_some(),
         };
         match (op, number(b)) {
+            // One place for the product's sign lets it meet on whichever factor it was written.
+            (FloatOp::Fma, _) if is_negation(a) || is_negation(b) => {
+                let mut factors = [a, b].map(|term| if is_negation(term) { self.negated(term) } else { term });
+                factors.sort_by_key(|term| self.rank(*term));
+                let last = if is_negation(a) == is_negation(b) { factors[1] } else { self.negated(factors[1]) };
+                Some(self.apply(Prim::Float(op, format, rounding), format.width(), &[factors[0], last, args[2]]))
+            }
             (FloatOp::Add | FloatOp::Mul, None) if self.is_constant(a) => Some(again(op, b, a)),
             (FloatOp::Add, _) if b == self.sign_bit(format.width()) => Some(a),
             (FloatOp::Mul | FloatOp::Div, _) if is_negation(a) => Some(self.negated(again(op, self.negated(a), b))),

@@ -54,7 +54,10 @@ pub struct Floats<'a> {
 impl<'a> Floats<'a> {
     pub fn new(step: &Step<'a>, operands: &'a [Term]) -> Self {
         let (machine, world) = (step.machine, step.machine.world);
-        let is_lowered = machine.choices.side == Side::After || world.stance == Stance::AsTargetRunsBoth;
+        let may_flush = !machine.options.other_readings.contains(&Contested::InputFlush);
+        let is_lowered = machine.choices.side == Side::After
+            || world.stance == Stance::AsTargetRunsBoth
+            || world.stance == Stance::ForProofWithRewrites && may_flush;
         let on_hardware = step.function.dialect == Dialect::Machine || is_lowered && !machine.options.after_is_language;
         let hardware = world.target.filter(|_| on_hardware);
         Floats {
