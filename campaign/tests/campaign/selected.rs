@@ -65,7 +65,12 @@ fn a_missing_opcode_is_named() {
 #[test]
 fn traps_are_real() {
     let text = "define <4 x i32> @f(ptr %p, i32 %d) {\n  %v = load <4 x i32>, ptr %p, align 4\n  ret <4 x i32> %v\n}\n";
-    let dead_load = r"s/ret </%q = getelementptr i8, ptr %p, i64 16\n%dead = load volatile i8, ptr %q\nret </";
+    // The product of two neighbours is even, so the result does not depend on what is loaded.
+    let dead_load = concat!(
+        r"s/ret .*/%q = getelementptr i8, ptr %p, i64 16\n%w = load <4 x i32>, ptr %q, align 4\n",
+        r"%n = add <4 x i32> %w, splat (i32 1)\n%e = mul <4 x i32> %w, %n\n%z = shl <4 x i32> %e, splat (i32 31)\n",
+        r"%r = xor <4 x i32> %v, %z\nret <4 x i32> %r/"
+    );
     for script in ["s/align 4/align 16/", dead_load] {
         let faulty = Faulty::editing("llc-22", script);
         let step = step(&format!("{} -mtriple=x86_64 -stop-after=finalize-isel", faulty.path()), text);

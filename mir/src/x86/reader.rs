@@ -2,7 +2,7 @@
 
 use super::flags::Comparison;
 use super::opcode::{General, Vector};
-use super::registers::CLASSES;
+use super::registers::{CLASSES, span};
 use crate::blocks::Block;
 use crate::convention::Call;
 use crate::flow::Flow;
@@ -75,6 +75,12 @@ fn constant(opcode: &str) -> Option<(i64, Option<u32>)> {
     })
 }
 
+/// Whether the result is a physical register within the one operand, as in `$cl = KILL $rcx`.
+fn names_a_part(statement: &Statement) -> bool {
+    let ([part], [whole]) = (&statement.defs[..], &statement.args[..]) else { return false };
+    span(whole.text).zip(span(part.text)).is_some_and(|(whole, part)| whole.contains(&part))
+}
+
 impl<'t> Reader<'_, 't> {
     pub fn builder(&mut self) -> &mut Builder {
         self.lifter.builder()
@@ -113,6 +119,7 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
         match statement.opcode {
             "AVX512_512_SEXT_MASK_32" => return self.spread_mask(statement, 32),
             "AVX512_512_SEXT_MASK_64" => return self.spread_mask(statement, 64),
+            "KILL" if names_a_part(statement) => return Ok(()),
             "SETCCr" | "SETCCm" => return self.set_on_condition(statement),
             "CWD" => return self.fill_with_sign(statement, 16),
             "CDQ" => return self.fill_with_sign(statement, 32),
