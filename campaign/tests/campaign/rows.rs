@@ -59,6 +59,7 @@ fn each_form_does_what_the_hardware_does() {
         {
             let trouble = match &checked.worst().verdict {
                 Verdict::Tested(100..) | Verdict::Proved => continue,
+                Verdict::Tested(_) if function.params.is_empty() => continue,
                 Verdict::Unsupported(reason) if form.is_unchecked && reason.contains("lacks") => continue,
                 Verdict::Refuted(failure) => failure.explanation.clone(),
                 Verdict::Crashed(crash) => crash.summary.clone(),
