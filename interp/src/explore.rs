@@ -42,6 +42,8 @@ pub struct Explorer<'f> {
     /// The distances between pointers that are tried, in elements, and the sizes that an element may have.
     distances: Vec<u64>,
     units: Vec<u64>,
+    /// The greatest count that only the after side compares with, from which its vector code may start.
+    threshold: u64,
     /// The parameters that stores are based on.
     written: BTreeSet<usize>,
     seed: u64,
@@ -120,6 +122,8 @@ impl<'f> Explorer<'f> {
             )
         });
         let units = accesses.chain(strides).filter(|it| (1..=256).contains(it)).collect::<BTreeSet<_>>();
+        let [old, all] = [&functions[..1], &functions].map(|sides| constants(sides, |op| op == Op::ICmp));
+        let threshold = all.difference(&old).copied().filter(|it| *it <= 512).max().unwrap_or(0);
         let units = if units.is_empty() { vec![1] } else { units.into_iter().collect() };
         Explorer {
             steering: Steering::of(before),
@@ -130,6 +134,7 @@ impl<'f> Explorer<'f> {
             units,
             seed,
             written: written_params(before),
+            threshold,
             round: 0,
             patience: 1,
             unfinished: 0,
@@ -181,7 +186,7 @@ impl<'f> Explorer<'f> {
         if is_shared && !pairs.is_empty() {
             let (place, lap) = (turn / pairs.len() % self.distances.len(), turn / pairs.len() / self.distances.len());
             let unit = self.units[(lap + self.units.len() - 1) % self.units.len()];
-            count = 2 * self.distances.len() as u64 + random.below(4);
+            count = (2 * self.distances.len() as u64).max(self.threshold) + random.below(4);
             let distance = if random.below(8) == 0 { count - random.below(3) } else { self.distances[place] };
             overlap = Some((pairs[turn % pairs.len()], distance * unit));
         }

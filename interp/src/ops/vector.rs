@@ -3,7 +3,7 @@
 use super::float::with_result_flags;
 use super::integer::any_extended;
 use crate::Contested;
-use crate::eval::{Frame, Sharing, Step, Sym, repacked};
+use crate::eval::{Frame, Sharing, Side, Step, Sym, repacked};
 use laneproof_ir::family::Vector;
 use laneproof_ir::{Dialect, Lane, Op};
 use laneproof_term::{Graph, Rewrites, Term};
@@ -22,6 +22,9 @@ pub(super) fn wiring(step: &Step, frame: &Frame) -> Option<(Vec<Sym>, Sharing)> 
             Some((lanes, frame.sharing(&inst.args[0])))
         }
         Op::ShuffleVector | Op::VectorShuffle => {
+            let uses = [0, 1].map(|operand| as_one_use(step, frame, operand));
+            let lane =
+                |operand: usize, index| uses[operand].as_ref().map_or_else(|| lane(operand, index), |all| all[index]);
             let entry = |entry: &Lane| match entry.bits().map(|bits| bits.saturated() as usize) {
                 Some(index) if index < 2 * count() => lane(index / count(), index % count()),
                 _ => unspecified_lane(step),
@@ -30,6 +33,18 @@ pub(super) fn wiring(step: &Step, frame: &Frame) -> Option<(Vec<Sym>, Sharing)> 
         }
         _ => None,
     }
+}
+
+/// Each lane of a shuffle is a use of its own. That may mix the slices of a partly undef input, which LLVM's folds of
+/// bitcasts do not allow for, so no refutation rests on it: there the operand is one use.
+fn as_one_use(step: &Step, frame: &Frame, operand: usize) -> Option<Vec<Sym>> {
+    let (machine, world, operand) = (step.machine, step.machine.world, &step.inst.args[operand]);
+    let is_tied = machine.choices.side == Side::After && frame.sharing(operand) == Sharing::AmongLanes;
+    if !is_tied || !(world.has_sets || world.given().is_some_and(|input| input.is_partly_undef())) {
+        return None;
+    }
+    world.doubts.borrow_mut().insert("whether the lanes of a shuffle are one use of a partly undef value");
+    world.stance.is_lenient().then(|| frame.read(&machine.choices, operand))
 }
 
 fn unspecified_lane(step: &Step) -> Sym {

@@ -124,6 +124,7 @@ fn on_refined_operands(function: &Function, input: &Input, random: &mut Random) 
 /// What taking a tail off rests on, with the after side as a target runs it.
 #[test]
 fn refined_operands_give_a_refined_result() {
+    let (mut wrong, mut untried) = (Vec::new(), Vec::new());
     // The two that are left out take aggregates, and only move their lanes.
     for op in
         Op::ALL.iter().copied().filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue) && !op.needs_a_module())
@@ -131,6 +132,10 @@ fn refined_operands_give_a_refined_result() {
         let (mut random, mut held, mut failed) =
             (Random::for_case(3, Op::ALL.iter().take_while(|other| **other != op).count() as u64), 0, None);
         let functions: Vec<Function> = (0..20_000).filter_map(|_| one_operation(op, &mut random)).take(60).collect();
+        if functions.is_empty() {
+            untried.push(op.name());
+            continue;
+        }
         // The exceptions must be shown to be needed, which takes rare operands.
         let is_kept = functions[0].body[0].keeps_refinement();
         for mut function in functions.iter().cycle().take(if is_kept { 60 } else { 2000 }).cloned() {
@@ -145,9 +150,10 @@ fn refined_operands_give_a_refined_result() {
                 outcome => held += usize::from(outcome == Ok(Outcome::Holds)),
             }
         }
-        assert!(held > 0, "{op:?} was not tried");
-        assert_eq!(is_kept, failed.is_none(), "{op:?}: {failed:?}");
+        untried.extend((held == 0).then(|| op.name()));
+        wrong.extend((is_kept != failed.is_none()).then(|| format!("{op:?}: {failed:?}")));
     }
+    assert!(wrong.is_empty() && untried.is_empty(), "{wrong:#?}, and not tried: {untried:?}");
 }
 
 /// `verify` samples the whole pair before it takes a tail off, so it refutes most wrong pairs whatever the heads say.

@@ -162,10 +162,11 @@ fn a_precondition_that_would_hide_inputs_is_refused() {
 }
 
 #[test]
-fn a_proof_says_that_a_freeze_may_have_no_other_use() {
-    let notes = |pre: &str| report(&read(&format!("{pre}%f = freeze i8 undef ; %r = add %f, %x => %r = %x")), "").notes;
-    assert!(notes("").iter().any(|note| note.contains("freeze %f")));
-    assert!(!notes("Pre: hasOneUse(%f) ; ").iter().any(|note| note.contains("freeze %f")));
+fn a_freeze_is_chosen_freely_only_if_it_has_no_other_use() {
+    let verdict =
+        |pre: &str| report(&read(&format!("{pre}%f = freeze i8 undef ; %r = add %f, %x => %r = %x")), "").verdict;
+    assert!(matches!(verdict(""), Verdict::Refuted(_)));
+    assert!(matches!(verdict("Pre: hasOneUse(%f) ; "), Verdict::Proved));
 }
 
 #[test]

@@ -109,7 +109,7 @@ define float @tgt_unfuse(float noundef %x, float noundef %y, float noundef %z) {
   ret float %r
 }
 
-; expect: unknown: the answer depends on what reassoc
+; expect: tested
 define float @src_reassociate(float %x, float %y, float %z) {
   %t = fadd reassoc nsz float %x, %y
   %r = fadd reassoc nsz float %t, %z
@@ -131,7 +131,7 @@ define float @tgt_fast_but_wrong(float %x, float %y) {
   ret float %r
 }
 
-; expect: unknown: the after side adds `arcp`
+; expect: refuted: value
 define float @src_flag_appears(float %x, float %y) {
   %r = fdiv float %x, %y
   ret float %r
@@ -166,7 +166,7 @@ define float @tgt_flushing(float %x, float %y) "denormal-fp-math"="preserve-sign
   ret float %r
 }
 
-; expect: unknown: the after side adds `contract`
+; expect: refuted: value
 define float @src_flag_spreads(float %x, float %y) {
   %t = fmul float %x, %y
   %r = fadd contract float %t, %y

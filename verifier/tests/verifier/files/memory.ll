@@ -109,7 +109,7 @@ define i1 @tgt_scatter_order(<2 x ptr> noundef %p) {
   ret i1 0
 }
 
-; expect: unsupported: volatile
+; expect: refuted: event
 define i8 @src_volatile(ptr %p) {
   %r = load volatile i8, ptr %p
   ret i8 %r

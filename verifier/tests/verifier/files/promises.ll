@@ -38,7 +38,7 @@ define i8 @tgt_inferred(i8 %x, i8 %y) mustprogress nofree norecurse nosync nounw
   ret i8 %r
 }
 
-; expect: unsupported: the attribute noalias
+; expect: unknown: the after side adds `noalias`
 define ptr @src_not_fresh(ptr %p) {
   ret ptr %p
 }
@@ -171,7 +171,8 @@ define i8 @tgt_type_renumbered(ptr %p) {
   ret i8 %v
 }
 
-; expect: unknown: the after side adds `!tbaa
+; With one access and no store, neither type promises anything.
+; expect: proved
 define i8 @src_type_changes(ptr %p) {
   %v = load i8, ptr %p, !tbaa !2
   ret i8 %v

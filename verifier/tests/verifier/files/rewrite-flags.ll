@@ -1,4 +1,4 @@
-; expect: unknown: the after side adds `arcp
+; expect: refuted: value
 define <2 x float> @src_to_a_lane(<2 x float> noundef %x, <2 x float> noundef %y) {
   %a = fdiv arcp <2 x float> %x, %y
   %b = fdiv <2 x float> %x, %y
@@ -24,7 +24,7 @@ define <2 x float> @tgt_lane_loses_it(<2 x float> noundef %x, <2 x float> nounde
   ret <2 x float> %b
 }
 
-; expect: unknown: the after side adds `arcp
+; expect: refuted: memory
 define void @src_stores_swap(<2 x float> noundef %x, <2 x float> noundef %y, ptr %p, ptr %q) {
   %a = fdiv arcp <2 x float> %x, %y
   %b = fdiv <2 x float> %x, %y
@@ -53,7 +53,7 @@ define float @tgt_scalarized(<2 x float> noundef %x, <2 x float> noundef %y) {
   ret float %r
 }
 
-; expect: unknown: the after side adds `arcp
+; expect: refuted: value
 define float @src_through_select(i1 noundef %c, float noundef %x, float noundef %y, float noundef %z) {
   %a = fdiv arcp float %x, %y
   %b = fdiv float %x, %z

@@ -31,6 +31,8 @@ define i32 @tgt_hidden(i32 %x, i32 %y, i32 %z) {
 }
 
 ; Each slice of an undef lane is a use of its own on the after side.
+; A lane of %x may be one of two values, whose slices the after side may mix.
+; expect: unknown: the answer depends on whether the lanes of a shuffle
 define <4 x i16> @src_slices(<2 x i64> %x) {
   %lane = shufflevector <2 x i64> %x, <2 x i64> poison, <1 x i32> <i32 1>
   %r = bitcast <1 x i64> %lane to <4 x i16>
