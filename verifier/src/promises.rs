@@ -27,10 +27,17 @@ fn in_header(before: &Function, after: &Function) -> Option<String> {
     if !assumed.is_empty() && types.into_iter().any(has_floats) {
         return Some(format!("{assumed} for the whole function"));
     }
+    let gains = |has: fn(&Attrs) -> bool| {
+        before.params.iter().zip(&after.params).any(|(old, new)| has(&new.attrs) && !has(&old.attrs))
+    };
     let checks = [
         (new.speculatable && !old.speculatable && !is_always_defined(after), "speculatable"),
         (after.result_attrs.noalias && !before.result_attrs.noalias && !returns_a_new_object(after), "noalias"),
+        (passes_its_stack_in_a_tail_call(after) && !passes_its_stack_in_a_tail_call(before), "tail"),
+        (after.body.iter().any(|call| says_more_of_a_result(before, after, call)), "a promise about a call's result"),
         (new.writable.iter().any(|param| !old.writable.contains(param)), "writable"),
+        (gains(|attrs| attrs.dead_on_return), "dead_on_return"),
+        (gains(|attrs| attrs.noalias) && after.body.iter().any(|inst| inst.op == Op::Call), "noalias"),
         (new.parallel_loops && !old.parallel_loops, "llvm.loop.parallel_accesses"),
         (narrows(&old.vscale, &new.vscale, &(1..=u32::MAX)), "vscale_range"),
         (narrows(&old.work_group_size, &new.work_group_size, &(1..=1024)), "amdgpu-flat-work-group-size"),
@@ -38,6 +45,46 @@ fn in_header(before: &Function, after: &Function) -> Option<String> {
     ];
     let gained = checks.into_iter().find(|(is_gained, _)| *is_gained).map(|(_, name)| name.into());
     gained.or_else(|| in_passing(before, after))
+}
+
+fn passes_its_stack_in_a_tail_call(function: &Function) -> bool {
+    let is_on_stack = |pointer: &Operand| {
+        let (mut pending, mut seen) = (vec![pointer], Vec::new());
+        while let Some(pointer) = pending.pop() {
+            match (pointer, function.definition(pointer)) {
+                (Operand::Param(index), _) if function.params[*index].attrs.byval.is_some() => return true,
+                (_, Some(inst)) if inst.op == Op::Alloca => return true,
+                (_, Some(inst)) if matches!(inst.op, Op::Gep | Op::Bitcast | Op::Phi | Op::Select) && !seen.contains(&pointer) => {
+                    seen.push(pointer);
+                    pending.extend(inst.args.iter().filter(|arg| function.type_of(arg).is_pointer()));
+                }
+                _ => {}
+            }
+        }
+        false
+    };
+    function.body.iter().filter(|inst| inst.call.as_ref().is_some_and(|site| site.is_tail)).any(|call| {
+        let is_copied = |place: usize| call.arg_attrs.get(place).is_some_and(|attrs| attrs.byval.is_some());
+        let is_marker = matches!(call.op, Op::LifetimeStart | Op::LifetimeEnd);
+        !is_marker && call.args.iter().enumerate().any(|(place, arg)| !is_copied(place) && is_on_stack(arg))
+    })
+}
+
+/// Whether `call` says that its pointer is new, or is not an argument, where no such call of the before side does.
+fn says_more_of_a_result(before: &Function, after: &Function, call: &Inst) -> bool {
+    let callee = call.symbol.as_ref().and_then(|name| after.symbols.get(name));
+    let is_builtin = matches!(callee, Some(Symbol::Function(callee)) if callee.is_builtin);
+    let promises = |call: &Inst| {
+        let kept = call.arg_attrs.iter().map(|attrs| attrs.captures.by_return).enumerate();
+        (call.result_attrs.noalias, kept.filter(|(_, kept)| *kept != Attrs::default().captures.by_return).collect::<Vec<_>>())
+    };
+    let (is_new, kept) = promises(call);
+    let covers = |old: &Inst| {
+        let (was_new, was_kept) = promises(old);
+        (was_new || !is_new) && kept.iter().all(|it| was_kept.contains(it))
+    };
+    let mut same = before.body.iter().filter(|old| old.op == Op::Call && old.symbol == call.symbol).peekable();
+    call.op == Op::Call && call.ty.is_pointer() && !is_builtin && same.peek().is_some() && !same.any(covers)
 }
 
 /// Whether each result is null or straight from a call that allocates, and goes nowhere else but into accesses.

@@ -4,7 +4,7 @@ use super::callees::{self, is_moved, points_elsewhere};
 use crate::eval::{Hazard, Machine, Moment, Path, Sym};
 use crate::flow::Evaluation;
 use crate::memory::{Extent, Place, Reader, Sight};
-use crate::world::{CELL_BITS, Kind, Table, Wanted, given_cell};
+use crate::world::{NOWHERE, origin_of, CELL_BITS, Kind, Table, Wanted, given_cell};
 use crate::{Object, Observation};
 use laneproof_ir::{Bits, Error, Result, Scalar};
 use laneproof_term::{Role, Roles, Term};
@@ -90,6 +90,10 @@ pub fn refines(
 ) -> Obligation {
     let g = machine.g;
     let mut same = g.eq(before.bits, after.bits);
+    let is_based_on_null = after.origin == origin_of(g, NOWHERE) && g.as_word(after.bits) != Some(0);
+    if may_point && before.origin == Term::FALSE && before.poison != Term::TRUE && is_based_on_null {
+        machine.world.gain("null as the base of a pointer that was made from a number");
+    }
     if may_point && before.origin != after.origin && ![before.origin, after.origin].contains(&Term::FALSE) {
         same = g.and(same, are_in_one_object(machine, when, before.origin, after.origin));
     }

@@ -25,6 +25,11 @@ pub fn compare(source: &Machine, target: &Machine) -> Vec<Obligation> {
         let any = |events: &[(&Event, Term)]| g.any(events.iter().map(|(_, when)| *when));
         for (before, when) in &ours {
             let happens = g.and(before.goes_on, *when);
+            let is_same = g.any(theirs.iter().filter(|(after, _)| after.kind == before.kind).map(|(_, when)| *when));
+            let is_indirect = matches!(before.kind, EventKind::Call(None, _)) && !theirs.is_empty();
+            if is_indirect || before.effects.everywhere().never_writes {
+                source.world.distrust(g.and_not(happens, is_same), "whether a call may be repeated or made directly");
+            }
             obligations.push(Obligation::that(
                 missing(&before.kind.describe(), "nothing"),
                 g.or(g.not(happens), any(&theirs)),
@@ -55,9 +60,26 @@ fn pair(machines: [&Machine; 2], events @ [before, after]: [&Event; 2], number: 
         let obtained = if expected == obtained { format!("{obtained} of another form") } else { obtained };
         return vec![Obligation::that(Subject::Event { number, expected, obtained }, g.not(when))];
     }
-    if !before.is_builtin && promises_more(after, before) {
+    if promises_more(after, before) {
         world.gain(format!("a promise about {}", after.kind.describe()));
     }
+    if !before.is_builtin && promises_more(before, after) {
+        world.distrust(when, "what a callee does whose promise the after side drops");
+    }
+    for (((_, ours), (_, theirs)), attrs) in before.operands.iter().zip(&after.operands).zip(&before.arg_attrs) {
+        let is = |lane: &crate::eval::Sym, kind| world.roots.ask(g, lane.origin, |it| g.truth(world.roots.kind(it) == kind));
+        let is_unkept = g.truth(attrs.captures.otherwise == laneproof_ir::Captured::NOTHING);
+        let is_temporary = g.and(is_unkept, is(ours, crate::world::Kind::Stack));
+        let are_constants = g.and(is(ours, crate::world::Kind::Constant), is(theirs, crate::world::Kind::Constant));
+        let is_replaced = g.and(g.truth(ours.origin != theirs.origin), g.or(is_temporary, are_constants));
+        world.distrust(g.and(when, is_replaced), "whether another object may stand in for an argument");
+        let only_reads = attrs.captures.otherwise.provenance == laneproof_ir::CapturedProvenance::ToRead;
+        world.distrust(g.and(when, g.truth(only_reads)), "what follows from `captures(read_provenance)`");
+        world.distrust(g.and(when, g.truth(!attrs.initializes.is_empty())), "what a callee initializes");
+    }
+    let effects = before.effects;
+    let only_writes = effects.arguments.never_reads && effects.other.never_reads && !effects.other.never_writes;
+    world.distrust(g.and(when, g.truth(only_writes)), "what a callee that only writes leaves as it is");
     let operand = |(index, ((ty, ours), (_, theirs))): (usize, (&(_, _), &(_, _)))| {
         let subject = Subject::Operand { event: number, what: before.kind.describe(), index, ty: *ty };
         refines(machines[0], subject, when, [*ours, *theirs], ty.is_pointer())
@@ -76,6 +98,16 @@ fn pair(machines: [&Machine; 2], events @ [before, after]: [&Event; 2], number: 
         );
         if !theirs.sees_stack && ours.sees_stack && sees_stack(machines[0], before) {
             world.gain("tail");
+        }
+        let ends_early = g.any(ours.ended.iter().filter_map(|(root, was_ended)| {
+            let is_seen = machines[0].memory.sees(ours, crate::world::origin_of(g, *root));
+            Some(g.and_not(g.and(is_seen, *theirs.ended.get(root)?), *was_ended))
+        }));
+        if ends_early != Term::FALSE {
+            let expected = before.kind.describe();
+            let obtained = format!("{expected} outside the lifetime of an object that it can reach");
+            let subject = Subject::Event { number, expected, obtained };
+            obligations.push(Obligation::that(subject, g.not(g.and(when, ends_early))));
         }
         let view = |side: usize, sight| View {
             machine: machines[side],
@@ -112,12 +144,18 @@ fn promises_more(after: &Event, before: &Event) -> bool {
         let (allowed, only_looks) =
             (old.access.and(known.arguments), known.everywhere().never_writes && known.never_unwinds);
         let ways = [(new.captures.by_return, old.captures.by_return), (new.captures.otherwise, old.captures.otherwise)];
-        let captures_less = ways.iter().any(|(new, old)| new.address < old.address || new.provenance < old.provenance);
-        allowed.and(new.access) != allowed || captures_less && !only_looks || new.noalias && !old.noalias
+        let [by_return, otherwise] = ways.map(|(new, old)| new.address < old.address || new.provenance < old.provenance);
+        allowed.and(new.access) != allowed
+            || by_return
+            || otherwise && !only_looks
+            || new.noalias && !old.noalias
+            || new.returned && !old.returned
+            || new.initializes.iter().any(|range| !old.initializes.contains(range))
+            || new.inert.iter().any(|word| !old.inert.contains(word))
     };
     known.and(after.effects) != known
-        || after.returns_new_object && !before.returns_new_object
-        || after.arg_attrs.iter().zip(&before.arg_attrs).any(is_stronger)
+        || !before.is_builtin && after.returns_new_object && !before.returns_new_object
+        || !before.is_builtin && after.arg_attrs.iter().zip(&before.arg_attrs).any(is_stronger)
 }
 
 /// What the after side newly promises of itself must be known of each of its events.
@@ -136,7 +174,7 @@ fn check_own_promises(machine: &Machine, event: &Event) {
             is_call && (lacks(|it| it.other) || lacks(|it| it.errno))
                 || (is_call || is_volatile) && lacks(|it| it.hidden),
         ),
-        ("willreturn", new.will_return && !old.will_return && !known.will_return && !known.never_returns),
+        ("willreturn", new.will_return && !old.will_return && !known.will_return),
         ("nounwind", new.never_unwinds && !old.never_unwinds && !known.never_unwinds),
         ("nofree", new.never_frees && !old.never_frees && !known.never_frees),
         (

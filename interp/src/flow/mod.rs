@@ -220,7 +220,14 @@ impl Runner<'_> {
                 lanes[0] = ops::copy_of(&step, lanes[0], space_of(pointer), ty, param.attrs.align);
             }
         }
-        let moment = state.moment.get();
+        // What the call site promises binds the body too.
+        let effects = inst.call.as_ref().map_or(callee.effects, |site| site.effects.and(callee.effects));
+        let bound = (effects != callee.effects).then(|| {
+            let mut bound = callee.clone();
+            bound.effects = effects;
+            bound
+        });
+        let (callee, moment) = (bound.as_ref().unwrap_or(callee), state.moment.get());
         let (_, results) =
             self.run(callee, args.into_iter().zip(inst.args.iter().map(|it| frame.sharing(it))).collect())?;
         machine.memory.pop_stack(stack);

@@ -164,7 +164,13 @@ impl Memory<'_> {
         let g = self.g;
         let mut terms: Vec<Term> = Vec::new();
         for entry in &self.log.borrow().entries {
-            let Entry::Write(write) = entry else { continue };
+            let write = match entry {
+                Entry::Write(write) => write,
+                Entry::Havoc(havoc) => {
+                    terms.push(havoc.guard);
+                    continue;
+                }
+            };
             let is_seen = g.and(write.guard, self.sees(sight, write.place.origin));
             if is_seen == Term::FALSE {
                 continue;

@@ -32,6 +32,8 @@ pub struct Sight {
     pub writes: bool,
     /// When each private object has escaped.
     pub escaped: Rc<BTreeMap<usize, Term>>,
+    /// When each stack object that it may reach is outside its lifetime.
+    pub ended: Rc<BTreeMap<usize, Term>>,
 }
 
 #[derive(Default)]
@@ -60,6 +62,13 @@ impl Memory<'_> {
     pub fn escape(&self, pointer: Sym, how: Escape) {
         for (root, when) in self.cases(pointer.origin, self.state.on()) {
             self.note(&mut self.escapes.borrow_mut().direct, (root, how), when);
+        }
+    }
+
+    /// A callee that reads through pointers of these origins may keep the pointers that it finds.
+    pub fn expose_contents(&self, holders: &[Term]) {
+        for (root, when) in self.reached(holders, false) {
+            self.note(&mut self.escapes.borrow_mut().direct, (root, Escape::Kept), self.g.and(when, self.state.on()));
         }
     }
 
@@ -156,7 +165,11 @@ impl Memory<'_> {
     /// What an event that is given the pointers of `passed` origins can reach now, through those of `arguments`.
     pub fn sight(&self, passed: &[Term], arguments: Vec<Term>, sees_public: bool) -> Sight {
         let escaped = Rc::new(self.reached(passed, false));
-        Sight { sees_public, arguments, sees_stack: true, is_caller: false, writes: false, escaped }
+        let roots = &self.world.roots;
+        let given = arguments.iter().flat_map(|origin| roots.candidates(self.g, *origin)).map(|it| roots.eldest(it));
+        let on_stack = given.chain(escaped.keys().copied()).filter(|root| roots.kind(*root) == Kind::Stack);
+        let ended = Rc::new(on_stack.map(|root| (root, self.is_ended(root, true))).collect::<BTreeMap<_, _>>());
+        Sight { sees_public, arguments, sees_stack: true, is_caller: false, writes: false, escaped, ended }
     }
 
     /// What the caller can reach once the function has returned `results`.
@@ -188,8 +201,8 @@ impl Memory<'_> {
                 Kind::Nowhere | Kind::Constant => Term::FALSE,
                 Kind::Stack if !sight.sees_stack => Term::FALSE,
                 _ if sight.writes && self.is_never_written(index) => Term::FALSE,
-                Kind::Given if sight.is_caller && self.is_dead_to_caller(index, sight.sees_stack) => Term::FALSE,
-                Kind::Given | Kind::Variable | Kind::Later | Kind::Anywhere if sight.is_caller => Term::TRUE,
+                Kind::Given if sight.is_caller && !self.is_dead_to_caller(index, sight.sees_stack) => Term::TRUE,
+                Kind::Variable | Kind::Later | Kind::Anywhere if sight.is_caller => Term::TRUE,
                 _ => {
                     let by_others =
                         g.and(g.truth(sight.sees_public || sight.is_caller && root.kind == Kind::New), has_escaped);

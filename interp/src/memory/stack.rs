@@ -113,7 +113,7 @@ impl Memory<'_> {
         }
     }
 
-    fn is_ended(&self, root: usize, for_writing: bool) -> Term {
+    pub(super) fn is_ended(&self, root: usize, for_writing: bool) -> Term {
         let (g, stack, paths) = (self.g, self.stack.borrow(), self.state.paths.borrow());
         let Some(Slot { changes, .. }) = stack.slots.get(&root) else { return Term::FALSE };
         let is_ended = |life: Life| g.truth(life == Life::Gone || for_writing && life == Life::Dead);
@@ -123,6 +123,14 @@ impl Memory<'_> {
         later.fold(is_ended(changes[first].1), |older, (path, life)| {
             g.ite(paths.condition(*path), is_ended(*life), older)
         })
+    }
+
+    /// Only the events from now on can free what a pointer of this origin points to.
+    pub fn hand_over(&self, origin: Term) {
+        let seen = self.log.borrow().havocs.len();
+        for root in self.world.roots.candidates(self.g, origin) {
+            self.stack.borrow_mut().freed.entry(root).or_insert((seen, Term::FALSE));
+        }
     }
 
     fn is_freed(&self, root: usize) -> Term {

@@ -28,6 +28,7 @@ pub(super) fn lanes(step: &Step, op: Plain, args: &[Vec<Sym>], shared: Sharing) 
     if step.inst.is_volatile {
         let strays = g.not(memory.is_within(pointer_of(place), place.space, stored_size(&step.function.layout, ty)));
         step.machine.world.distrust(g.and(step.machine.state.is_reached(), strays), "what lies where no object is");
+        memory.pass(pointer_of(place), laneproof_ir::Access { never_reads: touch.writes, never_writes: !touch.writes });
     } else {
         memory.touch(touch.clone());
     }

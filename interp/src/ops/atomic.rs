@@ -58,7 +58,7 @@ pub(super) fn record_access(step: &Step, operands: Vec<Sym>) -> Option<Count> {
     let operands = operands.into_iter().map(|lane| (Scalar::Int(step.g.width(lane.bits)), lane)).collect();
     let mut effects = Effects::default();
     (effects.will_return, effects.never_unwinds, effects.never_frees, effects.never_recurses) =
-        (true, true, true, true);
+        (!(inst.is_volatile && inst.op == laneproof_ir::Op::Store), true, true, true);
     let event = machine.event(kind, operands, effects, sight.clone());
     if let Some(sight) = sight.filter(|_| !world.stance.is_lenient()) {
         machine.memory.havoc(crate::memory::Sight { writes: true, ..sight }, false, true);

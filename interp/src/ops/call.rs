@@ -43,6 +43,13 @@ pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
     let call = described(step, args)?;
     let only_computes =
         call.effects.everywhere().never_writes && call.effects.will_return && call.effects.never_unwinds;
+    // Numbers and the bytes of a `byval` argument may hold pointers too.
+    for (_, lane, _) in call.args.iter().filter(|(ty, lane, _)| !ty.is_pointer() && lane.origin != Term::FALSE) {
+        machine.memory.escape(*lane, Escape::Kept);
+    }
+    if !only_computes {
+        machine.memory.expose_contents(&call.origins(|it| !it.never_reads));
+    }
     let mut lanes = if only_computes { uninterpreted::lanes(step, &call) } else { as_event(step, &call) };
     for (_, lane, attrs) in call.args.iter().filter(|(ty, ..)| ty.is_pointer()) {
         machine.memory.pass(*lane, attrs.access.and(call.effects.arguments));
@@ -101,6 +108,11 @@ fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
     inherited.other.never_reads &= inherited.arguments.never_reads;
     inherited.other.never_writes &= inherited.arguments.never_writes;
     inherited.arguments = Access::default();
+    // Its promises say nothing of its own objects, which a callee may reach through memory.
+    let passed: Vec<Term> = args.iter().flatten().map(|lane| lane.origin).collect();
+    if inherited.other != Access::default() && !machine.memory.sight(&passed, Vec::new(), true).escaped.is_empty() {
+        inherited.other = Access::default();
+    }
     let mut call = Call { callee, effects: effects.and(inherited), args: Vec::new() };
     for (index, lanes) in args.iter().enumerate() {
         let (ty, mut attrs) = (step.type_of(index), inst.arg_attrs.get(index).cloned().unwrap_or_default());
@@ -110,6 +122,7 @@ fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
             attrs.access = attrs.access.and(declared.access);
             attrs.byval = attrs.byval.or_else(|| declared.byval.clone());
             attrs.noalias |= declared.noalias;
+            attrs.initializes.extend(declared.initializes.iter().cloned());
             for (own, other) in [
                 (&mut attrs.captures.by_return, declared.captures.by_return),
                 (&mut attrs.captures.otherwise, declared.captures.otherwise),
@@ -189,7 +202,9 @@ fn as_event(step: &Step, call: &Call) -> Vec<Sym> {
     state.hazard(g.truth(effects.never_returns), "a `noreturn` function returns");
     let types = inst.ty.lane_types();
     let zeros = || types.iter().map(|ty| Sym::plain(g.word(ty.width(), 0))).collect();
-    with_result_flags(step, reply(step, &count, &types, is_new, true).unwrap_or_else(zeros))
+    let lanes: Vec<Sym> = reply(step, &count, &types, is_new, true).unwrap_or_else(zeros);
+    lanes.iter().for_each(|lane| machine.memory.hand_over(lane.origin));
+    with_result_flags(step, lanes)
 }
 
 /// The result that the world gives to the event after `count` others. `None` if one input does not give it.

@@ -28,6 +28,11 @@ pub(super) fn lanes(step: &Step, call: &Call) -> Vec<Sym> {
     let (inst, world) = (step.inst, step.machine.world);
     let name = inst.symbol.clone().unwrap_or_else(|| "a function pointer".into());
     world.unmodelled.borrow_mut().insert(name.clone());
+    let all = [step.machine.function.effects, world.promised.0, call.effects];
+    let [new, old, known] = all.map(|it| [it.other, it.hidden, it.errno].map(|access| access.never_reads));
+    if (0..3).any(|part| new[part] && !old[part] && !known[part]) {
+        world.gain("memory");
+    }
     let is_builtin = call.callee.is_some_and(|callee| callee.is_builtin);
     let is_lane_by_lane = inst.ty.format().is_some() && (1..=2).contains(&inst.args.len()) && step.from == step.to;
     match elementary(&name).filter(|_| is_builtin && is_lane_by_lane) {

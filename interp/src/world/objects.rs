@@ -70,6 +70,12 @@ impl World {
             let is_changed = self.is_all_ir && self.symbols(name).filter(is_same).count() < self.modules.len();
             self.distrust(g.truth(is_changed), "what the rest of the module does with a variable that was changed");
         }
+        if let Some((ours, _)) = variable.filter(|(it, _)| it.is_constant && self.is_all_ir) {
+            let differs = |it: &Symbol| matches!(it, Symbol::Variable(it) if it.initializer != ours.initializer);
+            if self.symbols(name).any(differs) {
+                self.gain(format!("another initializer of @{name}"));
+            }
+        }
         *self.objects.globals.borrow_mut().entry(Arc::clone(name)).or_insert(self.roots.add(root))
     }
 

@@ -33,6 +33,13 @@ impl World {
         let (mut answers, kind) = (self.replies.answers.borrow_mut(), if is_new { Kind::New } else { Kind::Later });
         if let Some(answer) = answers.get_mut(&(event, types.to_vec())) {
             answer.when = g.or(answer.when, when);
+            // Calls on different paths share a number, and only some of them may allocate.
+            for root in answer.lanes.iter().filter_map(|lane| lane.root) {
+                if (self.roots.kind(root) == Kind::New) != is_new && self.roots.get(root).has_bounds() {
+                    self.roots.forget_newness(root);
+                    self.distrust(Term::TRUE, "which of the calls on different paths returns a new object");
+                }
+            }
             return Some(answer.lanes.clone());
         }
         if let Some((drawer, input)) = self.drawer.as_ref().zip(self.given.as_ref()).filter(|_| line > 0) {

@@ -102,6 +102,11 @@ impl Roots {
         self.0.borrow()[index].kind
     }
 
+    pub fn forget_newness(&self, index: usize) {
+        let root = &mut self.0.borrow_mut()[index];
+        root.kind = if root.kind == Kind::New { Kind::Later } else { root.kind };
+    }
+
     pub fn raise_alignment(&self, index: usize, align: u64) {
         let root = &mut self.0.borrow_mut()[index];
         root.align = root.align.max(align);

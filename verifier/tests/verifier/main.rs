@@ -1,4 +1,5 @@
 mod agreement;
+mod calls;
 mod files;
 mod loops;
 mod mir;

@@ -1,0 +1,13 @@
+define void @set(ptr %p) {
+  store i32 1, ptr %p
+  ret void
+}
+
+define void @src(ptr %p) {
+  call void @set(ptr %p) 
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @set(ptr %p) noreturn
+  ret void
+}

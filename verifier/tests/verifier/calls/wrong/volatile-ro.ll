@@ -1,0 +1,8 @@
+define void @src(ptr  %p) {
+  store volatile i32 1, ptr %p
+  ret void
+}
+define void @tgt(ptr readonly %p) {
+  store volatile i32 1, ptr %p
+  ret void
+}
