@@ -54,7 +54,9 @@ fn passes_its_stack_in_a_tail_call(function: &Function) -> bool {
             match (pointer, function.definition(pointer)) {
                 (Operand::Param(index), _) if function.params[*index].attrs.byval.is_some() => return true,
                 (_, Some(inst)) if inst.op == Op::Alloca => return true,
-                (_, Some(inst)) if matches!(inst.op, Op::Gep | Op::Bitcast | Op::Phi | Op::Select) && !seen.contains(&pointer) => {
+                (_, Some(inst))
+                    if matches!(inst.op, Op::Gep | Op::Bitcast | Op::Phi | Op::Select) && !seen.contains(&pointer) =>
+                {
                     seen.push(pointer);
                     pending.extend(inst.args.iter().filter(|arg| function.type_of(arg).is_pointer()));
                 }
@@ -76,7 +78,10 @@ fn says_more_of_a_result(before: &Function, after: &Function, call: &Inst) -> bo
     let is_builtin = matches!(callee, Some(Symbol::Function(callee)) if callee.is_builtin);
     let promises = |call: &Inst| {
         let kept = call.arg_attrs.iter().map(|attrs| attrs.captures.by_return).enumerate();
-        (call.result_attrs.noalias, kept.filter(|(_, kept)| *kept != Attrs::default().captures.by_return).collect::<Vec<_>>())
+        (
+            call.result_attrs.noalias,
+            kept.filter(|(_, kept)| *kept != Attrs::default().captures.by_return).collect::<Vec<_>>(),
+        )
     };
     let (is_new, kept) = promises(call);
     let covers = |old: &Inst| {

@@ -4,7 +4,7 @@ use super::callees::{self, is_moved, points_elsewhere};
 use crate::eval::{Hazard, Machine, Moment, Path, Sym};
 use crate::flow::Evaluation;
 use crate::memory::{Extent, Place, Reader, Sight};
-use crate::world::{NOWHERE, origin_of, CELL_BITS, Kind, Table, Wanted, given_cell};
+use crate::world::{CELL_BITS, Kind, NOWHERE, Table, Wanted, given_cell, origin_of};
 use crate::{Object, Observation};
 use laneproof_ir::{Bits, Error, Result, Scalar};
 use laneproof_term::{Role, Roles, Term};

@@ -67,7 +67,8 @@ fn pair(machines: [&Machine; 2], events @ [before, after]: [&Event; 2], number: 
         world.distrust(when, "what a callee does whose promise the after side drops");
     }
     for (((_, ours), (_, theirs)), attrs) in before.operands.iter().zip(&after.operands).zip(&before.arg_attrs) {
-        let is = |lane: &crate::eval::Sym, kind| world.roots.ask(g, lane.origin, |it| g.truth(world.roots.kind(it) == kind));
+        let is =
+            |lane: &crate::eval::Sym, kind| world.roots.ask(g, lane.origin, |it| g.truth(world.roots.kind(it) == kind));
         let is_unkept = g.truth(attrs.captures.otherwise == laneproof_ir::Captured::NOTHING);
         let is_temporary = g.and(is_unkept, is(ours, crate::world::Kind::Stack));
         let are_constants = g.and(is(ours, crate::world::Kind::Constant), is(theirs, crate::world::Kind::Constant));
@@ -144,7 +145,8 @@ fn promises_more(after: &Event, before: &Event) -> bool {
         let (allowed, only_looks) =
             (old.access.and(known.arguments), known.everywhere().never_writes && known.never_unwinds);
         let ways = [(new.captures.by_return, old.captures.by_return), (new.captures.otherwise, old.captures.otherwise)];
-        let [by_return, otherwise] = ways.map(|(new, old)| new.address < old.address || new.provenance < old.provenance);
+        let [by_return, otherwise] =
+            ways.map(|(new, old)| new.address < old.address || new.provenance < old.provenance);
         allowed.and(new.access) != allowed
             || by_return
             || otherwise && !only_looks
