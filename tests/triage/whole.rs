@@ -4,7 +4,7 @@ use crate::Desk;
 
 /// LLVM 15 turns the select of `@pick` into one that loses the sign of a zero.
 const BURIED: &str = "@table = global [4 x i32] [i32 1, i32 2, i32 3, i32 4]
-declare void @log(i32)
+declare void @note(i32)
 define internal i32 @twice(i32 %x) {
   %r = shl i32 %x, 1
   ret i32 %r
@@ -26,7 +26,7 @@ choose:
 quiet:
   ret float 1.0
 clamp:
-  call void @log(i32 %new)
+  call void @note(i32 %new)
   %c = fcmp olt float %x, 0.0
   %r = select i1 %c, float -0.0, float %x
   ret float %r
@@ -66,7 +66,7 @@ fn a_usual_type_is_not_traded_for_an_odd_one() {
         "opt-22",
         "case \"$text\" in *'udiv <'*) echo 'LLVM ERROR: no division' >&2; exit 1; esac",
     );
-    for (ty, reduced) in [("<16 x i8>", "udiv <8 x i8>"), ("<4 x i33>", "udiv <2 x i32>")] {
+    for (ty, reduced) in [("<16 x i8>", "udiv <8 x i8>"), ("<4 x i33>", "udiv <2 x i8>")] {
         let body = format!(
             "%r = udiv {ty} %x, splat ({} 3)\n ret {ty} %r",
             ty.rsplit(' ').next().unwrap().trim_end_matches('>')
