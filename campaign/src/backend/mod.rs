@@ -28,6 +28,7 @@ pub(crate) struct BackEnd {
 }
 
 /// How the code that a back end ends with is checked.
+#[expect(clippy::large_enum_variant, reason = "there is one constant for each back end")]
 pub(crate) enum FinalCheck {
     Prove(Selection),
     Run(Machine),

@@ -127,11 +127,14 @@ fn result_lanes<'e>(run: &'e Evaluation) -> impl Iterator<Item = (Subject, Scala
     })
 }
 
-/// The pieces of memory that were written in one of the `views` and can be seen, each with its size and condition.
-pub(super) fn written(views: &[View]) -> Vec<(Place, u32, Term, Moment)> {
+/// Where a write went, how many bytes it had, on what condition it happened, and when.
+type Piece = (Place, u32, Term, Moment);
+
+/// The pieces of memory that were written in one of the `views` and can be seen.
+pub(super) fn written(views: &[View]) -> Vec<Piece> {
     let (g, world) = (views[0].machine.g, views[0].machine.world);
     let most = if world.is_concrete() { MOST_LISTED_BYTES_OF_ONE_INPUT } else { MOST_LISTED_BYTES };
-    let (mut pieces, mut numbers): (Vec<(Place, u32, Term, Moment)>, FxHashMap<_, usize>) = Default::default();
+    let (mut pieces, mut numbers): (Vec<Piece>, FxHashMap<_, usize>) = Default::default();
     let mut is_seen: FxHashMap<Term, Term> = FxHashMap::default();
     for (place, extent, guard, moment) in views.iter().flat_map(|view| view.machine.memory.written(view.time)) {
         let sees = |view: &View| views[0].machine.memory.sees(view.sight, place.origin);

@@ -167,7 +167,7 @@ impl Reader<'_> {
 
     fn lanes(&mut self, text: &str, ty: &Type) -> Result<Vec<Value>, String> {
         let has_pointers = ty.lane_types().iter().any(|lane| lane.is_pointer());
-        if !text.contains(['@', '|']) && !(has_pointers && text.contains("0x")) {
+        if !(text.contains(['@', '|']) || has_pointers && text.contains("0x")) {
             let constant = ll::read_constant(text, ty).map_err(|error| error.message)?;
             return Ok(constant.lanes.iter().cloned().map(Value::from).collect());
         }

@@ -28,7 +28,7 @@ pub(crate) fn named_symbols(function: &Function) -> BTreeSet<Arc<str>> {
             }
         } else {
             match initializers.pop() {
-                Some(&Initializer::Address(ref name, _)) => found.push(name),
+                Some(Initializer::Address(name, _)) => found.push(name),
                 Some(Initializer::Members(members)) => initializers.extend(members.iter()),
                 Some(_) => {}
                 None => return named,

@@ -34,6 +34,9 @@ pub(super) fn lanes(step: &Step, call: &Call) -> Vec<Sym> {
         world.gain("memory");
     }
     let is_builtin = call.callee.is_some_and(|callee| callee.is_builtin);
+    if is_builtin && call.effects.everywhere() != Access::NONE {
+        world.distrust(step.machine.state.is_reached(), "what memory a built-in function needs");
+    }
     let is_lane_by_lane = inst.ty.format().is_some() && (1..=2).contains(&inst.args.len()) && step.from == step.to;
     match elementary(&name).filter(|_| is_builtin && is_lane_by_lane) {
         Some(stem) => {

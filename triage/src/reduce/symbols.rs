@@ -13,7 +13,7 @@ pub(super) fn reached(function: &Function) -> BTreeMap<&Arc<str>, &Symbol> {
     let (mut found, mut names, mut initializers) = (BTreeMap::new(), Vec::from_iter(named(function)), Vec::new());
     while !names.is_empty() || !initializers.is_empty() {
         match initializers.pop() {
-            Some(&Initializer::Address(ref name, _)) => names.push(name),
+            Some(Initializer::Address(name, _)) => names.push(name),
             Some(Initializer::Members(members)) => initializers.extend(members.iter()),
             _ => {}
         }

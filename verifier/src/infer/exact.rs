@@ -155,7 +155,7 @@ pub fn exactness(
 }
 
 /// Shows that the rewrite is wrong for all constants. The error may have constants for which it could be right.
-fn is_always_wrong(rewrite: &Rewrite, options: &Options, budget: &Budget) -> Result<(), Option<Input>> {
+fn is_always_wrong(rewrite: &Rewrite, options: &Options, budget: &Budget) -> Result<(), Option<Box<Input>>> {
     if rewrite.roles.iter().all(|role| *role == Role::Value) {
         let inputs = inputs_with(rewrite, &vec![None; rewrite.roles.len()], 16, &mut Random::from_seed(0));
         if Judge::new(rewrite, options).is_some_and(|mut judge| inputs.iter().any(|input| judge.fails(input))) {
@@ -163,14 +163,14 @@ fn is_always_wrong(rewrite: &Rewrite, options: &Options, budget: &Budget) -> Res
         }
         let [before, after] = with_other_uses(rewrite.clone());
         let is_refuted = matches!(verify(&before, &after, options, budget).verdict, Verdict::Refuted(_));
-        return if is_refuted { Ok(()) } else { Err(Some(Input::default())) };
+        return if is_refuted { Ok(()) } else { Err(Some(Box::default())) };
     }
     let [claim, truth] = always_wrong(rewrite).ok_or(None)?;
     let mut options = options.clone();
     (options.undef_input, options.poison_input) = (false, false);
     match verify(&claim, &truth, &options, budget).verdict {
         Verdict::Proved => Ok(()),
-        Verdict::Refuted(found) => Err(Some(found.input)),
+        Verdict::Refuted(found) => Err(Some(Box::new(found.input))),
         Verdict::Tested(_) | Verdict::Unknown(_) | Verdict::Unsupported(_) => Err(None),
     }
 }

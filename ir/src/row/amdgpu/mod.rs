@@ -33,6 +33,6 @@ const ROWS: &[Entry] = &[
 pub(super) fn rows(table: &mut Table) {
     for (name, text, forms) in ROWS {
         let row = table.row(*name, formula(*text));
-        forms.iter().for_each(|(intrinsic, types)| _ = row.unchecked_form(&format!("amdgcn.{intrinsic}"), types));
+        forms.iter().for_each(|(intrinsic, types)| _ = row.unchecked_form(format!("amdgcn.{intrinsic}"), types));
     }
 }
