@@ -13,7 +13,7 @@ const FIRST_ADDRESS: u64 = 0x4000_0000;
 /// The symbols whose addresses a run of `function` can come by.
 pub(crate) fn named_symbols(function: &Function) -> BTreeSet<Arc<str>> {
     let (mut named, mut called) = (BTreeSet::new(), BTreeSet::new());
-    let (mut functions, mut initializers) = (vec![function], Vec::new());
+    let (mut functions, mut initializers) = (vec![function], Vec::<&Initializer>::new());
     loop {
         let mut found: Vec<&Arc<str>> = Vec::new();
         if let Some(next) = functions.pop() {

@@ -10,7 +10,8 @@ pub(super) fn reached(function: &Function) -> BTreeMap<&Arc<str>, &Symbol> {
     fn named(function: &Function) -> impl Iterator<Item = &Arc<str>> {
         function.body.iter().filter_map(|inst| inst.symbol.as_ref())
     }
-    let (mut found, mut names, mut initializers) = (BTreeMap::new(), Vec::from_iter(named(function)), Vec::new());
+    let (mut found, mut names, mut initializers) =
+        (BTreeMap::new(), Vec::from_iter(named(function)), Vec::<&Initializer>::new());
     while !names.is_empty() || !initializers.is_empty() {
         match initializers.pop() {
             Some(Initializer::Address(name, _)) => names.push(name),
