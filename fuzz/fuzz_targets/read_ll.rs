@@ -2,5 +2,6 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
-    laneproof_search::readers::check_ll(text).unwrap_or_else(|finding| finding.raise());
+    use laneproof_search::readers::{check_generated, check_ll};
+    check_ll(text).and_then(|()| check_generated(text)).unwrap_or_else(|finding| finding.raise());
 });

@@ -1,15 +1,28 @@
 //! Grows a function, backwards from the type of a value or forwards from a value.
 
+use crate::arrays::Array;
 use crate::edges::edge;
 use crate::profile::Step;
 use crate::typing::Given;
 use crate::{Profile, Random, Settings, Syntax};
+use laneproof_ir::arrange::DraftBlock;
 use laneproof_ir::{
     Bits, Constant, DenormalMode, Denormals, Flags, Format, FpMode, Function, Inst, Lane, Op, Operand, Type, class,
 };
+use std::ops::Range;
 
 /// A function named `f` with at least one instruction and no dead code.
 pub fn generate(settings: &Settings, random: &mut Random) -> Function {
+    if matches!(settings.profile, Profile::Loops | Profile::Whole) && settings.syntax != Syntax::Mir {
+        let is_useful = |function: &Function| {
+            !function.params.is_empty()
+                && !function.body.is_empty()
+                && (!function.results.is_empty() || function.body.iter().any(Inst::has_effect))
+        };
+        if let Some(function) = (0..32).find_map(|_| crate::blocks::generate(settings, random).filter(is_useful)) {
+            return function;
+        }
+    }
     // Settings can rule out every operation of a profile; then the function only returns a value.
     let mut function = Function::default();
     for _ in 0..32 {
@@ -43,7 +56,16 @@ pub(crate) struct Builder<'b, 'r> {
     pub max_params: usize,
     /// Whether stores may come between the other instructions.
     pub has_effects: bool,
+    /// The blocks that are complete. The instructions after theirs belong to the next.
+    pub blocks: Vec<DraftBlock>,
+    /// The instructions that a new one may not use.
+    pub hidden: Vec<Range<usize>>,
+    pub arrays: Vec<Array>,
+    /// If there is one, leaves are mostly the elements of arrays at this index.
+    pub index: Option<Operand>,
     has_flags: bool,
+    /// Nearly every operation that can has these, as under a compiler's option.
+    fast_math: Flags,
 }
 
 impl<'b, 'r> Builder<'b, 'r> {
@@ -51,6 +73,14 @@ impl<'b, 'r> Builder<'b, 'r> {
         let has_flags = random.one_in(3);
         let max_params = if settings.profile == Profile::Tiny { 2 } else { 6 };
         let function = Function::new("f");
+        let fast_math = match settings.profile {
+            Profile::FastMath if random.one_in(3) => Flags::FAST,
+            Profile::FastMath => {
+                let rewrite = random.choose(Flags::REWRITE.each()).unwrap_or_default();
+                Flags::FAST.each().filter(|_| random.one_in(2)).fold(rewrite, |all, flag| all | flag)
+            }
+            _ => Flags::NONE,
+        };
         Builder {
             function,
             random,
@@ -59,7 +89,12 @@ impl<'b, 'r> Builder<'b, 'r> {
             constants: Vec::new(),
             max_params,
             has_effects: false,
+            blocks: Vec::new(),
+            hidden: Vec::new(),
+            arrays: Vec::new(),
+            index: None,
             has_flags,
+            fast_math,
         }
     }
 
@@ -74,8 +109,14 @@ impl<'b, 'r> Builder<'b, 'r> {
         computed.unwrap_or_else(|| self.leaf(ty))
     }
 
-    /// A value that needs no new instruction.
+    /// A value that needs no new instruction, or else an element of an array.
     pub fn leaf(&mut self, ty: &Type) -> Operand {
+        if self.index.is_some()
+            && !self.random.one_in(3)
+            && let Some(element) = self.load_element(ty)
+        {
+            return element;
+        }
         let is_full = self.function.params.len() >= self.max_params;
         match self.existing(ty) {
             Some(value) if is_full || self.random.one_in(2) => value,
@@ -86,7 +127,8 @@ impl<'b, 'r> Builder<'b, 'r> {
 
     pub fn existing(&mut self, ty: &Type) -> Option<Operand> {
         let params = (0..self.function.params.len()).map(Operand::Param);
-        let values = params.chain((0..self.function.body.len()).map(Operand::Inst));
+        let is_visible = |index: &usize| !self.hidden.iter().any(|range| range.contains(index));
+        let values = params.chain((0..self.function.body.len()).filter(is_visible).map(Operand::Inst));
         self.random.choose(values.filter(|value| self.function.type_of(value) == ty))
     }
 
@@ -172,6 +214,7 @@ impl<'b, 'r> Builder<'b, 'r> {
             _ if inst.op.signature().args.get(index).is_some_and(|slot| slot.immediate) => inst.args[index].clone(),
             (ShuffleVector | VectorShuffle, 2) => self.shuffle_mask(ty.lane_count(), source_lanes).into(),
             (ShuffleVector | VectorShuffle, 1) | (InsertElement, 0) if self.random.one_in(3) => self.filler(&ty),
+            (SpliceLeft | SpliceRight, 2) => Constant::int(ty, self.random.below(source_lanes) as i64).into(),
             (ExtractElement, 1) | (InsertElement, 2) => self.index_operand(ty, source_lanes),
             (Shl | LShr | AShr | UShlSat | SShlSat, 1) if !self.random.one_in(4) => {
                 let amount = |builder: &mut Self| builder.random.below(width as usize + 1).min(width as usize - 1);
@@ -224,6 +267,9 @@ impl<'b, 'r> Builder<'b, 'r> {
     pub fn push(&mut self, mut inst: Inst) -> Operand {
         if self.has_flags && self.random.one_in(2) {
             inst.flags |= self.some_of(self.settings.flags_for(&inst));
+        }
+        if !self.fast_math.is_empty() && !self.random.one_in(8) {
+            inst.flags |= self.fast_math & self.settings.flags_for(&inst);
         }
         if self.has_effects && self.steps > 0 && self.random.one_in(3) {
             self.steps -= 1;

@@ -4,6 +4,10 @@ use crate::edges::{converted, edge, related};
 use crate::{Builder, Profile};
 use laneproof_ir::{Bits, Constant, Lane, Scalar, Type};
 
+fn uniform_if_scalable(constant: Constant) -> Constant {
+    if constant.ty.is_scalable() { Constant::splat(constant.ty, constant.lanes[0].clone()) } else { constant }
+}
+
 impl Builder<'_, '_> {
     /// A constant of any type, which later ones may be related to.
     pub fn constant(&mut self, ty: &Type) -> Constant {
@@ -11,7 +15,7 @@ impl Builder<'_, '_> {
         if let Some(lane) = self.undefined_lane().filter(|_| self.random.one_in(odds)) {
             return Constant::splat(ty.clone(), lane);
         }
-        let constant = self.defined_constant(ty);
+        let constant = uniform_if_scalable(self.defined_constant(ty));
         self.constants.push(constant.clone());
         self.with_holes(constant)
     }
@@ -49,13 +53,14 @@ impl Builder<'_, '_> {
         let relation = self.random.word();
         let relate = |bits| related(&converted(bits, from, element), element, &mut crate::Random::from_seed(relation));
         let lanes = to.lanes.iter().cycle().take(ty.lane_count());
-        Constant::new(ty.clone(), lanes.map(|lane| lane.bits().map_or(lane.clone(), |bits| Lane::Bits(relate(bits)))))
+        let lanes = lanes.map(|lane| lane.bits().map_or(lane.clone(), |bits| Lane::Bits(relate(bits))));
+        uniform_if_scalable(Constant::new(ty.clone(), lanes))
     }
 
     /// A constant whose lanes are drawn by `lane`: the same in all, mostly.
     pub fn constant_by(&mut self, ty: &Type, mut lane: impl FnMut(&mut Self) -> Bits) -> Constant {
         let first = lane(self);
-        let is_splat = !self.random.one_in(4);
+        let is_splat = ty.is_scalable() || !self.random.one_in(4);
         let lanes = (0..ty.lane_count()).map(|_| Lane::Bits(if is_splat { first.clone() } else { lane(self) }));
         Constant::new(ty.clone(), lanes)
     }
@@ -68,7 +73,7 @@ impl Builder<'_, '_> {
 
     /// Now and then makes some lanes of a vector undef or poison.
     pub fn with_holes(&mut self, constant: Constant) -> Constant {
-        let count = constant.lanes.len();
+        let count = if constant.ty.is_scalable() { 1 } else { constant.lanes.len() };
         let Some(hole) = self.undefined_lane().filter(|_| count > 1 && self.random.one_in(6)) else { return constant };
         let first = self.random.below(count);
         let lanes = constant.lanes.iter().enumerate();

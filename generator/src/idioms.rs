@@ -24,6 +24,10 @@ pub(crate) enum Idiom {
     /// `-x` or `~x`.
     Negation,
     Load,
+    /// A row of the target's table.
+    TargetIntrinsic,
+    /// `vscale`, or a scalable vector made from no other.
+    AnyLength,
 }
 
 impl Idiom {
@@ -36,6 +40,8 @@ impl Idiom {
             Idiom::LaneMask => Op::SExt,
             Idiom::Twins | Idiom::Negation => Op::Xor,
             Idiom::Bounds => Op::SMin,
+            Idiom::TargetIntrinsic => Op::Bitcast,
+            Idiom::AnyLength => Op::ReduceAdd,
         }
     }
 }
@@ -44,6 +50,9 @@ impl Builder<'_, '_> {
     pub fn idiom(&mut self, idiom: Idiom, ty: &Type) -> Option<Operand> {
         let element = ty.element().filter(|element| !element.is_pointer())?;
         match idiom {
+            Idiom::Chain | Idiom::Splat | Idiom::Spread | Idiom::LaneMask | Idiom::Load if ty.is_scalable() => None,
+            Idiom::TargetIntrinsic => self.target_intrinsic(ty),
+            Idiom::AnyLength => self.of_any_length(ty),
             Idiom::CompareAndSelect => self.compare_and_select(ty),
             Idiom::Chain => self.chain(ty.shape()?, element),
             Idiom::Splat => self.splat(ty.shape()?, element),
@@ -65,7 +74,7 @@ impl Builder<'_, '_> {
         Some(ty.with_element(element)).filter(|other| self.settings.allows_type(other)).unwrap_or(ty.clone())
     }
 
-    fn resized(&mut self, value: Operand, ty: &Type) -> Option<Operand> {
+    pub fn resized(&mut self, value: Operand, ty: &Type) -> Option<Operand> {
         let from = self.function.type_of(&value);
         let op = match (ty.format().is_some(), from.width() < ty.width()) {
             _ if from == ty => return Some(value),
@@ -230,6 +239,7 @@ impl Builder<'_, '_> {
         let inner_type = self.function.type_of(&outer.args[at]).clone();
         let first = self.computed(&inner_type)?;
         let mut twin = self.function.definition(&first).filter(|inst| !inst.op.reads_memory())?.clone();
+        (!twin.args.is_empty() && twin.op != Op::Phi).then_some(())?;
         let changed = self.random.below(twin.args.len());
         twin.args[changed] = self.operand(&twin, changed);
         let second = self.try_push(twin)?;

@@ -19,6 +19,16 @@ pub enum Profile {
     Mixed,
     /// Integers of up to three bits in up to two lanes, small enough to try every input and choice.
     Tiny,
+    /// Counted loops over arrays, as a loop vectorizer takes them.
+    Loops,
+    /// Branches, runs of neighbouring loads and stores, stack objects, globals and calls.
+    Whole,
+    /// Floating-point expressions with the flags that license rewrites.
+    FastMath,
+    /// The target's intrinsics and the generic ones.
+    Intrinsics,
+    /// Scalable vectors, with the target's intrinsics on them.
+    Scalable,
 }
 
 /// One way to make a value.
@@ -61,6 +71,34 @@ const PARTS: Step =
 const REDUCE: Step = Step::OneOf(&[
     ReduceAdd, ReduceMul, ReduceAnd, ReduceOr, ReduceXor, ReduceSMin, ReduceSMax, ReduceUMin, ReduceUMax, ReduceFAdd,
     ReduceFMin, ReduceFMax,
+]);
+const CONVERT: Step = Step::OneOf(&[SIToFP, UIToFP, FPToSI, FPToUI, FPToSISat, FPToUISat]);
+const ROUND: Step = Step::OneOf(&[Floor, Ceil, FTrunc, Round, RoundEven, Rint, Sqrt, Ldexp, Frexp]);
+const OVERFLOW: Step = Step::OneOf(&[
+    UAddOverflow,
+    SAddOverflow,
+    USubOverflow,
+    SSubOverflow,
+    UMulOverflow,
+    SMulOverflow,
+    UShlSat,
+    SShlSat,
+    SCmp,
+    UCmp,
+]);
+const PRODUCT: Step =
+    Step::OneOf(&[SMulFix, UMulFix, SMulFixSat, UMulFixSat, SDivFix, UDivFix, SDivFixSat, UDivFixSat, ClMul]);
+const SEQUENCE: Step = Step::OneOf(&[
+    SpliceLeft,
+    SpliceRight,
+    Interleave,
+    Deinterleave,
+    Compress,
+    LastActive,
+    CountZeroLanes,
+    Match,
+    ActiveLaneMask,
+    PartialReduceAdd,
 ]);
 const SELECT: Step = Step::OneOf(&[Select]);
 const FREEZE: Step = Step::OneOf(&[Freeze]);
@@ -112,22 +150,70 @@ const TINY: &[(usize, Step)] = &[
     (2, LANES), (1, REDUCE), idiom(1, Idiom::CompareAndSelect),
 ];
 
+#[rustfmt::skip]
+const SCALARS: &[(usize, Step)] = &[
+    (12, PLAIN_INT), (3, OTHER_INT), (6, RESIZE), (2, CONVERT), (1, CAST), (3, COMPARE), (2, SIGN), (8, ARITHMETIC),
+    (2, MIN_MAX), (2, SELECT), idiom(3, Idiom::CompareAndSelect), idiom(1, Idiom::Twins), idiom(2, Idiom::Bounds),
+    idiom(1, Idiom::Negation),
+];
+#[rustfmt::skip]
+const FAST_MATH: &[(usize, Step)] = &[
+    (20, Step::OneOf(&[FAdd, FAdd, FSub, FMul, FMul, FDiv])), (3, Step::OneOf(&[Fma, FMulAdd])),
+    (3, Step::OneOf(&[Sqrt])), (4, SIGN), (2, MIN_MAX), (2, RESIZE), (1, CONVERT), (2, COMPARE), (1, SHUFFLE),
+    (2, Step::OneOf(&[ReduceFAdd, ReduceFMul, ReduceFMin, ReduceFMax])), idiom(3, Idiom::CompareAndSelect),
+    idiom(4, Idiom::Twins),
+];
+#[rustfmt::skip]
+const INTRINSICS: &[(usize, Step)] = &[
+    idiom(16, Idiom::TargetIntrinsic), (4, PRODUCT), (6, SEQUENCE), (3, OTHER_INT), (2, OVERFLOW), (2, ROUND),
+    (1, MIN_MAX), (2, REDUCE), (3, PLAIN_INT), (2, RESIZE), (2, CAST), (1, CONVERT), (2, SHUFFLE), (1, SELECT),
+    (1, COMPARE), idiom(1, Idiom::Splat), idiom(1, Idiom::LaneMask),
+];
+#[rustfmt::skip]
+const SCALABLE: &[(usize, Step)] = &[
+    idiom(10, Idiom::TargetIntrinsic), idiom(4, Idiom::AnyLength), (8, PLAIN_INT), (3, OTHER_INT), (4, RESIZE),
+    (2, CONVERT), (2, CAST), (4, COMPARE), (3, SELECT), (2, SIGN), (4, ARITHMETIC), (1, MIN_MAX), (2, LANES),
+    (2, Step::OneOf(&[Reverse, ExtractSubvector, InsertSubvector])), (3, SEQUENCE), (4, REDUCE),
+    idiom(2, Idiom::CompareAndSelect), idiom(1, Idiom::Bounds), idiom(1, Idiom::Twins),
+];
+
 impl Profile {
-    /// The profiles for testing compilers: all but [`Profile::Tiny`].
+    /// The profiles that a campaign uses unless others are named. Their functions are straight-line code.
     pub const ALL: &[Profile] =
         &[Profile::Shuffles, Profile::Selects, Profile::Chains, Profile::Floats, Profile::Memory, Profile::Mixed];
 
+    /// The profiles for what lies beyond those: blocks, symbols, rewrite flags, more intrinsics and `vscale`.
+    pub const FURTHER: &[Profile] =
+        &[Profile::Loops, Profile::Whole, Profile::FastMath, Profile::Intrinsics, Profile::Scalable];
+
+    /// Its name, its steps, and of ten programs how many start from a float and how many from a vector.
+    fn row(self) -> (&'static str, &'static [(usize, Step)], (usize, usize)) {
+        match self {
+            Profile::Shuffles => ("shuffles", SHUFFLES, (2, 9)),
+            Profile::Selects => ("selects", SELECTS, (5, 5)),
+            Profile::Chains => ("chains", CHAINS, (3, 9)),
+            Profile::Floats => ("floats", FLOATS, (9, 3)),
+            Profile::Memory => ("memory", MEMORY, (2, 10)),
+            Profile::Mixed => ("mixed", MIXED, (4, 6)),
+            Profile::Tiny => ("tiny", TINY, (0, 4)),
+            Profile::Loops => ("loops", SCALARS, (3, 0)),
+            Profile::Whole => ("whole", SCALARS, (2, 0)),
+            Profile::FastMath => ("fast-math", FAST_MATH, (10, 3)),
+            Profile::Intrinsics => ("intrinsics", INTRINSICS, (2, 8)),
+            Profile::Scalable => ("scalable", SCALABLE, (3, 9)),
+        }
+    }
+
     pub fn name(self) -> &'static str {
-        ["shuffles", "selects", "chains", "floats", "memory", "mixed", "tiny"][self as usize]
+        self.row().0
     }
 
     pub(crate) fn steps(self) -> &'static [(usize, Step)] {
-        [SHUFFLES, SELECTS, CHAINS, FLOATS, MEMORY, MIXED, TINY][self as usize]
+        self.row().1
     }
 
-    /// Of ten programs, how many start from a float and how many from a vector.
     pub(crate) fn floats_and_vectors(self) -> (usize, usize) {
-        [(2, 9), (5, 5), (3, 9), (9, 3), (2, 10), (4, 6), (0, 4)][self as usize]
+        self.row().2
     }
 }
 
@@ -141,7 +227,7 @@ impl FromStr for Profile {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Profile, String> {
-        let known = || Profile::ALL.iter().copied().chain([Profile::Tiny]);
+        let known = || Profile::ALL.iter().copied().chain([Profile::Tiny]).chain(Profile::FURTHER.iter().copied());
         let names = || known().map(Profile::name).collect::<Vec<_>>().join(", ");
         known().find(|profile| profile.name() == name).ok_or_else(|| format!("the profiles are {}", names()))
     }

@@ -83,6 +83,16 @@ impl Settings {
         self.memory && self.syntax != Syntax::Mir && self.profile != Profile::Tiny
     }
 
+    /// Which of the rarer intrinsics an older release has is not listed.
+    pub(crate) fn has_all_intrinsics(&self) -> bool {
+        let is_readable = self.release >= NEWEST_RELEASE && self.syntax != Syntax::Mir;
+        is_readable && matches!(self.profile, Profile::Intrinsics | Profile::Scalable)
+    }
+
+    pub(crate) fn has_scalable_vectors(&self) -> bool {
+        self.profile == Profile::Scalable && self.syntax != Syntax::Mir
+    }
+
     pub(crate) fn has_poison(&self) -> bool {
         self.poison && self.syntax != Syntax::Mir
     }
@@ -100,8 +110,8 @@ impl Settings {
         let is_annotation = matches!(op, Copy | Assume | Known | NotPoison);
         readable
             && !is_annotation
-            // Which of these a release has, and for which types its back ends take them, is not listed.
-            && !matches!(op.family(), Family::Product(_) | Family::Sequence(_))
+            && (!matches!(op.family(), Family::Product(_) | Family::Sequence(_))
+                || self.has_all_intrinsics() && op != Splice)
             && !op.needs_a_module()
             && self.has_reached(OPERATIONS_SINCE, op)
             && !self.without.contains(&op)
@@ -109,7 +119,10 @@ impl Settings {
 
     pub(crate) fn allows_type(&self, ty: &Type) -> bool {
         let (lanes, element) = (ty.shape(), ty.element());
+        let is_usual = element.is_some_and(|element| [1, 8, 16, 32, 64].contains(&element.width()));
         let lanes_fit = match self.profile {
+            _ if ty.is_scalable() => is_usual && [2, 4, 8, 16].contains(&ty.lane_count()),
+            Profile::Loops | Profile::Whole => is_usual && lanes.is_none() && ty.format() != Some(Format::BFloat),
             Profile::Tiny => ty.lane_count() <= 2 && matches!(element, Some(Scalar::Int(..=3))),
             _ => ty.lane_count() <= 64 && element.is_none_or(|element| element.width() <= 128),
         };
@@ -118,11 +131,12 @@ impl Settings {
         lanes_fit && ty.width() <= self.max_bits.max(64) && (in_mir || self.syntax != Syntax::Mir)
     }
 
-    /// The flags that `inst` may carry. Those that license rewrites are left out: they define no set of results.
+    /// The flags that `inst` may carry. Only one profile has those that license rewrites: they define no set of results.
     pub(crate) fn flags_for(&self, inst: &Inst) -> Flags {
         let takes_fast_math = inst.op == Op::FCmp || inst.ty.format().is_some();
+        let rewrites = if self.profile == Profile::FastMath { Flags::NONE } else { Flags::REWRITE };
         let flags =
-            inst.op.flags().without(Flags::WIDENED).without(if takes_fast_math { Flags::REWRITE } else { Flags::FAST });
+            inst.op.flags().without(Flags::WIDENED).without(if takes_fast_math { rewrites } else { Flags::FAST });
         let flags = if self.release < 19 && inst.op == Op::Gep { Flags::INBOUNDS } else { flags };
         if self.has_reached(FLAGS_SINCE, inst.op) { flags } else { Flags::NONE }
     }

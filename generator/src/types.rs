@@ -10,6 +10,19 @@ const FORMATS: &[(usize, Format)] = &[(10, Format::Single), (5, Format::Half), (
 const LANE_COUNTS: &[(usize, u32)] =
     &[(10, 2), (14, 4), (8, 8), (4, 16), (1, 32), (1, 1), (2, 3), (1, 5), (1, 6), (1, 7)];
 
+/// Whether the generator has constants and operations for such lanes.
+pub(crate) fn is_number(element: Scalar) -> bool {
+    matches!(element, Scalar::Int(_) | Scalar::Float(_))
+}
+
+/// A scalar, or a vector of that many lanes, perhaps times `vscale`.
+pub(crate) fn shaped(shape: Option<u32>, element: Scalar, is_scalable: bool) -> Type {
+    match shape {
+        Some(least) if is_scalable => Type::Scalable { least, vscale: 1, element },
+        _ => Type::shaped(shape, element),
+    }
+}
+
 impl Builder<'_, '_> {
     fn int_element(&mut self) -> Scalar {
         Scalar::Int(match self.settings.profile {
@@ -29,7 +42,7 @@ impl Builder<'_, '_> {
     pub fn element(&mut self, kind: Kind) -> Scalar {
         if self.random.one_in(3) {
             let elements = self.function.params.iter().filter_map(|param| param.ty.element());
-            let fitting = elements.filter(|element| kind.admits(*element) && !element.is_pointer());
+            let fitting = elements.filter(|element| kind.admits(*element) && is_number(*element));
             if let Some(element) = self.random.choose(fitting) {
                 return element;
             }
@@ -63,9 +76,16 @@ impl Builder<'_, '_> {
     }
 
     pub fn any_type(&mut self) -> Type {
+        if self.settings.has_all_intrinsics()
+            && self.random.one_in(2)
+            && let Some((_, form)) = self.form(None)
+        {
+            return form.result.clone();
+        }
+        let is_scalable = self.settings.has_scalable_vectors();
         let mut draw = || {
             let element = self.element(Kind::Number);
-            Some(Type::shaped(self.shape(element), element)).filter(|ty| self.settings.allows_type(ty))
+            Some(shaped(self.shape(element), element, is_scalable)).filter(|ty| self.settings.allows_type(ty))
         };
         (0..16).find_map(|_| draw()).unwrap_or(Type::BOOL)
     }

@@ -2,7 +2,7 @@
 
 use crate::Builder;
 use laneproof_ir::signature::{Shape, Slot};
-use laneproof_ir::{Constant, Function, Inst, Lane, Op, Operand, Predicate, Scalar, Type};
+use laneproof_ir::{Constant, Family, Function, Inst, Lane, Op, Operand, Predicate, Scalar, Type};
 
 /// The one type that is given.
 #[derive(Clone, Copy)]
@@ -16,6 +16,7 @@ pub(crate) enum Given<'t> {
 struct Bindings {
     elements: Vec<(u8, Scalar)>,
     shapes: Vec<(Shape, Option<u32>)>,
+    is_scalable: bool,
 }
 
 impl Bindings {
@@ -69,6 +70,11 @@ impl Builder<'_, '_> {
             Given::Result(ty) => (signature.results.first()?, ty),
             Given::Operand(index, ty) => (signature.args.get(index).filter(|slot| !slot.immediate)?, ty),
         };
+        bindings.is_scalable = ty.is_scalable() || ty.shape().is_none() && self.settings.has_scalable_vectors();
+        // The only shuffle of scalable vectors is a splat.
+        if bindings.is_scalable && matches!(op, Op::ShuffleVector | Op::VectorShuffle) {
+            return None;
+        }
         bindings.bind(slot, ty)?;
         self.suggest(op, given, ty, &mut bindings);
         let mut results: Vec<Type> = signature.results.iter().map(|slot| self.fill(slot, &mut bindings)).collect();
@@ -121,7 +127,7 @@ impl Builder<'_, '_> {
             (None, Shape::Vector(_)) => Some(self.lane_count(element, bindings.shapes[0].1)),
             (None, Shape::ScalarOrVector(_)) => self.shape(element),
         };
-        let ty = Type::shaped(shape, element);
+        let ty = crate::types::shaped(shape, element, bindings.is_scalable);
         bindings.bind(slot, &ty);
         ty
     }
@@ -137,6 +143,9 @@ impl Builder<'_, '_> {
                 1 => usize::from(*self.random.pick(CLASS_SETS)) ^ if self.random.one_in(3) { 1023 } else { 0 },
                 _ => self.random.below(1024),
             },
+            op if matches!(op.family(), Family::Product(_)) => {
+                self.random.below(inst.ty.element().map_or(0, Scalar::width) as usize)
+            }
             Op::Ext => self.random.below(inst.ty.width() as usize / 8),
             _ => self.random.below(2),
         }) as i64

@@ -1,7 +1,7 @@
 //! Checks of the three readers: no text makes one panic, and what one reads prints as text that reads back the same.
 
 use crate::Finding;
-use laneproof_generator::{Inputs, Random, Values};
+use laneproof_generator::{Inputs, Profile, Random, Settings, Values, generate, vary};
 use laneproof_interp::{Options, Oracle, Outcome};
 use laneproof_ir::{Error, Function, Module, Target, ll, rule};
 use laneproof_mir as mir;
@@ -12,6 +12,22 @@ type Reprint = fn(&str) -> Result<Vec<Result<String, Error>>, Error>;
 pub fn check_ll(bytes: &[u8]) -> Result<(), Finding> {
     round_trip(bytes, "ll", str::eq, |text| {
         Ok(functions(ll::read(text)?).map(|it| Ok(ll::print(&[&it?], ll::NEWEST_RELEASE))).collect())
+    })
+}
+
+/// Takes the bytes as the generator's choices. What it makes of them, in any profile, must read back as printed.
+pub fn check_generated(bytes: &[u8]) -> Result<(), Finding> {
+    let mut random = Random::from_bytes(bytes);
+    let profiles = *random.pick(&[Profile::FURTHER, Profile::ALL]);
+    let mut settings = Settings::new(*random.pick(profiles));
+    settings.target = random.one_in(2).then(|| random.pick(Target::ALL));
+    let function = generate(&settings, &mut random);
+    [vary(&function, &settings, &mut random), function].iter().try_for_each(|function| {
+        let text = ll::print(&[function], ll::NEWEST_RELEASE);
+        match ll::read(&text).and_then(|mut module| module.definitions.remove(0).function) {
+            Ok(_) => check_ll(text.as_bytes()),
+            Err(error) => Err(Finding { problem: format!("this does not read: {error}"), text, extension: "ll" }),
+        }
     })
 }
 
@@ -84,4 +100,9 @@ fn mir_that_cannot_be_compared_is_not_the_same() {
         format!("name: f\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $w0\n    %1:_(s32) = {opcode} %0\n    $w0 = COPY %1\n")
     };
     assert!(!same_mir(&text("G_FSIN"), &text("G_FCOS")));
+}
+
+#[test]
+fn generated_functions_read_back() {
+    (0..300_u16).for_each(|number| check_generated(&number.to_le_bytes()).unwrap());
 }

@@ -46,7 +46,8 @@ pub struct Args {
     /// Mutate the functions of these files or folders, and build on the left sides of their rules, in place of generating
     #[arg(long, value_name = "PATH", requires = "compiler")]
     seeds: Vec<PathBuf>,
-    /// Generate only this kind of function: shuffles, selects, chains, floats, memory, mixed or tiny
+    /// Generate only this kind of function: shuffles, selects, chains, floats, memory, mixed; or, only when named, tiny,
+    /// loops, whole, fast-math, intrinsics, scalable
     #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "compiler")]
     profile: Vec<Profile>,
     /// Never generate these operations, named as in rules

@@ -31,7 +31,7 @@ pub struct Compiled<'c> {
 }
 
 impl<'c> Compiled<'c> {
-    /// Generates functions of these profiles; with none, of all but the tiny one.
+    /// Generates functions of these profiles; with none, of [`Profile::ALL`].
     pub fn new(checker: &'c Checker, profiles: &[Profile]) -> Result<Compiled<'c>> {
         let compiler = checker.compiler();
         if compiler.tool() == Tool::Llc && compiler.target().is_none() {

@@ -37,8 +37,18 @@ impl Pair {
             let case = SEARCH.draw(random);
             (case.before, case.after, case.target)
         } else {
-            let mut settings = Settings::new(if random.one_in(3) { Profile::Tiny } else { *random.pick(Profile::ALL) });
-            (settings.syntax, settings.max_bits, settings.max_operations) = (Syntax::Any, 64, 4);
+            let profiles = *random.pick(&[
+                &[Profile::Tiny],
+                &[Profile::Tiny],
+                Profile::ALL,
+                Profile::ALL,
+                Profile::ALL,
+                Profile::FURTHER,
+            ]);
+            let mut settings = Settings::new(*random.pick(profiles));
+            // Few of the targets' intrinsics take less than a whole register.
+            let max_bits = if settings.profile == Profile::Intrinsics { 128 } else { 64 };
+            (settings.syntax, settings.max_bits, settings.max_operations) = (Syntax::Any, max_bits, 4);
             settings.target = random.one_in(2).then(|| random.pick(Target::ALL));
             let mut before = generate(&settings, random);
             if settings.target.is_some_and(|target| target.big_endian) {
