@@ -45,7 +45,7 @@ fn validate_gives_a_record_and_a_status_for_each_verdict() {
         assert_eq!((got, &record["verdict"], &record["stage"]), (status, &verdict.into(), &stage.into()), "{compiler}");
         assert!(record["file"] == MISSING_FNEG && record["name"] == "f" && record["seconds"].is_f64());
     }
-    assert_eq!(run(&format!("validate {MISSING_FNEG} -- llc-22 -mtriple=riscv64")).0, 3);
+    assert_eq!(run(&format!("validate {MISSING_FNEG} -- llc-22 -mtriple=mips64")).0, 3);
     assert_eq!(run(&format!("validate {MISSING_FNEG} --expect refuted -- llc-22 {TAHITI}")).0, 0);
     assert_eq!(run(&format!("validate {MISSING_FNEG} --expect refuted -- llc-16 {TAHITI}")).0, 1);
     // Code that is proved counts as tested only if it also ran.
@@ -83,7 +83,7 @@ fn bad_usage_exits_with_2_and_no_verdict() {
         format!("validate {MISSING_FNEG} --baseline opt-16 -- llc-22"),
         "validate no-such-file.ll -- opt-22".into(),
         format!("{fuzz} -- opt-22 -passes=nonsense"),
-        format!("{fuzz} -- llc-22 -mtriple=riscv64"),
+        format!("{fuzz} -- llc-22 -mtriple=mips64"),
         format!("{fuzz} --skip nonsense"),
     ] {
         let (status, records, errors) = run(&line);

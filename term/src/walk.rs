@@ -43,6 +43,21 @@ impl Graph {
         order
     }
 
+    /// The terms that are true or false if `formula` has the value `truth`, by its shape alone.
+    pub fn units(&self, formula: Term, truth: bool) -> Vec<(Term, bool)> {
+        let (mut units, mut pending, mut seen) = (Vec::new(), vec![(formula, truth)], FxHashSet::default());
+        while let Some((term, truth)) = pending.pop() {
+            let node = self.node(term);
+            match (node.prim, truth) {
+                _ if !seen.insert((term, truth)) => {}
+                (Prim::Not, _) => pending.push((node.args()[0], !truth)),
+                (Prim::And, true) | (Prim::Or, false) => pending.extend(node.args().iter().map(|arg| (*arg, truth))),
+                _ => units.push((term, truth)),
+            }
+        }
+        units
+    }
+
     /// The variables with one of `roles` that `roots` read.
     pub fn variables(&self, roots: &[Term], roles: Roles) -> Vec<Term> {
         let mut terms = self.walk(roots, |term| self.reads(term, roles));

@@ -31,7 +31,7 @@ fn a_known_failure_is_shown_and_does_not_fail() {
         validate(""),
         validate("--format json")
     );
-    desk.expect(&save, 1, "new: 1");
+    desk.expect(&save, 1, "groups: 1");
     for known in ["named", "text", "json", "ids"] {
         desk.expect(&validate(&format!("--known {known}")), 0, "refuted (known)");
     }

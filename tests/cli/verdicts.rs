@@ -8,9 +8,9 @@ fn the_worst_verdict_sets_the_exit_status() {
         "laneproof verify examples/right -",
         looping,
         3,
-        "unsupported: line 4: a loop or recursion with no fixed bound",
+        "unknown: no input was found on which the before side ends",
     );
-    expect("laneproof verify examples/wrong -", looping, 1, "1 refuted, 1 unsupported");
+    expect("laneproof verify examples/wrong -", looping, 1, "1 refuted, 1 unknown");
     expect("laneproof verify examples/wrong absent.ll", "", 2, "1 refuted, 1 unreadable");
     expect("laneproof verify examples/wrong --expect refuted", "", 0, "refuted");
     expect("laneproof verify examples/right --expect refuted", "", 1, "proved");

@@ -4,7 +4,7 @@ use crate::Verdict;
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
 use crate::tail::{self, Heads};
-use laneproof_interp::engine::{Inputs, Problem, REWRITE_FLAGS, Stance, Trouble, judge, simplest};
+use laneproof_interp::engine::{Inputs, Problem, Stance, Trouble, judge, simplest};
 use laneproof_interp::{Class, Contested, Input, Mismatch, Options, Outcome, Place};
 use laneproof_ir::{Denormals, Error, Flags, Format, Function, Result, Target};
 use laneproof_term::{Term, limit};
@@ -23,6 +23,8 @@ const GRACE: Duration = Duration::from_millis(500);
 pub enum Found {
     Nothing,
     Failure(Input, Mismatch),
+    /// The solver's failure does not show on its input.
+    NotReplayed,
     Unknown(String),
 }
 
@@ -128,7 +130,8 @@ impl Check<'_> {
         let doubts = problem.doubts();
         let suspect = match self.search_in_turns(problem)? {
             Found::Nothing => return self.if_nothing_is_gained(problem, Verdict::Proved),
-            Found::Unknown(reason) if reason == NOT_REPLAYED && !doubts.is_empty() => None,
+            Found::NotReplayed if doubts.is_empty() => return Ok(Verdict::Unknown(NOT_REPLAYED.into())),
+            Found::NotReplayed => None,
             Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
             Found::Failure(input, mismatch) if doubts.is_empty() => {
                 return self.refutation(input, mismatch, Stance::ForProof);
@@ -142,7 +145,7 @@ impl Check<'_> {
         {
             return self.refutation(input, mismatch, Stance::ForRefutation);
         }
-        let verdict = match doubts.iter().any(|doubt| doubt == REWRITE_FLAGS) {
+        let verdict = match problem.may_be_rewritten() {
             true => self.verdict_with_rewrites()?,
             false => self.refuted_in(Stance::ForRefutation, 1)?,
         };
@@ -169,7 +172,7 @@ impl Check<'_> {
         options.undef_input = false;
         match (Check { options: &options, ..*self }).found_in(Stance::ForProof, 5)? {
             failure @ Found::Failure(..) => Ok(failure),
-            Found::Nothing | Found::Unknown(_) => self.search(problem, Stance::ForProof),
+            Found::Nothing | Found::NotReplayed | Found::Unknown(_) => self.search(problem, Stance::ForProof),
         }
     }
 
@@ -232,7 +235,7 @@ impl Check<'_> {
                 }
                 Ok(match found {
                     Found::Nothing if problem.cuts != [Term::FALSE; 2] => Found::Unknown(UNBOUNDED.into()),
-                    Found::Nothing => Found::Unknown(NOT_REPLAYED.into()),
+                    Found::Nothing => Found::NotReplayed,
                     found => found,
                 })
             }
@@ -315,7 +318,7 @@ impl Check<'_> {
         let (found, counterexample) = confirmed?;
         Ok(match found {
             Found::Failure(..) => Verdict::Refuted(Box::new(counterexample)),
-            Found::Nothing => Verdict::Unknown(NOT_REPLAYED.into()),
+            Found::Nothing | Found::NotReplayed => Verdict::Unknown(NOT_REPLAYED.into()),
             Found::Unknown(reason) => Verdict::Unknown(reason),
         })
     }

@@ -3,25 +3,10 @@
 use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term};
 use rustc_hash::FxHashMap;
 
-/// The terms that `formula` forces to be true or false by its shape alone.
-fn units(g: &Graph, formula: Term) -> Vec<(Term, bool)> {
-    let (mut units, mut pending, mut seen) = (Vec::new(), vec![(formula, true)], rustc_hash::FxHashSet::default());
-    while let Some((term, truth)) = pending.pop() {
-        let node = g.node(term);
-        match (node.prim, truth) {
-            _ if !seen.insert((term, truth)) => {}
-            (Prim::Not, _) => pending.push((node.args()[0], !truth)),
-            (Prim::And, true) | (Prim::Or, false) => pending.extend(node.args().iter().map(|arg| (*arg, truth))),
-            _ => units.push((term, truth)),
-        }
-    }
-    units
-}
-
 /// An equivalent formula in which each conjunct is simplified under the others.
 pub fn propagated(g: &Graph, mut formula: Term) -> Term {
     for _ in 0..4 {
-        let mut units = units(g, formula);
+        let mut units = g.units(formula, true);
         units.sort_unstable();
         // Operands come before a term, so each unit is rewritten under earlier ones only, and none under itself.
         let mut done = Rewrites::default();

@@ -2,7 +2,7 @@
 
 use crate::check::{Check, Found};
 use crate::{Coverage, Verdict};
-use laneproof_interp::engine::{Inputs, Problem, REWRITE_FLAGS, Stance, Trouble};
+use laneproof_interp::engine::{Inputs, Problem, Stance, Trouble};
 use laneproof_interp::{Contested, Drawn, Explorer, Input, Outcome, Sketch};
 use laneproof_ir::Result;
 use laneproof_term::{Term, limit};
@@ -74,7 +74,7 @@ impl<'a> Trials<'a> {
             _ if strict.cuts[1] != Term::FALSE => {
                 return Ok(self.object("the after side does not end on an input on which the before side does".into()));
             }
-            _ if doubts.iter().any(|doubt| doubt == REWRITE_FLAGS) => return self.compare_reordered(drawn),
+            _ if strict.may_be_rewritten() => return self.compare_reordered(drawn),
             _ => {}
         }
         let (solver, stance) = (self.check.solver.with_share(4), Stance::ForRefutation);

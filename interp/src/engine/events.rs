@@ -1,8 +1,10 @@
 //! The after side must make the same events in the same order, with refined operands and memory.
 
 use super::compare::{Obligation, Subject, View, memory, refines};
-use crate::eval::{Event, EventKind, Machine};
-use laneproof_ir::{Access, Attrs, Effects};
+use crate::eval::{Event, EventKind, Machine, Sym};
+use crate::memory::Sight;
+use crate::world::{Kind, origin_of};
+use laneproof_ir::{Access, Attrs, Captured, CapturedProvenance, Effects};
 use laneproof_term::Term;
 use std::collections::BTreeMap;
 
@@ -63,71 +65,71 @@ fn pair(machines: [&Machine; 2], events @ [before, after]: [&Event; 2], number: 
     if promises_more(after, before) {
         world.gain(format!("a promise about {}", after.kind.describe()));
     }
+    doubt_attributes(machines[0], events, when);
+    let operand = |(index, ((ty, ours), (_, theirs))): (usize, (&(_, _), &(_, _)))| {
+        let subject = Subject::Operand { event: number, what: before.kind.describe(), index, ty: *ty };
+        refines(machines[0], subject, when, [*ours, *theirs], ty.is_pointer())
+    };
+    let mut obligations: Vec<_> = before.operands.iter().zip(&after.operands).enumerate().map(operand).collect();
+    obligations.extend(visible_memory(machines, events, number, when));
+    obligations
+}
+
+/// What the attributes of a callee allow a compiler is not modelled in full, so no refutation rests on it.
+fn doubt_attributes(machine: &Machine, [before, after]: [&Event; 2], when: Term) {
+    let (g, world) = (machine.g, machine.world);
     if !before.is_builtin && promises_more(before, after) {
         world.distrust(when, "what a callee does whose promise the after side drops");
     }
     for (((_, ours), (_, theirs)), attrs) in before.operands.iter().zip(&after.operands).zip(&before.arg_attrs) {
-        let is =
-            |lane: &crate::eval::Sym, kind| world.roots.ask(g, lane.origin, |it| g.truth(world.roots.kind(it) == kind));
-        let is_unkept = g.truth(attrs.captures.otherwise == laneproof_ir::Captured::NOTHING);
-        let is_temporary = g.and(is_unkept, is(ours, crate::world::Kind::Stack));
-        let are_constants = g.and(is(ours, crate::world::Kind::Constant), is(theirs, crate::world::Kind::Constant));
+        let is = |lane: &Sym, kind| world.roots.ask(g, lane.origin, |it| g.truth(world.roots.kind(it) == kind));
+        let is_unkept = g.truth(attrs.captures.otherwise == Captured::NOTHING);
+        let is_temporary = g.and(is_unkept, is(ours, Kind::Stack));
+        let are_constants = g.and(is(ours, Kind::Constant), is(theirs, Kind::Constant));
         let is_replaced = g.and(g.truth(ours.origin != theirs.origin), g.or(is_temporary, are_constants));
         world.distrust(g.and(when, is_replaced), "whether another object may stand in for an argument");
-        let only_reads = attrs.captures.otherwise.provenance == laneproof_ir::CapturedProvenance::ToRead;
+        let only_reads = attrs.captures.otherwise.provenance == CapturedProvenance::ToRead;
         world.distrust(g.and(when, g.truth(only_reads)), "what follows from `captures(read_provenance)`");
         world.distrust(g.and(when, g.truth(!attrs.initializes.is_empty())), "what a callee initializes");
     }
     let effects = before.effects;
     let only_writes = effects.arguments.never_reads && effects.other.never_reads && !effects.other.never_writes;
     world.distrust(g.and(when, g.truth(only_writes)), "what a callee that only writes leaves as it is");
-    let operand = |(index, ((ty, ours), (_, theirs))): (usize, (&(_, _), &(_, _)))| {
-        let subject = Subject::Operand { event: number, what: before.kind.describe(), index, ty: *ty };
-        refines(machines[0], subject, when, [*ours, *theirs], ty.is_pointer())
-    };
-    let mut obligations: Vec<_> = before.operands.iter().zip(&after.operands).enumerate().map(operand).collect();
-    if let [Some(ours), Some(theirs)] = events.map(|event| event.sight.as_ref()) {
-        let has_escaped = |sight: &crate::memory::Sight, root| sight.escaped.get(root).copied().unwrap_or(Term::FALSE);
-        let differs = ours
-            .escaped
-            .keys()
-            .chain(theirs.escaped.keys())
-            .map(|it| g.xor(has_escaped(ours, it), has_escaped(theirs, it)));
-        world.distrust(
-            g.and(when, g.any(differs)),
-            "whether a callee can reach an object that escapes on one side only",
-        );
-        if !theirs.sees_stack && ours.sees_stack && sees_stack(machines[0], before) {
-            world.gain("tail");
-        }
-        let ends_early = g.any(ours.ended.iter().filter_map(|(root, was_ended)| {
-            let is_seen = machines[0].memory.sees(ours, crate::world::origin_of(g, *root));
-            Some(g.and_not(g.and(is_seen, *theirs.ended.get(root)?), *was_ended))
-        }));
-        if ends_early != Term::FALSE {
-            let expected = before.kind.describe();
-            let obtained = format!("{expected} outside the lifetime of an object that it can reach");
-            let subject = Subject::Event { number, expected, obtained };
-            obligations.push(Obligation::that(subject, g.not(g.and(when, ends_early))));
-        }
-        let view = |side: usize, sight| View {
-            machine: machines[side],
-            time: events[side].time,
-            path: events[side].path,
-            sight,
-        };
-        obligations.extend(memory([view(0, ours), view(1, theirs)], when, Some(number)));
+}
+
+/// That the memory which an event can see is alive, and refined.
+fn visible_memory(machines: [&Machine; 2], events: [&Event; 2], number: u32, when: Term) -> Vec<Obligation> {
+    let [Some(ours), Some(theirs)] = events.map(|event| event.sight.as_ref()) else { return Vec::new() };
+    let (g, world, before, mut obligations) = (machines[0].g, machines[0].world, events[0], Vec::new());
+    let has_escaped = |sight: &Sight, root| sight.escaped.get(root).copied().unwrap_or(Term::FALSE);
+    let differs = ours
+        .escaped
+        .keys()
+        .chain(theirs.escaped.keys())
+        .map(|it| g.xor(has_escaped(ours, it), has_escaped(theirs, it)));
+    world.distrust(g.and(when, g.any(differs)), "whether a callee can reach an object that escapes on one side only");
+    if !theirs.sees_stack && ours.sees_stack && sees_stack(machines[0], before) {
+        world.gain("tail");
     }
+    let ends_early = g.any(ours.ended.iter().filter_map(|(root, was_ended)| {
+        let is_seen = machines[0].memory.sees(ours, origin_of(g, *root));
+        Some(g.and_not(g.and(is_seen, *theirs.ended.get(root)?), *was_ended))
+    }));
+    if ends_early != Term::FALSE {
+        let expected = before.kind.describe();
+        let obtained = format!("{expected} outside the lifetime of an object that it can reach");
+        let subject = Subject::Event { number, expected, obtained };
+        obligations.push(Obligation::that(subject, g.not(g.and(when, ends_early))));
+    }
+    let view =
+        |side: usize, sight| View { machine: machines[side], time: events[side].time, path: events[side].path, sight };
+    obligations.extend(memory([view(0, ours), view(1, theirs)], when, Some(number)));
     obligations
 }
 
 fn sees_stack(machine: &Machine, event: &Event) -> bool {
-    let is_seen = |root| {
-        event
-            .sight
-            .iter()
-            .any(|sight| machine.memory.sees(sight, crate::world::origin_of(machine.g, root)) != Term::FALSE)
-    };
+    let is_seen =
+        |root| event.sight.iter().any(|sight| machine.memory.sees(sight, origin_of(machine.g, root)) != Term::FALSE);
     machine.world.stack_objects().into_iter().any(|(_, root)| is_seen(root))
 }
 

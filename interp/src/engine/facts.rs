@@ -2,7 +2,7 @@
 //! bounds and alignment are plainly true.
 
 use laneproof_term::{Graph, Prim, Rewrites, Roles, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Facts {
@@ -28,21 +28,12 @@ fn as_bound(g: &Graph, prim: Prim, args: &[Term]) -> Option<(Term, i64)> {
 impl Facts {
     /// Learns what follows from `excuse` being false, and returns what is left of it.
     pub fn learn(&mut self, g: &Graph, excuse: Term) -> Term {
-        let (mut pending, mut rest, mut seen) = (vec![(excuse, false)], Term::FALSE, FxHashSet::default());
-        while let Some((term, truth)) = pending.pop() {
-            let node = g.node(term);
-            match (node.prim, truth) {
-                _ if !seen.insert((term, truth)) => {}
-                (Prim::Not, _) => pending.push((node.args()[0], !truth)),
-                (Prim::And, true) | (Prim::Or, false) => pending.extend(node.args().iter().map(|arg| (*arg, truth))),
-                _ if g.is_constant(term)
-                    || g.reads(term, Roles::CHOICES)
-                    || self.truths.get(&term) == Some(&!truth) =>
-                {
-                    rest = g.or(rest, if truth { g.not(term) } else { term });
-                }
-                _ if self.truths.insert(term, truth).is_none() => self.note(g, term, truth),
-                _ => {}
+        let mut rest = Term::FALSE;
+        for (term, truth) in g.units(excuse, false) {
+            if g.is_constant(term) || g.reads(term, Roles::CHOICES) || self.truths.get(&term) == Some(&!truth) {
+                rest = g.or(rest, if truth { g.not(term) } else { term });
+            } else if self.truths.insert(term, truth).is_none() {
+                self.note(g, term, truth);
             }
         }
         self.done.clear();

@@ -17,7 +17,6 @@ mod witness;
 
 pub use crate::explain::simplest;
 pub use crate::flow::{Trace, Trouble};
-pub use crate::ops::REWRITE_FLAGS;
 pub use crate::stance::Stance;
 pub use crate::world::{Entries, Inputs};
 pub use decide::{Exists, Values, choice_bits, enumerate, exists};

@@ -128,6 +128,11 @@ impl Problem {
         questions.into_iter().chain(unmodelled.iter().take(3).map(|name| format!("what @{name} does"))).collect()
     }
 
+    /// Whether the before side ran arithmetic with `reassoc`, `arcp`, `contract` or `afn`.
+    pub fn may_be_rewritten(&self) -> bool {
+        self.world.doubts.borrow().contains(crate::ops::REWRITE_FLAGS)
+    }
+
     pub fn contested(&self) -> Vec<Contested> {
         self.world.contested.borrow().iter().copied().collect()
     }
