@@ -7,8 +7,12 @@ use std::path::Path;
 
 const UNRELATED: usize = 40;
 /// These do not outlive burying: they need undef arguments, or stale bits in a register that other code takes away.
-const FRAGILE: [&str; 3] =
-    ["a64-freeze-undef-two-values.ll", "opt-splat-undef-condition.ll", "x86-one-lane-odd-width-argument.ll"];
+const FRAGILE: [&str; 4] = [
+    "a64-freeze-undef-two-values.ll",
+    "opt-splat-undef-condition.ll",
+    "opt-square-of-undef-sign.ll",
+    "x86-one-lane-odd-width-argument.ll",
+];
 
 pub struct Buried {
     /// The file's name.

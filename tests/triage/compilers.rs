@@ -124,7 +124,10 @@ fn what_a_failure_does_not_need_makes_no_group() {
         |group: &Value| format!("{} {}", group["count"], group["cause"].as_str().unwrap().rsplit(": ").next().unwrap());
     let mut shapes: Vec<String> = groups.iter().map(shape).collect();
     shapes.sort();
-    assert_eq!(shapes, ["1 fcmp for equality, select", "1 fcmp, select", "2 arguments", "2 fcanonicalize"]);
+    assert_eq!(
+        shapes,
+        ["1 CMP, CNDMASK to MIN/MAX_LEGACY, XOR", "1 fcmp for equality, select", "2 arguments", "2 fcanonicalize"]
+    );
 }
 
 #[test]

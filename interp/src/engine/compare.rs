@@ -179,6 +179,8 @@ pub(super) fn wanted(bytes: u32) -> Wanted {
 pub fn memory(views: [View; 2], when: Term, event: Option<u32>) -> Vec<Obligation> {
     let (machine, mut readers) = (views[0].machine, views.map(|view| view.reader()));
     let (g, mut obligations) = (machine.g, Vec::new());
+    // What an event sees is looked at again later, which is another use of it.
+    readers.iter_mut().for_each(|reader| reader.is_last = event.is_none());
     // A byte that is met under two addresses is still one use of what it holds.
     let mut earlier: Vec<(Place, u32, Term)> = Vec::new();
     for (place, bytes, is_written, written) in written(&views) {
