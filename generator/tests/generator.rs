@@ -86,7 +86,10 @@ fn the_mixed_profile_reaches_every_operation_of_llvm() {
         |op: &&Op| matches!(op.family(), laneproof_ir::Family::Product(_) | laneproof_ir::Family::Sequence(_));
     let missing: Vec<&Op> =
         Op::ALL.iter().filter(|op| in_llvm(op) && !is_left_out(op)).filter(|op| !seen.contains(op)).collect();
-    assert_eq!(missing, [&Op::Assume, &Op::PtrToInt, &Op::InsertValue]);
+    assert_eq!(
+        missing,
+        [&Op::Assume, &Op::InsertValue, &Op::PtrToInt, &Op::IntToPtr, &Op::AddrSpaceCast, &Op::PtrMask]
+    );
 }
 
 #[test]

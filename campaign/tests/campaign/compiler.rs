@@ -34,7 +34,7 @@ fn a_command_that_cannot_work_is_a_usage_error() {
         ("llc-22 -mtriple=nonsense", "rejects its flags"),
         ("llc-22 -mtriple=amdgcn -stop-after=no-such-pass", "rejects its flags"),
         ("llc-22 -mtriple=aarch64 -run-pass=legalizer", "needs MIR"),
-        ("llc-22 -mtriple=x86_64 -stop-after=finalize-isel", "must not stop early"),
+        ("llc-22 -mtriple=x86_64 -stop-after=machine-sink", "must not stop early"),
     ];
     for (command, wanted) in cases {
         let compile = |compiler| Checker::new(compiler, Settings::default()).compile(&functions(3)).map(drop);
@@ -143,7 +143,8 @@ fn a_refuted_stage_hides_no_later_one_and_is_latent_if_the_code_is_right() {
 
 #[test]
 fn wrong_final_code_stands_before_a_slighter_fault_of_a_stage() {
-    let faulty = Faulty::new("llc-22", "case $* in *=obj*) text=$(echo \"$text\" | sed 's/add nsw i8/sub i8/');; esac");
+    let faulty =
+        Faulty::new("llc-22", "case $* in *=obj*) text=$(printf %s \"$text\" | sed 's/add nsw i8/sub i8/');; esac");
     let faulty = format!("{} -mtriple=aarch64 -global-isel", faulty.path());
     let checked = check_all(&checker(&faulty), NSW).remove(0);
     assert_eq!((checked.worst().stage.as_str(), checked.worst().verdict.name()), ("machine code", "refuted"));

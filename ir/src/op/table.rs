@@ -190,8 +190,8 @@ operations! {
         UMulFix "umul_fix" Intrinsic("umul.fix"), FIXED, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
         SMulFixSat "smul_fix_sat" Intrinsic("smul.fix.sat"), SIGNED_FIXED, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
         UMulFixSat "umul_fix_sat" Intrinsic("umul.fix.sat"), FIXED, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
-        SDivFix "sdiv_fix" Intrinsic("sdiv.fix"), SIGNED_FIXED, NONE, Each, MayTrap, Ordered, Keeps, Chooses, Any;
-        UDivFix "udiv_fix" Intrinsic("udiv.fix"), FIXED, NONE, Each, MayTrap, Ordered, Keeps, Chooses, Any;
+        SDivFix "sdiv_fix" Intrinsic("sdiv.fix"), SIGNED_FIXED, NONE, Each, MayTrap, Ordered, Breaks, Chooses, Any;
+        UDivFix "udiv_fix" Intrinsic("udiv.fix"), FIXED, NONE, Each, MayTrap, Ordered, Breaks, Chooses, Any;
         SDivFixSat "sdiv_fix_sat" Intrinsic("sdiv.fix.sat"), SIGNED_FIXED, NONE,
             Each, MayTrap, Ordered, Keeps, Chooses, Any;
         UDivFixSat "udiv_fix_sat" Intrinsic("udiv.fix.sat"), FIXED, NONE, Each, MayTrap, Ordered, Keeps, Chooses, Any;

@@ -125,9 +125,11 @@ fn on_refined_operands(function: &Function, input: &Input, random: &mut Random) 
 #[test]
 fn refined_operands_give_a_refined_result() {
     let (mut wrong, mut untried) = (Vec::new(), Vec::new());
-    // The two that are left out take aggregates, and only move their lanes.
-    for op in
-        Op::ALL.iter().copied().filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue) && !op.needs_a_module())
+    // Two that are left out take aggregates, and only move their lanes. The third only passes its pointer on.
+    for op in Op::ALL
+        .iter()
+        .copied()
+        .filter(|op| !matches!(op, Op::ExtractValue | Op::InsertValue | Op::AddrSpaceCast) && !op.needs_a_module())
     {
         let (mut random, mut held, mut failed) =
             (Random::for_case(3, Op::ALL.iter().take_while(|other| **other != op).count() as u64), 0, None);
