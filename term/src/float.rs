@@ -246,8 +246,21 @@ impl Graph {
         simpler.unwrap_or_else(|| self.apply(Prim::Float(op, format, rounding), format.width(), args))
     }
 
+    /// The operation in each arm, where one condition chooses all operands and one arm has only constants.
+    fn in_each_arm(&self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> Option<Term> {
+        let choices: Vec<[Term; 3]> = args.iter().map(|arg| self.operands(*arg, Prim::Ite)).collect::<Option<_>>()?;
+        let [conditions, first, second] = [0, 1, 2].map(|place| choices.iter().map(|it| it[place]).collect::<Vec<_>>());
+        let is_known = [&first, &second].iter().any(|arm| arm.iter().all(|term| self.is_constant(*term)));
+        let [first, second] = (args.len() > 1 && is_known && conditions.iter().all(|it| *it == conditions[0]))
+            .then(|| [first, second].map(|arm| self.arithmetic(op, format, rounding, &arm)))?;
+        Some(self.ite(conditions[0], first, second))
+    }
+
     fn simpler_arithmetic(&self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> Option<Term> {
         let again = |op, a, b| self.arithmetic(op, format, rounding, &[a, b]);
+        if let Some(chosen) = self.in_each_arm(op, format, rounding, args) {
+            return Some(chosen);
+        }
         let (a, b) = match (args, rounding) {
             (_, Rounding::Up | Rounding::Down | Rounding::NearestAway) => return None,
             (&[a, b, c], _) if c == self.sign_bit(format.width()) => return Some(again(FloatOp::Mul, a, b)),

@@ -58,7 +58,10 @@ pub(super) fn elementary_lane(step: &Step, stem: &str, lanes: &[Sym]) -> Sym {
         let plain = |a: &Term| {
             g.ite(g.is_nan(format, *a), g.word(format.width(), format.quiet_nan()), floats.operand(format, *a))
         };
-        let key = g.join(floats_in.iter().map(plain).chain(args[floats_in.len()..lanes.len()].iter().copied()));
+        // An even power does not show the sign of its base.
+        let base =
+            |a: &Term| if stem == "powi" { g.ite(g.bit(args[1], 0), plain(a), g.absolute(plain(a))) } else { plain(a) };
+        let key = g.join(floats_in.iter().map(base).chain(args[floats_in.len()..lanes.len()].iter().copied()));
         let applied = |rounding: Rounding| {
             step.machine.world.applied(
                 g,
