@@ -40,7 +40,15 @@ pub fn added(before: &Function, after: &Function) -> Option<String> {
 }
 
 fn operations(graph: &LaneGraph, nodes: &FxHashSet<usize>) -> impl Iterator<Item = (usize, Op)> {
-    nodes.iter().filter_map(|number| Some((*number, graph.nodes[*number].op().filter(|op| rounds(*op))?)))
+    // A reduction is of the kind of its steps.
+    let kind = |op| match op {
+        Op::ReduceFAdd => Op::FAdd,
+        Op::ReduceFMul => Op::FMul,
+        other => other,
+    };
+    nodes
+        .iter()
+        .filter_map(move |number| Some((*number, graph.nodes[*number].op().filter(|op| rounds(*op)).map(kind)?)))
 }
 
 fn excess(wanted: Licence, allowed: Licence) -> Option<String> {
