@@ -269,6 +269,10 @@ impl Checker {
         options.target = target;
         options.release = self.compiler.release();
         options.after_is_language = self.compiler.tool() == Tool::Opt;
+        // The vectorizer takes a forced width as leave to reorder.
+        let flag = |name| self.compiler.arguments.value(name);
+        options.reorders_in_loops |= flag("force-vector-width").is_some_and(|width| !["0", "1"].contains(&width))
+            && (flag("hints-allow-reordering").is_none() || self.compiler.arguments.is_on("hints-allow-reordering"));
         options
     }
 }

@@ -185,6 +185,11 @@ impl Model {
             with_stand_ins = rewritten(&with_stand_ins, |it| it.effects.will_return = false, as_event);
         }
         let on_stack = || orders_stack_objects(function).then(|| "where the stack objects lie".into());
+        // Windows computes powi with pow, whose stand-in is another.
+        let is_windows = compiler
+            .triple(None)
+            .is_some_and(|triple| ["windows", "win32", "mingw"].iter().any(|os| triple.contains(os)));
+        opaque.extend(replaced.iter().filter(|name| is_windows && name.starts_with("llvm.powi")).cloned());
         let doubt = opaque.first().map(|name| format!("what @{name} does")).or_else(on_stack);
         Model { linked, function: with_stand_ins, replaced, doubt }
     }

@@ -69,8 +69,9 @@ fn dependence_mask(step: &Step, is_either_way: bool, first: Sym, second: Sym) ->
 /// The bytes from `pointer` to the end of its object, if that is plainly a stack object.
 fn bytes_left(step: &Step, pointer: Sym) -> Option<Term> {
     let (g, roots) = (step.g, &step.machine.world.roots);
-    let root = roots.get(roots.eldest(g.as_word(pointer.origin)? as usize));
+    let root = Some(roots.get(roots.eldest(g.as_word(pointer.origin)? as usize)))
+        .filter(|root| root.kind == Kind::Stack && g.width(root.address) == g.width(pointer.bits))?;
     let (offset, size) = (g.sub(pointer.bits, root.start(g)), g.add(root.below, root.above));
     let left = g.ite(g.ule(offset, size), g.sub(size, offset), g.like(size, 0));
-    (root.kind == Kind::Stack && step.to.width() >= g.width(left)).then(|| g.resize(false, left, step.to.width()))
+    (step.to.width() >= g.width(left)).then(|| g.resize(false, left, step.to.width()))
 }
