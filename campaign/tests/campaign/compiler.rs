@@ -34,7 +34,7 @@ fn a_command_that_cannot_work_is_a_usage_error() {
         ("llc-22 -mtriple=nonsense", "rejects its flags"),
         ("llc-22 -mtriple=amdgcn -stop-after=no-such-pass", "rejects its flags"),
         ("llc-22 -mtriple=aarch64 -run-pass=legalizer", "needs MIR"),
-        ("llc-22 -mtriple=x86_64 -stop-after=machine-sink", "must not stop early"),
+        ("llc-22 -mtriple=x86_64 -stop-after=machine-sink", "may stop only after"),
     ];
     for (command, wanted) in cases {
         let compile = |compiler| Checker::new(compiler, Settings::default()).compile(&functions(3)).map(drop);
