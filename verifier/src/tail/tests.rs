@@ -121,6 +121,42 @@ fn on_refined_operands(function: &Function, input: &Input, random: &mut Random) 
     sides
 }
 
+/// Whether `function`, which is one operation, gives a refined result for some operands and others that refine them.
+fn try_on_refined_operands(mut function: Function, random: &mut Random) -> Result<bool, String> {
+    let (op, (_, mut options)) = (function.body[0].op, any_reading(random));
+    options.target = options.target.filter(|target| target.has(op));
+    let flushes = *random.pick(&[DenormalMode::KEPT, DenormalMode::FLUSHED]);
+    Format::ALL.into_iter().for_each(|format| *function.mode.denormals_mut(format) = flushes);
+    let input = Inputs::new(&[&function], Values::Plain).draw(random);
+    let [before, after] = on_refined_operands(&function, &input, random);
+    match judge(&before, &after, &input, &options, Stance::ForProof) {
+        Ok(Outcome::Fails(mismatch)) => Err(format!("{mismatch:?} {options:?}\n{}", ll::print(&[&before, &after], 22))),
+        outcome => Ok(outcome == Ok(Outcome::Holds)),
+    }
+}
+
+#[test]
+fn every_row_gives_a_refined_result_for_refined_operands() {
+    let (mut wrong, mut untried) = (Vec::new(), Vec::new());
+    for (number, row) in laneproof_ir::row::all().enumerate() {
+        let (mut random, mut held) = (Random::for_case(4, number as u64), 0);
+        // An outcome may stay undecided where many lanes are undef.
+        for _ in 0..40 {
+            let form = [0; 3].map(|_| random.pick(&row.forms)).into_iter().min_by_key(|it| it.result.width()).unwrap();
+            let function = form.example(row, |count| random.below(count as usize) as u64).at_vscale(1).unwrap();
+            match try_on_refined_operands(function, &mut random) {
+                Ok(holds) => held += usize::from(holds),
+                Err(failure) => wrong.push(failure),
+            }
+            if held == 4 {
+                break;
+            }
+        }
+        untried.extend((held == 0).then_some(&row.name));
+    }
+    assert!(wrong.is_empty() && untried.is_empty(), "{}\nand not tried: {untried:?}", wrong.join("\n"));
+}
+
 /// What taking a tail off rests on, with the after side as a target runs it.
 #[test]
 fn refined_operands_give_a_refined_result() {
@@ -140,16 +176,10 @@ fn refined_operands_give_a_refined_result() {
         }
         // The exceptions must be shown to be needed, which takes rare operands.
         let is_kept = functions[0].body[0].keeps_refinement();
-        for mut function in functions.iter().cycle().take(if is_kept { 60 } else { 2000 }).cloned() {
-            let (_, mut options) = any_reading(&mut random);
-            options.target = options.target.filter(|target| target.has(op));
-            let flushes = *random.pick(&[DenormalMode::KEPT, DenormalMode::FLUSHED]);
-            Format::ALL.into_iter().for_each(|format| *function.mode.denormals_mut(format) = flushes);
-            let input = Inputs::new(&[&function], Values::Plain).draw(&mut random);
-            let [before, after] = on_refined_operands(&function, &input, &mut random);
-            match judge(&before, &after, &input, &options, Stance::ForProof) {
-                Ok(Outcome::Fails(mismatch)) => failed = Some((mismatch, ll::print(&[&before, &after], 22), options)),
-                outcome => held += usize::from(outcome == Ok(Outcome::Holds)),
+        for function in functions.iter().cycle().take(if is_kept { 60 } else { 2000 }).cloned() {
+            match try_on_refined_operands(function, &mut random) {
+                Ok(holds) => held += usize::from(holds),
+                Err(failure) => failed = Some(failure),
             }
         }
         untried.extend((held == 0).then(|| op.name()));
