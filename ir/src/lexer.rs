@@ -1,7 +1,8 @@
 //! The tokens of LLVM IR, and a cursor over them.
 
+use crate::cursor::Lexeme;
 use crate::text::ends_line;
-use crate::{Error, Position, Result, limits};
+use crate::{Error, Position, Result};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,66 +171,36 @@ pub(crate) fn tokens(text: &str, first_line: u32) -> Result<Vec<Token<'_>>> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Cursor<'t> {
-    tokens: &'t [Token<'t>],
-    index: usize,
-    depth: usize,
+impl<'t> From<&Token<'t>> for Token<'t> {
+    fn from(token: &Token<'t>) -> Self {
+        *token
+    }
 }
 
+impl Lexeme for Token<'_> {
+    fn spells(self, text: &str) -> bool {
+        self.is(text)
+    }
+
+    fn is_end(self) -> bool {
+        self.kind == Kind::End
+    }
+
+    fn fault(self, message: String) -> Error {
+        self.invalid(message)
+    }
+
+    fn in_place_of(self, wanted: &str) -> Error {
+        self.instead_of(wanted)
+    }
+}
+
+pub(crate) type Cursor<'t> = crate::cursor::Cursor<'t, Token<'t>, Token<'t>>;
+
 impl<'t> Cursor<'t> {
-    pub fn new(tokens: &'t [Token<'t>]) -> Self {
-        Cursor { tokens, index: 0, depth: 0 }
-    }
-
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    /// Goes to the token at `index`, or to the end if the text stops short of it.
-    pub fn seek(&mut self, index: usize) {
-        self.index = index.min(self.tokens.len() - 1);
-    }
-
-    pub fn ahead(&self, count: usize) -> Token<'t> {
-        self.token_at(self.index + count)
-    }
-
-    pub fn token_at(&self, index: usize) -> Token<'t> {
-        self.tokens[index.min(self.tokens.len() - 1)]
-    }
-
-    pub fn peek(&self) -> Token<'t> {
-        self.ahead(0)
-    }
-
-    pub fn previous(&self) -> Token<'t> {
-        self.tokens[self.index.saturating_sub(1)]
-    }
-
-    pub fn at_end(&self) -> bool {
-        self.peek().kind == Kind::End
-    }
-
     /// Whether the next token is the first of its line.
     pub fn at_line_start(&self) -> bool {
-        self.index == 0 || self.previous().at.line != self.peek().at.line
-    }
-
-    pub fn take(&mut self) -> Token<'t> {
-        let token = self.peek();
-        self.index += usize::from(token.kind != Kind::End);
-        token
-    }
-
-    pub fn eat(&mut self, text: &str) -> bool {
-        let found = self.peek().is(text);
-        self.index += usize::from(found);
-        found
-    }
-
-    pub fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.peek().instead_of(&format!("`{text}`"))) }
+        self.index() == 0 || self.previous().at.line != self.peek().at.line
     }
 
     pub fn expect_kind(&mut self, kind: Kind, wanted: &str) -> Result<Token<'t>> {
@@ -250,7 +221,7 @@ impl<'t> Cursor<'t> {
 
     /// Takes one token, or a bracket with all that it holds, and returns the tokens.
     pub fn skip_group(&mut self) -> Result<&'t [Token<'t>]> {
-        let (first, start, mut open) = (self.peek(), self.index, 0i64);
+        let (first, start, mut open) = (self.peek(), self.index(), 0i64);
         loop {
             let token = self.take();
             match (token.kind, token.text) {
@@ -261,7 +232,7 @@ impl<'t> Cursor<'t> {
                 _ => {}
             }
             if open <= 0 {
-                return Ok(&self.tokens[start..self.index]);
+                return Ok(self.since(start));
             }
         }
     }
@@ -272,18 +243,5 @@ impl<'t> Cursor<'t> {
             return Ok(false);
         }
         if first || self.eat(",") { Ok(true) } else { Err(self.peek().instead_of(&format!("`,` or `{close}`"))) }
-    }
-
-    /// Counts one level of nesting, which [`Cursor::leave`] gives back.
-    pub fn enter(&mut self) -> Result<()> {
-        self.depth += 1;
-        if self.depth > limits::NESTING {
-            return Err(self.peek().invalid(format!("nesting is deeper than the limit of {}", limits::NESTING)));
-        }
-        Ok(())
-    }
-
-    pub fn leave(&mut self) {
-        self.depth -= 1;
     }
 }

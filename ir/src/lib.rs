@@ -20,6 +20,7 @@ mod block;
 mod claim;
 mod constant;
 mod constraints;
+mod cursor;
 mod error;
 mod flags;
 mod float;

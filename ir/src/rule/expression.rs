@@ -109,22 +109,22 @@ pub(super) fn joined(all: bool, mut parts: Vec<Expr>, at: Position) -> Expr {
 impl<'t> Parser<'t> {
     /// Runs `read` one level deeper.
     fn nested<T>(&mut self, in_angles: bool, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = (self.depth, std::mem::replace(&mut self.in_angles, in_angles));
+        let outer = (self.cursor.depth, std::mem::replace(&mut self.in_angles, in_angles));
         self.descend()?;
         let found = read(self)?;
-        (self.depth, self.in_angles) = outer;
+        (self.cursor.depth, self.in_angles) = outer;
         Ok(found)
     }
 
     pub fn expression(&mut self) -> Result<Expr> {
         let condition = self.junction(false)?;
-        let at = self.peek().at;
-        if !self.eat("?") {
+        let at = self.cursor.peek().at;
+        if !self.cursor.eat("?") {
             return Ok(condition);
         }
         self.nested(self.in_angles, |parser| {
             let chosen = parser.expression()?;
-            parser.expect(":")?;
+            parser.cursor.expect(":")?;
             Ok(folded(ExprKind::Choose, vec![condition, chosen, parser.expression()?], at))
         })
     }
@@ -135,37 +135,37 @@ impl<'t> Parser<'t> {
     }
 
     fn junction(&mut self, all: bool) -> Result<Expr> {
-        let at = self.peek().at;
+        let at = self.cursor.peek().at;
         let mut parts = Vec::new();
-        while parts.is_empty() || self.eat(if all { "&&" } else { "||" }) {
+        while parts.is_empty() || self.cursor.eat(if all { "&&" } else { "||" }) {
             parts.push(if all { self.binary(COMPARISON)? } else { self.junction(true)? });
         }
         Ok(joined(all, parts, at))
     }
 
     fn binary(&mut self, weakest: u8) -> Result<Expr> {
-        let (depth, mut left) = (self.depth, self.unary()?);
-        while let Some((level, kind)) = infix(&self.peek().text).filter(|(level, _)| *level >= weakest) {
-            if self.in_angles && self.peek().text.starts_with('>') {
+        let (depth, mut left) = (self.cursor.depth, self.unary()?);
+        while let Some((level, kind)) = infix(&self.cursor.peek().text).filter(|(level, _)| *level >= weakest) {
+            if self.in_angles && self.cursor.peek().text.starts_with('>') {
                 break;
             }
-            let at = self.take().at;
+            let at = self.cursor.take().at;
             self.descend()?;
             left = folded(kind, vec![left, self.binary(level + 1)?], at);
         }
-        self.depth = depth;
+        self.cursor.depth = depth;
         Ok(left)
     }
 
     fn unary(&mut self) -> Result<Expr> {
-        let token = self.peek();
+        let token = self.cursor.peek();
         let kind = match &*token.text {
             "-" => ExprKind::Negate,
             "~" => ExprKind::Complement,
             "!" => ExprKind::Not,
             _ => return self.indexed(),
         };
-        self.take();
+        self.cursor.take();
         let is_not = kind == ExprKind::Not;
         let operand =
             self.nested(self.in_angles, |this| if is_not { this.binary(COMPARISON) } else { this.unary() })?;
@@ -174,16 +174,16 @@ impl<'t> Parser<'t> {
 
     fn indexed(&mut self) -> Result<Expr> {
         let vector = self.primary()?;
-        let at = self.peek().at;
-        if !self.eat("[") {
+        let at = self.cursor.peek().at;
+        if !self.cursor.eat("[") {
             return Ok(vector);
         }
         let index = self.nested(false, Self::expression)?;
-        self.expect("]").map(|()| Expr::new(ExprKind::Lane, vec![vector, index], at))
+        self.cursor.expect("]").map(|()| Expr::new(ExprKind::Lane, vec![vector, index], at))
     }
 
     fn primary(&mut self) -> Result<Expr> {
-        let token = self.take();
+        let token = self.cursor.take();
         self.fuel.spend(1, token.at)?;
         let counter = self.counters.iter().rfind(|(name, _)| token.is(name)).copied();
         let kind = match (token.kind, &*token.text, counter) {
@@ -192,7 +192,7 @@ impl<'t> Parser<'t> {
             (Kind::Value, name, _) => ExprKind::Value(name.into()),
             (_, "(", _) => {
                 let inner = self.nested(false, Self::operand)?;
-                return self.expect(")").map(|()| inner);
+                return self.cursor.expect(")").map(|()| inner);
             }
             (_, "<", _) => return self.nested(true, |parser| parser.vector(token)),
             (_, "true" | "false", _) => Bool(token.is("true")),
@@ -200,9 +200,9 @@ impl<'t> Parser<'t> {
             (_, "poison", _) => ExprKind::Poison,
             (_, "zeroinitializer" | "null", _) => ExprKind::Zero,
             (_, text @ ("inf" | "nan" | "qnan" | "snan"), _) => ExprKind::Literal(text.into()),
-            (Kind::Word, ..) if self.eat("(") => {
+            (Kind::Word, ..) if self.cursor.eat("(") => {
                 let call = self.nested(false, |parser| parser.call(token))?;
-                return self.expect(")").map(|()| call);
+                return self.cursor.expect(")").map(|()| call);
             }
             (Kind::Word, name, _) if name.starts_with(char::is_uppercase) => ExprKind::Constant(name.into()),
             _ => return Err(token.instead_of("a value or a constant")),
@@ -212,7 +212,7 @@ impl<'t> Parser<'t> {
 
     fn list(&mut self) -> Result<Vec<Expr>> {
         let mut items = Vec::new();
-        while items.is_empty() || self.eat(",") {
+        while items.is_empty() || self.cursor.eat(",") {
             items.push(self.operand()?);
         }
         Ok(items)
@@ -220,16 +220,16 @@ impl<'t> Parser<'t> {
 
     /// Reads `i<N: EXPRESSION`, and gives the expression for each `i`.
     fn repetition(&mut self, least: u64) -> Result<Vec<Expr>> {
-        let name = self.take();
+        let name = self.cursor.take();
         if name.kind != Kind::Word {
             return Err(name.instead_of("a counter, as in `i<N: ...`"));
         }
-        self.expect("<")?;
+        self.cursor.expect("<")?;
         let count = self.count("a count", least, limits::LANES as u64)?;
-        self.expect(":")?;
-        let (start, mut items) = (self.index, Vec::new());
+        self.cursor.expect(":")?;
+        let (start, mut items) = (self.cursor.index(), Vec::new());
         for value in 0..count.max(1) {
-            self.index = start;
+            self.cursor.seek(start);
             self.counters.push((&name.text, value.into()));
             items.push(self.operand()?);
             self.counters.pop();
@@ -239,12 +239,12 @@ impl<'t> Parser<'t> {
     }
 
     fn vector(&mut self, open: &Token) -> Result<Expr> {
-        let repeats = self.peek().kind == Kind::Word && self.ahead(1).is("<") && !self.at_type();
+        let repeats = self.cursor.peek().kind == Kind::Word && self.cursor.ahead(1).is("<") && !self.at_type();
         let lanes = if repeats { self.repetition(1)? } else { self.list()? };
         if lanes.len() > limits::LANES {
             return Err(open.invalid(format!("a vector has at most {} lanes", limits::LANES)));
         }
-        self.expect(">").map(|()| Expr::new(ExprKind::Vector, lanes, open.at))
+        self.cursor.expect(">").map(|()| Expr::new(ExprKind::Vector, lanes, open.at))
     }
 
     fn call(&mut self, name: &Token) -> Result<Expr> {
@@ -253,7 +253,7 @@ impl<'t> Parser<'t> {
             "target" => return Ok(joined(false, self.names(target_set)?, name.at)),
             "mode" => return Ok(joined(true, self.names(mode_bit)?, name.at)),
             "width" if self.at_type() => {
-                let first = self.peek();
+                let first = self.cursor.peek();
                 let Stated::Lanes(_, Element::Known(element)) = self.ty()? else {
                     return Err(first.invalid("width takes a value, a constant or a type that is written out"));
                 };
@@ -264,7 +264,7 @@ impl<'t> Parser<'t> {
         let hint = || super::names::suggestion(&name.text, Builtin::names()).unwrap_or_default();
         let unknown = || name.invalid(format!("unknown function `{}`{}", name.text, hint()));
         let builtin = Builtin::named(&name.text).ok_or_else(unknown)?;
-        let (args, arity) = (if self.peek().is(")") { Vec::new() } else { self.list()? }, builtin.row().arity);
+        let (args, arity) = (if self.cursor.peek().is(")") { Vec::new() } else { self.list()? }, builtin.row().arity);
         if args.len() != arity {
             let plural = if arity == 1 { "" } else { "s" };
             return Err(name.invalid(format!("{} takes {arity} argument{plural}", name.text)));
@@ -275,10 +275,10 @@ impl<'t> Parser<'t> {
     /// Reads a list of names such as `amdgcn:gfx9+` or `dx10-clamp`, each of which is several tokens.
     fn names(&mut self, meaning: fn(&str) -> std::result::Result<ExprKind, String>) -> Result<Vec<Expr>> {
         let mut items = Vec::new();
-        while items.is_empty() || self.eat(",") {
-            let (first, mut name) = (self.peek(), String::new());
-            while !["", ",", ")"].contains(&&*self.peek().text) {
-                name += &self.take().text;
+        while items.is_empty() || self.cursor.eat(",") {
+            let (first, mut name) = (self.cursor.peek(), String::new());
+            while !["", ",", ")"].contains(&&*self.cursor.peek().text) {
+                name += &self.cursor.take().text;
             }
             self.fuel.spend(name.len(), first.at)?;
             items.push(Expr::new(meaning(&name).map_err(|message| first.invalid(message))?, Vec::new(), first.at));

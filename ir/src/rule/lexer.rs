@@ -1,5 +1,6 @@
 //! The tokens of one line of a rule. They are not LLVM IR's: here `C-1` is three tokens and `%u` may be an operator.
 
+use crate::cursor::Lexeme;
 use crate::{Error, Position, Result};
 use std::borrow::Cow;
 
@@ -49,6 +50,24 @@ impl Token<'_> {
     pub fn end(&self) -> Token<'static> {
         let at = Position { column: self.at.column + self.text.len() as u32, ..self.at };
         Token { kind: Kind::End, text: "".into(), at, spaced: false }
+    }
+}
+
+impl Lexeme for &Token<'_> {
+    fn spells(self, text: &str) -> bool {
+        self.is(text)
+    }
+
+    fn is_end(self) -> bool {
+        self.kind == Kind::End
+    }
+
+    fn fault(self, message: String) -> Error {
+        self.invalid(message)
+    }
+
+    fn in_place_of(self, wanted: &str) -> Error {
+        self.instead_of(wanted)
     }
 }
 

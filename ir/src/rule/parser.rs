@@ -1,15 +1,13 @@
 //! Reads types from the tokens of one line.
 
 use super::Fuel;
-use super::lexer::{Kind, Token};
+use super::lexer::Token;
 use super::syntax::{Element, Expr, Stated};
+use crate::cursor::Cursor;
 use crate::{Error, Format, Result, Scalar, limits};
 
 pub(super) struct Parser<'t> {
-    /// The last is [`Kind::End`].
-    tokens: &'t [Token<'t>],
-    pub index: usize,
-    pub depth: usize,
+    pub cursor: Cursor<'t, Token<'t>, &'t Token<'t>>,
     /// The variables of the enclosing `all`, `any` and lane lists.
     pub counters: Vec<(&'t str, i128)>,
     /// Directly between `<` and `>`, where `>` is no operator.
@@ -23,66 +21,35 @@ fn has_digits_after(prefix: &str, word: &str) -> bool {
 
 impl<'t> Parser<'t> {
     pub fn new(tokens: &'t [Token<'t>], fuel: &'t Fuel) -> Self {
-        Parser { tokens, index: 0, depth: 0, counters: Vec::new(), in_angles: false, fuel }
-    }
-
-    pub fn ahead(&self, count: usize) -> &'t Token<'t> {
-        &self.tokens[(self.index + count).min(self.tokens.len() - 1)]
-    }
-
-    pub fn peek(&self) -> &'t Token<'t> {
-        self.ahead(0)
-    }
-
-    pub fn follows(&self, text: &str) -> bool {
-        self.index > 0 && self.tokens[self.index - 1].is(text)
-    }
-
-    pub fn take(&mut self) -> &'t Token<'t> {
-        let token = self.peek();
-        self.index += usize::from(token.kind != Kind::End);
-        token
-    }
-
-    pub fn eat(&mut self, text: &str) -> bool {
-        let found = self.peek().is(text);
-        self.index += usize::from(found);
-        found
-    }
-
-    pub fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.peek().instead_of(&format!("`{text}`"))) }
+        Parser { cursor: Cursor::new(tokens), counters: Vec::new(), in_angles: false, fuel }
     }
 
     pub fn finish(&self) -> Result<()> {
-        if self.peek().kind == Kind::End { Ok(()) } else { Err(self.peek().instead_of("the end of the line")) }
+        if self.cursor.at_end() { Ok(()) } else { Err(self.cursor.peek().instead_of("the end of the line")) }
     }
 
     /// Counts one more level of nesting.
     pub fn descend(&mut self) -> Result<()> {
-        self.depth += 1;
-        if self.depth > limits::NESTING {
-            return Err(self.peek().invalid(format!("nesting is deeper than the limit of {}", limits::NESTING)));
-        }
-        self.fuel.spend(1, self.peek().at)
+        self.cursor.enter()?;
+        self.fuel.spend(1, self.cursor.peek().at)
     }
 
     /// Reads an expression that must come to a number from `least` to `most`.
     pub fn count(&mut self, what: &str, least: u64, most: u64) -> Result<u64> {
-        let first = self.peek();
+        let first = self.cursor.peek();
         let number = self.arithmetic()?.number().and_then(|number| u64::try_from(number).ok());
         let wrong = || first.invalid(format!("{what} must be a number from {least} to {most}"));
         number.filter(|number| (least..=most).contains(number)).ok_or_else(wrong)
     }
 
     pub fn at_type(&self) -> bool {
-        let token = self.peek();
+        let token = self.cursor.peek();
         match &*token.text {
             "<" => {
-                let mut inside = self.tokens[self.index + 1..].iter();
+                let mut inside = self.cursor.rest()[1..].iter();
                 inside.find(|token| ["x", "<", ">", ",", ":"].contains(&&*token.text)).is_some_and(|end| end.is("x"))
             }
-            "i" => self.ahead(1).is("("),
+            "i" => self.cursor.ahead(1).is("("),
             "{" | "[" | "ptr" | "fp128" | "x86_fp80" => true,
             word => {
                 let is_float = Format::ALL.iter().any(|format| format.name() == word);
@@ -92,16 +59,16 @@ impl<'t> Parser<'t> {
     }
 
     fn element(&mut self) -> Result<Element> {
-        let token = self.take();
+        let token = self.cursor.take();
         let float = Format::ALL.into_iter().find(|format| token.is(format.name()));
         let element = match (&*token.text, float) {
             (_, Some(format)) => Element::Known(Scalar::Float(format)),
             ("ptr", _) => Element::Known(Scalar::POINTER),
             ("[", _) => return Err(Error::unsupported(token.at, "an array in a rule")),
             ("i", _) => {
-                self.expect("(")?;
+                self.cursor.expect("(")?;
                 let width = self.count("a width", 1, limits::INTEGER_BITS.into())?;
-                self.expect(")").map(|()| Element::Known(Scalar::Int(width as u32)))?
+                self.cursor.expect(")").map(|()| Element::Known(Scalar::Int(width as u32)))?
             }
             (word, _) if has_digits_after("Ty", word) => Element::Named(word.into()),
             (word, _) if has_digits_after("i", word) => {
@@ -114,31 +81,31 @@ impl<'t> Parser<'t> {
             }
             _ => return Err(token.instead_of("a type")),
         };
-        let is_pointer = std::iter::from_fn(|| self.eat("*").then_some(())).count() > 0;
+        let is_pointer = std::iter::from_fn(|| self.cursor.eat("*").then_some(())).count() > 0;
         Ok(if is_pointer { Element::Known(Scalar::POINTER) } else { element })
     }
 
     fn lanes(&mut self) -> Result<Stated> {
-        if !self.eat("<") {
+        if !self.cursor.eat("<") {
             return Ok(Stated::Lanes(None, self.element()?));
         }
-        if self.peek().is("vscale") {
-            return Err(Error::unsupported(self.peek().at, "a scalable vector"));
+        if self.cursor.peek().is("vscale") {
+            return Err(Error::unsupported(self.cursor.peek().at, "a scalable vector"));
         }
         let lanes = self.count("a lane count", 1, limits::LANES as u64)?;
-        self.expect("x")?;
+        self.cursor.expect("x")?;
         let element = self.element()?;
-        self.expect(">").map(|()| Stated::Lanes(Some(lanes as u32), element))
+        self.cursor.expect(">").map(|()| Stated::Lanes(Some(lanes as u32), element))
     }
 
     pub fn ty(&mut self) -> Result<Stated> {
-        if !self.eat("{") {
+        if !self.cursor.eat("{") {
             return self.lanes();
         }
         let first = self.lanes()?;
-        self.expect(",")?;
+        self.cursor.expect(",")?;
         let second = self.lanes()?;
-        self.expect("}").map(|()| Stated::Pair(Box::new([first, second])))
+        self.cursor.expect("}").map(|()| Stated::Pair(Box::new([first, second])))
     }
 
     pub fn optional_type(&mut self) -> Result<Option<Stated>> {

@@ -19,28 +19,30 @@ pub(super) fn predicate(name: &str, is_float: bool) -> Option<Predicate> {
 impl<'t> Parser<'t> {
     /// A line with several results is a statement for each. `side` keeps the names that are made up for it apart.
     pub fn statements(&mut self, side: &str) -> Result<Vec<Statement>> {
-        let (first, mut results) = (self.peek(), Vec::new());
-        while self.peek().kind == Kind::Value && (results.is_empty() || self.follows(",")) {
-            results.push(self.take().text.to_string());
-            if !self.eat(",") {
-                self.expect("=")?;
+        let (first, mut results) = (self.cursor.peek(), Vec::new());
+        while self.cursor.peek().kind == Kind::Value && (results.is_empty() || self.cursor.follows(",")) {
+            results.push(self.cursor.take().text.to_string());
+            if !self.cursor.eat(",") {
+                self.cursor.expect("=")?;
             }
         }
-        if self.follows(",") {
-            return Err(self.peek().instead_of("the name of a result"));
+        if self.cursor.follows(",") {
+            return Err(self.cursor.peek().instead_of("the name of a result"));
         }
-        let (word, mut statement) = (self.peek(), Statement::new(results.join(""), first.at, Action::Alias));
+        let (word, mut statement) = (self.cursor.peek(), Statement::new(results.join(""), first.at, Action::Alias));
         statement.action = self.action()?;
         match (statement.action, &*word.text) {
             (Action::Alias, _) if results.is_empty() => return Err(first.instead_of("a statement")),
             (Action::Alias, name @ ("G_IMPLICIT_DEF" | "G_POISON")) => {
-                self.take();
+                self.cursor.take();
                 let kind = if name == "G_POISON" { ExprKind::Poison } else { ExprKind::Undef };
                 statement.args.push(Expr::new(kind, Vec::new(), word.at));
-                statement.stated = self.eat("to").then(|| self.ty()).transpose()?;
+                statement.stated = self.cursor.eat("to").then(|| self.ty()).transpose()?;
             }
             (Action::Alias, name) => {
-                self.index += usize::from(self.names_a_copy(name));
+                if self.names_a_copy(name) {
+                    self.cursor.take();
+                }
                 statement.args.push(self.operand()?);
             }
             _ => self.instruction(word, &mut statement)?,
@@ -77,25 +79,25 @@ impl<'t> Parser<'t> {
 
     /// Whether what follows the next word cannot go on an expression.
     fn operands_follow(&mut self) -> bool {
-        let (start, next) = (self.index, self.ahead(1));
-        self.take();
+        let (start, next) = (self.cursor.index(), self.cursor.ahead(1));
+        self.cursor.take();
         let is_type = self.at_type() && !next.is("[");
-        self.index = start;
+        self.cursor.seek(start);
         is_type || matches!(next.kind, Kind::Word | Kind::Number | Kind::Value) && !next.is("%u")
     }
 
     /// Takes the name of an operation. If an expression stands there, it takes nothing.
     fn action(&mut self) -> Result<Action> {
-        let is_qualified = self.ahead(1).is(":") && self.ahead(2).is(":");
-        let namespace = if is_qualified { &*self.peek().text } else { "" };
-        self.index += 3 * usize::from(is_qualified);
-        let word = self.peek();
+        let is_qualified = self.cursor.ahead(1).is(":") && self.cursor.ahead(2).is(":");
+        let namespace = if is_qualified { &*self.cursor.peek().text } else { "" };
+        self.cursor.seek(self.cursor.index() + 3 * usize::from(is_qualified));
+        let word = self.cursor.peek();
         let unsupported = || Error::unsupported(word.at, format!("`{}` in a rule", word.text));
-        if CONTROL.contains(&&*word.text) || word.kind == Kind::Word && self.ahead(1).is(":") {
+        if CONTROL.contains(&&*word.text) || word.kind == Kind::Word && self.cursor.ahead(1).is(":") {
             return Err(unsupported());
         }
         // `abs(C)` is a constant expression; `abs (C), 0` is an instruction.
-        let is_call = self.ahead(1).is("(") && !self.ahead(1).spaced;
+        let is_call = self.cursor.ahead(1).is("(") && !self.cursor.ahead(1).spaced;
         if !is_qualified && (word.kind != Kind::Word || is_call || self.at_type() || self.names_a_copy(&word.text)) {
             return Ok(Action::Alias);
         }
@@ -105,7 +107,7 @@ impl<'t> Parser<'t> {
         let may_be_constant = word.text.starts_with(char::is_uppercase) && !word.text.starts_with("G_");
         match names::action(namespace, &word.text) {
             Some(action) if is_operation || !may_be_constant || action == Action::Resize => {
-                self.take();
+                self.cursor.take();
                 if action.is_in_rules() { Ok(action) } else { Err(unsupported()) }
             }
             _ if is_operation => {
@@ -119,8 +121,8 @@ impl<'t> Parser<'t> {
     fn instruction(&mut self, word: &Token, statement: &mut Statement) -> Result<()> {
         let action = statement.action;
         let op = if let Action::Apply(op) = action { op } else { Op::Copy };
-        while let Some(flag) = Flags::parse(&self.peek().text) {
-            let token = self.take();
+        while let Some(flag) = Flags::parse(&self.cursor.peek().text) {
+            let token = self.cursor.take();
             if !action.flags().contains(flag) {
                 return Err(token.invalid(format!("{} does not take `{}`", word.text, token.text)));
             }
@@ -134,7 +136,7 @@ impl<'t> Parser<'t> {
             self.leading_type(op, statement)?;
             self.operands(op, statement)?;
         }
-        if self.eat("to") {
+        if self.cursor.eat("to") {
             statement.stated = Some(self.ty()?);
         }
         // Alive2 writes a mask as a bare list of numbers.
@@ -160,9 +162,9 @@ impl<'t> Parser<'t> {
     fn operands(&mut self, op: Op, statement: &mut Statement) -> Result<()> {
         let is_indexed = matches!(op, Op::ExtractValue | Op::InsertValue);
         statement.args.push(self.operand()?);
-        while self.eat(",") {
-            if (op.reads_memory() || op.writes_memory()) && self.eat("align") {
-                let first = self.peek();
+        while self.cursor.eat(",") {
+            if (op.reads_memory() || op.writes_memory()) && self.cursor.eat("align") {
+                let first = self.cursor.peek();
                 statement.align = self.count("an alignment", 1, 1 << 32)?;
                 let wrong = || first.invalid("an alignment must be a power of two");
                 return statement.align.is_power_of_two().then_some(()).ok_or_else(wrong);
@@ -175,7 +177,7 @@ impl<'t> Parser<'t> {
     }
 
     fn predicate(&mut self, action: Action) -> Result<String> {
-        let token = self.take();
+        let token = self.cursor.take();
         let (int, float) = (predicate(&token.text, false), predicate(&token.text, true));
         let known = match action {
             Action::Apply(Op::ICmp) => int,
@@ -188,17 +190,17 @@ impl<'t> Parser<'t> {
 
     /// A first type that belongs to no operand: `load i8, ...`, `getelementptr i8, ...`, `scmp i2 i8 ...`.
     fn leading_type(&mut self, op: Op, statement: &mut Statement) -> Result<()> {
-        let start = self.index;
+        let start = self.cursor.index();
         let ty = self.optional_type()?;
-        if ty.is_none() || !(self.eat(",") || self.at_type()) {
-            self.index = start;
+        if ty.is_none() || !(self.cursor.eat(",") || self.at_type()) {
+            self.cursor.seek(start);
         } else if op == Op::Gep {
             statement.pointee = ty;
         } else {
             statement.stated = ty;
         }
         if op == Op::Gep && statement.pointee.is_none() {
-            return Err(Error::unsupported(self.peek().at, "a getelementptr that does not say what it indexes"));
+            return Err(Error::unsupported(self.cursor.peek().at, "a getelementptr that does not say what it indexes"));
         }
         Ok(())
     }
