@@ -35,7 +35,7 @@ pub fn verdict(record: &Record) -> String {
                 record.reason, record.details
             )
         }
-        (VerdictKind::Unknown, _) if record.reason == "out of time" => "ERROR: Timeout".into(),
+        (VerdictKind::Unknown, _) if record.is_out_of_time => "ERROR: Timeout".into(),
         (VerdictKind::Unsupported, _) => format!("ERROR: Unsupported: {}", record.reason),
         _ => format!("ERROR: Couldn't prove the correctness of the transformation\n{}", record.reason),
     };

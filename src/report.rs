@@ -81,6 +81,8 @@ pub struct Record {
     pub source_line: Option<u32>,
     /// It is a failure that the user knows of, and that does not fail the run.
     pub is_known: bool,
+    /// The verifier has no answer for lack of time.
+    pub is_out_of_time: bool,
 }
 
 impl Record {
@@ -101,6 +103,7 @@ impl Record {
             run_line: None,
             source_line: None,
             is_known: false,
+            is_out_of_time: false,
         }
     }
 
@@ -114,6 +117,11 @@ impl Record {
         let target = self.target.as_ref().map_or(String::new(), |target| format!(" on {target}"));
         let line = self.run_line.map_or(String::new(), |line| format!(" (RUN line {line})"));
         format!("{}{target}{line}", self.name)
+    }
+
+    pub fn set_unknown(&mut self, reason: &laneproof_verifier::Reason) {
+        (self.verdict, self.reason) = (VerdictKind::Unknown, reason.to_string());
+        self.is_out_of_time = reason.cause == laneproof_verifier::Cause::OutOfTime;
     }
 
     pub fn set_unsupported(&mut self, error: &Error) {
@@ -159,9 +167,7 @@ impl Record {
             laneproof_verifier::Verdict::Proved => self.verdict = VerdictKind::Proved,
             laneproof_verifier::Verdict::Tested(coverage) => self.set_tested(coverage),
             laneproof_verifier::Verdict::Refuted(counterexample) => self.set_counterexample(counterexample),
-            laneproof_verifier::Verdict::Unknown(reason) => {
-                (self.verdict, self.reason) = (VerdictKind::Unknown, reason.clone())
-            }
+            laneproof_verifier::Verdict::Unknown(reason) => self.set_unknown(reason),
             laneproof_verifier::Verdict::Unsupported(error) => self.set_unsupported(error),
         }
     }

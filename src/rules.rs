@@ -199,9 +199,7 @@ impl RuleCheck<'_> {
             verifier::Verdict::Proved => (record.verdict, record.reason) = (VerdictKind::Proved, report.coverage()),
             verifier::Verdict::Tested(coverage) => record.set_tested(coverage),
             verifier::Verdict::Refuted(counterexample) => record.set_counterexample(counterexample),
-            verifier::Verdict::Unknown(reason) => {
-                (record.verdict, record.reason) = (VerdictKind::Unknown, reason.clone())
-            }
+            verifier::Verdict::Unknown(reason) => record.set_unknown(reason),
             verifier::Verdict::Unsupported(error) => record.set_unsupported(error),
         }
         if let Some(case) = report.case {

@@ -1,9 +1,9 @@
 //! One pair of functions over all inputs: which problems are posed, in which order, and what their answers mean.
 
-use crate::Verdict;
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
 use crate::tail::{self, Heads};
+use crate::{Cause, Reason, Verdict};
 use laneproof_interp::engine::{Inputs, Problem, Stance, Trouble, judge, simplest};
 use laneproof_interp::{Class, Contested, Input, Mismatch, Options, Outcome, Place};
 use laneproof_ir::{Denormals, Error, Flags, Format, Function, Result, Target};
@@ -25,7 +25,7 @@ pub enum Found {
     Failure(Input, Mismatch),
     /// The solver's failure does not show on its input.
     NotReplayed,
-    Unknown(String),
+    Unknown(Reason),
 }
 
 #[derive(Clone, Copy)]
@@ -100,9 +100,9 @@ impl Check<'_> {
             return refuted;
         }
         match (without_undef, self.problem(Stance::ForProof, Inputs::All)) {
-            (Ok(Ok(Verdict::Proved)), Err(large @ Trouble::TooLarge(_))) => Ok(Verdict::Unknown(format!(
-                "it holds without undef arguments; with them it takes {}",
-                Error::from(large).message
+            (Ok(Ok(Verdict::Proved)), Err(large @ Trouble::TooLarge(_))) => Ok(Verdict::Unknown(Reason::new(
+                Cause::TooLarge,
+                format!("it holds without undef arguments; with them it takes {}", Error::from(large).message),
             ))),
             (_, problem) => self.decide(&problem?, contested),
         }
@@ -130,7 +130,7 @@ impl Check<'_> {
         let doubts = problem.doubts();
         let suspect = match self.search_in_turns(problem)? {
             Found::Nothing => return self.if_nothing_is_gained(problem, Verdict::Proved),
-            Found::NotReplayed if doubts.is_empty() => return Ok(Verdict::Unknown(NOT_REPLAYED.into())),
+            Found::NotReplayed if doubts.is_empty() => return Ok(Verdict::Unknown(Reason::doubt(NOT_REPLAYED))),
             Found::NotReplayed => None,
             Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
             Found::Failure(input, mismatch) if doubts.is_empty() => {
@@ -151,9 +151,7 @@ impl Check<'_> {
         };
         match verdict {
             Some(verdict @ (Verdict::Proved | Verdict::Tested(_))) => self.if_nothing_is_gained(problem, verdict),
-            verdict => {
-                Ok(verdict.unwrap_or(Verdict::Unknown(format!("the answer depends on {}", doubts.join(", and on ")))))
-            }
+            verdict => Ok(verdict.unwrap_or(Verdict::Unknown(Reason::depends_on(&doubts)))),
         }
     }
 
@@ -166,7 +164,7 @@ impl Check<'_> {
         let solver = self.solver.with_share(5);
         match limit::until(solver.deadline, || Check { solver: &solver, ..*self }.search(problem, Stance::ForProof)) {
             Ok(Ok(Found::Unknown(_))) | Err(_) if Instant::now() >= solver.deadline => {}
-            found => return found.unwrap_or(Ok(Found::Unknown(OUT_OF_TIME.into()))),
+            found => return found.unwrap_or(Ok(Found::Unknown(Reason::out_of_time()))),
         }
         let mut options = self.options.clone();
         options.undef_input = false;
@@ -182,7 +180,7 @@ impl Check<'_> {
         options.partly_undef_input &= !(stance.is_lenient() && has_rewrite_flags(self.before));
         let check = Check { solver: &solver, options: &options, ..*self };
         let search = || check.search(&check.problem(stance, Inputs::All)?, stance);
-        limit::until(solver.deadline, search).unwrap_or(Ok(Found::Unknown(OUT_OF_TIME.into())))
+        limit::until(solver.deadline, search).unwrap_or(Ok(Found::Unknown(Reason::out_of_time())))
     }
 
     pub fn refuted_in(&self, stance: Stance, parts: u32) -> Result<Option<Verdict>> {
@@ -202,9 +200,9 @@ impl Check<'_> {
     }
 
     /// Why runs that all agree still prove nothing, if the after side promises more than the before side.
-    pub fn gained(&self, problem: &Problem) -> Option<String> {
+    pub fn gained(&self, problem: &Problem) -> Option<Reason> {
         let added = problem.gained().or_else(|| crate::promises::gained(self.before, self.after))?;
-        Some(format!("the after side adds `{added}`, which no proof can justify"))
+        Some(Reason::doubt(format!("the after side adds `{added}`, which no proof can justify")))
     }
 
     pub fn search(&self, problem: &Problem, stance: Stance) -> Result<Found> {
@@ -234,7 +232,7 @@ impl Check<'_> {
                     found = self.replay(with_sets, stance, self.options)?;
                 }
                 Ok(match found {
-                    Found::Nothing if problem.cuts != [Term::FALSE; 2] => Found::Unknown(UNBOUNDED.into()),
+                    Found::Nothing if problem.cuts != [Term::FALSE; 2] => Found::Unknown(Reason::doubt(UNBOUNDED)),
                     Found::Nothing => Found::NotReplayed,
                     found => found,
                 })
@@ -294,7 +292,9 @@ impl Check<'_> {
         let problem = Problem::new(self.before, self.after, options, stance, Inputs::One(&input))?;
         match problem.judge() {
             Outcome::Fails(mismatch) => return Ok(Found::Failure(input, mismatch)),
-            Outcome::Undecided if problem.cuts != [Term::FALSE; 2] => return Ok(Found::Unknown(UNBOUNDED.into())),
+            Outcome::Undecided if problem.cuts != [Term::FALSE; 2] => {
+                return Ok(Found::Unknown(Reason::doubt(UNBOUNDED)));
+            }
             _ => {}
         }
         Ok(match Prover::new(&problem, self.solver, options.shortcuts).decide(problem.goals()) {
@@ -313,12 +313,12 @@ impl Check<'_> {
             Ok((Check { solver: &solver, ..*self }.replay(shown.input.clone(), stance, &plain)?, shown))
         };
         let Ok(confirmed) = limit::until(deadline + GRACE, confirm) else {
-            return Ok(Verdict::Unknown(OUT_OF_TIME.into()));
+            return Ok(Verdict::Unknown(Reason::out_of_time()));
         };
         let (found, counterexample) = confirmed?;
         Ok(match found {
             Found::Failure(..) => Verdict::Refuted(Box::new(counterexample)),
-            Found::Nothing | Found::NotReplayed => Verdict::Unknown(NOT_REPLAYED.into()),
+            Found::Nothing | Found::NotReplayed => Verdict::Unknown(Reason::doubt(NOT_REPLAYED)),
             Found::Unknown(reason) => Verdict::Unknown(reason),
         })
     }
@@ -330,6 +330,5 @@ fn has_rewrite_flags(function: &Function) -> bool {
     function.body.iter().any(|inst| !(inst.flags & Flags::REWRITE).is_empty())
 }
 
-pub const OUT_OF_TIME: &str = "out of time";
 const UNBOUNDED: &str = "a run was not followed to its end";
 const NOT_REPLAYED: &str = "a counterexample did not replay, which is a fault in laneproof";

@@ -1,6 +1,7 @@
 //! Decides one goal. Guesses at the before side's choices stand in for its quantifiers, and each counterexample to
 //! the guesses so far is either real or teaches a new one.
 
+use crate::Reason;
 use crate::improve::Candidates;
 use crate::model::{Model, UNIVERSAL};
 use crate::prepare::Applications;
@@ -197,7 +198,7 @@ impl<'a> GoalSolver<'a> {
         let (g, mut reads) = (self.g, Applications::default());
         let formula = reads.without_memory(g, self.formula);
         if reads.made.values().flatten().any(|(address, _)| g.reads(address[0], Roles::CHOICES)) {
-            return Err("an address depends on choices that were not found".into());
+            return Err(Reason::doubt("an address depends on choices that were not found"));
         }
         conclude(g, self.solver.refute(g, formula), &reads)
     }

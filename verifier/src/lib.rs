@@ -20,6 +20,7 @@ mod opaque;
 mod prepare;
 mod promises;
 mod prover;
+mod reason;
 mod rewrite_flags;
 mod rule;
 mod satisfy;
@@ -33,6 +34,7 @@ mod worker;
 mod z3_release;
 
 pub use infer::{Assumption, Exactness, Inference, Inferred, Mended};
+pub use reason::{Cause, Reason};
 pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
 pub use scalable::verify_each_length;
 pub use verify::{Budget, Coverage, Report, Verdict, verify};

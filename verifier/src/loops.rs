@@ -1,8 +1,8 @@
 //! Functions with loops: proved where unrolling ends, and otherwise tested up to a bound.
 
-use crate::Verdict;
-use crate::check::{Check, Found, OUT_OF_TIME};
+use crate::check::{Check, Found};
 use crate::trials::Trials;
+use crate::{Cause, Reason, Verdict};
 use laneproof_interp::engine::{Inputs, Stance, Trouble};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::{Exit, Flags, Function, Op, Result, Symbol};
@@ -80,14 +80,18 @@ impl Check<'_> {
         Ok(verdict?.unwrap_or_else(|| match (trials.objection, headers.difference(&trials.blocks).next()) {
             (Some(reason), _) => Verdict::Unknown(reason),
             _ if trials.coverage.inputs == 0 && Instant::now() > self.share(0.9, Instant::now()) => {
-                Verdict::Unknown(OUT_OF_TIME.into())
+                Verdict::Unknown(Reason::out_of_time())
             }
-            _ if trials.coverage.inputs == 0 => {
-                Verdict::Unknown("no input was found on which the before side ends and is defined".into())
-            }
+            _ if trials.coverage.inputs == 0 => Verdict::Unknown(Reason::new(
+                Cause::NoInput,
+                "no input was found on which the before side ends and is defined",
+            )),
             (_, Some(header)) => {
                 let name = &self.after.blocks[*header].name;
-                Verdict::Unknown(format!("no input was found that reaches the after side's loop %{name}"))
+                Verdict::Unknown(Reason::new(
+                    Cause::NoInput,
+                    format!("no input was found that reaches the after side's loop %{name}"),
+                ))
             }
             _ => Verdict::Tested(trials.coverage),
         }))

@@ -1,5 +1,6 @@
 //! Decides a whole problem, goal by goal, the cheapest means first.
 
+use crate::Reason;
 use crate::algebra::merged;
 use crate::goal::GoalSolver;
 use crate::model::Model;
@@ -28,7 +29,7 @@ thread_local! {
 pub enum Decision {
     Holds,
     Fails(Goal, Model),
-    Unknown(String),
+    Unknown(Reason),
 }
 
 pub struct Prover<'a> {
@@ -130,10 +131,10 @@ impl<'a> Prover<'a> {
             ];
             stages.drain(..if self.shortcuts { 0 } else { 2 });
             stages.dedup();
-            let mut failure = Err(String::new());
+            let mut failure = Err(Reason::out_of_time());
             for excuses in stages {
                 if self.is_late() {
-                    return Decision::Unknown("out of time".into());
+                    return Decision::Unknown(Reason::out_of_time());
                 }
                 let formula = problem.claim(&goal, &excuses);
                 let key = canonical(g, formula);

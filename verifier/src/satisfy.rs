@@ -1,5 +1,6 @@
 //! Looks for values that make a formula true, the cheapest means first.
 
+use crate::Reason;
 use crate::algebra::merged;
 use crate::model::Model;
 use crate::opaque::{Weakened, converts, weakened};
@@ -20,7 +21,7 @@ const NEARBY_STEPS: usize = 100_000;
 const OPAQUE_EFFORT: u32 = 20_000_000;
 
 /// An error says why there is no answer.
-pub type Attempt<T> = Result<T, String>;
+pub type Attempt<T> = Result<T, Reason>;
 
 #[derive(Clone, Copy)]
 pub struct Satisfier<'a> {
@@ -45,7 +46,7 @@ impl Satisfier<'_> {
     fn satisfy_as_it_is(&self, formula: Term) -> Attempt<Option<Model>> {
         let g = &self.problem.graph;
         if Instant::now() > self.solver.deadline {
-            return Err("out of time".into());
+            return Err(Reason::out_of_time());
         }
         let mut reads = Applications::default();
         let formula = reads.without_memory(g, formula);

@@ -1,7 +1,7 @@
 //! Functions with scalable vectors: one check for each length, from short to long.
 
 use crate::verify::verify_one_length;
-use crate::{Budget, Coverage, Report, Verdict};
+use crate::{Budget, Cause, Coverage, Reason, Report, Verdict};
 use laneproof_interp::Options;
 use laneproof_ir::{Function, Result, Target, limits};
 use std::time::Instant;
@@ -58,12 +58,14 @@ pub fn verify_each_length(
         }
     }
     let verdict = match open {
-        None if lengths.is_empty() => Verdict::Unknown("vscale_range holds no power of two".into()),
+        None if lengths.is_empty() => Verdict::Unknown(Reason::doubt("vscale_range holds no power of two")),
         None if is_proved => Verdict::Proved,
         None => Verdict::Tested(coverage),
         Some((_, verdict)) if coverage.vscale.is_empty() => verdict,
-        Some((vscale, Verdict::Unknown(reason))) if coverage.vscale.len() < 2 || !is_about_size(&reason, deadline) => {
-            Verdict::Unknown(format!("{reason}, at vscale {vscale}"))
+        Some((vscale, Verdict::Unknown(reason)))
+            if coverage.vscale.len() < 2 || !is_about_size(reason.cause, deadline) =>
+        {
+            Verdict::Unknown(Reason::new(reason.cause, format!("{reason}, at vscale {vscale}")))
         }
         Some((_, verdict)) if coverage.vscale.len() < 2 => verdict,
         Some(_) => Verdict::Tested(coverage),
@@ -72,9 +74,11 @@ pub fn verify_each_length(
 }
 
 /// Any other doubt may be about a failure that only this length has.
-fn is_about_size(reason: &str, deadline: Instant) -> bool {
-    Instant::now() >= deadline
-        || ["out of time", "out of memory", "limit", "no input was found"].iter().any(|words| reason.contains(words))
+fn is_about_size(cause: Cause, deadline: Instant) -> bool {
+    match cause {
+        Cause::OutOfTime | Cause::TooLarge | Cause::NoInput => true,
+        Cause::Doubt => Instant::now() >= deadline,
+    }
 }
 
 fn add_once<T: PartialEq>(all: &mut Vec<T>, item: T) {

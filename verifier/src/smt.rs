@@ -1,5 +1,6 @@
 //! Writes terms as SMT-LIB, and asks Z3. A term one bit wide is a `Bool`.
 
+use crate::Reason;
 pub use crate::opaque::opaque;
 use crate::worker::{self, Logic, Query, Reply};
 use laneproof_interp::engine::Values;
@@ -12,7 +13,7 @@ use std::time::Instant;
 pub enum Answer {
     Unsatisfiable,
     Satisfiable(Values),
-    Unknown(String),
+    Unknown(Reason),
 }
 
 pub struct Solver<'a> {
@@ -62,7 +63,7 @@ impl Solver<'_> {
             static WRITTEN: AtomicUsize = AtomicUsize::new(0);
             let path = folder.join(format!("{:06}.smt2", WRITTEN.fetch_add(1, Ordering::Relaxed)));
             if let Err(error) = std::fs::write(&path, format!("{text}(check-sat)\n")) {
-                return Reply::Unknown(format!("cannot write {}: {error}", path.display()));
+                return Reply::Unknown(Reason::doubt(format!("cannot write {}: {error}", path.display())));
             }
         }
         worker::ask(&Query { logic, text, variables, effort }, self.deadline)
@@ -80,7 +81,7 @@ impl Solver<'_> {
                     vars.iter().zip(&texts).map(|(var, text)| Some((*var, value(text)?.resize(g.width(*var)))));
                 values
                     .collect::<Option<Values>>()
-                    .map_or(Answer::Unknown("the solver's model is unreadable".into()), Answer::Satisfiable)
+                    .map_or(Answer::Unknown(Reason::doubt("the solver's model is unreadable")), Answer::Satisfiable)
             }
         }
     }

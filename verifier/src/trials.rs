@@ -1,7 +1,7 @@
 //! Compares two functions on one drawn input after another, and keeps count of what that covers.
 
 use crate::check::{Check, Found};
-use crate::{Coverage, Verdict};
+use crate::{Coverage, Reason, Verdict};
 use laneproof_interp::engine::{Inputs, Problem, Stance, Trouble};
 use laneproof_interp::{Contested, Drawn, Explorer, Input, Outcome, Sketch};
 use laneproof_ir::Result;
@@ -23,7 +23,7 @@ pub struct Trials<'a> {
     pub sketches: BTreeMap<(Vec<usize>, u32), Sketch>,
     pub contested: BTreeSet<Contested>,
     /// Why the inputs that agree do not make a pass.
-    pub objection: Option<String>,
+    pub objection: Option<Reason>,
     /// Whether some input was compared over the reals on which arithmetic does round.
     pub has_rounded: bool,
 }
@@ -72,7 +72,9 @@ impl<'a> Trials<'a> {
                 return Ok(Some((Found::Failure(drawn.input, mismatch), Stance::ForProof)));
             }
             _ if strict.cuts[1] != Term::FALSE => {
-                return Ok(self.object("the after side does not end on an input on which the before side does".into()));
+                return Ok(
+                    self.object(Reason::doubt("the after side does not end on an input on which the before side does"))
+                );
             }
             _ if strict.may_be_rewritten() => return self.compare_reordered(drawn),
             _ => {}
@@ -86,7 +88,7 @@ impl<'a> Trials<'a> {
             (found, true) => Some((found, Stance::ForProof)),
             _ => match replay(stance)? {
                 found @ Found::Failure(..) => Some((found, stance)),
-                _ => self.object(format!("the answer depends on {}", doubts.join(", and on "))),
+                _ => self.object(Reason::depends_on(&doubts)),
             },
         })
     }
@@ -110,7 +112,7 @@ impl<'a> Trials<'a> {
                 _ => {}
             }
         }
-        Ok(self.object(format!("the answer depends on {}", exact.doubts().join(", and on "))))
+        Ok(self.object(Reason::depends_on(&exact.doubts())))
     }
 
     /// `None` if the run is too long.
@@ -133,7 +135,7 @@ impl<'a> Trials<'a> {
         None
     }
 
-    fn object<T>(&mut self, reason: String) -> Option<T> {
+    fn object<T>(&mut self, reason: Reason) -> Option<T> {
         self.objection.get_or_insert(reason);
         None
     }

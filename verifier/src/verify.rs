@@ -1,6 +1,7 @@
 //! From two functions to a verdict.
 
-use crate::check::{Check, OUT_OF_TIME};
+use crate::Reason;
+use crate::check::Check;
 use crate::smt::Solver;
 use laneproof_interp::engine::{Stance, judge};
 use laneproof_interp::{Contested, Counterexample, Options, Outcome};
@@ -41,7 +42,7 @@ pub enum Verdict {
     /// No proof: nothing failed on the inputs that were tried.
     Tested(Coverage),
     Refuted(Box<Counterexample>),
-    Unknown(String),
+    Unknown(Reason),
     /// An error of the kind `Invalid` means that the target lacks one of the operations.
     Unsupported(Error),
 }
@@ -130,10 +131,10 @@ fn verdict_of(before: &Function, after: &Function, options: &Options, budget: &B
     let mut contested = Vec::new();
     let check = std::panic::AssertUnwindSafe(|| {
         let check = Check { before, after, options, solver: &solver, is_head: false };
-        limit::until(deadline, || check.verdict(&mut contested)).unwrap_or(Ok(Verdict::Unknown(OUT_OF_TIME.into())))
+        limit::until(deadline, || check.verdict(&mut contested)).unwrap_or(Ok(Verdict::Unknown(Reason::out_of_time())))
     });
     // A fault in one check must not cost the others.
     let checked =
-        std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown("a fault in laneproof".into())));
+        std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown(Reason::doubt("a fault in laneproof"))));
     (checked.unwrap_or_else(Verdict::Unsupported), contested)
 }

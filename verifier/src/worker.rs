@@ -1,6 +1,7 @@
 //! Runs Z3 in a child process, one for each thread, so that a limit on time or memory is hard and a crash costs
 //! one answer. This process never enters Z3, so a child inherits none of its locks.
 
+use crate::{Cause, Reason};
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::os::fd::AsRawFd;
@@ -35,7 +36,7 @@ pub enum Reply {
     Unsatisfiable,
     /// The values, as SMT-LIB writes them.
     Satisfiable(Vec<String>),
-    Unknown(String),
+    Unknown(Reason),
 }
 
 struct Worker {
@@ -49,7 +50,7 @@ thread_local! {
 
 pub fn ask(query: &Query, deadline: Instant) -> Reply {
     if let Err(reason) = crate::check_z3() {
-        return Reply::Unknown(reason);
+        return Reply::Unknown(Reason::doubt(reason));
     }
     let answered = WORKER.take().map_or_else(Worker::start, Ok).and_then(|mut worker| {
         let line = worker.exchange(query, deadline)?;
@@ -59,11 +60,11 @@ pub fn ask(query: &Query, deadline: Instant) -> Reply {
     match answered.as_deref().map(|line| line.trim_end().split_once(' ').unwrap_or((line.trim_end(), ""))) {
         Ok(("unsat", _)) => Reply::Unsatisfiable,
         Ok(("sat", values)) => Reply::Satisfiable(values.split_whitespace().map(String::from).collect()),
-        Ok((_, reason)) => Reply::Unknown(format!("the solver gave up: {reason}")),
+        Ok((_, reason)) => Reply::Unknown(Reason::new(Cause::TooLarge, format!("the solver gave up: {reason}"))),
         Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-            Reply::Unknown("out of time".into())
+            Reply::Unknown(Reason::out_of_time())
         }
-        Err(_) => Reply::Unknown("the solver crashed or ran out of memory".into()),
+        Err(_) => Reply::Unknown(Reason::new(Cause::TooLarge, "the solver crashed or ran out of memory")),
     }
 }
 

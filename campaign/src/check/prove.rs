@@ -53,7 +53,7 @@ impl Proof<'_> {
             verifier::Verdict::Refuted(found) => {
                 self.refuted(self.graver(before, after, found.mismatch.class).unwrap_or(*found))
             }
-            verifier::Verdict::Unknown(reason) => Verdict::Unknown(reason),
+            verifier::Verdict::Unknown(reason) => Verdict::Unknown(reason.to_string()),
             verifier::Verdict::Unsupported(error) => Verdict::Unsupported(error.message),
         }
     }

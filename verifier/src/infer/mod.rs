@@ -151,7 +151,7 @@ impl Inference<'_> {
                         return Checked::Refuted(Failure { setting, label, mode, input: found.input });
                     }
                     (Verdict::Tested(coverage), _) => return Checked::Undecided(format!("only tested: {coverage}")),
-                    (Verdict::Unknown(reason), _) => return Checked::Undecided(reason),
+                    (Verdict::Unknown(reason), _) => return Checked::Undecided(reason.to_string()),
                     (Verdict::Unsupported(error), _) => return Checked::Undecided(error.message),
                 },
             }

@@ -1,7 +1,7 @@
 //! Remembers answers by their formula. Most of a rule's targets and modes give it the very same one.
 
 use crate::prepare::canonical;
-use crate::{Budget, Report, Verdict, verify};
+use crate::{Budget, Reason, Report, Verdict, verify};
 use laneproof_interp::engine::{Inputs, Problem, Stance};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::{Constant, Function, Inst, Op, Type};
@@ -70,7 +70,7 @@ impl Memo {
     }
 
     /// Whether a function without results has an input on which it has no undefined behaviour.
-    pub fn can_be_defined(&self, function: &Function, options: &Options, budget: &Budget) -> Result<bool, String> {
+    pub fn can_be_defined(&self, function: &Function, options: &Options, budget: &Budget) -> Result<bool, Reason> {
         let mut never = function.clone();
         never.body = vec![assume(false)];
         let key = key(function, &never, options, budget);
@@ -80,9 +80,9 @@ impl Memo {
         let answer = match verify(function, &never, options, budget).verdict {
             Verdict::Proved => false,
             Verdict::Refuted(_) => true,
-            Verdict::Tested(coverage) => return Err(coverage.to_string()),
+            Verdict::Tested(coverage) => return Err(Reason::doubt(coverage.to_string())),
             Verdict::Unknown(reason) => return Err(reason),
-            Verdict::Unsupported(error) => return Err(error.message),
+            Verdict::Unsupported(error) => return Err(Reason::doubt(error.message)),
         };
         self.definable.borrow_mut().extend(key.map(|key| (key, answer)));
         Ok(answer)

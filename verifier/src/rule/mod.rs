@@ -6,7 +6,7 @@ mod memo;
 pub(crate) use freeze::with_other_uses;
 pub(crate) use memo::assume;
 
-use crate::{Budget, Verdict};
+use crate::{Budget, Reason, Verdict};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::rule::{self, Instance, Rewrite, Rule};
 use laneproof_ir::{FpMode, Function, ModeBit, Target, Type};
@@ -168,7 +168,8 @@ impl Check<'_> {
                 Ok(true) => {}
                 Ok(false) => return RuleOutcome::NeverHolds,
                 Err(reason) => {
-                    report.verdict = Verdict::Unknown(format!("whether the precondition can ever hold: {reason}"));
+                    let text = format!("whether the precondition can ever hold: {reason}");
+                    report.verdict = Verdict::Unknown(Reason::new(reason.cause, text));
                 }
             }
         }
@@ -176,7 +177,7 @@ impl Check<'_> {
     }
 
     /// Whether the precondition of some case is met by plain values. Poison would meet any analysis.
-    fn can_hold(&self, cases: &[Case]) -> Result<bool, String> {
+    fn can_hold(&self, cases: &[Case]) -> Result<bool, Reason> {
         let mut options = self.options.clone();
         (options.undef_input, options.poison_input) = (false, false);
         for rewrite in cases.iter().filter_map(|case| self.rewrite(*case)) {
