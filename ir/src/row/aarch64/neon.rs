@@ -139,13 +139,13 @@ fn across_lanes(table: &mut Table) {
 }
 
 /// A conversion between a float and a number with `operands[1]` bits after its point. Halves go through doubles, in
-/// which the scaling is exact.
+/// which the scaling is exact. Unlike a conversion between floats, it flushes them under FZ16.
 fn fixed_point(to_float: bool, sign: char) -> Meaning {
     steps(move |builder, operands, result| {
         let float: Type = if to_float { result.clone() } else { builder.ty(&operands[0]) };
         let scale = format!("{:.1}", 2f64.powi(literal(&operands[1]) as i32));
         let text = match (to_float, lane_width(&float)) {
-            (true, 16) => format!("fptrunc.r(fdiv(?itofp.f64(a), {scale}))"),
+            (true, 16) => format!("fcanonicalize(fptrunc.r(fdiv(?itofp.f64(a), {scale})))"),
             (true, _) => format!("fdiv(?itofp.r(a), {scale})"),
             (false, 16) => format!("fpto?i_sat.r(fmul(fpext.f64(fcanonicalize(a)), {scale}))"),
             (false, _) => format!("fpto?i_sat.r(fmul(a, {scale}))"),

@@ -89,7 +89,7 @@ fn counting_while(predicate: &str, counts_down: bool) -> Meaning {
 /// The lanes before the first that is true in both operands; that one too if `is_after`.
 fn breaking(is_after: bool) -> Meaning {
     steps(move |builder, operands, result| {
-        let both = builder.apply(Op::And, &[&operands[0], &operands[1]])?;
+        let both = builder.apply(Op::Select, &[&operands[0], &operands[1], &number(result, 0)])?;
         let found = builder.lanes(&both).and_then(|lanes| any_before(builder, &lanes))?;
         let is_past = builder.vector_of(found[usize::from(!is_after)..][..result.lane_count()].to_vec())?;
         builder.apply(Op::Xor, &[&is_past, &number(result, 1)])
@@ -116,11 +116,12 @@ pub(super) fn rows(table: &mut Table) {
     for name in ["and", "bic", "eor", "nand", "nor", "orn", "orr"] {
         sve(table, &format!("{name}.z"), lanewise(name).on(&[1, 2]).zeroing(0)).each(PREDICATES, ".X: X X X -> X");
     }
-    let tests = [("any", formula("reduce_or(and(a, b))")), ("first", active_end(true)), ("last", active_end(false))];
+    let tests =
+        [("any", formula("reduce_or(select(a, b, 0))")), ("first", active_end(true)), ("last", active_end(false))];
     for (name, meaning) in tests {
         sve(table, &format!("ptest.{name}"), meaning).each(PREDICATES, ".X: X X -> i1");
     }
-    sve(table, "cntp", formula("zext.i64(reduce_add(zext.i16(and(a, b))))")).each(PREDICATES, ".X: X X -> i64");
+    sve(table, "cntp", formula("zext.i64(reduce_add(zext.i16(select(a, b, 0))))")).each(PREDICATES, ".X: X X -> i64");
     for (name, predicate) in super::sve::CONDITIONS.into_iter().skip(2) {
         sve(table, &format!("while{name}"), counting_while(predicate, predicate.contains('g')))
             .each(PREDICATES, ".X.i32: i32 i32 -> X")

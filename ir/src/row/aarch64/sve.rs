@@ -160,8 +160,10 @@ fn resizing(text: &str, extend: Op) -> Meaning {
         let lanes = Type::Vector(count, result.element().expect("it is a vector"));
         let value = convert.expand(builder, &[source], &lanes)?;
         let value = builder.resize(&value, result.width() / count, extend)?;
-        let kept = builder.reinterpret(&operands[0], &builder.ty(&value))?;
-        builder.merge(&operands[1], &value, &kept)
+        // The kept lanes are not joined, which would spread poison between them.
+        let kept = result.lane_count() as u32;
+        let is_on = builder.shuffle(&[&operands[1]], (0..kept).map(|lane| Some(lane * count / kept)))?;
+        builder.merge(&is_on, &value, &operands[0])
     })
 }
 

@@ -1,6 +1,6 @@
 //! SVE's operations that make or move lanes.
 
-use super::arithmetic::{after, literal};
+use super::arithmetic::literal;
 use super::forms::scalable::{FROM_16, INTS, NUMBERS, PREDICATES};
 use super::forms::sve;
 use super::predicates::last_of;
@@ -41,13 +41,18 @@ fn last(is_after: bool) -> Meaning {
     })
 }
 
-/// The same, of the bits of predicates in groups.
+/// The same, of the bits of predicates in groups. Each place in a group is moved apart, and keeps its own poison.
 fn in_groups(bits: u32, meaning: Meaning) -> Meaning {
-    let grouped = move |builder: &mut Builder, operands: &[Operand]| {
-        let ty = Type::Vector(builder.ty(&operands[0]).width() / bits, Scalar::Int(bits));
-        operands.iter().map(|operand| builder.reinterpret(operand, &ty)).collect()
-    };
-    after(grouped, meaning)
+    steps(move |builder, operands, result| {
+        let count = result.width() / bits;
+        let at_place = |place: u32| {
+            let pick = |operand| builder.shuffle(&[operand], (0..count).map(|group| Some(group * bits + place)));
+            let picked = operands.iter().map(pick).collect::<Result<Vec<_>>>()?;
+            meaning.expand(builder, &picked, &Type::Vector(count, Scalar::BOOL))
+        };
+        let moved = (0..bits).map(at_place).collect::<Result<Vec<_>>>()?;
+        builder.shuffle(&Vec::from_iter(&moved), (0..result.width()).map(|bit| Some(bit % bits * count + bit / bits)))
+    })
 }
 
 pub(super) fn rows(table: &mut Table) {

@@ -42,11 +42,19 @@ fn decode(opcode: &str) -> Option<Access> {
     let stored = size_of(letter.chars().next()?).filter(|_| "BHWD".contains(letter))?;
     let is_scattered = ["GLD", "SST"].contains(&verb);
     let lane = parts.next_if(|part| ["H", "S", "D"].contains(part)).and_then(|part| size_of(part.chars().next()?));
-    let width = lane.unwrap_or(if is_scattered { stored.max(32) } else { stored });
+    let width = match (lane, modifiers, letter) {
+        (Some(width), ..) => width,
+        // A word can only be extended to 64 bits, so `LD1RSW_IMM` does not say it.
+        (None, "RS", "W") => 64,
+        (None, "" | "R", _) if !is_scattered || stored >= 32 => stored,
+        (None, ..) => return None,
+    };
     let address = match (is_scattered, modifiers, &Vec::from_iter(parts)[..]) {
         (false, "R" | "RS", ["IMM"]) => Address::Replicated,
-        (false, "" | "S", ["IMM" | "ZRI"]) => Address::Scaled,
-        (false, "" | "S", [] | ["ZRR"]) => Address::Indexed,
+        (false, "" | "S", ["IMM"]) if !verb.ends_with("NT") => Address::Scaled,
+        (false, "" | "S", []) if !verb.ends_with("NT") => Address::Indexed,
+        (false, "", ["ZRI"]) if verb.ends_with("NT") => Address::Scaled,
+        (false, "", ["ZRR"]) if verb.ends_with("NT") => Address::Indexed,
         (true, "" | "S", ["IMM"]) => Address::Bases,
         (true, "" | "S", how @ ([] | ["SCALED"])) => Address::Offsets(None, !how.is_empty()),
         (true, "" | "S", [extend @ ("SXTW" | "UXTW"), how @ ..]) if how.is_empty() || how == ["SCALED"] => {
@@ -55,7 +63,9 @@ fn decode(opcode: &str) -> Option<Access> {
         _ => return None,
     };
     let (stores, extend) = (verb.contains("ST"), if modifiers.ends_with('S') { Op::SExt } else { Op::ZExt });
-    (width >= stored && !(stores && ways > 1)).then_some(Access { stores, ways, stored, width, extend, address })
+    let is_plain = modifiers.is_empty() && (ways == 1 || verb == "LD" && lane.is_none());
+    let is_known = width >= stored && (is_plain || ways == 1 && !stores);
+    is_known.then_some(Access { stores, ways, stored, width, extend, address })
 }
 
 /// The sizes in these memory operands are no fixed types, so only their words are looked at.

@@ -1,6 +1,7 @@
 //! The SVE instructions that mean the row of their intrinsic, whose operands are theirs in the same order. An opcode
 //! is a stem, letters for its operands, the size of a lane, and for a pseudo what the lanes that are off hold.
 
+use super::opcodes::means_a_row;
 use super::values::{arbitrary, spread};
 use crate::aarch64::float::expanded;
 use crate::aarch64::integer::bit_mask;
@@ -56,7 +57,7 @@ fn conversion(stem: &str, from: u32, to: u32) -> String {
 }
 
 fn decode(opcode: &str) -> Option<Opcode<'_>> {
-    let mut parts = opcode.split('_').peekable();
+    let mut parts = Some(opcode).filter(|opcode| means_a_row(opcode))?.split('_').peekable();
     let (stem, is_wide) = (parts.next()?, parts.next_if_eq(&"WIDE").is_some());
     let letters = if stem == "PTRUE" { "" } else { parts.next()? };
     let sizes = parts.next_if(|part| !["UNDEF", "ZERO"].contains(part)).unwrap_or_default();
@@ -70,12 +71,10 @@ fn decode(opcode: &str) -> Option<Opcode<'_>> {
         ("PPzPP" | "PPzP", ..) => "_z".into(),
         ("PPP" | "PP", _, Some(width @ 16..)) => format!("_b{width}"),
         ("ZZZI" | "ZZZZI", ..) if stem != "XAR" => "_lane".into(),
-        ("ZZI", ..) if stem == "DUP" => return None,
         ("RPZ" | "VPZ", ..) if stem.starts_with("CLAST") => "_n".into(),
         _ => String::new(),
     };
-    let is_known = parts.next().is_none() && (sizes.is_empty() || to.is_some());
-    let row = row::named(&format!("sve_{name}{suffix}")).filter(|_| is_known)?;
+    let row = row::named(&format!("sve_{name}{suffix}"))?;
     let inactive = inactive.map(|word| if word == "ZERO" { Rest::Zeros } else { Rest::Arbitrary });
     Some(Opcode { stem, letters, row, width: to, inactive })
 }
@@ -151,7 +150,7 @@ impl<'t> Reader<'_, 't> {
             let is_immediate = statement.args.get(next).is_some_and(|word| word.number().is_ok());
             let operand = match index {
                 0 if is_unpredicated && is_predicate(ty) => number(ty, 1),
-                0 if opcode.letters == "ZPzI" => number(ty, 0),
+                0 if opcode.letters.starts_with("ZPz") => number(ty, 0),
                 2 if opcode.letters == "PPzZ0" => number(ty, 0),
                 _ if is_immediate && literals.is_empty() => {
                     number(ty, self.lane_immediate(statement, opcode, &mut next, lane_width(ty))?)
@@ -185,8 +184,7 @@ impl<'t> Reader<'_, 't> {
         let operands = self.row_operands(statement, &opcode, form)?;
         let mut value = self.builder().row(opcode.row, &operands, Some(&form.result))?;
         let mask = form.args.iter().position(is_predicate).map(|index| &operands[index]);
-        let inactive = opcode.inactive.or((opcode.letters == "ZPzZ").then_some(Rest::Zeros));
-        if let (Some(rest), Some(mask)) = (inactive, mask) {
+        if let (Some(rest), Some(mask)) = (opcode.inactive, mask) {
             let lanes = self.builder().ty(mask).lane_count() as u32;
             let ty = int_like(&self.builder().ty(mask).with_element(Scalar::Int(128 / lanes)));
             let other = if rest == Rest::Zeros { number(&ty, 0) } else { arbitrary(self.builder(), &ty)? };

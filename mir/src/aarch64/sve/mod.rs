@@ -5,6 +5,7 @@
 
 mod access;
 mod arithmetic;
+mod opcodes;
 mod values;
 
 pub use values::{held, in_registers, of_registers, registers_for};

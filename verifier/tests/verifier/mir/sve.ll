@@ -13,6 +13,14 @@ define <vscale x 2 x i64> @loaded(ptr %p, <vscale x 2 x i1> %on) vscale_range(1,
   ret <vscale x 2 x i64> %r
 }
 
+define <vscale x 2 x i64> @replicated(ptr %p) vscale_range(1,2) {
+  %word = load i32, ptr %p
+  %long = sext i32 %word to i64
+  %first = insertelement <vscale x 2 x i64> poison, i64 %long, i64 0
+  %r = shufflevector <vscale x 2 x i64> %first, <vscale x 2 x i64> poison, <vscale x 2 x i32> zeroinitializer
+  ret <vscale x 2 x i64> %r
+}
+
 define <2 x i64> @fixed(<2 x i64> %x, <2 x i64> %y) {
   %r = mul <2 x i64> %x, %y
   ret <2 x i64> %r
