@@ -11,7 +11,7 @@ pub struct Compiling {
     /// Check only what differs from this one's output, and fail only on what it gets right: a program, flags, or both
     #[arg(long, value_name = "OLD_COMPILER", requires = "compiler", allow_hyphen_values = true)]
     pub baseline: Option<String>,
-    /// How many inputs machine code runs on [default: 250000, and up to 256 in a campaign]
+    /// How many inputs machine code runs on [default: 250000, and up to 64 in a campaign]
     #[arg(long, value_name = "N", requires = "compiler")]
     pub inputs: Option<NonZeroUsize>,
     /// After this long on one function the compiler has hung [default: --timeout, and at least 5]

@@ -3,19 +3,26 @@
 //! `cargo bench -p laneproof-campaign --bench throughput [-- FUNCTIONS]`
 
 use laneproof_campaign::{
-    Campaign, Checker, Compiled, Compiler, Limits, Result, Settings, Subject, Tried, VerdictKind,
+    Campaign, Checker, Compiled, Compiler, Limits, Paced, Result, Settings, Subject, Tried, VerdictKind,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
 use std::time::Instant;
 
-const COMMANDS: [&str; 2] = ["llc-22 -mtriple=x86_64-linux-gnu -mcpu=haswell", "llc-22 -mtriple=amdgcn-- -mcpu=gfx900"];
+const HASWELL: &str = "llc-22 -mtriple=x86_64-linux-gnu -mcpu=haswell";
+/// Each with the share of its functions that is proved, if that is not the default.
+const CAMPAIGNS: [(&str, Option<u8>); 4] = [
+    (HASWELL, Some(0)),
+    (HASWELL, None),
+    ("llc-22 -mtriple=aarch64 -global-isel", None),
+    ("llc-22 -mtriple=amdgcn-- -mcpu=gfx900", None),
+];
 
 /// Remembers the functions that `llc` cannot compile, which would end its batches early.
 struct Watched<'c> {
-    subject: Compiled<'c>,
-    left_out: Mutex<BTreeSet<u64>>,
+    subject: Paced<'c>,
+    left_out: &'c Mutex<BTreeSet<u64>>,
 }
 
 impl Subject for Watched<'_> {
@@ -26,7 +33,7 @@ impl Subject for Watched<'_> {
     fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {
         let mut next = indices.iter();
         self.subject.check(seed, indices, &mut |tried| {
-            let index = next.next().filter(|_| tried.verdict == VerdictKind::Crashed);
+            let index = next.next().filter(|_| matches!(tried.verdict, VerdictKind::Crashed | VerdictKind::Discarded));
             self.left_out.lock().unwrap().extend(index);
             report(tried)
         })
@@ -53,19 +60,21 @@ fn rates(functions: u64, work: impl FnOnce()) -> (f64, f64) {
     (functions as f64 / (cpu_seconds() - cpu), functions as f64 / start.elapsed().as_secs_f64())
 }
 
-fn measure(command: &str, count: u64) -> Result<()> {
-    let words: Vec<String> = command.split(' ').map(String::from).collect();
-    let checker = Checker::new(Compiler::new(&words, Limits::default())?, Settings::for_campaigns());
-    let watched = Watched { subject: Compiled::new(&checker, &[])?, left_out: Mutex::default() };
-    let folder = tempfile::tempdir().unwrap();
-    let [one, two] = [1, 2].map(|jobs| {
+fn measure(command: &str, proved_percent: Option<u8>, count: u64) -> Result<()> {
+    let (words, mut settings) = (Vec::from_iter(command.split(' ').map(String::from)), Settings::for_campaigns());
+    settings.proved_percent = proved_percent.unwrap_or(settings.proved_percent);
+    let checker = Checker::new(Compiler::new(&words, Limits::default())?, settings);
+    let (folder, left_out) = (tempfile::tempdir().unwrap(), Mutex::default());
+    let run = |jobs: usize| {
         let mut campaign = Campaign::new(folder.path().join(jobs.to_string()));
         (campaign.count, campaign.jobs) = (Some(count), jobs);
-        rates(count, || drop(campaign.run(&watched, &|_| {}).unwrap()))
-    });
-    let left_out = watched.left_out.lock().unwrap();
+        let subject = Paced::new(&checker, Compiled::new(&checker, &[])?, campaign.cap);
+        Result::Ok(rates(count, || drop(campaign.run(&Watched { subject, left_out: &left_out }, &|_| {}).unwrap())))
+    };
+    let (one, two, generated) = (run(1)?, run(2)?, Compiled::new(&checker, &[])?);
+    let left_out = left_out.lock().unwrap();
     let functions: Vec<_> =
-        (0..count).filter(|index| !left_out.contains(index)).map(|index| watched.subject.function(0, index)).collect();
+        (0..count).filter(|index| !left_out.contains(index)).map(|index| generated.function(0, index)).collect();
     let mut files = Vec::new();
     for batch in functions.chunks(Campaign::new("").batch as usize) {
         files.push(folder.path().join(format!("{}.ll", files.len())));
@@ -79,7 +88,8 @@ fn measure(command: &str, count: u64) -> Result<()> {
             );
         }
     });
-    println!("{command}: {count} functions, of which {} crash llc", left_out.len());
+    let share = proved_percent.map(|percent| format!(", --prove {percent}")).unwrap_or_default();
+    println!("{command}{share}: {count} functions, of which {} crash llc", left_out.len());
     println!("  llc alone   {:7.1} per CPU second {:7.1} per second", alone.0, alone.1);
     println!(
         "  one job     {:7.1} per CPU second {:7.1} per second, {:.2} of llc alone by CPU time",
@@ -93,5 +103,5 @@ fn measure(command: &str, count: u64) -> Result<()> {
 
 fn main() -> Result<()> {
     let count = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(8000);
-    COMMANDS.iter().try_for_each(|command| measure(command, count))
+    CAMPAIGNS.into_iter().try_for_each(|(command, proved_percent)| measure(command, proved_percent, count))
 }

@@ -41,7 +41,8 @@ pub(crate) fn placeholder(ty: Type) -> Operand {
 impl Builder<'_, '_> {
     /// A well-typed instruction whose literal operands are final and whose others are placeholders.
     pub fn outline(&mut self, op: Op, given: Given) -> Option<Inst> {
-        let needs_address = op.reads_memory() || op.writes_memory() || matches!(op, Op::Gep | Op::PtrToInt);
+        let needs_address =
+            op.reads_memory() || op.writes_memory() || matches!(op, Op::Gep | Op::PtrToInt | Op::PtrToAddr);
         if needs_address || !self.settings.allows(op) {
             return None;
         }

@@ -3,6 +3,7 @@
 use crate::address;
 use crate::frame::Frame;
 use crate::registers::Span;
+use crate::text::objects::Declaration;
 use crate::text::properties::Properties;
 use laneproof_ir::formula::{Builder, lane_width};
 use laneproof_ir::{
@@ -161,6 +162,33 @@ pub fn put(frame: &mut Frame, value: &Operand, mut place: impl FnMut(&Builder, &
         }
     }
     Ok(())
+}
+
+/// Gives the function, in `register`, the address of room for a result that fits no registers.
+pub fn pass_result_slot(frame: &mut Frame, call: &Call, register: Span) -> Result<()> {
+    let (ty, layout) = (call.ir.result_type(), &frame.builder.function.layout);
+    let declared = Declaration { size: layout.stride(&ty), align: layout.alignment(&ty), ..Declaration::default() };
+    let slot = frame.stack_object(&declared, 0)?;
+    frame.registers.set(&register, frame.builder.whole(&slot));
+    frame.result_slot = Some(slot);
+    Ok(())
+}
+
+/// The result that the function left in the room of [`pass_result_slot`].
+pub fn stored_result(frame: &mut Frame, call: &Call) -> Result<Operand> {
+    let (ty, builder) = (call.ir.result_type(), &mut frame.builder);
+    let (slot, lanes) = (frame.result_slot.clone().expect("it was passed"), ty.lane_types());
+    let is_packed = lanes.iter().any(|lane| lane.width() % 8 != 0);
+    if lanes.iter().any(|lane| lane.is_pointer()) || is_packed && (ty.element().is_none() || call.target.big_endian) {
+        return call.refuse_type(builder, &ty);
+    }
+    if !is_packed {
+        return builder.push(Inst::new(Op::Load, ty, vec![slot]).with_align(1));
+    }
+    let bytes = Type::Vector(ty.width().div_ceil(8), Scalar::Int(8));
+    let bytes = builder.push(Inst::new(Op::Load, bytes, vec![slot]).with_align(1))?;
+    let bits = builder.slice(&bytes, 0, &ty)?;
+    builder.cast(&bits, &ty)
 }
 
 /// One lane of the result. It is poison if the register is not extended as the function promises.

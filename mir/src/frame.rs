@@ -7,6 +7,9 @@ use crate::text::objects::{Declaration, Declarations, Object};
 use laneproof_ir::formula::{Builder, Expander, Piece, undef};
 use laneproof_ir::{Dialect, Error, Function, Inst, Op, Operand, Output, Result, Scalar, Type, limits};
 
+/// The bits of the widest load.
+const WIDEST_LOAD: u32 = 512;
+
 pub struct Frame {
     pub builder: Builder,
     pub set: &'static RegisterSet,
@@ -14,6 +17,8 @@ pub struct Frame {
     pub memory: Memory,
     /// A calling convention filled the registers, so the others are no parameters.
     pub has_convention: bool,
+    /// Where the caller wants a result that fits no registers.
+    pub result_slot: Option<Operand>,
     /// Why each value of [`Frame::unexplained`] may not be used. Such a value is named `$` and its index here.
     pub refusals: Vec<Error>,
     /// Without a calling convention, the results: these virtual registers, and then these physical ones.
@@ -36,6 +41,7 @@ impl Frame {
             registers,
             memory,
             has_convention: false,
+            result_slot: None,
             refusals,
             kept,
             written,
@@ -102,6 +108,8 @@ impl Frame {
 
     /// Makes each object that the blocks name, so that it is there on every path.
     pub fn make_objects(&mut self, blocks: &[Block], declarations: &Declarations, stack_space: u32) {
+        let mut fixed = declarations.iter().filter(|(object, _)| matches!(object, Object::FixedStack(_)));
+        let stays = fixed.all(|(_, declared)| declared.as_ref().is_ok_and(|it| it.is_immutable));
         for statement in blocks.iter().flat_map(Block::all_statements) {
             for (word, reference) in statement.args.iter().filter_map(|word| Some((word, word.reference()?))) {
                 if self.memory.pointers.contains_key(&reference.object) {
@@ -114,18 +122,20 @@ impl Frame {
                     Object::Global(name) => memory::global(&mut self.builder, name),
                     Object::Constant(id) => declared.and_then(|it| self.memory.constant(&mut self.builder, *id, &it)),
                     Object::Stack(_) => declared.and_then(|declared| self.stack_object(&declared, stack_space)),
-                    Object::FixedStack(_) => declared.and_then(|declared| self.stack_argument(&declared, stack_space)),
+                    Object::FixedStack(_) => {
+                        declared.and_then(|declared| self.stack_argument(&declared, stack_space, stays))
+                    }
                 };
                 self.memory.pointers.insert(reference.object, pointer);
             }
         }
     }
 
-    fn fill(&mut self, slot: &Operand, value: Operand) -> Result<()> {
+    pub fn fill(&mut self, slot: &Operand, value: Operand) -> Result<()> {
         self.builder.push(Inst::new(Op::Store, Type::Void, vec![value, slot.clone()])).map(drop)
     }
 
-    fn stack_object(&mut self, declared: &Declaration, space: u32) -> Result<Operand> {
+    pub fn stack_object(&mut self, declared: &Declaration, space: u32) -> Result<Operand> {
         let slot = memory::slot(&mut self.builder, declared, space)?;
         // A machine has no undef: a slot starts with arbitrary bytes.
         if self.builder.function.dialect == Dialect::Machine && declared.size > 0 {
@@ -139,18 +149,22 @@ impl Frame {
         Ok(slot)
     }
 
-    /// A copy of the part of the caller's stack that the calling convention filled.
-    fn stack_argument(&mut self, declared: &Declaration, space: u32) -> Result<Operand> {
+    /// A copy of the part of the caller's stack that the calling convention filled. If all of that `stays` as it is, one
+    /// load may reach on into the next arguments.
+    fn stack_argument(&mut self, declared: &Declaration, space: u32, stays: bool) -> Result<Operand> {
         let is_small = (0..1 << 20).contains(&declared.offset) && (1..=limits::LANES as u64).contains(&declared.size);
         if !self.has_convention || !is_small || self.builder.function.layout.big_endian() == Some(true) {
             return Err(self.builder.unsupported("this object in the caller's stack"));
         }
         let bytes = Type::Vector(declared.size as u32, Scalar::Int(8));
-        let pieces = self.pieces(&Span::new(STACK, 8 * declared.offset as u32, bytes.width()), &bytes)?;
+        let span = Span::new(STACK, 8 * declared.offset as u32, bytes.width());
+        let mut pieces = self.pieces(&span, &bytes)?;
         let (slot, value) =
             (memory::slot(&mut self.builder, declared, space)?, self.builder.assemble(&pieces, &bytes)?);
         self.fill(&slot, value)?;
         if declared.is_immutable {
+            let next = self.registers.read(&Span::new(STACK, span.end(), WIDEST_LOAD));
+            pieces.extend(next.into_iter().filter(|_| stays).map_while(|piece| piece.ok()));
             self.memory.remember(&self.builder, slot.clone(), declared.align, pieces);
         }
         Ok(slot)

@@ -12,6 +12,7 @@ mod aarch64;
 mod address;
 mod amdgpu;
 mod blocks;
+mod calls;
 mod convention;
 mod description;
 mod flow;

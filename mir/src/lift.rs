@@ -3,13 +3,15 @@
 //! No value is undef, since arbitrary bits are frozen where they arise. So all steps of an instruction see one reading
 //! of its operands.
 
+mod assembly;
+
 use crate::address;
 use crate::blocks::Block;
 use crate::flow::{self, Flow};
 use crate::frame::Frame;
 use crate::registers::Span;
 use crate::text::access::accesses;
-use crate::text::syntax::{Statement, Word};
+use crate::text::syntax::{Register, Statement, Word};
 use laneproof_ir::formula::{Builder, int_like, lane_width, number};
 use laneproof_ir::{Error, Flags, Inst, Op, Operand, Result, Scalar, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +24,9 @@ pub struct Classes {
     pub subregister: fn(&str, u32) -> Option<(u32, u32)>,
     /// The files that an instruction may change with no result that says how, such as the flags.
     pub flags: &'static [&'static str],
+    /// The starts of the names of two classes. A copy from the first to the second is always an instruction, which
+    /// clears what lies above its result.
+    pub clearing_copies: &'static [(&'static str, &'static str)],
 }
 
 /// What fills a register above a narrower value.
@@ -62,8 +67,11 @@ pub struct Lifter<'f, 't> {
     pub frame: &'f mut Frame,
     classes: &'static Classes,
     values: FxHashMap<&'t str, Operand>,
-    /// The virtual registers that have zeros above them.
+    /// The class of each virtual register.
+    class_of: FxHashMap<&'t str, &'t str>,
+    /// The registers that have zeros above them.
     clean: FxHashSet<&'t str>,
+    clean_physical: Vec<&'t str>,
     /// The physical registers that the instruction being read has set.
     written: Vec<Span>,
     /// The first register that it defines.
@@ -72,8 +80,8 @@ pub struct Lifter<'f, 't> {
 
 impl<'f, 't> Lifter<'f, 't> {
     pub fn new(frame: &'f mut Frame, classes: &'static Classes) -> Self {
-        let (values, clean, written) = Default::default();
-        Lifter { frame, classes, values, clean, written, defining: "" }
+        let (values, class_of, clean, clean_physical, written) = Default::default();
+        Lifter { frame, classes, values, class_of, clean, clean_physical, written, defining: "" }
     }
 
     pub fn builder(&mut self) -> &mut Builder {
@@ -188,6 +196,7 @@ impl<'f, 't> Lifter<'f, 't> {
         }
         let value = self.widened(value, size, rest)?;
         self.builder().name(&value, register.name.trim_start_matches('$'));
+        self.class_of.insert(register.name, register.class);
         match register.is_physical() {
             true => self.written.push(self.frame.write(register.name, &value)),
             false => _ = self.values.insert(register.name, value),
@@ -207,6 +216,30 @@ impl<'f, 't> Lifter<'f, 't> {
         let span = Span { low: span.low + bit, ..span };
         self.frame.registers.set(&span, self.frame.builder.whole(truth));
         self.written.push(span);
+    }
+
+    fn is_clearing_copy(&self, copy: &Statement) -> bool {
+        let ([def], [source], "COPY") = (&copy.defs[..], &copy.args[..], copy.opcode) else { return false };
+        let [from, to] = [source, def].map(|word| word.register().and_then(|it| self.class_of.get(it.name)));
+        let is_of = |class: Option<&&str>, start| class.is_some_and(|class| class.starts_with(start));
+        self.classes.clearing_copies.iter().any(|(first, second)| is_of(from, first) && is_of(to, second))
+    }
+
+    /// Notes which results of `statement` have zeros above them. A physical register loses that with the next write to any.
+    fn note_clean(&mut self, statement: &Statement<'t>, is_clean: bool) {
+        let defs = || statement.defs.iter().chain(&statement.implicit_defs).filter_map(Word::register);
+        if defs().any(|def| def.is_physical()) {
+            self.clean_physical.clear();
+        }
+        let set = self.frame.set;
+        for def in defs().filter(|_| is_clean) {
+            match def.is_physical() {
+                false => _ = self.clean.insert(def.name),
+                true => {
+                    self.clean_physical.extend((set.span)(def.name).and_then(|it| (set.cleared)(&it)).map(|_| def.name))
+                }
+            }
+        }
     }
 
     fn clobber(&mut self, def: &Word<'t>) -> Result<()> {
@@ -323,7 +356,9 @@ impl<'f, 't: 'f, I: Instructions<'f, 't>> Shared<'f, I> {
     fn is_clean(&mut self, word: &Word) -> bool {
         let lifter = self.instructions.lifter();
         let whole = word.register().filter(|register| register.subregister.is_empty());
-        whole.is_some_and(|it| lifter.clean.contains(it.name) || (lifter.frame.set.is_zero)(it.name))
+        whole.is_some_and(|Register { name, .. }| {
+            lifter.clean.contains(name) || lifter.clean_physical.contains(&name) || (lifter.frame.set.is_zero)(name)
+        })
     }
 
     /// The result of an instruction that all sets have, for a register of `size` bits.
@@ -355,6 +390,7 @@ impl<'f, 't: 'f, I: Instructions<'f, 't>> flow::Reader<'t> for Shared<'f, I> {
         self.instructions.lifter().defining = statement.defs.first().map_or("", |def| def.text);
         let is_clean = match statement.opcode {
             opcode if MARKERS.contains(&opcode) => false,
+            "INLINEASM" => return self.instructions.lifter().assembly(statement),
             _ if self.returns.contains(&statement.at.line) => self.instructions.leave(statement).map(|()| false)?,
             "COPY" | "IMPLICIT_DEF" | "REG_SEQUENCE" | "INSERT_SUBREG" | "SUBREG_TO_REG" => {
                 let (def, lifter) = (statement.def(0)?, self.instructions.lifter());
@@ -363,12 +399,12 @@ impl<'f, 't: 'f, I: Instructions<'f, 't>> flow::Reader<'t> for Shared<'f, I> {
                 let value = self.moved(statement, size)?;
                 self.instructions.lifter().define(&def, value, Rest::Arbitrary)?;
                 is_whole_copy && self.is_clean(&statement.arg(0)?)
+                    || self.instructions.lifter().is_clearing_copy(statement)
             }
             _ => self.instructions.instruction(statement).map(|()| self.instructions.clears_above(statement))?,
         };
         let lifter = self.instructions.lifter();
-        let defs = statement.defs.iter().filter_map(Word::register).filter(|def| is_clean && !def.is_physical());
-        lifter.clean.extend(defs.map(|def| def.name));
+        lifter.note_clean(statement, is_clean);
         statement.implicit_defs.iter().try_for_each(|def| lifter.clobber(def))
     }
 

@@ -62,7 +62,7 @@ pub struct Args {
     /// Keep at most this many findings that look alike
     #[arg(long, value_name = "N", default_value = "10")]
     cap: NonZeroU64,
-    /// Where machine code is run, also prove its selected instructions in this share of the compiler's calls
+    /// Where machine code is run, also prove this share of the functions, each within that share of --timeout
     #[arg(long, value_name = "PERCENT", default_value_t = Settings::for_campaigns().proved_percent)]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     prove: u8,

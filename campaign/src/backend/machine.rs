@@ -56,7 +56,7 @@ pub(crate) enum Porting {
 
 /// The systems whose objects or calling conventions are not those of Linux.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum System {
+pub(crate) enum System {
     LikeLinux,
     Darwin,
     Windows,
@@ -72,6 +72,14 @@ impl System {
             () if has(&["windows", "win32", "mingw", "cygwin"]) => System::Windows,
             () if has(&["apple", "darwin", "macos", "ios", "tvos", "watchos", "macho"]) => System::Darwin,
             () => System::LikeLinux,
+        }
+    }
+
+    /// The starts of the names of intrinsics that its code computes with the routine of another.
+    pub fn borrowing_intrinsics(self) -> &'static [&'static str] {
+        match self {
+            System::Windows => &["llvm.powi."],
+            System::LikeLinux | System::Darwin | System::Other => &[],
         }
     }
 }

@@ -11,7 +11,7 @@ mod x86_64;
 
 use laneproof_generator::Settings;
 use laneproof_ir::{Function, Target, architecture_family};
-pub(crate) use machine::{Built, Halves, Helpers, Machine, Porting, Probe, Runtime};
+pub(crate) use machine::{Built, Halves, Helpers, Machine, Porting, Probe, Runtime, System};
 
 pub(crate) struct BackEnd {
     /// The first part of its triples, without a version.
@@ -69,6 +69,14 @@ impl BackEnd {
 
     pub fn with_alias(name: &str) -> Option<&'static BackEnd> {
         BackEnd::ALL.iter().copied().find(|back_end| back_end.aliases.contains(&name))
+    }
+
+    /// Whether laneproof knows a feature of this name.
+    pub fn has_feature(&self, name: &str) -> bool {
+        match &self.final_check {
+            FinalCheck::Run(machine) => crate::native::unknowns::lists(machine.features.harmless, name, None),
+            FinalCheck::Prove(_) => false,
+        }
     }
 
     #[cfg(test)]

@@ -69,29 +69,23 @@ impl Builder<'_> {
     pub fn build(&self, range: Range<usize>) -> Attempt<Vec<Vec<Task>>> {
         let text = self.source.only(range.clone());
         let call = |except: &[&str], more: &[&str]| self.call(except, more, &text, range.len());
-        let columns = match self.route {
+        let all = Vec::from_iter(range.clone());
+        let tasks = match self.route {
             Route::Passes => {
                 let output = attempt!(call(&[], &["-S"]));
-                vec![
-                    self.proofs(range.clone(), "opt", &output, false, |_| {
-                        ll::read_with(&output, &self.platform.context())
-                    }),
-                ]
+                self.proofs(&all, "opt", &output, false, |_| ll::read_with(&output, &self.platform.context()))
             }
             Route::MirPasses { stage } => {
                 let output = attempt!(call(&[], &["-x", "mir"]));
-                vec![self.proofs(range.clone(), stage, &output, false, |_| {
-                    mir::read_with(&output, &self.platform.context())
-                })]
+                self.proofs(&all, stage, &output, false, |_| mir::read_with(&output, &self.platform.context()))
             }
             Route::Closed(reason) => {
                 attempt!(call(&[], &["-x", if self.source.language == crate::Language::Mir { "mir" } else { "ir" }]));
-                vec![range.clone().map(|_| settled("", Verdict::Unsupported(reason.clone()))).collect()]
+                range.map(|_| settled("", Verdict::Unsupported(reason.clone()))).collect()
             }
-            Route::Lower { stages, end } => attempt!(self.lower(range.clone(), &text, stages, end.as_ref())),
+            Route::Lower { stages, end } => return self.lower(range, &text, stages, end.as_ref()),
         };
-        let mut columns: Vec<_> = columns.into_iter().map(Vec::into_iter).collect();
-        Ok(Ok(range.map(|_| columns.iter_mut().filter_map(Iterator::next).collect()).collect()))
+        Ok(Ok(tasks.into_iter().map(|task| vec![task]).collect()))
     }
 
     pub fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<String> {
@@ -99,35 +93,39 @@ impl Builder<'_> {
         Ok(Ok(String::from_utf8(output).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
     }
 
-    /// The tasks of each stage.
+    /// The tasks of each function. Where the code is run, only a share of the functions has any other.
     fn lower(&self, range: Range<usize>, text: &str, stages: &[String], end: Option<&End>) -> Attempt<Vec<Vec<Task>>> {
-        let ir = &self.source.module;
-        let stop = |flag: &str| self.call(&STOP_FLAGS, &[flag], text, range.len());
+        let (ir, mut proved) = (&self.source.module, Vec::from_iter(range.clone()));
+        let stop = |flag: &str, text: &str| self.call(&STOP_FLAGS, &[flag], text, range.len());
         // The last stage goes first, as it meets any crash that the others would.
         let last = match end {
-            Some(End::Selected { flag, stage }) => Some(self.selected(range.clone(), stage, &attempt!(stop(flag)))),
-            Some(End::Run(machine)) => Some(attempt!(self.runs(range.clone(), text, machine))),
-            None => None,
+            Some(End::Selected { flag, stage }) => self.selected(&proved, stage, &attempt!(stop(flag, text))),
+            Some(End::Run(machine)) => attempt!(self.runs(range.clone(), text, machine)),
+            None => Vec::new(),
         };
-        let mut columns = Vec::new();
-        for stage in stages {
-            let output = attempt!(stop(&format!("-stop-after={stage}")));
+        let is_run = matches!(end, Some(End::Run(_)));
+        proved.retain(|index| !is_run || self.is_in_proved_share(*index));
+        let mut tasks: Vec<Vec<Task>> = range.clone().map(|_| Vec::new()).collect();
+        let mut add =
+            |own: Vec<Task>| proved.iter().zip(own).for_each(|(index, it)| tasks[index - range.start].push(it));
+        for stage in stages.iter().filter(|_| !is_run || !proved.is_empty()) {
+            let output = attempt!(stop(&format!("-stop-after={stage}"), &self.source.only(proved.iter().copied())));
             let read = |target: Option<&Target>| mir::read_translated(&output, ir, target.ok_or_else(unknown_target)?);
-            columns.push(self.proofs(range.clone(), stage, &output, true, read));
+            add(self.proofs(&proved, stage, &output, true, read));
         }
-        if let Some(End::Run(_)) = end {
-            columns.extend(self.selections(range, text));
+        if is_run {
+            add(self.selections(&proved));
         }
-        columns.extend(last);
-        Ok(Ok(columns))
+        tasks.iter_mut().zip(last).for_each(|(tasks, last)| tasks.push(last));
+        Ok(Ok(tasks))
     }
 
     /// The proofs of the selected instructions in `output`.
-    pub fn selected(&self, range: Range<usize>, stage: &str, output: &str) -> Vec<Task> {
+    pub fn selected(&self, indices: &[usize], stage: &str, output: &str) -> Vec<Task> {
         let ir = &self.source.module;
         let read = |target: Option<&Target>| mir::read_selected(output, ir, target.ok_or_else(unknown_target)?);
-        let mut tasks = self.proofs(range.clone(), stage, output, false, read);
-        for (task, function) in tasks.iter_mut().zip(range.map(|index| self.source.function(index))) {
+        let mut tasks = self.proofs(indices, stage, output, false, read);
+        for (task, function) in tasks.iter_mut().zip(indices.iter().map(|index| self.source.function(*index))) {
             let target = self.checker.target(self.platform.triple.as_deref(), function);
             if let Some(reason) =
                 function.zip(target).and_then(|(it, target)| self.checker.older_convention(it, target))
@@ -141,7 +139,7 @@ impl Builder<'_> {
     /// Finds each function in `output`, which is read once for each target among them.
     fn proofs(
         &self,
-        range: Range<usize>,
+        indices: &[usize],
         stage: &str,
         output: &str,
         against_previous: bool,
@@ -168,7 +166,7 @@ impl Builder<'_> {
             };
             Task { stage: stage.into(), work }
         };
-        range.map(task).collect()
+        indices.iter().copied().map(task).collect()
     }
 
     fn runs(&self, range: Range<usize>, text: &str, machine: &'static Machine) -> Attempt<Vec<Task>> {
@@ -188,7 +186,7 @@ impl Builder<'_> {
             .map(|abi| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 1, !\"target-abi\", !{abi}}}\n"));
         let unit = Unit { runtime: toolchain.runtime(&object), object, names, module_flags: abi.unwrap_or_default() };
         let model = |index| {
-            let model = Model::of(self.source.function(index).ok_or_else(String::new)?, compiler);
+            let model = Model::of(self.source.function(index).ok_or_else(String::new)?, &toolchain);
             native::obstacle(&toolchain, &unit.runtime, &model.function).map_or(Ok(model), Err)
         };
         let models: Vec<Result<Model, String>> = range.map(model).collect();

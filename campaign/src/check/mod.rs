@@ -1,5 +1,6 @@
 //! Checks what a real compiler makes of functions: by proof where its output can be read, else by running it.
 
+mod agreement;
 mod baseline;
 mod build;
 mod changes;
@@ -35,6 +36,7 @@ use laneproof_verifier::Budget;
 pub use probe::Symptom;
 use route::Route;
 use rustc_hash::FxHashMap;
+pub(crate) use selected::NO_PROOF;
 pub use source_file::{SourceBatch, SourceFile};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -54,7 +56,8 @@ pub struct Settings {
     /// CPU time after which no further round of inputs starts. The interpreter is a hundred times slower on a few
     /// functions than on the rest, and a campaign would spend most of its time on those.
     pub patience: Option<Duration>,
-    /// Of the calls of the compiler whose code is run, how many in a hundred have their selected instructions proved.
+    /// Of the functions whose code is run, how many in a hundred are proved too. Each of those proofs gets that share of
+    /// the time limit: most need little of it, and the rest would take most of a campaign.
     pub proved_percent: u8,
     /// Once this is set, calls end with [`Error::Stopped`].
     pub stop: Arc<AtomicBool>,
@@ -78,8 +81,8 @@ impl Settings {
     pub fn for_campaigns() -> Settings {
         Settings {
             budget: Budget::new(Duration::from_secs(1)),
-            inputs: 256,
-            proved_percent: 10,
+            inputs: 64,
+            proved_percent: 5,
             patience: Some(Duration::from_millis(5)),
             ..Settings::default()
         }
@@ -180,7 +183,11 @@ impl Checker {
         let is_usable = std::cell::Cell::new(false);
         let build = |range| {
             let built = builder.build(range)?;
-            let reached_a_pass = matches!(&built, Ok(_) | Err(Trouble::Crashed(Crash { pass: Some(_), .. })));
+            let reached_a_pass = match &built {
+                Ok(_) | Err(Trouble::Crashed(Crash { pass: Some(_), .. })) => true,
+                Err(crash @ Trouble::Crashed(_)) => source.names().iter().any(|name| crash.accuses(name)),
+                Err(_) => false,
+            };
             if !is_usable.replace(true) && !reached_a_pass {
                 self.blame_no_function(&builder)?;
             }
@@ -318,6 +325,16 @@ impl Batch<'_> {
         Ok(checked)
     }
 
+    /// For one proof.
+    fn budget(&self) -> Budget {
+        let Settings { budget, proved_percent, .. } = &self.checker.settings;
+        let mut budget = budget.clone();
+        if let Route::Lower { end: Some(route::End::Run(_)), .. } = self.route {
+            budget.timeout = budget.timeout / 100 * u32::from(*proved_percent);
+        }
+        budget
+    }
+
     fn steps(
         &self,
         index: usize,
@@ -337,11 +354,8 @@ impl Batch<'_> {
                 Work::Prove { after, output, against_previous } => {
                     let before = if *against_previous { std::mem::replace(&mut previous, after) } else { &function };
                     let has_registers = self.source.language == Language::Mir;
-                    prove::Proof { checker, options: &options, before, after, output, has_registers }.check(
-                        hints,
-                        &mut notes,
-                        &mut coverage,
-                    )
+                    prove::Proof { budget: self.budget(), options: &options, before, after, output, has_registers }
+                        .check(hints, &mut notes, &mut coverage)
                 }
                 Work::Run { code, row } => {
                     let hints: Vec<Input> = hints.iter().cloned().chain(witnesses(&steps)).collect();
@@ -355,6 +369,7 @@ impl Batch<'_> {
         }
         let last = steps.pop().map(|run| self.with_proof(index, &function, &options, hints, run));
         steps.extend(last.transpose()?);
+        steps.last_mut().into_iter().for_each(|last| last.notes.extend(checker.compiler.note_on_features()));
         let ends_in_code =
             tasks.last().is_some_and(|task| !matches!(task.work, Work::Prove { against_previous: true, .. }));
         if ends_in_code && steps.last().is_some_and(|step| matches!(step.verdict, Verdict::Proved | Verdict::Tested(_)))

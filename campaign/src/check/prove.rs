@@ -1,17 +1,17 @@
 //! Proves what the compiler made against what it was given.
 
-use super::{Checker, Failure, Verdict};
+use super::{Failure, Verdict};
 use laneproof_generator::{Inputs, Random, Values};
 use laneproof_interp::{Class, Counterexample, Input, Options, Oracle, Outcome, explain};
 use laneproof_ir::Function;
 use laneproof_mir as mir;
-use laneproof_verifier::{self as verifier, Coverage};
+use laneproof_verifier::{self as verifier, Budget, Coverage};
 
 /// How many inputs are tried for a graver failure, once a slight one is known.
 const GRAVER_TRIES: usize = 64;
 
 pub(super) struct Proof<'a> {
-    pub checker: &'a Checker,
+    pub budget: Budget,
     pub options: &'a Options,
     pub before: &'a Function,
     pub after: &'a Function,
@@ -45,7 +45,7 @@ impl Proof<'_> {
             notes.extend(contested.into_iter().flatten().map(|point| self.options.note_on(point)));
             return self.refuted(found);
         }
-        let report = verifier::verify(before, after, self.options, &self.checker.settings.budget);
+        let report = verifier::verify(before, after, self.options, &self.budget);
         notes.extend(report.notes);
         match report.verdict {
             verifier::Verdict::Proved => Verdict::Proved,

@@ -18,7 +18,7 @@ impl Checker {
     pub(super) fn read(&self, text: &str) -> Result<(Platform, ModuleText)> {
         let text = laneproof_ir::text::decode(text.as_bytes());
         if self.maker.is_some() {
-            let platform = Platform::stated(&text, self.compiler.release());
+            let platform = Platform::stated(&text, &self.compiler);
             let source = ModuleText::read(&text, &platform.context())?.without_local_functions();
             return Ok((platform, source));
         }

@@ -1,7 +1,8 @@
 //! Proves the selected instructions of code that is also run, and makes one verdict of the two checks.
 //!
 //! A failed run is a miscompile whatever the proof says, since it owes nothing to the lifter. A failed proof is one
-//! unless the code does something on that input that the lifted function cannot: then the lifter is wrong.
+//! unless the code does something on that input that the lifted function cannot: then the lifter is wrong. Nor does a
+//! proof count where the two [disagree](super::agreement) on another input.
 
 use super::build::{Builder, Task, Work};
 use super::execute::Execution;
@@ -12,8 +13,6 @@ use crate::native::Model;
 use laneproof_interp::{Input, Options, explain};
 use laneproof_ir::{Format, Function, Isa, Scalar, Target};
 use laneproof_mir as mir;
-use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -21,9 +20,13 @@ use std::time::Instant;
 pub(super) const STAGE: &str = "finalize-isel";
 const DISAGREEMENT: &str = "a fault in laneproof: it reads the selected instructions otherwise than the code runs";
 
-/// The selected instructions of consecutive functions. The compiler is asked for them when they are first needed.
+/// How the note starts that says why code that ran is not proved.
+pub(crate) const NO_PROOF: &str = "no proof: ";
+
+/// The selected instructions of some functions. The compiler is asked for them when they are first needed.
 pub(super) struct Selection {
-    range: Range<usize>,
+    /// In order.
+    indices: Vec<usize>,
     tasks: OnceLock<Vec<Task>>,
 }
 
@@ -31,24 +34,29 @@ pub(super) struct Selection {
 type Lifted<'s> = std::result::Result<(&'s Function, &'s str), &'s str>;
 
 impl Builder<'_> {
-    /// A task for each function of `range`, unless the target has no lifter or the settings leave these out.
-    pub(super) fn selections(&self, range: Range<usize>, text: &str) -> Option<Vec<Task>> {
-        let target = self.checker.target(self.platform.triple.as_deref(), None)?;
-        let is_chosen = rustc_hash::FxBuildHasher.hash_one(text) % 100 < self.checker.settings.proved_percent.into();
-        let selection = Arc::new(Selection { range: range.clone(), tasks: OnceLock::new() });
-        let task = |_| Task { stage: STAGE.into(), work: Work::Selected(selection.clone()) };
-        (is_chosen && mir::lifts(target)).then(|| range.map(task).collect())
+    /// This depends on the function alone, and not on its batch.
+    pub(super) fn is_in_proved_share(&self, index: usize) -> bool {
+        let hash = xxhash_rust::xxh3::xxh3_64(self.source.definition(index).as_bytes());
+        hash % 100 < self.checker.settings.proved_percent.into()
     }
 
-    fn lift(&self, range: Range<usize>) -> Vec<Task> {
-        let (text, flag) = (self.source.only(range.clone()), format!("-stop-after={STAGE}"));
-        let verdict = match self.call(&STOP_FLAGS, &[&flag], &text, range.len()) {
-            Ok(Ok(output)) => return self.selected(range, STAGE, &output),
+    /// A task for each of these functions, unless the target has no lifter.
+    pub(super) fn selections(&self, indices: &[usize]) -> Vec<Task> {
+        let is_lifted = self.checker.target(self.platform.triple.as_deref(), None).is_some_and(mir::lifts);
+        let selection = Arc::new(Selection { indices: indices.into(), tasks: OnceLock::new() });
+        let task = |_| Task { stage: STAGE.into(), work: Work::Selected(selection.clone()) };
+        indices.iter().filter(|_| is_lifted).map(task).collect()
+    }
+
+    fn lift(&self, indices: &[usize]) -> Vec<Task> {
+        let (text, flag) = (self.source.only(indices.iter().copied()), format!("-stop-after={STAGE}"));
+        let verdict = match self.call(&STOP_FLAGS, &[&flag], &text, indices.len()) {
+            Ok(Ok(output)) => return self.selected(indices, STAGE, &output),
             Ok(Err(_)) | Err(_) => {
                 Verdict::Unsupported("a compiler that does not print its selected instructions".into())
             }
         };
-        range.map(|_| super::settled(STAGE, verdict.clone())).collect()
+        indices.iter().map(|_| super::settled(STAGE, verdict.clone())).collect()
     }
 }
 
@@ -66,9 +74,9 @@ impl Batch<'_> {
     pub(super) fn lifted<'s>(&self, index: usize, selection: &'s Selection) -> Result<Lifted<'s>> {
         let Batch { checker, source, platform, route, .. } = self;
         let tasks =
-            selection.tasks.get_or_init(|| Builder { checker, source, platform, route }.lift(selection.range.clone()));
+            selection.tasks.get_or_init(|| Builder { checker, source, platform, route }.lift(&selection.indices));
         checker.go_on()?;
-        Ok(match &tasks[index - selection.range.start].work {
+        Ok(match &tasks[selection.indices.partition_point(|other| *other < index)].work {
             Work::Prove { after, .. }
                 if after.depends_on_vscale()
                     && checker.compiler.flags().any(|(name, _)| name.contains("vector-bits")) =>
@@ -102,12 +110,23 @@ impl Batch<'_> {
             }
             (Ok(lifted), _) => lifted,
             (Err(reason), _) => {
-                run.notes.extend(run.verdict.class().is_none().then(|| format!("no proof: unsupported: {reason}")));
+                run.notes.extend(run.verdict.class().is_none().then(|| format!("{NO_PROOF}unsupported: {reason}")));
                 return Ok(run);
             }
         };
+        let disagreement = |input: &Input| {
+            let input = crate::finding::shell_words(&input.to_arguments(function));
+            let verdict = Verdict::Unknown(format!("{DISAGREEMENT}, on {input}"));
+            Ok(Step::new(STAGE, verdict, run.seconds + start.elapsed().as_secs_f64()))
+        };
+        if let (Verdict::Tested(_), Work::Run { code, row }) = (&run.verdict, &last.work)
+            && let Some(input) = Execution::new(checker, options, code, *row).disagreement(after)?
+        {
+            return disagreement(&input);
+        }
         let mut proof = Step::new(STAGE, Verdict::Proved, 0.0);
-        let check = prove::Proof { checker, options, before: function, after, output, has_registers: false };
+        let check =
+            prove::Proof { budget: self.budget(), options, before: function, after, output, has_registers: false };
         proof.verdict = check.check(hints, &mut proof.notes, &mut proof.coverage);
         if let (Verdict::Refuted(failure), Work::Run { code, row }) = (&proof.verdict, &last.work) {
             let (execution, lifted) = (Execution::new(checker, options, code, *row), Model::exactly(after));
@@ -116,9 +135,7 @@ impl Batch<'_> {
             if fails(&execution)? {
                 proof.notes.push("the final code fails on this input too".into());
             } else if fails(&Execution { model: &lifted, ..execution })? {
-                let input = crate::finding::shell_words(&failure.input.to_arguments(function));
-                proof.verdict = Verdict::Unknown(format!("{DISAGREEMENT}, on {input}"));
-                return Ok(Step { seconds: run.seconds + start.elapsed().as_secs_f64(), ..proof });
+                return disagreement(&failure.input);
             }
             proof.verdict = self.unless_otherwise_explained(index, &execution, proof.verdict)?;
         }
@@ -137,7 +154,7 @@ fn joined(mut proof: Step, mut run: Step) -> Step {
         (Verdict::Proved, Verdict::Tested(inputs)) => proof.coverage.get_or_insert_default().inputs = *inputs,
         (Verdict::Refuted(_), Verdict::Tested(_)) => {}
         (_, Verdict::Tested(_)) => {
-            run.notes.push(format!("no proof: {}", reason(&proof)));
+            run.notes.push(format!("{NO_PROOF}{}", reason(&proof)));
             return run;
         }
         _ => proof.notes.push(format!("the final code is not tested: {}", reason(&run))),

@@ -4,10 +4,9 @@ use super::{Checker, Settings};
 
 impl Checker {
     /// One for the command less the flags named in `except` and with `more`, each of which is one word. They must
-    /// change neither the target nor how code is called. It checks as briefly as a campaign does.
+    /// change neither the target nor how code is called. It checks briefly.
     pub fn with_flags(&self, except: &[&str], more: &[String]) -> Checker {
-        let brief = Settings::for_campaigns();
-        let settings = Settings { inputs: brief.inputs, patience: brief.patience, ..self.settings.clone() };
+        let settings = Settings { inputs: 256, patience: Settings::for_campaigns().patience, ..self.settings.clone() };
         Checker { linker: self.linker.clone(), ..Checker::new(self.compiler.with_flags(except, more), settings) }
     }
 

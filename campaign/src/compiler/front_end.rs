@@ -203,6 +203,8 @@ impl FrontEnd {
             default_triple: String::new(),
             limits: self.limits,
             answers: Default::default(),
+            features: Default::default(),
+            ignored: Default::default(),
             stop: Default::default(),
         }
     }

@@ -15,13 +15,14 @@ pub(crate) struct Platform {
     pub layout: Option<String>,
     pub triple: Option<String>,
     release: u32,
+    tool: Tool,
 }
 
 impl Platform {
     /// That of a front end's output, which states both.
-    pub fn stated(text: &str, release: u32) -> Platform {
+    pub fn stated(text: &str, compiler: &Compiler) -> Platform {
         let [layout, triple] = ["datalayout", "triple"].map(|key| stated(text, key).map(String::from));
-        Platform { layout, triple, release }
+        Platform { layout, triple, release: compiler.release, tool: compiler.tool }
     }
 
     pub fn context(&self) -> Context<'_> {
@@ -29,6 +30,7 @@ impl Platform {
             layout: self.layout.as_deref(),
             triple: self.triple.as_deref(),
             release: self.release,
+            is_for_machine_code: self.tool == Tool::Llc,
             ..Context::default()
         }
     }
@@ -50,6 +52,7 @@ impl Compiler {
             layout: said("datalayout").or(unprinted).map(String::from),
             triple: self.triple(said("triple").or(stated(text, "triple"))),
             release: self.release,
+            tool: self.tool,
         })
     }
 }

@@ -9,6 +9,7 @@ mod variant;
 
 use crate::backend::BackEnd;
 use crate::error::{Error, Result};
+use crate::native::Implied;
 use crate::process::{self, End, Finished};
 pub(crate) use flags::Arguments;
 pub use front_end::FrontEnd;
@@ -17,6 +18,7 @@ use laneproof_ir::{Function, Target};
 pub(crate) use layout::{PIPELINE_FLAGS, Platform};
 pub(crate) use narrow::narrow;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
@@ -24,7 +26,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 /// A question has the time of a batch of this many functions.
-const QUESTION_WEIGHT: usize = 400;
+pub(crate) const QUESTION_WEIGHT: usize = 400;
 const HELP_FLAG: &str = "--help-list-hidden";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,10 @@ pub struct Compiler {
     limits: Limits,
     /// What it answered to each question, by flags and text.
     answers: Arc<Mutex<FxHashMap<String, Arc<str>>>>,
+    /// The features that are on, by triple and a function's attributes.
+    pub(crate) features: Arc<Mutex<FxHashMap<(String, String), Implied>>>,
+    /// The features of the command that it has said it ignores.
+    ignored: Arc<Mutex<BTreeSet<String>>>,
     /// Abandons a call once it is set.
     pub(crate) stop: Arc<AtomicBool>,
 }
@@ -148,6 +154,8 @@ impl Compiler {
             default_triple,
             limits,
             answers: Arc::default(),
+            features: Arc::default(),
+            ignored: Arc::default(),
             stop: Arc::default(),
         })
     }
@@ -238,6 +246,11 @@ impl Compiler {
 
     /// Compiles `text`, which holds this many `functions`, with the user's flags less `except`, and `more`.
     pub(crate) fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<Vec<u8>> {
+        self.run(except, more, text, functions).map(outcome)
+    }
+
+    /// As [`Compiler::call`], with all that the compiler said.
+    pub(crate) fn run(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Result<Finished> {
         let mut command = Command::new(&self.program);
         command.args(self.arguments.words(except)).args(more).args(["-o", "-"]);
         self.finish(command, text, functions)
@@ -271,7 +284,7 @@ impl Compiler {
     pub(crate) fn call_plainly(&self, flags: &[&str], text: &str) -> Attempt<Vec<u8>> {
         let mut command = Command::new(&self.program);
         command.args(self.arguments.leading_words()).args(flags).args(["-o", "-"]);
-        self.finish(command, text, 4000)
+        self.finish(command, text, 4000).map(outcome)
     }
 
     /// The flags of the passes that `llc` would run, in order.
@@ -281,7 +294,7 @@ impl Compiler {
         Ok(lines.flat_map(str::split_whitespace).map(|flag| flag.trim_start_matches('-').into()).collect())
     }
 
-    fn finish(&self, mut command: Command, text: &str, functions: usize) -> Attempt<Vec<u8>> {
+    fn finish(&self, mut command: Command, text: &str, functions: usize) -> Result<Finished> {
         // Symbolizing a stack trace takes longer than a batch, and a release build has few symbols to give.
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
         let time = self
@@ -290,18 +303,30 @@ impl Compiler {
             .saturating_add((self.limits.time / 400).saturating_mul(functions.saturating_sub(1) as u32));
         let finished = process::run_until(&mut command, text.as_bytes(), time, self.limits.memory_bytes, &self.stop)?;
         // LLVM only warns of these, and goes on to compile for some other CPU.
-        let is_mistyped = |line: &&str| {
-            let name = line.split('\'').nth(1).filter(|_| line.contains("' is not a recognized "));
-            let given =
-                self.arguments.values("mcpu").chain(self.arguments.values("mattr").flat_map(|list| list.split(',')));
-            name.is_some_and(|name| {
-                given.into_iter().any(|given| given.trim_start_matches('+') == name.trim_start_matches('+'))
-            })
-        };
-        if let Some(line) = finished.diagnostics.lines().find(is_mistyped) {
-            return Err(self.rejects_flags(line));
+        for line in finished.diagnostics.lines().filter(|line| line.contains("' is not a recognized ")) {
+            let name = line.split('\'').nth(1).unwrap_or_default().trim_start_matches('+');
+            let mut features = self.arguments.values("mattr").flat_map(|list| list.split(','));
+            let is_feature = features.any(|given| given.trim_start_matches('+') == name);
+            if is_feature && self.is_too_old_for(name.trim_start_matches('-')) {
+                self.ignored.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into());
+            } else if is_feature || self.arguments.values("mcpu").any(|given| given == name) {
+                return Err(self.rejects_flags(line));
+            }
         }
-        Ok(if finished.succeeded() { Ok(finished.output) } else { Err(trouble(finished)) })
+        Ok(finished)
+    }
+
+    /// Whether a `feature` that it does not know is a real one, and no slip. One command then serves every release.
+    fn is_too_old_for(&self, feature: &str) -> bool {
+        let back_end = self.triple(None).and_then(|triple| BackEnd::of(&triple).ok());
+        self.release < laneproof_ir::ll::NEWEST_RELEASE && back_end.is_some_and(|it| it.has_feature(feature))
+    }
+
+    /// A note on the features of the command that this release lacks.
+    pub(crate) fn note_on_features(&self) -> Option<String> {
+        let ignored = Vec::from_iter(self.ignored.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned());
+        (!ignored.is_empty())
+            .then(|| format!("LLVM {} lacks these features, and ignored them: {}", self.release, ignored.join(", ")))
     }
 
     pub(crate) fn rejects_flags(&self, message: &str) -> Error {
@@ -327,6 +352,10 @@ fn tool_named(program: &str) -> Option<Tool> {
         [false, true] => Some(Tool::Llc),
         _ => None,
     }
+}
+
+pub(crate) fn outcome(finished: Finished) -> std::result::Result<Vec<u8>, Trouble> {
+    if finished.succeeded() { Ok(finished.output) } else { Err(trouble(finished)) }
 }
 
 fn trouble(finished: Finished) -> Trouble {

@@ -60,8 +60,12 @@ impl Trouble {
             Trouble::Crashed(crash) => &crash.output,
             Trouble::Rejected(message) | Trouble::Unrunnable(message) => message,
         };
-        let phrases =
-            [format!("on function '@{name}'"), format!("on function \"{name}\""), format!("in function {name} ")];
+        let phrases = [
+            format!("on function '@{name}'"),
+            format!("on function \"{name}\""),
+            format!("in function {name} "),
+            format!("(in function: {name})"),
+        ];
         phrases.iter().any(|phrase| said.contains(phrase))
     }
 }

@@ -4,7 +4,7 @@ use super::folder::{BASELINE_BUILD, BUILD};
 use super::rule_seeds::RuleSeed;
 use super::{Subject, Tried};
 use crate::backend::{BackEnd, FinalCheck};
-use crate::check::{Checker, Verdict, place};
+use crate::check::{Checker, NO_PROOF, Step, Verdict, place};
 use crate::error::{Error, Result};
 use crate::finding::shell_words;
 use crate::native;
@@ -178,14 +178,25 @@ impl Subject for Compiled<'_> {
 
     fn check(&self, seed: u64, indices: &[u64], report: &mut dyn FnMut(Tried) -> Result<()>) -> Result<()> {
         let functions: Vec<Function> = indices.iter().map(|index| self.function(seed, *index)).collect();
+        self.check_these(&Vec::from_iter(&functions), report)
+    }
+}
+
+impl Compiled<'_> {
+    /// Checks functions with distinct names, and reports each in order.
+    pub(super) fn check_these(
+        &self,
+        functions: &[&Function],
+        report: &mut dyn FnMut(Tried) -> Result<()>,
+    ) -> Result<()> {
         let unsupported =
             |reason| Tried { verdict: VerdictKind::Unsupported, reason: Some(reason), ..Tried::default() };
         let obstacle = |function| {
             (self.checker.language() == Language::Mir).then(|| self.checker.print(&[function]).err()).flatten()
         };
-        let obstacles: Vec<Option<Error>> = functions.iter().map(obstacle).collect();
+        let obstacles: Vec<Option<Error>> = functions.iter().copied().map(obstacle).collect();
         let printable =
-            functions.iter().zip(&obstacles).filter(|(_, obstacle)| obstacle.is_none()).map(|(function, _)| function);
+            functions.iter().zip(&obstacles).filter(|(_, obstacle)| obstacle.is_none()).map(|(function, _)| *function);
         let batch = self.checker.compile(&self.checker.print(&printable.collect::<Vec<_>>())?)?;
         let mut rows = 0..batch.len();
         let lost = || Error::Usage("laneproof did not read back all the functions that it printed".into());
@@ -197,10 +208,10 @@ impl Subject for Compiled<'_> {
                 Err(Error::Text(error)) => unsupported(error.message),
                 Err(error) => return Err(error),
                 Ok((row, checked)) => {
-                    let verdict = &checked.worst().verdict;
+                    let Step { verdict, notes, .. } = checked.worst();
                     let reason = match verdict {
                         Verdict::Unknown(reason) | Verdict::Unsupported(reason) => Some(place::split(reason).0.into()),
-                        _ => None,
+                        _ => notes.iter().find(|note| note.starts_with(NO_PROOF)).map(|it| place::split(it).0.into()),
                     };
                     let mut finding = batch.finding(row, &checked);
                     if let Some(finding) = &mut finding {

@@ -7,6 +7,7 @@ mod paced;
 mod rule_seeds;
 mod screen;
 mod steering;
+mod suspects;
 
 use crate::error::{Error, Result};
 use crate::{Finding, VerdictKind};
@@ -57,7 +58,7 @@ pub trait Subject: Sync {
 #[non_exhaustive]
 pub struct Tried {
     pub verdict: VerdictKind,
-    /// Why there is no answer, if there is none.
+    /// Why there is no answer, or no proof where one was tried.
     pub reason: Option<String>,
     /// The combines that fired.
     pub fired: Vec<String>,

@@ -1,40 +1,53 @@
-//! Takes the functions that crash the compiler out of a batch, at the price of one call each.
+//! Takes the functions that crash the compiler out of a batch, at the price of one call each at most.
 //!
 //! Narrowing a batch leaves the functions between two crashes as a batch of their own, with all its stages, callers
-//! and links. Where crashes are frequent, that is most of a campaign's time.
+//! and links. Where crashes are frequent, that is most of a campaign's time. Yet to compile every function twice costs as
+//! much, so only the [`Suspects`] are tried first, as long as they account for the crashes.
 
-use super::{Compiled, Subject, Tried};
+use super::suspects::Suspects;
+use super::{Compiled, Tried};
 use crate::check::Checker;
-use crate::compiler::Trouble;
+use crate::compiler::{Trouble, outcome};
 use crate::error::{Error, Result};
 use crate::finding::CRASH;
-use crate::{Crash, Language, VerdictKind};
+use crate::{Crash, Language, Tool, VerdictKind};
 use laneproof_ir::Function;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 /// A function that takes longer is suspected of a hang.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// How many functions the call after a crash gets. The compiler reads all of them before it reaches the next crash.
-const AFTER_A_CRASH: usize = 32;
+const AFTER_A_CRASH: usize = 64;
+/// After a batch with this many crashes of functions that were no suspects, all of the next one is tried.
+const MANY_SURPRISES: usize = 3;
+/// With these GlobalISel names each function that it gives up on, and goes on where it would have died.
+const GOING_ON: [&str; 3] = ["-global-isel-abort=2", "-pass-remarks-missed=gisel-", "-filetype=null"];
 
 pub(super) struct Screen<'c> {
     checker: &'c Checker,
     cap: u64,
-    /// A compiler that does not crash is not called twice.
-    is_needed: AtomicBool,
+    suspects: Mutex<Suspects>,
+    /// In the last batch.
+    surprises: AtomicUsize,
     /// How many crashes of each look were seen again with their function alone.
     confirmed: Mutex<BTreeMap<String, u64>>,
 }
 
 impl<'c> Screen<'c> {
     pub fn new(checker: &'c Checker, cap: u64) -> Screen<'c> {
-        Screen { checker, cap, is_needed: true.into(), confirmed: Mutex::default() }
+        Screen {
+            checker,
+            cap,
+            suspects: Mutex::default(),
+            surprises: MANY_SURPRISES.into(),
+            confirmed: Mutex::default(),
+        }
     }
 
-    /// As [`Subject::check`]. `look_at` first gets the functions that do not crash.
+    /// As [`super::Subject::check`]. `look_at` first gets the functions that do not crash.
     pub fn check(
         &self,
         subject: &Compiled,
@@ -43,35 +56,40 @@ impl<'c> Screen<'c> {
         report: &mut dyn FnMut(Tried) -> Result<()>,
     ) -> Result<()> {
         let functions: Vec<Function> = indices.iter().map(|index| subject.function(seed, *index)).collect();
+        let suspects = || self.suspects.lock().unwrap_or_else(PoisonError::into_inner);
+        let are_suspect: Vec<bool> = functions.iter().map(|function| suspects().include(function)).collect();
+        let tries_all = self.surprises.load(Ordering::Relaxed) >= MANY_SURPRISES || gives_up(self.checker);
         // A baseline may excuse a crash, which only the full check tells.
-        let crashes = match self.is_needed.load(Ordering::Relaxed) && self.checker.baseline().is_none() {
-            true => crashes(self.checker, &functions)?,
-            false => vec![None; functions.len()],
-        };
-        self.is_needed.store(crashes.iter().any(Option::is_some), Ordering::Relaxed);
+        let tried = functions.iter().zip(&are_suspect).filter(|(_, is_suspect)| tries_all || **is_suspect);
+        let tried: Vec<&Function> = tried.map(|it| it.0).filter(|_| self.checker.baseline().is_none()).collect();
+        let crashes = crashes(self.checker, &tried)?;
+        let sound: Vec<&Function> = functions.iter().filter(|it| !crashes.contains_key(&*it.name)).collect();
+        look_at(&sound)?;
+        let (mut reported, mut surprises) = (functions.iter().zip(are_suspect), 0);
         let mut report = |tried: Tried| {
-            self.is_needed.fetch_or(tried.verdict == VerdictKind::Crashed, Ordering::Relaxed);
+            let (function, is_suspect) = reported.next().expect("each function is reported once");
+            let crashed = tried.verdict == VerdictKind::Crashed || crashes.contains_key(&*function.name);
+            suspects().learn(function, crashed);
+            surprises += usize::from(crashed && !is_suspect);
             report(tried)
         };
-        let sound = || (0..indices.len()).filter(|place| crashes[*place].is_none());
-        look_at(&Vec::from_iter(sound().map(|place| &functions[place])))?;
-        let mut left = indices.iter().zip(&crashes);
+        let mut left = functions.iter().map(|function| (function, crashes.get(&*function.name)));
         let mut up_to_next_sound = |report: &mut dyn FnMut(Tried) -> Result<()>| {
-            while let Some((index, Some(crash))) = left.next() {
-                report(self.crashed(subject, seed, *index, crash)?)?;
+            while let Some((function, Some(crash))) = left.next() {
+                report(self.crashed(subject, function, crash)?)?;
             }
             Ok::<_, Error>(())
         };
         up_to_next_sound(&mut report)?;
-        let sound: Vec<u64> = sound().map(|place| indices[place]).collect();
-        if sound.is_empty() {
-            return Ok(());
+        if !sound.is_empty() {
+            subject.check_these(&sound, &mut |tried| report(tried).and_then(|()| up_to_next_sound(&mut report)))?;
         }
-        subject.check(seed, &sound, &mut |tried| report(tried).and_then(|()| up_to_next_sound(&mut report)))
+        self.surprises.store(surprises, Ordering::Relaxed);
+        Ok(())
     }
 
     /// Below its cap, a crash gets the full check with its function alone.
-    fn crashed(&self, subject: &Compiled, seed: u64, index: u64, crash: &Crash) -> Result<Tried> {
+    fn crashed(&self, subject: &Compiled, function: &Function, crash: &Crash) -> Result<Tried> {
         let (look, confirmed) = (crash.look(), || self.confirmed.lock().unwrap_or_else(PoisonError::into_inner));
         if confirmed().get(&look).is_some_and(|count| *count >= self.cap) {
             let slow = || Some("as slow to compile as a hang that is at its cap".into());
@@ -81,7 +99,7 @@ impl<'c> Screen<'c> {
             });
         }
         let mut alone = Tried::default();
-        subject.check(seed, &[index], &mut |tried| {
+        subject.check_these(&[function], &mut |tried| {
             alone = tried;
             Ok(())
         })?;
@@ -90,28 +108,53 @@ impl<'c> Screen<'c> {
     }
 }
 
-/// For each of `functions`, the crash that names it. A failure that names none ends the search, and is left to
+/// Whether the compiler dies where GlobalISel cannot handle a function.
+fn gives_up(checker: &Checker) -> bool {
+    let compiler = checker.compiler();
+    let aborts = compiler.arguments.value("global-isel-abort").is_none_or(|mode| mode == "1");
+    compiler.tool() == Tool::Llc && checker.language() == Language::Ir && compiler.uses_global_isel() && aborts
+}
+
+/// The crash of each of `functions` that one names. A failure that names none ends the search, and is left to
 /// [`Checker::compile`].
-fn crashes(checker: &Checker, functions: &[Function]) -> Result<Vec<Option<Crash>>> {
-    let compiler = checker.compiler().hurried(PATIENCE);
-    let flags: &[&str] = if checker.language() == Language::Mir { &["-x", "mir"] } else { &[] };
-    let (mut crashes, mut start, mut length) = (vec![None; functions.len()], 0, functions.len());
-    while start < functions.len() {
-        let window = &functions[start..functions.len().min(start + length)];
-        let text = match checker.print(&Vec::from_iter(window)) {
+fn crashes<'f>(checker: &Checker, functions: &[&'f Function]) -> Result<BTreeMap<&'f str, Crash>> {
+    let (compiler, mut except, mut flags) = (checker.compiler().hurried(PATIENCE), Vec::new(), Vec::new());
+    if checker.language() == Language::Mir {
+        flags.extend(["-x", "mir"]);
+    } else if gives_up(checker) {
+        except.extend(["global-isel-abort", "pass-remarks-missed"]);
+        flags.extend(GOING_ON);
+        flags.extend(
+            compiler.flags().all(|(name, _)| !name.starts_with("stop-")).then_some("-stop-after=instruction-select"),
+        );
+    }
+    let (mut crashes, mut left, mut length) = (BTreeMap::new(), functions, functions.len());
+    while !left.is_empty() {
+        let window = &left[..length.min(left.len())];
+        let text = match checker.print(window) {
             Err(Error::Text(_)) => break,
             text => text?,
         };
-        let Err(trouble) = compiler.call(&[], flags, &text, window.len())? else {
-            (start, length) = (start + window.len(), 2 * length);
+        let finished = compiler.run(&except, &flags, &text, window.len())?;
+        for (name, crash) in finished.diagnostics.lines().filter(|_| !except.is_empty()).filter_map(given_up) {
+            crashes.extend(window.iter().find(|it| it.name == name).map(|it| (&*it.name, crash)));
+        }
+        let Err(trouble) = outcome(finished) else {
+            (left, length) = (&left[window.len()..], 2 * length);
             continue;
         };
         let (Some(place), Trouble::Crashed(crash)) = (window.iter().position(|it| trouble.accuses(&it.name)), trouble)
         else {
             break;
         };
-        crashes[start + place] = Some(crash);
-        (start, length) = (start + place + 1, AFTER_A_CRASH);
+        crashes.entry(&window[place].name).or_insert(crash);
+        (left, length) = (&left[place + 1..], AFTER_A_CRASH);
     }
     Ok(crashes)
+}
+
+/// The function that a remark of GlobalISel names, and the crash that it stands for.
+fn given_up(line: &str) -> Option<(&str, Crash)> {
+    let (summary, name) = line.strip_prefix("remark: ")?.strip_suffix(')')?.rsplit_once(" (in function: ")?;
+    Some((name, Crash { summary: summary.into(), pass: None, is_hang: false, output: String::new() }))
 }

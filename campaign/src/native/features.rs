@@ -5,10 +5,10 @@
 use super::Toolchain;
 use super::link::SELECTOR_FLAGS;
 use crate::backend::{Machine, Probe};
-use crate::compiler::{Compiler, PIPELINE_FLAGS, string_attribute};
+use crate::compiler::{Compiler, PIPELINE_FLAGS, QUESTION_WEIGHT, string_attribute};
 use crate::error::Result;
 use laneproof_ir::Function;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 /// The items of `-mattr` and of the function's `target-features`, such as `+avx2`.
 pub(super) fn named<'a>(compiler: &'a Compiler, function: &'a Function) -> impl Iterator<Item = &'a str> {
@@ -20,18 +20,33 @@ pub(super) fn named<'a>(compiler: &'a Compiler, function: &'a Function) -> impl 
 }
 
 /// The features that are on for one function.
-pub(super) struct Implied {
-    machine: &'static Machine,
-    assembly: Arc<str>,
+#[derive(Clone, Debug)]
+pub(crate) struct Implied {
+    on: Arc<[&'static str]>,
+    /// Those that this CPU lacks. qemu reports each instruction that it lacks.
+    lacking: Arc<[&'static str]>,
+    /// Those of them that a run would not notice.
+    misread: &'static [&'static str],
+    /// The least bits of a scalable vector that the CPU promises.
+    pub promised_bits: u32,
 }
 
 impl Implied {
     /// `None` if the compiler cannot compile the probes.
     pub fn ask(toolchain: &Toolchain, function: &Function) -> Result<Option<Implied>> {
-        let machine = toolchain.machine;
         let own = |key| string_attribute(function, key).map(|value| format!("\"{key}\"=\"{value}\" "));
         let attributes: String =
             ["target-cpu", "target-features", "use-soft-float"].into_iter().filter_map(own).collect();
+        let key = (toolchain.triple.clone(), attributes);
+        let mut known = toolchain.compiler.features.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(implied) = known.get(&key) {
+            return Ok(Some(implied.clone()));
+        }
+        Ok(Implied::probe(toolchain, &key.1)?.map(|implied| known.entry(key).or_insert(implied).clone()))
+    }
+
+    fn probe(toolchain: &Toolchain, attributes: &str) -> Result<Option<Implied>> {
+        let machine: &Machine = toolchain.machine;
         let mut text = format!("target triple = \"{}\"\n{}", toolchain.triple, machine.features.declarations);
         for (number, probe) in (machine.features.probes)().into_iter().enumerate() {
             let body = format!("%a = load T, T* %p\n%b = load T, T* %q\n{}\nstore T %r, T* %p\nret void", probe.body);
@@ -39,38 +54,37 @@ impl Implied {
             text += &format!(" nounwind {attributes}{{\n{}\n}}\n", body.replace('T', probe.ty));
         }
         let except = [&SELECTOR_FLAGS[..], &PIPELINE_FLAGS].concat();
-        Ok(toolchain.ask(&except, &["-O2"], &text)?.map(|assembly| Implied { machine, assembly }))
-    }
-
-    pub fn has(&self, feature: &str) -> bool {
-        let shows = |(number, probe): (usize, Probe)| {
-            let Some((_, code)) = self.assembly.split_once(&format!("\nprobe.{number}:")) else { return false };
+        let Ok(assembly) = toolchain.call(&except, &["-O2"], &text, QUESTION_WEIGHT)? else { return Ok(None) };
+        let assembly = String::from_utf8_lossy(&assembly);
+        let shows = |(number, probe): &(usize, Probe)| {
+            let Some((_, code)) = assembly.split_once(&format!("\nprobe.{number}:")) else { return false };
             let mut lines = code.lines().take_while(|line| !line.starts_with(".Lfunc_end"));
             lines.any(|line| probe.signs.iter().all(|sign| line.contains(sign)))
         };
-        (self.machine.features.probes)()
-            .into_iter()
-            .enumerate()
-            .filter(|(_, probe)| probe.feature == feature)
-            .any(shows)
+        let on: Arc<[_]> =
+            (machine.features.probes)().into_iter().enumerate().filter(shows).map(|it| it.1.feature).collect();
+        let absent = machine.host.iter().flat_map(|host| (host.lacking)()).copied();
+        Ok(Some(Implied {
+            lacking: absent.filter(|feature| on.contains(feature)).collect(),
+            on,
+            misread: machine.host.as_ref().map_or(&[], |host| host.misread),
+            promised_bits: machine.scalable_vectors.as_ref().map_or(0, |vectors| (vectors.promised_bits)(&assembly)),
+        }))
     }
 
-    /// The least bits of a scalable vector that the CPU promises.
-    pub fn promised_bits(&self) -> u32 {
-        self.machine.scalable_vectors.as_ref().map_or(0, |vectors| (vectors.promised_bits)(&self.assembly))
+    pub fn has(&self, feature: &str) -> bool {
+        self.on.contains(&feature)
     }
 
-    /// Those that this CPU lacks. qemu reports each instruction that it lacks.
     pub fn lacking(&self) -> impl Iterator<Item = &'static str> {
-        self.machine.host.iter().flat_map(|host| (host.lacking)()).copied().filter(|feature| self.has(feature))
+        self.lacking.iter().copied()
     }
 
     /// One that is lacking, and that the user asked for by name or a run would not notice. What a CPU name merely
     /// brings along stops only code that uses it.
     pub fn refused(&self, compiler: &Compiler, function: &Function) -> Option<&'static str> {
         let is_named = |feature| named(compiler, function).any(|item| item.trim_start_matches('+') == feature);
-        let misread = self.machine.host.as_ref()?.misread;
-        self.lacking().find(|feature| misread.contains(feature) || is_named(*feature))
+        self.lacking().find(|feature| self.misread.contains(feature) || is_named(*feature))
     }
 }
 

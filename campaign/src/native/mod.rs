@@ -18,7 +18,7 @@ pub(crate) mod unknowns;
 
 use crate::backend::Runtime;
 use crate::error::Result;
-use features::Implied;
+pub(crate) use features::Implied;
 use laneproof_ir::{DenormalMode, Denormals, Format, Function, Op, Scalar, Symbol};
 pub(crate) use link::{Linker, Unit};
 pub(crate) use placement::{Edge, Placer, is_plain};
@@ -100,7 +100,7 @@ pub(crate) fn vscales(toolchain: &Toolchain, function: &Function) -> std::result
     let [least, most] =
         vectors.flags.map(|flag| compiler.arguments.value(flag).and_then(|it| it.trim().parse().ok()).unwrap_or(0));
     let named = features::named(compiler, function).filter(|item| !item.starts_with('-')).map(vectors.promised_bits);
-    let least = named.chain(implied.as_ref().map(Implied::promised_bits)).fold(least, u32::max);
+    let least = named.chain(implied.as_ref().map(|it| it.promised_bits)).fold(least, u32::max);
     if !is_scalable
         && least == 0
         && function.claims.vscale.is_none()

@@ -4,8 +4,9 @@
 //! such a callee becomes one that both sides know: simple arithmetic, or a stub whose calls are events. A run that
 //! agrees has then passed the right values to it. One that does not may only show that the compiler knows more.
 
+use super::Toolchain;
 use super::runtime::has_routine;
-use crate::compiler::Compiler;
+use crate::backend::System;
 use laneproof_ir::{Bits, Callee, Constant, Function, Inst, Lane, Linkage, Op, Predicate, Scalar, Symbol, Type};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -141,13 +142,13 @@ impl Model {
         Model { linked: function.clone(), function: function.clone(), replaced: BTreeSet::new(), doubt: None }
     }
 
-    pub fn of(function: &Function, compiler: &Compiler) -> Model {
+    pub fn of(function: &Function, toolchain: &Toolchain) -> Model {
         let keep_body = |_: &str, callee: &mut Callee| {
             if callee.body.is_some() && callee.linkage == Linkage::Replaceable {
                 callee.linkage = Linkage::External;
             }
         };
-        let linked = rewritten(function, |it| compiler.arguments.apply_to(it), keep_body);
+        let linked = rewritten(function, |it| toolchain.compiler.arguments.apply_to(it), keep_body);
         let (mut replaced, mut opaque) = (BTreeSet::new(), BTreeSet::<Arc<str>>::new());
         let replace = |it: &mut Function| {
             for index in 0..it.body.len() {
@@ -185,11 +186,8 @@ impl Model {
             with_stand_ins = rewritten(&with_stand_ins, |it| it.effects.will_return = false, as_event);
         }
         let on_stack = || orders_stack_objects(function).then(|| "where the stack objects lie".into());
-        // Windows computes powi with pow, whose stand-in is another.
-        let is_windows = compiler
-            .triple(None)
-            .is_some_and(|triple| ["windows", "win32", "mingw"].iter().any(|os| triple.contains(os)));
-        opaque.extend(replaced.iter().filter(|name| is_windows && name.starts_with("llvm.powi")).cloned());
+        let borrowing = System::of(&toolchain.triple).borrowing_intrinsics();
+        opaque.extend(replaced.iter().filter(|name| borrowing.iter().any(|start| name.starts_with(start))).cloned());
         let doubt = opaque.first().map(|name| format!("what @{name} does")).or_else(on_stack);
         Model { linked, function: with_stand_ins, replaced, doubt }
     }

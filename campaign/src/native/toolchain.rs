@@ -2,9 +2,7 @@
 
 use crate::backend::{Built, Machine, Porting, Runtime};
 use crate::compiler::{Attempt, Compiler};
-use crate::error::Result;
 use object::{FileFlags, Object};
-use std::sync::Arc;
 
 pub(crate) struct Toolchain<'c> {
     pub machine: &'static Machine,
@@ -33,17 +31,14 @@ impl<'c> Toolchain<'c> {
         self.porting.as_ref().map(|(.., note)| *note)
     }
 
-    fn with_flags<T>(&self, except: &[&str], more: &[&str], call: impl FnOnce(&[&str], &[&str]) -> T) -> T {
-        let Some((flag, value, _)) = &self.porting else { return call(except, more) };
-        call(&[except, &[flag]].concat(), &[more, &[&format!("-{flag}={value}")]].concat())
-    }
-
     pub fn call(&self, except: &[&str], more: &[&str], text: &str, functions: usize) -> Attempt<Vec<u8>> {
-        self.with_flags(except, more, |except, more| self.compiler.call(except, more, text, functions))
-    }
-
-    pub(super) fn ask(&self, except: &[&str], more: &[&str], text: &str) -> Result<Option<Arc<str>>> {
-        self.with_flags(except, more, |except, more| self.compiler.ask(except, more, text))
+        let Some((flag, value, _)) = &self.porting else { return self.compiler.call(except, more, text, functions) };
+        self.compiler.call(
+            &[except, &[flag]].concat(),
+            &[more, &[&format!("-{flag}={value}")]].concat(),
+            text,
+            functions,
+        )
     }
 
     /// The runtime that `object` can call.

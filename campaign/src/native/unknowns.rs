@@ -40,7 +40,7 @@ const MODULE_FLAGS: [&str; 21] = [
     "sign-return-address-with-bkey",
 ];
 
-fn lists(list: &str, name: &str, value: Option<&str>) -> bool {
+pub(crate) fn lists(list: &str, name: &str, value: Option<&str>) -> bool {
     list.split_whitespace().any(|entry| match (entry.strip_suffix('*'), entry.split_once('=')) {
         (Some(start), _) => name.starts_with(start),
         (_, Some((known, only))) => known == name && value == Some(only),

@@ -134,7 +134,7 @@ impl ModuleText {
     }
 
     /// The symbols that the functions of `kept` name, and those that these name in turn.
-    fn reached_from(&self, kept: Range<usize>) -> FxHashSet<Vec<u8>> {
+    fn reached_from(&self, kept: &FxHashSet<usize>) -> FxHashSet<Vec<u8>> {
         let mut reached = FxHashSet::default();
         if self.language == Language::Mir || kept.len() == self.referred_to.len() || !self.referred_to.contains(&true) {
             return reached;
@@ -142,7 +142,7 @@ impl ModuleText {
         let variables = self.text.lines().filter(|line| line.trim_start().starts_with('@'));
         let parts = variables.chain((0..self.referred_to.len()).map(|index| self.definition(index)));
         let by_name: FxHashMap<_, _> = parts.filter_map(|part| Some((global_names(part).next()?, part))).collect();
-        let mut left: Vec<&str> = kept.map(|index| self.definition(index)).collect();
+        let mut left: Vec<&str> = kept.iter().map(|index| self.definition(*index)).collect();
         while let Some(part) = left.pop() {
             left.extend(global_names(part).filter_map(|name| by_name.get(&name).filter(|_| reached.insert(name))));
         }
@@ -151,8 +151,9 @@ impl ModuleText {
 
     /// The file with only the functions of `kept` and those that they may call. One that something else refers to
     /// stays, with an empty body.
-    pub fn only(&self, kept: Range<usize>) -> String {
-        let reached = self.reached_from(kept.clone());
+    pub fn only(&self, kept: impl IntoIterator<Item = usize>) -> String {
+        let kept: FxHashSet<usize> = kept.into_iter().collect();
+        let reached = self.reached_from(&kept);
         let (mut text, mut copied) = (String::new(), 0);
         // llc makes up a machine function with no block for IR that has none, and passes crash on that.
         let dropped = (0..self.embedded.len()).filter(|index| !kept.contains(index) && !self.referred_to[*index]);

@@ -22,7 +22,7 @@ impl<'t> Parser<'t, '_> {
         let stated = self.cursor.eat("(").then(|| self.stated_type()).transpose()?;
         let callee = self.cursor.peek();
         if callee.is("asm") {
-            return Err(callee.unsupported("inline assembly"));
+            return self.assembly(inst);
         }
         let pointer = if callee.kind == Kind::Global {
             let name = self.cursor.take().name();

@@ -14,11 +14,14 @@ pub struct Context<'c> {
     pub target: Option<&'c Target>,
     /// The LLVM release whose layout a triple implies.
     pub release: u32,
+    /// The text is only held against its machine code, in which [blank](super::is_blank_assembly) inline assembly does
+    /// nothing. To an optimizer it is a barrier, which is not modelled.
+    pub is_for_machine_code: bool,
 }
 
 impl Default for Context<'_> {
     fn default() -> Self {
-        Context { layout: None, triple: None, target: None, release: super::NEWEST_RELEASE }
+        Context { layout: None, triple: None, target: None, release: super::NEWEST_RELEASE, is_for_machine_code: false }
     }
 }
 

@@ -14,6 +14,7 @@ type TypeName<'t> = (Cow<'t, str>, bool);
 #[derive(Default)]
 pub(super) struct Scope<'t> {
     pub layout: Arc<Layout>,
+    pub is_for_machine_code: bool,
     pub types: FxHashMap<Cow<'t, str>, usize>,
     /// Named types that were read, for memory or for a value, each with its number of parts.
     pub known_types: RefCell<FxHashMap<TypeName<'t>, (Type, usize)>>,
@@ -116,6 +117,7 @@ fn read_module(
     }
     module.triple = context.triple.map(String::from).or(module.triple);
     scope.layout = Arc::new(context.layout_of(layout, module.triple.as_deref())?);
+    scope.is_for_machine_code = context.is_for_machine_code;
     scope.read_variables(&variables);
     let mut names = FxHashSet::default();
     for (start, name, span) in functions {

@@ -2,6 +2,7 @@
 
 mod aarch64;
 mod aliasing;
+mod assembly;
 mod attributes;
 mod body;
 mod call;
@@ -26,6 +27,8 @@ mod wrapped;
 mod x86;
 
 pub use crate::lexer::{escaped, unescaped};
+#[doc(hidden)]
+pub use assembly::is_blank_assembly;
 pub use context::Context;
 pub use file::{read, read_headers, read_with};
 pub use print::{print, print_instructions, value_names};

@@ -1,12 +1,16 @@
 //! AAPCS64 with Apple's changes, for the types as LLVM's legalizer cuts them up.
 
 use super::sve;
+use crate::calls::Calling;
 use crate::convention::{self, Call, Place, stated_extension};
 use crate::frame::Frame;
 use crate::registers::{STACK, Span};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, lane_width};
 use laneproof_ir::{Attrs, Constant, Inst, Lane, Op, Operand, Result, Type};
+
+pub static CALLING: Calling =
+    Calling { harmless_flags: &[], arguments: arguments_of_call, set_result: set_result_of_call };
 
 /// How a value is cut into parts that each take one register.
 struct Parts {
@@ -121,6 +125,17 @@ fn argument_extension(attrs: &Attrs, ty: &Type, place: &Place) -> Option<(Op, u3
     stated.or((*ty == Type::BOOL).then_some((Op::ZExt, 8)))
 }
 
+/// Whether the result has more parts than there are registers for.
+fn returns_in_memory(call: &Call) -> bool {
+    let (whole, mut counts) = (call.ir.result_type(), [0, 0]);
+    for (_, ty) in convention::leaves(&whole).iter().filter(|_| !whole.is_scalable()) {
+        let Some(Parts { is_general, size, stride }) = parts(ty) else { return false };
+        let each = if is_general { size.div_ceil(64) } else { 1 };
+        counts[usize::from(is_general)] += (ty.lane_count() as u32).div_ceil(size / stride) * each;
+    }
+    counts.iter().any(|count| *count > 8)
+}
+
 pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
     let is_usual =
         call.is_plain() || ["aarch64_vector_pcs", "aarch64_sve_vector_pcs"].contains(&&call.ir.convention[..]);
@@ -128,6 +143,9 @@ pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
         return call.refuse_convention(&frame.builder);
     }
     call.check_attributes(&frame.builder, &["sret"])?;
+    if returns_in_memory(call) {
+        convention::pass_result_slot(frame, call, Span::new("x", 8 * 64, 64))?;
+    }
     let mut free = Free { stack: Some(0), ..Free::default() };
     call.arguments().try_for_each(|index| {
         let param = &call.ir.params[index];
@@ -163,8 +181,7 @@ fn scalable_result(frame: &mut Frame, call: &Call, free: &mut Free, ty: &Type) -
     sve::of_registers(&mut frame.builder, &contents, ty)
 }
 
-/// What a callee with these parameters finds in the registers.
-pub fn arguments_of_call(frame: &mut Frame, call: &Call, params: &[(Type, Attrs)]) -> Result<Vec<Operand>> {
+fn arguments_of_call(frame: &mut Frame, call: &Call, _: &Statement, params: &[(Type, Attrs)]) -> Result<Vec<Operand>> {
     let mut free = Free { stack: Some(0), ..Free::default() };
     let argument = |(whole, attrs): &(Type, Attrs)| {
         convention::returned(frame, whole, |builder, ty| match free.place(builder, call, ty, whole)? {
@@ -175,20 +192,23 @@ pub fn arguments_of_call(frame: &mut Frame, call: &Call, params: &[(Type, Attrs)
     params.iter().map(argument).collect()
 }
 
-/// Puts the result of a call in its registers, which hold no poison.
-pub fn set_result_of_call(frame: &mut Frame, call: &Call, result: &Operand, attrs: &Attrs) -> Result<()> {
+fn set_result_of_call(frame: &mut Frame, call: &Call, result: &Operand, attrs: &Attrs) -> Result<()> {
     let (mut free, whole) = (Free::default(), frame.builder.ty(result));
-    if whole == Type::Void {
-        return Ok(());
-    }
-    let frozen = frame.builder.push(Inst::new(Op::Freeze, whole.clone(), vec![result.clone()]))?;
-    convention::put(frame, &frozen, |builder, ty| {
+    convention::put(frame, result, |builder, ty| {
         Ok(Place { extension: stated_extension(attrs, ty), ..free.place(builder, call, ty, &whole)? })
     })
 }
 
-pub fn result(frame: &mut Frame, call: &Call, _: &Statement) -> Result<Operand> {
+pub fn result(frame: &mut Frame, call: &Call, exit: &Statement) -> Result<Operand> {
     let (mut free, whole) = (Free::default(), call.ir.result_type());
+    if returns_in_memory(call) {
+        let is_as_expected = exit.kept_alive().next().is_none();
+        return if is_as_expected {
+            convention::stored_result(frame, call)
+        } else {
+            call.refuse_type(&frame.builder, &whole)
+        };
+    }
     if whole.is_scalable() {
         return scalable_result(frame, call, &mut free, &whole);
     }

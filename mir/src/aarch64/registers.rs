@@ -48,7 +48,7 @@ fn name(span: &Span) -> Option<String> {
     Some(span.tuple_name(fitting.map_or(&span.file[..], |(prefix, ..)| prefix), pitch))
 }
 
-pub static CLASSES: Classes = Classes { width, subregister, flags: &["$nzcv", "$sp", "$lr"] };
+pub static CLASSES: Classes = Classes { width, subregister, flags: &["$nzcv", "$sp", "$lr"], clearing_copies: &[] };
 
 /// The name of a class goes on with which registers it has, as `gpr64common` and `fpr128_lo` do.
 fn width(class: &str) -> Option<u32> {

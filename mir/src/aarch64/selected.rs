@@ -109,7 +109,7 @@ impl<'f, 't> Instructions<'f, 't> for Selected<'_, 'f, 't> {
         }
     }
 
-    fn clears_above(&self, _: &Statement<'t>) -> bool {
-        true
+    fn clears_above(&self, statement: &Statement<'t>) -> bool {
+        statement.opcode != calls::CALL
     }
 }

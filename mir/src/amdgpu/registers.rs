@@ -16,6 +16,7 @@ pub static CLASSES: Classes = Classes {
     width: |class| class.split('_').find_map(|part| part.trim_start_matches("lo").parse().ok()),
     subregister: |name, _| subregister(name),
     flags: &["$scc", "$vcc"],
+    clearing_copies: &[],
 };
 
 pub fn span(name: &str) -> Option<Span> {

@@ -86,9 +86,14 @@ pub(super) fn declare(list: &Node, kind: fn(u32) -> Object, declarations: &mut D
 }
 
 impl<'t> Word<'t> {
-    pub fn reference(&self) -> Option<Reference<'t>> {
+    /// What `target-flags` lists, and the operand without it.
+    pub fn target_flags(&self) -> (Vec<&'t str>, &'t str) {
         let flagged = self.text.strip_prefix("target-flags(").and_then(|rest| rest.split_once(')'));
-        let (flags, text) = flagged.unwrap_or(("", self.text));
+        flagged.map_or((Vec::new(), self.text), |(flags, text)| (items(flags).collect(), text.trim_start()))
+    }
+
+    pub fn reference(&self) -> Option<Reference<'t>> {
+        let (flags, text) = self.target_flags();
         let (name, offset) = match (split_unquoted(text, " + "), split_unquoted(text, " - ")) {
             (Some((name, offset)), _) => (name.trim(), offset.trim().parse().ok()?),
             (_, Some((name, offset))) => (name.trim(), offset.trim().parse::<i64>().ok()?.checked_neg()?),
@@ -98,6 +103,6 @@ impl<'t> Word<'t> {
         let global = || Some(Object::Global(ll::escaped(&ll::unescaped(name.strip_prefix('@')?.trim_matches('"')))));
         let on_stack = id("%stack.").map(Object::Stack).or(id("%fixed-stack.").map(Object::FixedStack));
         let object = on_stack.or(id("%const.").map(Object::Constant)).or_else(global)?;
-        Some(Reference { object, offset, flags: items(flags).collect() })
+        Some(Reference { object, offset, flags })
     }
 }

@@ -1,5 +1,6 @@
 //! x86-64.
 
+mod calls;
 mod convention;
 mod features;
 mod flags;
@@ -12,6 +13,7 @@ mod reader;
 mod registers;
 mod table;
 mod vector;
+mod windows;
 
 use crate::blocks::Control;
 use crate::description::Description;
@@ -21,7 +23,7 @@ pub static DESCRIPTION: Description = Description {
     isa: Isa::X86,
     registers: registers::REGISTERS,
     control: Control {
-        is_return: |it| matches!(it.opcode, "RET" | "RET64" | "RETQ"),
+        is_return: |it| matches!(it.opcode, "RET" | "RET64" | "RETQ") || calls::is_tail_call(it),
         is_jump: |it| it.opcode == "JMP_1",
     },
     implied_layout: |words| ["$rdi", "$rsi", "$rax"].iter().any(|name| words.contains(name)).then(Layout::default),

@@ -1,17 +1,18 @@
 //! Sends each selected instruction to its kind.
 
+use super::calls;
 use super::flags::Comparison;
 use super::opcode::{General, Vector};
-use super::registers::{CLASSES, span};
+use super::registers::{CLASSES, STACK_POINTERS, span};
 use crate::blocks::Block;
 use crate::convention::Call;
 use crate::flow::Flow;
 use crate::frame::Frame;
 use crate::lift::{self, Instructions, Lifter, Rest};
-use crate::text::syntax::{Statement, Word};
+use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, number};
 use laneproof_ir::{Error, Op, Operand, Result, Scalar, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub struct Reader<'f, 't> {
     pub lifter: Lifter<'f, 't>,
@@ -19,8 +20,6 @@ pub struct Reader<'f, 't> {
     pub comparisons: FxHashMap<Operand, Comparison>,
     /// The values that fill a register with the sign of another, and that other.
     pub signs: FxHashMap<Operand, Operand>,
-    /// The lines of [`clean_extensions`].
-    clean_extensions: FxHashSet<u32>,
     /// The CPU lets an SSE operation read a misaligned operand.
     pub takes_misaligned: bool,
 }
@@ -32,32 +31,13 @@ pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> 
     }
     let (comparisons, signs) = Default::default();
     let takes_misaligned = call.feature("sse-unaligned-mem") == Some(true);
-    let (lifter, clean_extensions) = (Lifter::new(frame, &CLASSES), clean_extensions(blocks));
-    lift::read(Reader { lifter, comparisons, signs, clean_extensions, takes_misaligned }, blocks)
+    let reader = Reader { lifter: Lifter::new(frame, &CLASSES), comparisons, signs, takes_misaligned };
+    lift::read(Selected { reader, call }, blocks)
 }
 
-/// The lines of each `SUBREG_TO_REG` of a copy that has zeros above its 32 bits however registers are allocated: one of
-/// a mask, or of what a division or a multiplication left.
-fn clean_extensions(blocks: &[Block]) -> FxHashSet<u32> {
-    let (mut sources, mut copies, mut lines) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
-    for statement in blocks.iter().flat_map(|block| &block.statements) {
-        let defs = statement.defs.iter().filter_map(Word::register);
-        let reads = |names: &FxHashSet<&str>| statement.args.iter().any(|arg| names.contains(arg.text));
-        match statement.opcode {
-            "COPY" if reads(&sources) => {
-                copies.extend(defs.clone().filter(|it| it.class.starts_with("gr32")).map(|it| it.name))
-            }
-            "SUBREG_TO_REG" if reads(&copies) => _ = lines.insert(statement.at.line),
-            _ => {}
-        }
-        if defs.clone().any(|def| def.is_physical()) {
-            sources.retain(|name| !name.starts_with('$'));
-        }
-        sources.extend(defs.filter(|def| def.class.starts_with("vk")).map(|def| def.name));
-        sources
-            .extend(statement.implicit_defs.iter().map(|def| def.text).filter(|name| ["$eax", "$edx"].contains(name)));
-    }
-    lines
+struct Selected<'c, 'f, 't> {
+    reader: Reader<'f, 't>,
+    call: &'c Call<'c>,
 }
 
 /// What a pseudo instruction that makes a constant puts in each lane, and the bits that it fills if not all.
@@ -103,12 +83,6 @@ impl<'t> Reader<'_, 't> {
         let lanes = self.builder().resize(&mask, width, Op::SExt)?;
         self.define(statement, lanes)
     }
-}
-
-impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
-    fn lifter(&mut self) -> &mut Lifter<'f, 't> {
-        &mut self.lifter
-    }
 
     fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
         if let Some((value, width)) = constant(statement.opcode) {
@@ -119,6 +93,7 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
         match statement.opcode {
             "AVX512_512_SEXT_MASK_32" => return self.spread_mask(statement, 32),
             "AVX512_512_SEXT_MASK_64" => return self.spread_mask(statement, 64),
+            "ADJCALLSTACKDOWN64" | "ADJCALLSTACKUP64" => return self.adjust_stack(statement),
             "KILL" if names_a_part(statement) => return Ok(()),
             "SETCCr" | "SETCCm" => return self.set_on_condition(statement),
             "CWD" => return self.fill_with_sign(statement, 16),
@@ -130,21 +105,36 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
         let vector = || Vector::parse(statement.opcode).and_then(|opcode| self.vector(statement, &opcode));
         general.or_else(vector).unwrap_or_else(|| Err(statement.unsupported()))
     }
+}
 
-    fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
-        if branch.opcode == "JCC_1" { self.holds(&branch.arg(1)?) } else { Err(branch.unsupported()) }
+impl<'f, 't> Instructions<'f, 't> for Selected<'_, 'f, 't> {
+    fn lifter(&mut self) -> &mut Lifter<'f, 't> {
+        &mut self.reader.lifter
     }
 
-    fn copied(&mut self, word: &Word<'t>, width: u32) -> Result<Operand> {
-        let value = self.lifter.fitted(word, width)?;
-        if self.clean_extensions.contains(&word.at.line) {
-            self.lifter.widened(value, 64, Rest::Zeros)
+    fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
+        if let Some(word) = statement.defs.iter().chain(&statement.args).find(|it| STACK_POINTERS.contains(&it.text)) {
+            return Err(Error::unsupported(word.at, format!("the register {}", word.text)));
+        }
+        if calls::is_call(statement) {
+            self.reader.call(statement, self.call)
         } else {
-            Ok(value)
+            self.reader.instruction(statement)
         }
     }
 
+    fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
+        if branch.opcode == "JCC_1" { self.reader.holds(&branch.arg(1)?) } else { Err(branch.unsupported()) }
+    }
+
+    fn leave(&mut self, exit: &Statement<'t>) -> Result<()> {
+        if calls::is_tail_call(exit) { self.reader.call(exit, self.call) } else { Ok(()) }
+    }
+
     fn clears_above(&self, statement: &Statement<'t>) -> bool {
+        if calls::is_call(statement) {
+            return false;
+        }
         let is_vex = statement.opcode.starts_with('V') || statement.opcode.starts_with("AVX");
         let is_word = |class: &str| class.starts_with("gr32");
         is_vex || statement.defs.iter().all(|def| def.register().is_some_and(|it| is_word(it.class)))

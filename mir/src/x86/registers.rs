@@ -23,6 +23,8 @@ const GENERAL: [[&str; 4]; 15] = [
 ];
 /// Bits 8 to 15 of the first four.
 const HIGH_BYTES: [&str; 4] = ["$ah", "$ch", "$dh", "$bh"];
+/// Calls change them, and what they hold is not modelled.
+pub const STACK_POINTERS: [&str; 2] = ["$rsp", "$ssp"];
 const VECTORS: [(&str, u32); 3] = [("$xmm", 128), ("$ymm", 256), ("$zmm", 512)];
 
 pub const REGISTERS: RegisterSet = RegisterSet {
@@ -32,7 +34,12 @@ pub const REGISTERS: RegisterSet = RegisterSet {
     is_zero: |_| false,
 };
 
-pub static CLASSES: Classes = Classes { width, subregister, flags: &["$eflags"] };
+pub static CLASSES: Classes = Classes {
+    width,
+    subregister,
+    flags: &["$eflags", STACK_POINTERS[0], STACK_POINTERS[1]],
+    clearing_copies: &[("vk", "gr32")],
+};
 
 fn width(class: &str) -> Option<u32> {
     let kind = class.split('_').next()?;
@@ -68,7 +75,9 @@ pub fn span(name: &str) -> Option<Span> {
         let (prefix, index) = numbered(name)?;
         VECTORS.iter().find(|(known, _)| *known == prefix).map(|(_, width)| Span::new("zmm", 512 * index, *width))
     };
-    general.or_else(high).or_else(vector).or((name == "$eflags").then(|| Span::new(name, 0, 32)))
+    let special =
+        || [("$eflags", 32), (STACK_POINTERS[0], 64), (STACK_POINTERS[1], 64)].into_iter().find(|it| it.0 == name);
+    general.or_else(high).or_else(vector).or_else(|| special().map(|(_, width)| Span::new(name, 0, width)))
 }
 
 fn name(span: &Span) -> Option<String> {

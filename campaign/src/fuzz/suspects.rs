@@ -1,0 +1,33 @@
+//! Learns which functions are likely to crash the compiler, from the operations and types of those that did.
+
+use laneproof_ir::{Function, Op, Scalar};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A trait makes a function a suspect if more than one in this many with it crashed.
+const ODDS: u64 = 12;
+
+/// An operation, the lane of its result, and whether that is a vector.
+type Trait = (Op, Option<Scalar>, bool);
+
+#[derive(Default)]
+pub(super) struct Suspects {
+    /// How many functions had each trait, and how many of those crashed.
+    seen: FxHashMap<Trait, (u64, u64)>,
+}
+
+fn traits(function: &Function) -> impl Iterator<Item = Trait> {
+    function.body.iter().map(|inst| (inst.op, inst.ty.element(), inst.ty.shape().is_some()))
+}
+
+impl Suspects {
+    pub fn learn(&mut self, function: &Function, crashed: bool) {
+        for own in traits(function).collect::<FxHashSet<_>>() {
+            let (all, crashes) = self.seen.entry(own).or_default();
+            (*all, *crashes) = (*all + 1, *crashes + u64::from(crashed));
+        }
+    }
+
+    pub fn include(&self, function: &Function) -> bool {
+        traits(function).any(|own| self.seen.get(&own).is_some_and(|(all, crashes)| crashes * ODDS > *all))
+    }
+}
