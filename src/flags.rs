@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use laneproof_campaign::VerdictKind;
+use laneproof_campaign::{LATENT, VerdictKind, classes};
 use laneproof_interp::{Contested, Options};
 use laneproof_ir::{Function, Target, ll};
 use laneproof_verifier::Budget;
@@ -94,6 +94,11 @@ pub fn expected_verdict() -> impl TypedValueParser<Value = VerdictKind> {
     const KINDS: [VerdictKind; 6] = [Proved, Tested, Refuted, Crashed, Unknown, Unsupported];
     PossibleValuesParser::new(KINDS.map(VerdictKind::name))
         .try_map(|name| KINDS.into_iter().find(|kind| kind.name() == name).ok_or("this is no verdict"))
+}
+
+/// The values of `--skip`.
+pub fn skippable() -> PossibleValuesParser {
+    PossibleValuesParser::new(classes().into_iter().chain([LATENT]))
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

@@ -58,6 +58,22 @@ pub fn painted(verdict: VerdictKind) -> String {
     Status::of(verdict).paint(verdict.name())
 }
 
+/// Why a failure does not fail the run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pardon {
+    Known,
+    Skipped,
+}
+
+impl Pardon {
+    pub fn name(self) -> &'static str {
+        match self {
+            Pardon::Known => "known",
+            Pardon::Skipped => "skipped",
+        }
+    }
+}
+
 /// The result of one check.
 pub struct Record {
     pub file: String,
@@ -79,8 +95,7 @@ pub struct Record {
     pub run_line: Option<usize>,
     /// Of a function in a source file.
     pub source_line: Option<u32>,
-    /// It is a failure that the user knows of, and that does not fail the run.
-    pub is_known: bool,
+    pub pardon: Option<Pardon>,
     /// The verifier has no answer for lack of time.
     pub is_out_of_time: bool,
 }
@@ -102,7 +117,7 @@ impl Record {
             changed: None,
             run_line: None,
             source_line: None,
-            is_known: false,
+            pardon: None,
             is_out_of_time: false,
         }
     }
@@ -179,15 +194,25 @@ impl Record {
         self.fields.insert("replay".into(), lines.into());
     }
 
+    /// What follows the verdict of a pardoned failure.
+    pub fn pardon_mark(&self) -> String {
+        self.pardon.map(|pardon| format!(" ({})", pardon.name())).unwrap_or_default()
+    }
+
     pub fn text(&self) -> String {
         let line = self.source_line.map_or(String::new(), |line| format!(":{line}"));
-        let known = if self.is_known { " (known)" } else { "" };
+        let pardon = self.pardon_mark();
         let untouched = if self.changed == Some(false) { " (not changed)" } else { "" };
         let reason = if self.reason.is_empty() { String::new() } else { format!(": {}", self.reason) };
         let notes = self.notes.iter().map(|note| format!("note: {note}"));
         let lines: String =
             notes.chain(self.details.lines().map(String::from)).map(|line| format!("  {line}\n")).collect();
-        format!("{}{line}: {}: {}{known}{reason}{untouched}\n{lines}", self.file, self.subject(), painted(self.verdict))
+        format!(
+            "{}{line}: {}: {}{pardon}{reason}{untouched}\n{lines}",
+            self.file,
+            self.subject(),
+            painted(self.verdict)
+        )
     }
 
     pub fn json(&self) -> String {
@@ -198,9 +223,7 @@ impl Record {
         });
         self.fields.iter().for_each(|(key, value)| object[key] = value.clone());
         self.run_line.inspect(|line| object["run_line"] = (*line).into());
-        if self.is_known {
-            object["known"] = true.into();
-        }
+        self.pardon.inspect(|pardon| object[pardon.name()] = true.into());
         format!("{object}\n")
     }
 }

@@ -1,7 +1,7 @@
 //! Prints records in the chosen format, with progress, a summary and the exit status.
 
 use crate::flags::Format;
-use crate::report::{Record, Status, complain, inform, painted, print};
+use crate::report::{Pardon, Record, Status, complain, inform, painted, print};
 use indicatif::{ProgressBar, ProgressStyle};
 use laneproof_campaign::VerdictKind;
 use std::collections::BTreeMap;
@@ -11,8 +11,8 @@ pub struct Reporter {
     format: Format,
     expected: Option<VerdictKind>,
     counts: BTreeMap<VerdictKind, usize>,
-    /// Failures that the user knows of, which are in no count.
-    known: usize,
+    /// Failures that are in no count of verdicts.
+    pardoned: BTreeMap<Pardon, usize>,
     /// A function was proved whose code did not also run and agree, which is what `--expect tested` asks for.
     has_untested_proof: bool,
     errors: usize,
@@ -27,7 +27,7 @@ impl Reporter {
             format,
             expected,
             counts: BTreeMap::new(),
-            known: 0,
+            pardoned: BTreeMap::new(),
             has_untested_proof: false,
             errors: 0,
             progress: ProgressBar::new(0).with_style(style),
@@ -56,9 +56,9 @@ impl Reporter {
     }
 
     pub fn record(&mut self, record: &Record) {
-        match record.is_known {
-            true => self.known += 1,
-            false => self.count(record.verdict),
+        match record.pardon {
+            Some(pardon) => *self.pardoned.entry(pardon).or_default() += 1,
+            None => self.count(record.verdict),
         }
         self.has_untested_proof |= record.verdict == VerdictKind::Proved && !record.fields.contains_key("inputs");
         self.progress.inc(1);
@@ -88,9 +88,9 @@ impl Reporter {
         }
         let mut parts: Vec<String> =
             self.counts.iter().map(|(verdict, count)| format!("{count} {}", painted(*verdict))).collect();
-        parts.extend((self.known > 0).then(|| format!("{} known", self.known)));
+        parts.extend(self.pardoned.iter().map(|(pardon, count)| format!("{count} {}", pardon.name())));
         parts.extend((self.errors > 0).then(|| format!("{} unreadable", self.errors)));
-        if self.counts.values().sum::<usize>() + self.known + self.errors > 1 {
+        if self.counts.values().chain(self.pardoned.values()).sum::<usize>() + self.errors > 1 {
             inform(&parts.join(", "));
         }
         let status = |verdict: &VerdictKind| match self.expected {

@@ -1,10 +1,8 @@
 //! Finds and reads the user's files, and points at places in them.
 
-use laneproof_campaign::Language;
+use laneproof_campaign::{Language, file_bytes};
 use laneproof_ir::{Error, Module, ll, text};
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holds {
@@ -64,29 +62,11 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// The output of `$LLVM_DIS`, or else of the newest `llvm-dis` on the path.
-fn disassembled(path: &Path) -> Result<Vec<u8>, String> {
-    let usual = (13..=ll::NEWEST_RELEASE).rev().map(|release| format!("llvm-dis-{release}")).chain(["llvm-dis".into()]);
-    let programs: Vec<String> = std::env::var("LLVM_DIS").map_or_else(|_| usual.collect(), |program| vec![program]);
-    let run = |program: &String| Command::new(program).args(["-o", "-", "--"]).arg(path).output().ok();
-    let output = programs.iter().find_map(run).ok_or("bitcode needs llvm-dis, on the path or named by LLVM_DIS")?;
-    if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).trim().into()) }
-}
-
-fn contents(path: &Path) -> Result<String, String> {
-    let reader: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(std::io::stdin()),
-        _ if has_extension(path, "bc") => Box::new(std::io::Cursor::new(disassembled(path)?)),
-        _ => Box::new(std::fs::File::open(path).map_err(|error| error.to_string())?),
-    };
-    text::bytes(reader).map(|bytes| text::decode(&bytes)).map_err(|error| error.to_string())
-}
-
 impl Source {
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Source, String> {
         let name = path.display().to_string();
-        let text = contents(path).map_err(|reason| format!("cannot read {name}: {reason}"))?;
+        let text = text::decode(&file_bytes(path).map_err(|reason| format!("cannot read {name}: {reason}"))?);
         let holds = match (EXTENSIONS.into_iter().find(|known| has_extension(path, known)), Language::of(&text)) {
             (Some("mir"), _) | (None, Language::Mir) => Holds::Functions(Language::Mir),
             (Some("opt"), _) => Holds::Rules,

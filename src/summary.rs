@@ -1,6 +1,6 @@
 //! The totals of a run: for people, as JSON, and as JUnit XML for the pages of a CI service.
 
-use crate::report::{Record, Status, inform};
+use crate::report::{Pardon, Record, Status, inform};
 use laneproof_campaign::VerdictKind;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
@@ -117,21 +117,16 @@ impl Summary {
         }
         totals.untouched +=
             u64::from(records.iter().all(|record| record.changed == Some(false) && !record.is_excused()));
-        totals.known += u64::from(records.iter().any(|record| record.is_known));
+        totals.known += u64::from(records.iter().any(|record| record.pardon == Some(Pardon::Known)));
         for record in records {
             let stage = record.fields.get("stage").and_then(Value::as_str).filter(|_| records.len() > 1);
-            let is_passed_over = record.is_known || record.is_excused();
+            let is_passed_over = record.pardon.is_some() || record.is_excused();
             self.case(Case {
                 file: record.file.clone(),
                 name: record.subject() + &stage.map(|stage| format!(": {stage}")).unwrap_or_default(),
                 seconds: record.seconds,
                 status: if is_passed_over { Status::Undecided } else { Status::of(record.verdict) },
-                message: format!(
-                    "{}{}: {}",
-                    record.verdict.name(),
-                    if record.is_known { " (known)" } else { "" },
-                    record.reason
-                ),
+                message: format!("{}{}: {}", record.verdict.name(), record.pardon_mark(), record.reason),
                 details: record.details.clone(),
             });
         }

@@ -221,3 +221,18 @@ fn a_rule_leads_to_a_bug_in_the_compilers_version_of_it() {
     assert!(3 * refuted > text.lines().count() && refuted < text.lines().count(), "{text}{errors}");
     assert_eq!(rules.run("validate rules.opt --timeout 60 -- opt-22 -passes=instcombine").0, 0);
 }
+
+/// A patch that selects the unsigned median for the signed one.
+const PATCHED_LLC: &str = r#"set -o pipefail; llc-22 "$@" | sed s/V_MED3_I32/V_MED3_U32/"#;
+const CLAMP: &str = "Pre: C1 < C2\n%a = smax i32 %x, C1\n%r = smin %a, C2\n=>\n%b = smin %x, C2\n%r = smax %b, C1\n";
+
+#[test]
+fn most_functions_of_a_rule_reach_the_back_ends_version_of_it() {
+    let rules = Rules::new(CLAMP);
+    std::fs::write(rules.0.path().join("llc"), PATCHED_LLC).unwrap();
+    let (status, _, errors) = rules.run(
+        "fuzz --out found --count 20 --seeds rules.opt --timeout 60 --summary totals -- bash ./llc -mtriple=amdgcn -mcpu=gfx900",
+    );
+    let totals: Value = serde_json::from_slice(&std::fs::read(rules.0.path().join("totals")).unwrap()).unwrap();
+    assert!(status == 1 && totals["verdicts"]["refuted"].as_u64() > Some(10), "{errors}");
+}

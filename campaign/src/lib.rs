@@ -33,6 +33,6 @@ pub use error::{At, Error, Result};
 pub use finding::{Finding, LATENT, comment, comment_field, shell_words};
 pub use fuzz::{Campaign, Combined, Compiled, Counts, Event, Paced, Subject, Tried, finding_files};
 pub use opcodes::opcode;
-pub use source::{Language, read_module};
+pub use source::{Language, file_bytes, read_module};
 pub use storage::{is_locked_by_another, replace_file};
 pub use verdict_kind::VerdictKind;

@@ -265,6 +265,35 @@ impl MemoryFile {
     }
 }
 
+/// A temporary folder, for a program that cannot do without one. No way of ending this process leaves it behind.
+pub(crate) struct ScratchFolder {
+    folder: tempfile::TempDir,
+    /// Removes the folder when our end of its input closes.
+    sweeper: Child,
+}
+
+impl ScratchFolder {
+    pub fn new() -> Result<ScratchFolder> {
+        let folder = tempfile::tempdir().in_temporary_folder()?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", r#"read -r _; exec rm -rf -- "$0""#]).arg(folder.path()).process_group(0);
+        let sweeper =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().at("/bin/sh")?;
+        Ok(ScratchFolder { folder, sweeper })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+impl Drop for ScratchFolder {
+    fn drop(&mut self) {
+        // This closes its input first.
+        _ = self.sweeper.wait();
+    }
+}
+
 /// The CPU time of this thread, which unlike the clock does not run while others have the machine.
 pub(crate) fn thread_cpu_time() -> Duration {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };

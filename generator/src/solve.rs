@@ -8,11 +8,12 @@ use crate::typing::takes_indices;
 use crate::{Builder, Profile, Random, Settings};
 use laneproof_ir::formula::lane_width;
 use laneproof_ir::rule::{Constants, Rewrite, Role};
-use laneproof_ir::{Bits, Constant, Lane, Op, Operand};
+use laneproof_ir::{Bits, Constant, Lane, Op, Operand, Type};
 
 const TRIES_PER_CONDITION: usize = 48;
 const ROUNDS: usize = 4;
-const TRIES_FOR_ORDINARY: usize = 6;
+const TRIES_FOR_ORDINARY: usize = 12;
+const SAMPLES: usize = 8;
 
 /// A constant parameter, and the one lane of it that is read, if it is just one.
 type Unknown = (usize, Option<usize>);
@@ -126,8 +127,9 @@ impl Builder<'_, '_> {
     }
 }
 
-/// How many conditions fail, then how many amounts are out of range, then how many constants are 0, 1 or -1.
-fn oddness(rewrite: &Rewrite, values: &[Option<Constant>]) -> [usize; 3] {
+/// How many conditions fail, then how many amounts are out of range, then how many operations do nothing, then how
+/// many constants are 0, 1 or -1.
+fn oddness(rewrite: &Rewrite, values: &[Option<Constant>]) -> [usize; 4] {
     let mut expressions = Constants::new(&rewrite.before, values);
     let failing = rewrite.conditions.iter().filter(|condition| !expressions.holds(condition)).count();
     let insts = rewrite.before.body.iter().zip(&rewrite.pattern);
@@ -140,8 +142,47 @@ fn oddness(rewrite: &Rewrite, values: &[Option<Constant>]) -> [usize; 3] {
     [
         failing,
         amounts.filter(is_oversized).count(),
+        idle_operations(rewrite, values),
         splats.filter(|bits| bits.saturated() < 2 || bits.is_ones()).count(),
     ]
+}
+
+/// How many operations of the left side give a constant, or one of their operands, on each of a few inputs. A compiler
+/// drops those before it looks for a pattern.
+fn idle_operations(rewrite: &Rewrite, constants: &[Option<Constant>]) -> usize {
+    let (before, mut random) = (&rewrite.before, Random::from_seed(0));
+    let mut input = |sample: usize| -> Vec<Option<Constant>> {
+        let mut bits = |width| match sample {
+            0 => Bits::zero(width),
+            1 => Bits::ones(width),
+            2 => Bits::sign_bit(width),
+            3 => Bits::sign_bit(width).not(),
+            _ => Bits::new(64, random.word()).resize(width),
+        };
+        let mut drawn = |ty: &Type| {
+            let element = ty.element().filter(|element| !element.is_pointer())?;
+            Some(Constant::new(
+                ty.clone(),
+                Vec::from_iter((0..ty.lane_count()).map(|_| Lane::Bits(bits(element.width())))),
+            ))
+        };
+        before
+            .params
+            .iter()
+            .zip(constants)
+            .map(|(param, constant)| constant.clone().or_else(|| drawn(&param.ty)))
+            .collect()
+    };
+    let inputs: Vec<_> = (0..SAMPLES).map(&mut input).collect();
+    let mut runs: Vec<_> = inputs.iter().map(|input| Constants::new(before, input)).collect();
+    let mut on_each = |operand: &Operand| runs.iter_mut().map(|run| run.evaluate(operand)).collect::<Option<Vec<_>>>();
+    let is_idle = |index: &usize| {
+        on_each(&Operand::Inst(*index)).is_some_and(|own| {
+            own.iter().all(|value| *value == own[0])
+                || before.body[*index].args.iter().any(|arg| on_each(arg).as_ref() == Some(&own))
+        })
+    };
+    (0..before.body.len()).filter(|index| rewrite.pattern[*index]).filter(is_idle).count()
 }
 
 /// The length of the vector that a parameter indexes on the left side, as a lane index or as a mask.

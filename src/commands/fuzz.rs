@@ -1,14 +1,12 @@
 use crate::Outcome;
 use crate::compiling::Compiling;
-use crate::flags::{Format, Reading, Running, seconds};
+use crate::flags::{Format, Reading, Running, seconds, skippable};
 use crate::report::{self, Status};
 use crate::source::{self, Holds, Source};
 use crate::summary::{Case, Summaries, table};
-use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use laneproof_campaign::{
-    Campaign, Checker, Combined, Compiled, Counts, Event, Finding, LATENT, Paced, Settings, Subject, classes,
-    finding_files,
+    Campaign, Checker, Combined, Compiled, Counts, Event, Finding, Paced, Settings, Subject, finding_files,
 };
 use laneproof_generator::Profile;
 use laneproof_ir::Op;
@@ -80,11 +78,6 @@ pub struct Args {
     reading: Reading,
     #[command(flatten)]
     running: Running,
-}
-
-/// The values of `--skip`.
-pub fn skippable() -> PossibleValuesParser {
-    PossibleValuesParser::new(classes().into_iter().chain([LATENT]))
 }
 
 fn operation(name: &str) -> Result<Op, String> {

@@ -1,5 +1,5 @@
 use crate::compiling::Compiling;
-use crate::flags::{Format, Reading, Running, seconds};
+use crate::flags::{Format, Reading, Running, seconds, skippable};
 use crate::report::{self, Status};
 use crate::{Outcome, parallel};
 use clap::builder::{PossibleValuesParser, Resettable};
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     releases: Vec<String>,
     /// Put failures of these classes, or latent ones, in no group
-    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = super::fuzz::skippable())]
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = skippable())]
     skip: Vec<String>,
     #[command(flatten)]
     replaying: Replaying,
@@ -79,7 +79,7 @@ impl Replaying {
         triage.limits = compiling.limits(running);
         triage.targets = reading.targets()?.into_iter().flatten().map(|named| named.target).collect();
         triage.rules = (!self.rules.is_empty()).then(|| Search::of_rules(&self.rules, &[])).transpose()?;
-        (triage.compiler, triage.releases) = (compiling.compiler.clone(), releases.into());
+        (triage.compiler, triage.releases) = (crate::lit::pasted(&compiling.compiler)?, releases.into());
         (triage.fuzz_target, triage.time) = (self.fuzz_target.clone(), self.reduce_time);
         triage.check_compilers().map_err(|error| error.to_string())?;
         Ok(triage)

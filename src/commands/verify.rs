@@ -1,6 +1,6 @@
-use crate::flags::{Named, Reading, Running};
+use crate::flags::{Format, Named, Reading, Running};
 use crate::pairs::{self, File, Pair, Trouble};
-use crate::report::Record;
+use crate::report::{Record, Status, inform};
 use crate::reporter::Reporter;
 use crate::rules::{Row, RuleCheck, RuleFile};
 use crate::rules_table::Table;
@@ -154,6 +154,10 @@ impl Args {
             reporter.error(&error.to_string());
         }
         table.finish(&reporter);
+        if checks.is_empty() && reporter.is_empty() && self.running.format != Format::Alive {
+            inform("nothing was checked: no rule or pair is in this shard");
+            return Ok(reporter.finish().max(Status::Undecided));
+        }
         Ok(reporter.finish())
     }
 

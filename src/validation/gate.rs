@@ -1,5 +1,6 @@
 //! What makes a run of `validate` pass.
 
+use crate::flags::skippable;
 use crate::report::{Status, inform};
 use crate::summary::{Summaries, Summary};
 use laneproof_campaign::VerdictKind;
@@ -14,6 +15,9 @@ pub struct Gate {
     /// Do not fail on the failures that this file lists: by lines of an earlier output, or by the ids of `triage`
     #[arg(long, value_name = "FILE", conflicts_with = "expect")]
     pub known: Option<PathBuf>,
+    /// Do not fail on failures of these classes, or on latent ones
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = skippable(), conflicts_with = "expect")]
+    pub skip: Vec<String>,
     /// Let `unknown` and `unsupported` pass, as long as this share of the functions has an answer
     #[arg(long, value_name = "PERCENT", value_parser = percent, conflicts_with = "expect")]
     answered: Option<f64>,

@@ -1,6 +1,6 @@
 //! The user's file of failures that do not fail the run.
 
-use crate::report::{Record, Status};
+use crate::report::{Pardon, Record, Status};
 use laneproof_campaign::{At, Finding, Limits, Settings};
 use laneproof_triage::{Group, Triage};
 use serde_json::Value;
@@ -109,7 +109,7 @@ impl Known {
 
     /// Marks the known failures among the records of one function.
     pub fn mark(&self, records: &mut [Record], finding: impl FnOnce() -> Option<Finding>) -> Result<(), String> {
-        let fails = |record: &Record| Status::of(record.verdict) == Status::Failure;
+        let fails = |record: &Record| Status::of(record.verdict) == Status::Failure && record.pardon.is_none();
         let is_listed = |record: &Record| self.failures.iter().any(|failure| failure.is(record));
         let is_open = records.iter().any(|record| fails(record) && !is_listed(record));
         let is_in_group = match self.groups.as_ref().filter(|_| is_open).and_then(|it| Some((it, finding()?))) {
@@ -117,7 +117,7 @@ impl Known {
             None => false,
         };
         for record in records.iter_mut().filter(|record| fails(record) && (is_in_group || is_listed(record))) {
-            record.is_known = true;
+            record.pardon = Some(Pardon::Known);
         }
         Ok(())
     }
@@ -129,11 +129,8 @@ impl Groups {
         let mut triage = Triage::default();
         (triage.compiler, triage.settings, triage.limits) =
             (finding.command.clone(), self.settings.clone(), self.limits);
-        let file = tempfile::NamedTempFile::with_suffix(format!(".{}", finding.language().extension()))
-            .in_temporary_folder()?;
-        std::fs::write(&file, finding.to_string()).in_temporary_folder()?;
-        let traced =
-            triage.replay(file.path())?.failures.iter().map(|it| triage.trace(it)).collect::<Result<Vec<_>, _>>()?;
+        let replay = triage.replay_contents(Path::new("-"), finding.to_string().as_bytes())?;
+        let traced = replay.failures.iter().map(|it| triage.trace(it)).collect::<Result<Vec<_>, _>>()?;
         let mut reports = Group::collect(traced).iter().map(|it| triage.report(it)).collect::<Result<Vec<_>, _>>()?;
         self.ids.mark(&mut reports);
         Ok(!reports.is_empty() && reports.iter().all(|report| report.known))

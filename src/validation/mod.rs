@@ -139,14 +139,13 @@ impl<'a> Session<'a> {
         };
         let functions: Vec<_> = all.filter(is_ours).collect();
         self.reporter.await_more(functions.len());
-        let (known, format, is_whole) =
-            (std::mem::take(&mut self.known), self.running.format, self.gate.expect.is_some());
+        let (known, format, gate) = (std::mem::take(&mut self.known), self.running.format, self.gate);
         let check = |&(file, index): &(&Compiled, usize)| {
             // A fault of ours in one function must not cost a folder's other verdicts.
             let checked = std::panic::catch_unwind(AssertUnwindSafe(|| file.check(index)));
             let lost = |_| format!("{}: laneproof failed on function number {}", file.file, index + 1);
             let checked = checked.map_err(lost)??;
-            let mut records = record::of_function(file, index, &checked, format, is_whole);
+            let mut records = record::of_function(file, index, &checked, format, gate);
             known.mark(&mut records, || file.finding(index, &checked))?;
             Ok::<_, String>(records)
         };

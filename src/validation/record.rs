@@ -1,25 +1,28 @@
 //! Turns the check of one function into records.
 
-use super::{Compiled, Functions};
+use super::{Compiled, Functions, Gate};
 use crate::flags::Format;
-use crate::report::{Record, course, objects};
-use laneproof_campaign::{Checked, Failure, Step, Verdict, shell_words};
+use crate::report::{Pardon, Record, course, objects};
+use laneproof_campaign::{Checked, Failure, LATENT, Step, Verdict, shell_words};
 use serde_json::json;
 
 /// How many lines of a crash's output the text format shows. JSON has them all.
 const CRASH_LINES: usize = 30;
 
-/// A record for each stage, or with `is_whole` only for the one that stands for the function.
+/// A record for each stage, or under `--expect` only for the one that stands for the function.
 pub(super) fn of_function(
     file: &Compiled,
     index: usize,
     checked: &Checked,
     format: Format,
-    is_whole: bool,
+    gate: &Gate,
 ) -> Vec<Record> {
+    let is_whole = gate.expect.is_some();
     let steps = checked.steps.iter().enumerate().filter(|(_, step)| !is_whole || std::ptr::eq(*step, checked.worst()));
     let record = |(stage, step): (usize, &Step)| {
         let mut record = of_step(file.file, checked, step, format);
+        let names_it = |word: &String| step.verdict.class() == Some(word) || step.latent && word == LATENT;
+        record.pardon = gate.skip.iter().any(names_it).then_some(Pardon::Skipped);
         match &file.functions {
             Functions::OfText(job, _) => {
                 record.changed = file.changes[index].get(stage).copied().flatten();

@@ -40,6 +40,17 @@ fn a_known_failure_is_shown_and_does_not_fail() {
 }
 
 #[test]
+fn a_class_or_a_latent_stage_can_be_skipped() {
+    let desk = Desk::with(&[("add.ll", "define i8 @f(i8 %a, i8 %b) {\n%r = add nsw i8 %a, %b\nret i8 %r\n}")]);
+    let add = |flags| format!("laneproof validate add.ll --inputs 50 {flags} -- llc-22 -mtriple=aarch64 -global-isel");
+    desk.expect(&add("--skip undef"), 1, "refuted: legalizer");
+    desk.expect(&add("--skip latent"), 0, "refuted (skipped): legalizer");
+    desk.expect(&format!("laneproof validate {WRONG} --skip latent -- {TAHITI}"), 1, "refuted: ");
+    let records = desk.records(&format!("laneproof validate {WRONG} --skip wrong-value --format json -- {TAHITI}"), 0);
+    assert_eq!(records[0]["skipped"], true);
+}
+
+#[test]
 fn a_floor_replaces_failing_on_any_function_without_an_answer() {
     let opaque = "define void @\"a<b>&\"() {\ncall void asm sideeffect \"\", \"\"()\nret void\n}\n";
     let desk = Desk::with(&[("t.ll", &format!("{opaque}define void @f() {{\nret void\n}}\n"))]);

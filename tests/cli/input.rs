@@ -135,3 +135,21 @@ fn the_target_and_the_release_choose_the_layout_of_a_file_that_states_none() {
     expect(both, &pair("i128", 16), 1, "src on x86_64: refuted");
     expect("laneproof run - --target aarch64 @a a:at=0x1000", &pair("i64", 8), 0, "8");
 }
+
+#[test]
+fn a_file_among_the_flags_does_not_replace_the_input() {
+    let function = |value| format!("define i8 @f() {{\nret i8 {value}\n}}\n");
+    let desk =
+        crate::Desk::with(&[("a.ll", &function(1)), ("b.ll", &function(2)), ("flags", "\u{feff}-O1\r\nb.ll\r\n")]);
+    for flags in ["b.ll -O1", "-O1 -S b.ll -o c.ll", "@flags"] {
+        desk.expect(&format!("laneproof validate a.ll -- opt-22 {flags}"), 0, "proved");
+    }
+}
+
+#[test]
+fn a_function_with_no_name_is_checked_and_stops_no_other() {
+    let text = "@0 = constant i32 7\ndefine i32 @1(i32 %x) {\nret i32 %x\n}\ndefine i32 @f(i32 %x) {\nret i32 %x\n}\n";
+    for compiler in ["opt-22 -O2", "opt-16 -O2", "llc-22 -mtriple=amdgcn -mcpu=gfx900", "llc-22 -mtriple=x86_64"] {
+        expect(&format!("laneproof validate - --inputs 50 -- {compiler}"), text, 0, "2 proved");
+    }
+}

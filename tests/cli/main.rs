@@ -5,6 +5,7 @@ mod run_lines;
 mod sources;
 mod verdicts;
 mod whole_functions;
+mod z3;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

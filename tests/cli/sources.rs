@@ -94,3 +94,15 @@ define internal i8 @callee(i8 %x) {\n%r = add i8 %x, 1\nret i8 %r\n}\n";
     let desk = Desk::with(&[("opt", wrapper), ("t.ll", module)]);
     desk.expect("laneproof validate t.ll -- sh ./opt -O2", 1, "2 proved, 1 crashed");
 }
+
+#[test]
+fn a_front_end_leaves_no_file_however_the_run_ends() {
+    for (compiler, file, flags) in [("clang-22", "k.c", "-g -gsplit-dwarf -fstack-usage"), ("rustc", "k.rs", "")] {
+        let killer = format!("case \"$*\" in *{file}) kill -KILL $PPID;; *) exec {compiler} \"$@\";; esac");
+        let desk = Desk::with(&[("k.c", "int f(int x) { return x; }"), ("k.rs", "pub fn f() {}"), ("killer", &killer)]);
+        let validate = |program: &str| format!("TMPDIR=$PWD/tmp {VALIDATE} {file} -- {program} {flags} > /dev/null");
+        let swept = "for try in $(seq 600); do rmdir tmp 2> /dev/null && break; sleep 0.1; done";
+        let line = format!("mkdir tmp; {}; {}; echo $?; {swept}; echo *", validate(compiler), validate("sh killer"));
+        desk.expect(&line, 0, "137\nk.c k.rs killer\n");
+    }
+}

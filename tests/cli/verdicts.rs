@@ -93,6 +93,38 @@ fn a_timeout_is_unknown() {
     expect("laneproof verify - --timeout 0.5", &too_hard(), 3, "unknown: out of time");
 }
 
+/// Without a limit on building them, its terms take longer than the CPU time that it is given.
+#[test]
+fn a_timeout_bounds_the_building_of_terms() {
+    let side = |name: &str, [first, second]: [&str; 2]| {
+        let store = |to| format!("store <1024 x i8> %x, ptr {to}, align 1");
+        let load = "%r = load <1024 x i8>, ptr %p, align 1\nret <1024 x i8> %r";
+        format!(
+            "define <1024 x i8> @{name}(<1024 x i8> %x, ptr %p, ptr %q) {{\n{}\n{}\n{load}\n}}\n",
+            store(first),
+            store(second)
+        )
+    };
+    let text = side("src", ["%p", "%q"]) + &side("tgt", ["%q", "%p"]);
+    expect("ulimit -t 10; laneproof verify - --timeout 0.1", &text, 3, "unknown: out of time");
+}
+
+#[test]
+fn each_file_gets_the_verdict_that_it_expects() {
+    let files = Vec::from_iter(std::fs::read_dir("tests/cli/expected").unwrap().map(|entry| entry.unwrap().path()));
+    assert!(!files.is_empty());
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let (_, expected) = text.lines().next().unwrap().split_once(" expect: ").unwrap();
+        expect(&format!("laneproof verify {} --timeout 120 --expect {expected}", file.display()), "", 0, "");
+    }
+}
+
+#[test]
+fn an_empty_shard_does_not_pass() {
+    expect("laneproof verify examples/right --shard 9/9", "", 3, "nothing was checked");
+}
+
 #[test]
 fn a_solver_that_dies_costs_one_answer() {
     expect(

@@ -82,6 +82,7 @@ fn what_was_not_checked_does_not_pass() {
     for (text, flags, status, listed) in [
         (wrong_on_tahiti("f"), "", 3, "undecided"),
         (format!("; RUN: llc < %s\n{RIGHT}"), "", 2, "no-compiler"),
+        (format!("; RUN: llc -mtriple=amdgcn -mcpu=tahiti\n{}", wrong_on_tahiti("f")), " -- llc-22", 2, "no-compiler"),
         (format!("{RIGHT}{out_of_scope}"), " -- opt-22 -passes=verify", 3, "undecided"),
         (finding.clone(), " -- llc-22 -mtriple=x86_64-linux-gnu", 3, "undecided"),
         (finding.replace("; stage:", "; other-reading: none such\n; stage:"), "", 2, "unreadable"),
@@ -98,6 +99,21 @@ fn what_was_not_checked_does_not_pass() {
     desk.write("known.txt", desk.read("out/findings.jsonl"));
     desk.run(&format!("triage case.ll --out out --known known.txt -- {TAHITI}"), 3);
     desk.run(&format!("reduce case.ll --function h -- {TAHITI}"), 3);
+}
+
+#[test]
+fn bitcode_a_pasted_line_and_flags_for_combines_hide_no_bug() {
+    let desk = Desk::with_stored();
+    desk.write("f.ll", format!("; run: {TAHITI}\n{}", wrong_on_tahiti("f")));
+    assert_eq!(crate::ran(std::process::Command::new("llvm-as-22").arg(desk.path("f.ll"))).status, 0);
+    for words in [
+        &format!("f.bc -- {TAHITI}"),
+        &format!("f.ll -- {TAHITI} < %s"),
+        "f.ll --target x86_64",
+        "f.ll --rules min.opt",
+    ] {
+        assert!(desk.run(&format!("reduce --reduce-time 0.001 {words}"), 0).out.contains("; target: amdgcn:gfx6"));
+    }
 }
 
 #[test]

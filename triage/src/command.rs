@@ -19,13 +19,18 @@ fn may_run(path: &Path, command: &[String]) -> bool {
 }
 
 impl Triage {
+    /// Whether the user's compiler comes with flags.
+    pub(crate) fn has_flags(&self) -> bool {
+        self.compiler.iter().any(|word| word.starts_with(['-', '@']))
+    }
+
     /// A file that names its compiler as one of `commands`. The user's wins, and takes the file's flags if it has none.
     pub(crate) fn replay_named(&self, path: &Path, commands: &[Vec<String>], finding: &Finding) -> Result<Replay> {
         let (stated, is_trusted) = (&commands[0], may_run(path, &commands[0]));
         let lacking = |reason: String| Ok(Replay::refusing(path, Standing::NoCompiler, reason));
         if !self.compiler.is_empty() {
             let flags = stated.iter().skip_while(|word| !word.starts_with('-'));
-            if self.compiler.iter().any(|word| word.starts_with('-')) || flags.clone().next().is_none() {
+            if self.has_flags() || flags.clone().next().is_none() {
                 return self.replay_compiled(path, &self.compiler, finding);
             }
             let given = if self.checker(&self.compiler, &[])?.compiler().tool() == Tool::Opt { "opt" } else { "llc" };

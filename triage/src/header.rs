@@ -13,7 +13,9 @@ pub(crate) enum Header {
     /// A `run:` line names a compiler. These are the commands that it may mean, the likeliest first.
     Run(Vec<Vec<String>>),
     /// A lit test of a compiler, whose `RUN:` lines are shell.
-    CompilerTest,
+    CompilerTest {
+        has_flags: bool,
+    },
     /// A lit test of laneproof's combines.
     CombinesTest,
     Silent,
@@ -57,7 +59,7 @@ impl Header {
         }
         let words = || values(text, "RUN").flat_map(str::split_whitespace);
         Ok(if words().any(|word| tool_name(word).is_some()) {
-            Header::CompilerTest
+            Header::CompilerTest { has_flags: words().any(|word| word.starts_with('-')) }
         } else if words().any(|word| word == "laneproof") {
             Header::CombinesTest
         } else {

@@ -4,18 +4,17 @@ use crate::combines::{Combines, carried_by, fired, fired_in};
 use crate::header::{Header, hints};
 use crate::outcome::NAME_ONE;
 use crate::{Replay, Skipped, Standing, Triage};
-use laneproof_campaign::{Combined, Error, Finding, Language, Result, string_attribute};
+use laneproof_campaign::{Combined, Error, Finding, Language, Result, file_bytes, string_attribute};
 use laneproof_combines::Combiner;
 use laneproof_ir::{ErrorKind, Function, Module, Target, ll, text};
 use laneproof_search::{self as search, targets};
 use std::path::Path;
 
 fn contents(path: &Path) -> std::io::Result<Vec<u8>> {
-    match path.to_str() {
-        Some("-") => text::bytes(std::io::stdin()),
-        _ if !path.metadata()?.is_file() => Err(std::io::Error::other("it is no regular file")),
-        _ => text::bytes(std::fs::File::open(path)?),
+    if path != Path::new("-") && !path.metadata()?.is_file() {
+        return Err(std::io::Error::other("it is no regular file"));
     }
+    file_bytes(path)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -32,16 +31,20 @@ fn target_of(module: &Module, function: &Function) -> Option<&'static Target> {
 impl Triage {
     /// An error is trouble that is not this file's, such as a full disk.
     pub fn replay(&self, path: &Path) -> Result<Replay> {
-        let bytes = match contents(path) {
-            Ok(bytes) => bytes,
-            Err(error) => return Ok(Replay::refusing(path, Standing::Unreadable, error)),
-        };
-        let text = text::decode(&bytes);
+        match contents(path) {
+            Ok(bytes) => self.replay_contents(path, &bytes),
+            Err(error) => Ok(Replay::refusing(path, Standing::Unreadable, error)),
+        }
+    }
+
+    /// As [`Triage::replay`], given the contents of the file.
+    pub fn replay_contents(&self, path: &Path, bytes: &[u8]) -> Result<Replay> {
+        let text = text::decode(bytes);
         let replayed = Finding::parse(&text).and_then(|finding| {
             let replay = match &finding {
                 Some(finding) if finding.command.is_empty() => self.replay_combined(finding),
                 Some(finding) => self.replay_named(path, std::slice::from_ref(&finding.command), finding),
-                None => self.replay_other(path, &bytes, &text),
+                None => self.replay_other(path, bytes, &text),
             };
             Ok((replay?, finding))
         });
@@ -68,13 +71,13 @@ impl Triage {
     }
 
     fn replay_other(&self, path: &Path, bytes: &[u8], text: &str) -> Result<Replay> {
-        let is_program = has_extension(path, &["ll", "mir"]);
+        let is_program = has_extension(path, &["ll", "bc", "mir"]);
         if let Some(name) = self.fuzz_target_of(path).filter(|_| !is_program) {
             return self.replay_bytes(&name, bytes);
         }
         let has_line = |start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
         if !(is_program || has_line("define ") || has_line("---") && has_line("body:")) {
-            let is_foreign = path.extension().is_some() && !has_extension(path, &["bc", "opt"]);
+            let is_foreign = path.extension().is_some() && !has_extension(path, &["opt"]);
             let reason = "it is no finding, IR or MIR; for a fuzzer's raw bytes, give --fuzz-target";
             return Ok(Replay::refusing(
                 path,
@@ -83,17 +86,27 @@ impl Triage {
             ));
         }
         let plain = Finding::of(text);
+        let asks_for_combines = self.rules.is_some() || !self.targets.is_empty();
         match Header::of(text)? {
             Header::Fuzzed(finding) => self.replay_combined(&finding),
-            Header::Run(commands) if self.rules.is_none() && self.targets.is_empty() => {
-                self.replay_named(path, &commands, &plain)
+            Header::Run(commands) => {
+                // Right combines say nothing of the compiler that the file accuses.
+                let is_combined = asks_for_combines && self.compiler.is_empty() && plain.language() == Language::Ir;
+                let combined = is_combined.then(|| self.replay_plain(&plain, true)).transpose()?;
+                combined
+                    .filter(|it| !it.failures.is_empty())
+                    .map_or_else(|| self.replay_named(path, &commands, &plain), Ok)
+            }
+            Header::CompilerTest { has_flags: true } if !self.compiler.is_empty() && !self.has_flags() => {
+                let reason = format!("its flags are in RUN lines: {NAME_ONE}, with the flags of one");
+                Ok(Replay::refusing(path, Standing::NoCompiler, reason))
             }
             _ if !self.compiler.is_empty() => self.replay_compiled(path, &self.compiler, &plain),
             _ if Language::of(text) == Language::Mir => {
                 Ok(Replay::refusing(path, Standing::NoCompiler, format!("it is MIR: {NAME_ONE}")))
             }
-            _ if self.rules.is_some() || !self.targets.is_empty() => self.replay_plain(&plain, true),
-            Header::Run(_) | Header::CompilerTest => {
+            _ if asks_for_combines => self.replay_plain(&plain, true),
+            Header::CompilerTest { .. } => {
                 Ok(Replay::refusing(path, Standing::NoCompiler, format!("it is a test of opt or llc: {NAME_ONE}")))
             }
             Header::CombinesTest => self.replay_plain(&plain, true),

@@ -244,7 +244,10 @@ fn title(failing: &Failing, cause: &str) -> String {
         (Tool::Opt, _) => culprit.unwrap_or("opt"),
         (_, Some("amdgcn")) => "AMDGPU",
         (_, Some("aarch64")) => "AArch64",
-        (_, Some("x86")) => "X86",
+        (_, Some("x86" | "i686")) => "X86",
+        (_, Some("arm" | "armeb")) => "ARM",
+        (_, Some("riscv32" | "riscv64")) => "RISCV",
+        (_, Some("powerpc" | "powerpc64" | "powerpc64le")) => "PowerPC",
         _ => "llc",
     };
     let latent = if finding.latent { format!(" ({LATENT})") } else { String::new() };

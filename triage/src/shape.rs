@@ -25,7 +25,7 @@ pub(crate) fn essence(reduced: &Failing) -> Result<Essence> {
     if has_wrong_argument(reduced, case)? {
         return Ok(Essence { shape: ARGUMENTS.into(), instruction: None });
     }
-    let mut matters = vec![true; case.function.body.len()];
+    let mut matters = work_of(&case.function);
     // Other arithmetic would keep a loop from ending.
     for (index, inst) in
         case.function.body.iter().enumerate().rev().skip(1).filter(|_| case.function.loops().is_empty())
@@ -97,7 +97,26 @@ fn other_arithmetic(op: Op) -> Option<Op> {
 
 /// The kinds of operation in a reduced function, without those that only move bits unless there are no others.
 pub(crate) fn shape(function: &Function) -> String {
-    shape_of(function.body.iter().collect())
+    shape_of(
+        function.body.iter().zip(work_of(function)).filter_map(|(inst, is_work)| is_work.then_some(inst)).collect(),
+    )
+}
+
+/// For each instruction, whether it tells this function from others. Every loop counts, addresses, loads and compares,
+/// so there it is what becomes of the loaded values, if anything does.
+fn work_of(function: &Function) -> Vec<bool> {
+    let mut is_data: Vec<bool> = function.body.iter().map(|inst| inst.op.reads_memory()).collect();
+    let takes_data = |inst: &Inst, is_data: &[bool]| {
+        inst.args.iter().any(|arg| matches!(arg, Operand::Inst(from) if is_data[*from]))
+    };
+    // The second round follows the phis.
+    for (index, inst) in function.body.iter().enumerate().cycle().take(2 * function.body.len()) {
+        is_data[index] |= takes_data(inst, &is_data);
+    }
+    let is_common = |op: Op| matches!(op, Op::Load | Op::Gep | Op::ICmp | Op::FCmp | Op::Phi);
+    let work: Vec<bool> =
+        function.body.iter().zip(is_data).map(|(inst, is_data)| is_data && !is_common(inst.op)).collect();
+    if function.loops().is_empty() || !work.contains(&true) { vec![true; work.len()] } else { work }
 }
 
 fn shape_of(body: Vec<&Inst>) -> String {
@@ -121,6 +140,7 @@ fn kind(inst: &Inst) -> &'static str {
         Minimum | Maximum | ReduceFMinimum | ReduceFMaximum => "minimum/maximum",
         MinimumNum | MaximumNum => "minimumnum/maximumnum",
         FShl | FShr => "fshl/fshr",
+        MemCpy | MemMove => "memcpy/memmove",
         Ctlz | Cttz => "ctlz/cttz",
         FPToSI | FPToUI => "fptosi/fptoui",
         FAdd | FSub | ReduceFAdd => "fadd/fsub",

@@ -1,6 +1,6 @@
 //! The test of the verifier against exhaustive interpretation, on as many pairs as the argument says.
 
-#[path = "../tests/verifier/agreement/mod.rs"]
+#[path = "../tests/verifier/agreement.rs"]
 mod agreement;
 
 fn main() -> Result<(), std::num::ParseIntError> {

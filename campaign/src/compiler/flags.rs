@@ -30,6 +30,9 @@ const VALUED: [&str; 16] = [
 /// Where the input and output go is ours to say, so a RUN line can be pasted.
 const OURS: [&str; 6] = ["", "o", "x", "S", "filetype", "disable-output"];
 
+/// A word with one of these endings that is no flag's value names an input, which the tool would read in place of ours.
+const INPUT_ENDINGS: [&str; 3] = [".ll", ".bc", ".mir"];
+
 /// Each of these attributes, or its flag `-enable-ATTRIBUTE`, gives every floating-point instruction some flags.
 const FAST_MATH: [(&str, &[Flags]); 5] = [
     ("no-nans-fp-math", &[Flags::NNAN]),
@@ -71,7 +74,8 @@ pub(super) fn expanded(words: &[String], depth: usize) -> Result<Vec<String>> {
         match word.strip_prefix('@').filter(|path| Path::new(path).is_file()) {
             None => all.push(word.clone()),
             Some(path) => {
-                let inner = shlex::split(&std::fs::read_to_string(path).at(path)?).filter(|_| depth < DEEPEST_FILE);
+                let inner =
+                    shlex::split(&laneproof_ir::text::read(path.as_ref()).at(path)?).filter(|_| depth < DEEPEST_FILE);
                 let inner = inner.ok_or_else(|| Error::Usage(format!("{path} has an open quote, or names itself")))?;
                 all.extend(expanded(&inner, depth + 1)?);
             }
@@ -98,7 +102,8 @@ impl Arguments {
                 .map_or((flag, None), |(name, value)| (Some(name), Some(value)));
             let next = name.filter(|name| attached.is_none() && takes_value(name, help)).and_then(|_| rest.next());
             let value = attached.map(String::from).or(next.cloned());
-            if !name.is_some_and(|name| OURS.contains(&name)) {
+            let is_input = || INPUT_ENDINGS.iter().any(|ending| word.ends_with(ending)) && !word.contains('=');
+            if !name.map_or_else(is_input, |name| OURS.contains(&name)) {
                 let words = [word].into_iter().chain(next).cloned().collect();
                 arguments.push(Argument { name: name.map(String::from), value, words });
             }

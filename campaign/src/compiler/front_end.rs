@@ -1,8 +1,8 @@
 //! A compiler of source files, `clang` or `rustc`, and how to ask it for each stage of its work.
 
 use super::{Arguments, Attempt, Compiler, Crash, Limits, Tool, Trouble, trouble};
-use crate::error::{At, Error, Result};
-use crate::process;
+use crate::error::{Error, Result};
+use crate::process::{self, ScratchFolder};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -23,6 +23,22 @@ const UNCHECKABLE: [&str; 12] = [
     "linker-plugin-lto",
     "profile-generate",
     "sanitizer=",
+];
+
+/// They choose what `clang` writes, or ask for a further file.
+const CLANG_OUTPUTS: [&str; 12] = [
+    "-c",
+    "-S",
+    "-E",
+    "-emit-llvm",
+    "-MD",
+    "-MMD",
+    "-MP",
+    "-gsplit-dwarf",
+    "-save-temps",
+    "-fsave-optimization-record",
+    "-fstack-usage",
+    "-ftime-trace",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +73,7 @@ impl Driver {
     /// The flags that choose the output: those that stand alone, and those that take a value.
     fn output_flags(self) -> [&'static [&'static str]; 2] {
         match self {
-            Driver::Clang => [&["-c", "-S", "-E", "-emit-llvm", "-MD", "-MMD", "-MP"], &["-o", "-MF", "-MT", "-MQ"]],
+            Driver::Clang => [&CLANG_OUTPUTS, &["-o", "-MF", "-MT", "-MQ", "-MJ"]],
             Driver::Rustc => [&[], &["-o", "--out-dir", "--emit"]],
         }
     }
@@ -68,10 +84,10 @@ impl Driver {
             (Driver::Clang, Product::Optimized) => &["-S", "-emit-llvm"],
             (Driver::Clang, Product::Listing) => &["-S"],
             (Driver::Clang, Product::Object) => &["-c"],
-            (Driver::Rustc, Product::Unoptimized) => &["--emit=llvm-ir", "-Cno-prepopulate-passes"],
-            (Driver::Rustc, Product::Optimized) => &["--emit=llvm-ir"],
-            (Driver::Rustc, Product::Listing) => &["--emit=asm"],
-            (Driver::Rustc, Product::Object) => &["--emit=obj"],
+            (Driver::Rustc, Product::Unoptimized) => &["--emit=llvm-ir=-", "-Cno-prepopulate-passes"],
+            (Driver::Rustc, Product::Optimized) => &["--emit=llvm-ir=-"],
+            (Driver::Rustc, Product::Listing) => &["--emit=asm=-"],
+            (Driver::Rustc, Product::Object) => &["--emit=obj=-"],
         }
     }
 }
@@ -143,7 +159,13 @@ impl FrontEnd {
         }
     }
 
-    fn command(&self, file: &Path, product: Product, llvm_flags: &[String], output: &Path) -> Command {
+    /// The command writes to standard output, and works in the folder that comes with it.
+    fn command(
+        &self,
+        file: &Path,
+        product: Product,
+        llvm_flags: &[String],
+    ) -> Result<(Command, Option<ScratchFolder>)> {
         let mut command = Command::new(&self.program);
         command.args(&self.flags).args(self.driver.flags_for(product)).env("LLVM_DISABLE_SYMBOLIZATION", "1");
         match self.driver {
@@ -156,21 +178,18 @@ impl FrontEnd {
             }
         };
         command.args(llvm_flags.iter().flat_map(|flag| self.passing_on(flag)));
-        command
-            .arg("-o")
-            .arg(output)
-            .arg(Path::new(if file.to_string_lossy().starts_with('-') { "." } else { "" }).join(file));
-        command
+        let folder = self.is_rust().then(ScratchFolder::new).transpose()?;
+        command.args(folder.iter().flat_map(|folder| ["--out-dir".as_ref(), folder.path()]));
+        command.args((!self.is_rust()).then_some(["-o", "-"]).into_iter().flatten());
+        command.arg(Path::new(if file.to_string_lossy().starts_with('-') { "." } else { "" }).join(file));
+        Ok((command, folder))
     }
 
     pub(crate) fn make(&self, file: &Path, product: Product, llvm_flags: &[String]) -> Attempt<Vec<u8>> {
-        // `rustc` works in the folder of its output.
-        let folder = tempfile::tempdir().in_temporary_folder()?;
-        let output = folder.path().join("output");
-        let mut command = self.command(file, product, llvm_flags, &output);
+        let (mut command, _folder) = self.command(file, product, llvm_flags)?;
         let finished = process::run(&mut command, b"", self.limits.time, self.limits.memory_bytes)?;
         if finished.succeeded() {
-            return std::fs::read(&output).at(&output).map(Ok);
+            return Ok(Ok(finished.output));
         }
         let output = finished.diagnostics.clone();
         Ok(Err(match trouble(finished) {
@@ -185,8 +204,7 @@ impl FrontEnd {
 
     /// Each optional pass that runs on the way to `product`, in order, as `PASS on FUNCTION`.
     pub(crate) fn passes(&self, file: &Path, product: Product) -> Result<Vec<String>> {
-        let folder = tempfile::tempdir().in_temporary_folder()?;
-        let mut command = self.command(file, product, &["-opt-bisect-limit=-1".into()], &folder.path().join("output"));
+        let (mut command, _folder) = self.command(file, product, &["-opt-bisect-limit=-1".into()])?;
         let said = process::all_diagnostics(&mut command, self.limits.time, self.limits.memory_bytes)?;
         let pass = |line: &str| Some(line.strip_prefix("BISECT: running pass (")?.split_once(") ")?.1.to_owned());
         Ok(said.lines().filter_map(pass).collect())

@@ -1,10 +1,12 @@
 //! The text that goes to the compiler, and parts of it.
 
+mod file;
 pub(crate) mod origin;
 pub(crate) mod printed;
 pub(crate) mod text;
 
 use crate::error::Result;
+pub use file::file_bytes;
 use laneproof_ir::text::decode;
 use laneproof_ir::{Definition, Function, Module, ll};
 use laneproof_mir as mir;
@@ -176,7 +178,12 @@ impl ModuleText {
                 text += &emptied(own);
             }
         }
-        text + &self.text[copied..]
+        text += &self.text[copied..];
+        let is_unnamed = |definition: &Definition| is_number(&definition.name);
+        if self.language == Language::Ir && self.module.definitions.iter().any(is_unnamed) {
+            return with_numbers_as_names(&text);
+        }
+        text
     }
 
     /// One function as a file of its own, without comments.
@@ -205,6 +212,22 @@ fn embedded_functions(head: &str, context: &ll::Context) -> FxHashMap<Vec<u8>, R
     let definitions =
         ll::read_with(&head[start..][..length], context).into_iter().flat_map(|module| module.definitions);
     definitions.map(|it| (symbol(&it.name), start + it.span.start..start + it.span.end)).collect()
+}
+
+fn is_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `@0` as `@"0"`. A function with no name cannot be called from another file, and has no name in MIR.
+fn with_numbers_as_names(text: &str) -> String {
+    let (mut named, mut copied) = (String::new(), 0);
+    for (at, word) in ll::words(text) {
+        if let Some(number) = word.strip_prefix('@').filter(|name| is_number(name)) {
+            named.extend([&text[copied..at], "@\"", number, "\""]);
+            copied = at + word.len();
+        }
+    }
+    named + &text[copied..]
 }
 
 /// Where the word is that makes the function local.

@@ -1,6 +1,8 @@
 //! Compares the verifier with plain enumeration, on generated pairs of tiny integer types, some with a branch.
 //! A proof must hold on every input that is tried, and a counterexample must fail.
 
+// An example includes this file by its path.
+#[path = "agreement/reference.rs"]
 mod reference;
 
 use laneproof_generator::{Profile, Random, Settings, generate, mutate};
