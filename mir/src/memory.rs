@@ -4,7 +4,7 @@
 use crate::provenance::OtherPointers;
 use crate::text::objects::{Declaration, Object, Reference};
 use crate::text::syntax::Word;
-use laneproof_ir::formula::{Builder, Piece, bits_of, number, window};
+use laneproof_ir::formula::{Builder, Piece, bits_of, number, undef, window};
 use laneproof_ir::{Bits, Constant, Error, Inst, Lane, Op, Operand, Result, Scalar, Symbol, Type, Variable, ll};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -14,6 +14,7 @@ struct Known {
     /// A pointer, or a constant address.
     start: Operand,
     align: u64,
+    /// A piece that is undef is arbitrary at each load.
     bits: Vec<Piece>,
 }
 
@@ -21,6 +22,8 @@ struct Known {
 pub struct Memory {
     /// The address spaces that one instruction can reach alike.
     pub shared_spaces: &'static [u32],
+    /// A later pass may shorten a pool constant that is loaded directly, and so change its lanes that are undef.
+    pub refills_pool_constants: bool,
     pub other_pointers: OtherPointers,
     /// Where the arguments lie, if they are passed in a segment of their own.
     pub argument_segment: Option<Operand>,
@@ -83,6 +86,12 @@ impl Memory {
         let (ty, value) = declared.value.split_at(type_end);
         let constant = ll::read_type(ty).and_then(|ty| ll::read_constant(value, &ty)).map_err(|_| refused())?;
         let width = constant.ty.element().map(Scalar::width).filter(|width| width % 8 == 0).ok_or_else(refused)?;
+        let has_holes = self.refills_pool_constants && constant.lanes.iter().any(|lane| lane.bits().is_none());
+        let piece = |lane: &Lane| match lane {
+            Lane::Bits(_) => builder.whole(&Constant::splat(Type::int(width), lane.clone()).into()),
+            Lane::Undef | Lane::Poison => builder.whole(&undef(&Type::int(width))),
+        };
+        let with_holes = has_holes.then(|| constant.lanes.iter().map(piece).collect());
         // The assembler writes zeros for undef and poison.
         let lanes = constant.lanes.iter().map(|lane| Lane::Bits(lane.bits().cloned().unwrap_or(Bits::zero(width))));
         let (constant, name) =
@@ -92,7 +101,8 @@ impl Memory {
             return Err(refused());
         }
         let pointer = global(builder, &name)?;
-        self.remember(builder, pointer.clone(), declared.align, vec![builder.whole(&constant.into())]);
+        let bits = with_holes.unwrap_or_else(|| vec![builder.whole(&constant.into())]);
+        self.remember(builder, pointer.clone(), declared.align, bits);
         Ok(pointer)
     }
 
@@ -132,6 +142,11 @@ impl Memory {
             (true, beyond, true) => pieces.push(builder.garbage(beyond).map(|padding| builder.whole(&padding))?),
             (false, _, true) => return Err(builder.unsupported("a misaligned load of a kernel's arguments")),
             (_, _, false) => return Ok(None),
+        }
+        for piece in &mut pieces {
+            if piece.value.constant().is_some_and(|it| it.lanes[..] == [Lane::Undef]) {
+                *piece = builder.garbage(piece.width).map(|bits| builder.whole(&bits))?;
+            }
         }
         builder.assemble(&pieces, ty).map(Some)
     }

@@ -7,10 +7,15 @@ use super::execute::Execution;
 use super::session::{Miss, Session, Tally};
 use crate::error::Result;
 use crate::native::{Edge, Model};
+use crate::process::thread_cpu_time;
 use laneproof_interp::{Class, Input, explain};
 use laneproof_ir::{Flags, Function, Op};
+use std::time::Duration;
 
-const INPUTS: usize = 16;
+/// The inputs of each round.
+const ROUNDS: [usize; 3] = [1, 3, 12];
+/// No round starts after this much CPU time. Arbitrary bits make the interpreter search on each input.
+const PATIENCE: Duration = Duration::from_millis(1);
 
 /// Whether the flags of the function may allow other results on `input` than it has without them.
 fn flags_matter(session: &Session, input: &Input) -> bool {
@@ -32,12 +37,19 @@ impl Execution<'_> {
         let (model, vscale) = (Model::exactly(lifted), self.lengths()[0]);
         let sessions = (Session::new(self, vscale), Session::new(&Execution { model: &model, ..*self }, vscale));
         let (Ok(mut source), Ok(mut session)) = sessions else { return Ok(None) };
-        let drawn = Draws::new(&source.function, &source.plain, INPUTS).round(&source.oracle).unwrap_or_default();
+        let mut drawn =
+            Draws::new(&source.function, &source.plain, ROUNDS.iter().sum()).round(&source.oracle).unwrap_or_default();
+        let drawn_count = drawn.len();
+        // The first inputs would be much alike for all functions.
+        drawn.rotate_left(lifted.body.len().checked_rem(drawn_count).unwrap_or(0));
         let inputs: Vec<Input> = drawn.into_iter().filter_map(|input| source.place(input, Edge::Upper)).collect();
         let are_defined = source.oracle.is_defined(&inputs);
-        let defined = inputs.into_iter().zip(are_defined).filter_map(|(input, is_defined)| is_defined.then_some(input));
-        let mut tally = Tally::default();
-        session.round(&self.code.program, defined.collect(), &mut tally)?;
+        let mut defined =
+            inputs.into_iter().zip(are_defined).filter_map(|(input, is_defined)| is_defined.then_some(input));
+        let (mut tally, start) = (Tally::default(), thread_cpu_time());
+        for size in ROUNDS.into_iter().take_while(|_| thread_cpu_time() - start < PATIENCE) {
+            session.round(&self.code.program, defined.by_ref().take(size).collect(), &mut tally)?;
+        }
         let is_choice = |miss: &Miss| miss.class == Class::NanBits || flags_matter(&source, &miss.input);
         Ok(tally.misses.into_iter().find(|miss| !is_choice(miss)).map(|miss| miss.input))
     }

@@ -36,7 +36,7 @@ use laneproof_verifier::Budget;
 pub use probe::Symptom;
 use route::Route;
 use rustc_hash::FxHashMap;
-pub(crate) use selected::NO_PROOF;
+pub(crate) use selected::{DISAGREEMENT, NO_PROOF};
 pub use source_file::{SourceBatch, SourceFile};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -18,7 +18,8 @@ use std::time::Instant;
 
 /// The first pass after which all instructions are selected.
 pub(super) const STAGE: &str = "finalize-isel";
-const DISAGREEMENT: &str = "a fault in laneproof: it reads the selected instructions otherwise than the code runs";
+pub(crate) const DISAGREEMENT: &str =
+    "a fault in laneproof: it reads the selected instructions otherwise than the code runs";
 
 /// How the note starts that says why code that ran is not proved.
 pub(crate) const NO_PROOF: &str = "no proof: ";

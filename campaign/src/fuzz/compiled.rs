@@ -1,10 +1,10 @@
 //! A real compiler as the subject of a campaign.
 
-use super::folder::{BASELINE_BUILD, BUILD};
+use super::folder::{BASELINE_BUILD, BUILD, MISREAD};
 use super::rule_seeds::RuleSeed;
 use super::{Subject, Tried};
 use crate::backend::{BackEnd, FinalCheck};
-use crate::check::{Checker, NO_PROOF, Step, Verdict, place};
+use crate::check::{Checker, DISAGREEMENT, NO_PROOF, Step, Verdict, place};
 use crate::error::{Error, Result};
 use crate::finding::shell_words;
 use crate::native;
@@ -209,7 +209,10 @@ impl Compiled<'_> {
                 Err(error) => return Err(error),
                 Ok((row, checked)) => {
                     let Step { verdict, notes, .. } = checked.worst();
+                    let is_misread = matches!(verdict, Verdict::Unknown(reason) if reason.starts_with(DISAGREEMENT));
+                    let misread = is_misread.then(|| self.checker.print(&[function])).transpose()?;
                     let reason = match verdict {
+                        _ if is_misread => Some(format!("{DISAGREEMENT}; see the folder `{MISREAD}`")),
                         Verdict::Unknown(reason) | Verdict::Unsupported(reason) => Some(place::split(reason).0.into()),
                         _ => notes.iter().find(|note| note.starts_with(NO_PROOF)).map(|it| place::split(it).0.into()),
                     };
@@ -218,7 +221,7 @@ impl Compiled<'_> {
                         // Cut out of the batch, MIR would keep the IR stubs of all the others.
                         finding.program = self.checker.print(&[function])?;
                     }
-                    Tried { verdict: verdict.kind(), reason, finding, ..Tried::default() }
+                    Tried { verdict: verdict.kind(), reason, finding, misread, ..Tried::default() }
                 }
             })?;
         }

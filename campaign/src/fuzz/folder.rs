@@ -4,6 +4,7 @@
 //! - `campaign.json`: the format's version, and what is being tested.
 //! - `findings/SEED-INDEX.ll`: named by the function, so that work done twice leaves one file.
 //! - `reached/SEED-INDEX.ll`: the functions that a steered campaign makes mutants of.
+//! - `misread/SEED-INDEX.ll`: the functions whose lifted instructions disagree with their run.
 //! - `progress-SEED-SHARD.json`: which functions are done, and the counts. Each seed and shard has its own.
 
 use super::Counts;
@@ -21,7 +22,8 @@ use std::path::{Path, PathBuf};
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "campaign.json";
 const FINDINGS: &str = "findings";
-const REACHED: &str = "reached";
+pub(super) const REACHED: &str = "reached";
+pub(super) const MISREAD: &str = "misread";
 /// The keys of a subject that folders of release 0.1.0 lack.
 pub(super) const BUILD: &str = "compiler build";
 pub(super) const BASELINE_BUILD: &str = "baseline build";
@@ -190,8 +192,8 @@ impl Folder {
         programs_in(&self.path.join(REACHED))?.iter().map(|file| laneproof_ir::text::read(file).at(file)).collect()
     }
 
-    pub fn keep_reached(&self, index: u64, text: &str) -> Result<()> {
-        let folder = self.path.join(REACHED);
+    pub fn keep(&self, part: &str, index: u64, text: &str) -> Result<()> {
+        let folder = self.path.join(part);
         fs::create_dir_all(&folder).at(&folder)?;
         self.write(&folder.join(format!("{}-{index:09}.{}", self.seed, Language::of(text).extension())), text)
     }

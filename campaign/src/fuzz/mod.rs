@@ -67,6 +67,8 @@ pub struct Tried {
     pub capped: Option<&'static str>,
     /// The function's text, if it made the compiler write something new.
     pub reached: Option<String>,
+    /// The function's text, if its lifted instructions and its run disagree.
+    pub misread: Option<String>,
 }
 
 /// The totals of one seed and shard, over all of its runs.
@@ -270,7 +272,8 @@ impl Campaign {
             count(&mut counts.classes, &finding.kind());
         }
         tried.capped.inspect(|class| count(&mut counts.classes, class));
-        tried.reached.map_or(Ok(()), |text| folder.keep_reached(index, &text))?;
+        tried.reached.map_or(Ok(()), |text| folder.keep(folder::REACHED, index, &text))?;
+        tried.misread.map_or(Ok(()), |text| folder.keep(folder::MISREAD, index, &text))?;
         count(&mut counts.verdicts, tried.verdict.name());
         tried.fired.iter().for_each(|name| count(&mut counts.fired, name));
         if let Some(reason) = tried.reason {

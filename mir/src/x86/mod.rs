@@ -29,7 +29,10 @@ pub static DESCRIPTION: Description = Description {
     implied_layout: |words| ["$rdi", "$rsi", "$rax"].iter().any(|name| words.contains(name)).then(Layout::default),
     stack_space: 0,
     shared_spaces: &[],
-    pass_arguments: convention::pass_arguments,
+    pass_arguments: |frame, call| {
+        frame.memory.refills_pool_constants = true;
+        convention::pass_arguments(frame, call)
+    },
     result: convention::result,
     lift: Some(reader::lift),
     printing: None,
