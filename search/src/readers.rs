@@ -49,7 +49,10 @@ fn same_mir(one: &str, other: &str) -> bool {
         mir::share_parameters(&mut before, &mut after)?;
         let inputs = Inputs::new(&[&before, &after], Values::Plain).batch(16, &mut Random::from_seed(0));
         let outcomes = Oracle::new(&before, &after, &Options::default())?.check(&inputs);
-        Ok(!outcomes.iter().any(|outcome| matches!(outcome, Outcome::Fails(_))))
+        // Where every input has undefined behaviour, the check in the other direction shows that both texts do.
+        let is_decided = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Holds))
+            || outcomes.iter().all(|outcome| matches!(outcome, Outcome::Vacuous));
+        Ok(is_decided && !outcomes.iter().any(|outcome| matches!(outcome, Outcome::Fails(_))))
     };
     let holds = |before, after| refines(before, after).unwrap_or(false);
     one == other || holds(one, other) && holds(other, one)

@@ -82,7 +82,7 @@ fn every_command_has_an_example_and_a_manual_page() {
     let folder = tempfile::tempdir().unwrap();
     crate::expect(&format!("laneproof manual {0} && ls {0}", folder.path().display()), "", 0, "laneproof-verify.1");
     crate::expect("laneproof completions bash", "", 0, "--disable-undef-input");
-    for command in ["run", "verify", "validate", "fuzz", "triage", "reduce", "combine", "targets"] {
+    for command in ["run", "verify", "infer", "validate", "fuzz", "triage", "reduce", "combine", "targets"] {
         crate::expect(&format!("laneproof {command} --help"), "", 0, &format!("  laneproof {command} "));
     }
 }

@@ -1,4 +1,3 @@
-mod semantics;
 mod targets;
 mod text;
 #[cfg(target_arch = "x86_64")]

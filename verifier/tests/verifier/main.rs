@@ -1,6 +1,5 @@
 mod agreement;
 mod calls;
-mod files;
 mod loops;
 mod mir;
 mod primitives;

@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: refuted: value
 ; why: x / z gains arcp
 define float @src(i1 noundef %c, float noundef %x, float noundef %y, float noundef %z) {
   %a = fdiv arcp float %x, %y

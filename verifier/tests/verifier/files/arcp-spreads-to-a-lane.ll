@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: refuted: value
 ; why: lane 1 gains arcp
 define <2 x float> @src(<2 x float> noundef %x, <2 x float> noundef %y) {
   %a = fdiv arcp <2 x float> %x, %y

@@ -33,7 +33,7 @@ define half @tgt_gfx9_converts(float noundef %x) "denormal-fp-math"="preserve-si
   ret half %t
 }
 
-; expect: unknown --target amdgcn:gfx6
+; expect: unknown: the answer depends on --target amdgcn:gfx6
 define half @src_gfx6_has_no_half_mode(float noundef %x) "denormal-fp-math"="preserve-sign" {
   %t = fptrunc float %x to half
   %c = call half @llvm.canonicalize.f16(half %t)
@@ -88,7 +88,7 @@ define float @tgt_bfloat_is_shifted(bfloat noundef %x) {
   ret float %t
 }
 
-; expect: unknown --target amdgcn:gfx9
+; expect: unknown: the answer depends on --target amdgcn:gfx9
 define float @src_no_hardware_has_positive_zero(double noundef %x) "denormal-fp-math"="positive-zero" {
   %t = fptrunc double %x to float
   %c = call float @llvm.canonicalize.f32(float %t)

@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: unknown: the after side adds `!invariant.load`
 ; why: the after side promises that the memory never changes
 !0 = !{}
 define i8 @src(ptr %p) {

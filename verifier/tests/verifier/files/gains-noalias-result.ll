@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: unknown: the after side adds `noalias`
 ; why: a noalias result cannot be the argument
 define ptr @src(ptr %p) {
   ret ptr %p

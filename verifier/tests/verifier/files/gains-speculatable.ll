@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: unknown: the after side adds `speculatable`
 ; why: a speculatable function has no undefined behaviour
 define i8 @src(i8 %x, i8 %y) {
   %r = udiv i8 %x, %y

@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: refuted: value
 ; why: an object of 1 GiB is legal with 32-bit pointers
 target datalayout = "e-p:32:32"
 define i8 @src(ptr %p) {

@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: unsupported: the triple `lanai`
 ; why: lanai is big-endian; a triple whose layout we do not know must not be guessed
 target triple = "lanai"
 define i8 @src(i16 %x) {

@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: refuted: value
 ; why: they are two memories, so equal addresses do not alias
 target triple = "amdgcn-amd-amdhsa"
 define i8 @src(ptr addrspace(3) noundef %p, ptr addrspace(5) noundef %q) {

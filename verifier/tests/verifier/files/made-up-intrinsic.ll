@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: unsupported: a call of @llvm.x86.nonsense.pavg.zzz
 ; why: no such intrinsic exists
 define <16 x i8> @src(<16 x i8> %a, <16 x i8> %b) {
  %r = call <16 x i8> @llvm.x86.nonsense.pavg.zzz(<16 x i8> %a, <16 x i8> %b)

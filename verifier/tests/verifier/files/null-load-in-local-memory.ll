@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: refuted: new undefined behaviour
 ; why: address 0 is valid outside address space 0
 define i32 @src() {
   %v = load i32, ptr addrspace(3) null, align 4

@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: refuted: memory
 ; why: address 0 is valid outside address space 0
 target triple = "amdgcn-amd-amdhsa"
 define void @src(i32 %x, i32 %i) {

@@ -1,4 +1,4 @@
-; expect: refuted|unknown|unsupported
+; expect: unknown: the answer depends on whether two address spaces overlap
 ; why: a segment-relative and a plain pointer may alias although their numbers differ
 define i8 @src(ptr addrspace(256) noundef %p, ptr noundef %q) {
   %a = ptrtoint ptr addrspace(256) %p to i64
