@@ -5,7 +5,7 @@ use crate::graph::Graph;
 use crate::{Combine, Family, Site};
 use laneproof_ir::{Dialect, Function, Op, Operand, Target};
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 /// Steps allowed on one instruction of the input and on what replaces it, plus some for each instruction of the
 /// input, since one rewrite may rightly be pushed up through all of them.
@@ -73,12 +73,6 @@ impl Combiner {
     /// The empty set.
     pub fn new() -> Combiner {
         Combiner::default()
-    }
-
-    /// The combines that laneproof ships: the rules of `corpus/rules`, then those in Rust.
-    pub fn builtin() -> Combiner {
-        static BUILTIN: LazyLock<Combiner> = LazyLock::new(crate::builtin::all);
-        BUILTIN.clone()
     }
 
     pub fn with(self, combine: impl Combine + 'static) -> Combiner {

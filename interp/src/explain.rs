@@ -4,7 +4,6 @@ use crate::engine::{Stance, judge};
 use crate::eval::Side;
 use crate::run::run_side;
 use crate::simplify::Simplifier;
-use crate::table::sigil;
 use crate::{Input, Mismatch, Options, Outcome, Place, Run};
 use laneproof_ir::{Function, Result};
 use std::time::{Duration, Instant};
@@ -77,7 +76,7 @@ impl Counterexample {
             Place::Event { number, part } => format!("event {number}, {part}"),
             &Place::Lane { output, lane } => {
                 let result = &self.functions[0].results[output];
-                let name = if result.name.is_empty() { "the result".into() } else { sigil(&result.name) };
+                let name = result.label().unwrap_or_else(|| "the result".into());
                 if self.runs[0].results[output].len() > 1 { format!("lane {lane} of {name}") } else { name }
             }
         };

@@ -23,7 +23,7 @@ impl Counterexample {
                 .iter()
                 .zip(irrelevant)
                 .map(|(lane, irrelevant)| format!("{}{}", lane.text, if *irrelevant { " (any)" } else { "" }));
-            rows.push((format!("  {}", sigil(&param.name)), cells.collect()));
+            rows.push((format!("  {}", param.label()), cells.collect()));
         }
         let is_whole = !self.functions.iter().all(Function::is_straight_line);
         for (index, object) in self.input.objects.iter().enumerate().filter(|_| is_whole).take(MOST_ROWS) {
@@ -55,10 +55,7 @@ impl Counterexample {
                 continue;
             }
             for (output, lanes) in function.results.iter().zip(&run.results) {
-                rows.push((
-                    format!("  result {}", if output.name.is_empty() { String::new() } else { sigil(&output.name) }),
-                    texts(lanes),
-                ));
+                rows.push((format!("  result {}", output.label().unwrap_or_default()), texts(lanes)));
             }
             let changes = run.memory.iter().take(MOST_ROWS).map(|(object, offset, byte)| {
                 (format!("  @{}+{offset}", self.input.object_name(*object)), vec![byte.text.clone()])
@@ -87,10 +84,6 @@ impl Run {
         parts.extend((!rest.is_empty()).then(|| format!("and {} more", rest.len())));
         parts.join(", ")
     }
-}
-
-pub(crate) fn sigil(name: &str) -> String {
-    if name.starts_with('$') { name.into() } else { format!("%{name}") }
 }
 
 /// The mismatch, then a table with a row for each value and a column for each lane up to the one that differs.

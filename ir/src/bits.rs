@@ -272,7 +272,7 @@ impl Bits {
         self.big().to_string()
     }
 
-    pub fn signed_decimal(&self) -> String {
+    pub(crate) fn signed_decimal(&self) -> String {
         format!("{}{}", if self.is_negative() { "-" } else { "" }, self.abs().big())
     }
 }

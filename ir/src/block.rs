@@ -49,7 +49,7 @@ impl Exit {
         }
     }
 
-    pub fn operand_mut(&mut self) -> Option<&mut Operand> {
+    pub(crate) fn operand_mut(&mut self) -> Option<&mut Operand> {
         match self {
             Exit::Branch { condition: value, .. } | Exit::Switch { value, .. } => Some(value),
             Exit::Jump(_) | Exit::Return | Exit::Unreachable => None,

@@ -12,8 +12,7 @@ pub enum Format {
     Double,
 }
 
-/// Evaluates `$body` with `$soft` naming the soft-float type of `$format`.
-#[doc(hidden)]
+/// Evaluates `$body` with `$soft` naming the soft-float type of `$format`. The caller needs the crate `rustc_apfloat`.
 #[macro_export]
 macro_rules! with_soft_float {
     ($format:expr, $soft:ident => $body:expr) => {

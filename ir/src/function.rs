@@ -81,6 +81,21 @@ pub struct Output {
     pub value: Operand,
 }
 
+impl Param {
+    /// Its name as a text has it.
+    pub fn label(&self) -> String {
+        if self.name.starts_with('$') { self.name.clone() } else { format!("%{}", self.name) }
+    }
+}
+
+impl Output {
+    /// Its name as a text has it, if it has one.
+    pub fn label(&self) -> Option<String> {
+        let sigil = if self.name.starts_with('$') { "" } else { "%" };
+        (!self.name.is_empty()).then(|| format!("{sigil}{}", self.name))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     Param(usize),
@@ -239,12 +254,35 @@ impl Function {
         if let Operand::Inst(index) = operand { Some(&self.body[*index]) } else { None }
     }
 
+    /// The parameter that `pointer` is an offset from.
+    pub fn base_param<'f>(&'f self, mut pointer: &'f Operand) -> Option<usize> {
+        while let Some(inst) = self.definition(pointer).filter(|inst| inst.op == Op::Gep) {
+            pointer = &inst.args[0];
+        }
+        if let Operand::Param(index) = pointer { Some(*index) } else { None }
+    }
+
     /// The type of what it returns: `void`, its one result's, or a struct of all.
     pub fn result_type(&self) -> Type {
         match &self.results[..] {
             [] => Type::Void,
             [only] => self.type_of(&only.value).clone(),
             all => Type::structure(all.iter().map(|output| self.type_of(&output.value).clone())),
+        }
+    }
+
+    /// The value of a string attribute such as `target-cpu`. As in LLVM, the last one counts.
+    pub fn string_attribute(&self, key: &str) -> Option<&str> {
+        let start = format!("\"{key}\"=\"");
+        self.inert_attrs.iter().rev().find_map(|attribute| attribute.strip_prefix(&start)?.strip_suffix('"'))
+    }
+
+    /// Gives `flags` to every floating-point instruction, as an attribute such as `no-nans-fp-math` does.
+    pub fn promise_fast_math(&mut self, flags: Flags) {
+        self.claims.fast_math |= flags;
+        for inst in self.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
+            inst.flags |= flags & inst.op.flags();
+            inst.most_ulps = inst.most_ulps.filter(|_| !flags.contains(Flags::AFN));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Data layouts: byte order, pointer sizes, and the sizes and alignments of types in memory.
 
-use crate::{Scalar, Type};
+use crate::{Scalar, Triple, Type};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
@@ -67,10 +67,10 @@ impl Layout {
 
     /// LLVM's default layout if there is no architecture. A triple that the table lacks leaves a [gap](Layout::gap).
     pub fn of_triple_in(triple: &str, release: u32) -> Layout {
-        if matches!(triple.split('-').next(), Some("" | "unknown")) {
+        if matches!(Triple(triple).arch(), "" | "unknown") {
             return Layout::default();
         }
-        match crate::triple::layout(triple, release) {
+        match crate::triple::layout(Triple(triple), release) {
             Some(text) => Layout::parse(&text).expect("the table's layouts are well formed"),
             None => Layout {
                 gap: Some(format!("the triple `{triple}` without a `target datalayout`")),

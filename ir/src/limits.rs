@@ -1,5 +1,7 @@
 //! The sizes past which input is refused.
 
+use crate::{Error, Position, Result};
+
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 64 << 20;
 /// Depth of nested types, constants and expressions.
@@ -14,3 +16,8 @@ pub const BLOCKS: usize = 100_000;
 pub const RULE_INSTANCES: usize = 10_000;
 /// Tokens and expressions in all instances of one rule together.
 pub const RULE_SIZE: usize = 4_000_000;
+
+pub fn check_file_size(text: &str) -> Result<()> {
+    let message = || format!("the file is larger than the limit of {FILE_BYTES} bytes");
+    if text.len() > FILE_BYTES { Err(Error::invalid(Position { line: 1, column: 1 }, message())) } else { Ok(()) }
+}

@@ -93,7 +93,7 @@ impl ModeBit {
     }
 
     /// Whether the bit can change a result of that format.
-    pub fn concerns(&self, format: Format) -> bool {
+    pub(crate) fn concerns(&self, format: Format) -> bool {
         !matches!(self.effect, Effect::Flush { formats, .. } if !formats.contains(&format))
     }
 }

@@ -1,19 +1,12 @@
 //! A function with scalable vectors stands for one function at each value of `vscale`.
 
-use crate::{Attrs, Constant, Error, Function, Isa, Lane, Op, Operand, Result, Symbol, Symbols, Target, Type, limits};
+use crate::{Attrs, Constant, Error, Function, Lane, Op, Operand, Result, Symbol, Symbols, Target, Type, limits};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// SVE has at most 2,048 bits, in units of 128.
-const MOST_ON_AARCH64: u32 = 16;
-/// RISC-V has at most 65,536 bits, in units of 64.
-const MOST_ON_RISCV: u32 = 1024;
-
 pub(crate) fn most_vscale_of(triple: &str) -> Option<u32> {
-    [("aarch64", MOST_ON_AARCH64), ("arm64", MOST_ON_AARCH64), ("riscv", MOST_ON_RISCV)]
-        .into_iter()
-        .find_map(|(architecture, most)| triple.starts_with(architecture).then_some(most))
+    crate::Triple(triple).isa()?.facts().most_vscale
 }
 
 impl Function {
@@ -26,7 +19,7 @@ impl Function {
     /// them, only the powers of two occur.
     pub fn vscale_range(&self, target: Option<&Target>) -> RangeInclusive<u32> {
         let stated = self.claims.vscale.clone().unwrap_or(1..=u32::MAX);
-        let of_target = target.filter(|target| target.isa == Isa::AArch64).map(|_| MOST_ON_AARCH64);
+        let of_target = target.and_then(|target| target.isa.facts().most_vscale);
         let most = [self.most_vscale, of_target].into_iter().flatten().fold(*stated.end(), u32::min);
         let least = (*stated.start()).max(1);
         least..=most.max(least)

@@ -1,7 +1,7 @@
 //! The targets. Each is one description in [`Target::ALL`]; `laneproof-interp` gives the fields their meaning.
 
 use crate::mode::Effect;
-use crate::{Format, FpMode, Function, ModeBit, Op, Owner};
+use crate::{Format, FpMode, Function, Isa, ModeBit, Op, Owner};
 
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,19 +34,6 @@ pub struct Target {
     /// Generic operations that become integer code, with the formats of operand and result.
     expanded: &'static [(&'static [Op], Format, Format)],
     owners: &'static [Owner],
-}
-
-/// An instruction set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Isa {
-    X86,
-    AArch64,
-    Amdgpu,
-    IntelGpu,
-    I386,
-    Arm,
-    RiscV,
-    PowerPc,
 }
 
 /// Whether an object can be reached from two address spaces.
@@ -125,6 +112,13 @@ const X86_64: Target = Target {
     owners: &[Owner::X86],
 };
 
+/// AArch64's FPCR and 32-bit ARM's FPSCR have the same bits.
+const ARM_MODES: &[ModeBit] = &[
+    flush("fz", "flush f32 and f64 denormals", F32_F64, BOTH),
+    flush("fz16", "flush f16 denormals", &[Format::Half], BOTH),
+    ModeBit { name: "dn", meaning: "return the default NaN", effect: Effect::DefaultNan },
+];
+
 const AARCH64: Target = Target {
     name: "aarch64",
     isa: Isa::AArch64,
@@ -141,11 +135,7 @@ const AARCH64: Target = Target {
     tininess: Tininess::BeforeRounding,
     converts_half_unflushed: true,
     min_max_flush: MinMaxFlush::InputsAndOutputs,
-    modes: &[
-        flush("fz", "flush f32 and f64 denormals", F32_F64, BOTH),
-        flush("fz16", "flush f16 denormals", &[Format::Half], BOTH),
-        ModeBit { name: "dn", meaning: "return the default NaN", effect: Effect::DefaultNan },
-    ],
+    modes: ARM_MODES,
     owners: &[Owner::AArch64, Owner::AmdgpuAndAArch64],
 };
 
@@ -157,11 +147,21 @@ const I686: Target = Target { name: "i686", isa: Isa::I386, ..X86_64 };
 const ARM: Target = Target {
     name: "arm",
     isa: Isa::Arm,
+    cpus: &[],
+    generation: None,
+    big_endian: false,
     nans: NanRule::QuietInIeeeMode,
+    tininess: Tininess::BeforeRounding,
+    min_max_flush: MinMaxFlush::InputsAndOutputs,
+    vector_true_is_all_ones: Some(true),
+    converts_half_unflushed: true,
     selects_min_max: true,
+    min_max_signals: true,
+    scales_in_software: true,
+    spaces: &[],
     expanded: &[DOUBLE_TO_HALF, HALF_ROUNDING, SINGLE_ROUNDING, DOUBLE_ROUNDING],
+    modes: ARM_MODES,
     owners: &[],
-    ..AARCH64
 };
 
 /// With F and D. No mode flushes, and without Zfa rounding passes a NaN through.
@@ -381,11 +381,7 @@ impl Target {
 
     /// Whether it is an AMDGPU without the IEEE and clamp bits, as gfx12 and gfx1170 are.
     pub fn lacks_ieee_bit(&self) -> bool {
-        self.is_amdgpu() && self.mode_bit("ieee").is_none()
-    }
-
-    pub fn is_amdgpu(&self) -> bool {
-        self.arch() == AMDGCN.name
+        self.isa == Isa::Amdgpu && self.mode_bit("ieee").is_none()
     }
 
     /// Its own operations.

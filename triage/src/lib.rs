@@ -11,6 +11,7 @@ mod change;
 mod combines;
 mod command;
 mod compiled;
+mod failing;
 mod folder;
 mod header;
 mod id;
@@ -35,14 +36,14 @@ use crate::reduce::{Case, Judge, Reducer};
 pub use bisect::{Combine, Side};
 pub use cause::{Group, Traced};
 pub use change::Change;
-use combines::Combines;
-use compiled::Compilation;
+pub use failing::Failing;
+use failing::{Maker, Witness};
 pub use folder::Reports;
 pub use inputs::Files;
 pub use known::Known;
-use laneproof_campaign::{Checker, Compiler, Error, Finding, Limits, Result, Settings, Symptom, transfer_input};
-use laneproof_interp::{Contested, Input, Options, Place};
-use laneproof_ir::{Function, Target};
+use laneproof_campaign::{Checker, Compiler, Error, Limits, Result, Settings, Symptom};
+use laneproof_interp::{Contested, Input};
+use laneproof_ir::Target;
 use laneproof_search::Search;
 pub use note::Note;
 pub use outcome::{Replay, Skipped, Standing};
@@ -76,48 +77,6 @@ pub struct Triage {
     pass_names: Mutex<BTreeMap<[String; 2], String>>,
 }
 
-/// A function that was just seen to fail.
-#[derive(Clone)]
-pub struct Failing {
-    pub finding: Finding,
-    /// The function's name in the file that it came from.
-    pub name: String,
-    /// That file, and the name too if several of its functions fail.
-    origin: String,
-    /// What to know about this result, such as why it is not smaller.
-    pub notes: Vec<Note>,
-    /// The pass or rule at fault, if one is.
-    culprit: Option<String>,
-    /// The C++ class of that pass, if `opt` ran it.
-    pass_class: Option<String>,
-    maker: Maker,
-    symptom: Symptom,
-    /// `None` if there is nothing to reduce: the maker is absent, or laneproof cannot read what crashed the compiler.
-    case: Option<Case>,
-    witness: Option<Witness>,
-}
-
-/// The two sides of the wrong step, and the input that tells them apart.
-#[derive(Clone)]
-struct Witness {
-    before: Function,
-    /// `None` for machine code that was run.
-    after: Option<Function>,
-    /// `after` as the compiler wrote it.
-    output: String,
-    input: Input,
-    place: Option<Place>,
-    options: Options,
-}
-
-#[derive(Clone)]
-enum Maker {
-    Combines(Combines),
-    Compiler(Compilation),
-    /// The file holds both sides, and nothing at hand makes one of the other.
-    Absent,
-}
-
 impl Default for Triage {
     fn default() -> Triage {
         let (compiler, rules, targets, fuzz_target, releases, settings, limits, checkers, skip, pass_names) =
@@ -135,84 +94,6 @@ impl Default for Triage {
             skip,
             pass_names,
         }
-    }
-}
-
-impl Failing {
-    /// How many instructions the function has, if laneproof can read it.
-    pub fn instructions(&self) -> Option<usize> {
-        self.case.as_ref().map(|case| case.function.body.len())
-    }
-
-    /// `next`, as a later form of this failure.
-    fn becomes(&self, mut next: Failing) -> Failing {
-        next.finding.origin.clone_from(&self.finding.origin);
-        let culprit = next.culprit.or(self.culprit.clone());
-        Failing {
-            name: self.name.clone(),
-            origin: self.origin.clone(),
-            notes: self.notes.clone(),
-            culprit,
-            pass_class: self.pass_class.clone(),
-            ..next
-        }
-    }
-
-    /// Many edits leave a loop that never ends, so candidates are followed only a few times as far as this function.
-    fn impatient_maker(&self) -> Maker {
-        let (Maker::Compiler(compilation), Some(case), Some(witness)) = (&self.maker, &self.case, &self.witness) else {
-            return self.maker.clone();
-        };
-        let Some(run) = witness.run_before().filter(|_| !case.function.loops().is_empty()) else {
-            return self.maker.clone();
-        };
-        let made = witness.after.as_ref().map_or(0, |after| after.body.len());
-        let checker =
-            compilation.checker.with_most_steps(2 * (reduce::most_steps(&witness.before, &run) + made)).into();
-        Maker::Compiler(Compilation { checker, ..compilation.clone() })
-    }
-
-    fn is_like(&self, other: &Failing) -> bool {
-        self.symptom == other.symptom && self.finding.latent == other.finding.latent
-    }
-
-    fn noting(mut self, note: Note) -> Failing {
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
-        self
-    }
-}
-
-impl Maker {
-    fn judge(&self) -> &dyn Judge {
-        match self {
-            Maker::Combines(combines) => combines,
-            Maker::Compiler(compilation) => compilation,
-            Maker::Absent => self,
-        }
-    }
-
-    /// The full check of a case, from its text.
-    fn confirm(&self, case: &Case) -> Result<Option<Failing>> {
-        match self {
-            Maker::Combines(combines) => Ok(combines.confirm(case)),
-            Maker::Compiler(compilation) => compilation.confirm(case),
-            Maker::Absent => Ok(None),
-        }
-    }
-}
-
-/// The slow judge: the full check, one case at a time.
-impl Judge for Maker {
-    fn first_failing(&self, cases: &[Case], symptom: &Symptom) -> Result<Option<(usize, Input)>> {
-        for (index, case) in cases.iter().enumerate() {
-            let Some(failing) = self.confirm(case)?.filter(|failing| failing.symptom == *symptom) else { continue };
-            let read = failing.case.filter(|read| read.function.vscale == case.function.vscale);
-            let input = read.and_then(|read| transfer_input(&read.input, &read.function, &case.function));
-            return Ok(Some((index, input.unwrap_or_else(|| case.input.clone()))));
-        }
-        Ok(None)
     }
 }
 

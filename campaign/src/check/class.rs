@@ -3,7 +3,7 @@
 use super::{Step, Verdict};
 use crate::finding::CRASH;
 use laneproof_interp::{Class, Place, Value};
-use laneproof_ir::{Function, Inst, Lane, Op, Operand, class};
+use laneproof_ir::{Function, Inst, Lane, Lanes, Op, Operand, class};
 
 /// The classes of findings, the gravest first.
 pub fn classes() -> Vec<&'static str> {
@@ -34,7 +34,6 @@ pub(super) fn look(step: &Step, function: Option<&Function>) -> String {
 
 /// The last instruction on the way to the wrong place that does more than move bits.
 fn maker<'f>(function: &'f Function, place: Option<&Place>) -> Option<&'f Inst> {
-    use Op::*;
     let Some(Place::Lane { output, .. }) = place else {
         return function.body.iter().rev().find(|inst| inst.op.writes_memory() || inst.op.reads_memory());
     };
@@ -48,7 +47,7 @@ fn maker<'f>(function: &'f Function, place: Option<&Place>) -> Option<&'f Inst> 
     for (index, inst) in function.body.iter().enumerate().rev() {
         match inst.op {
             _ if !reached[index] => {}
-            ShuffleVector | ExtractElement | InsertElement | ExtractValue | Bitcast | Freeze | Copy | Reverse => {
+            op if op.lanes() == Lanes::Moved || matches!(op, Op::Bitcast | Op::Freeze | Op::Copy) => {
                 inst.args.iter().for_each(|arg| reach(&mut reached, arg));
             }
             _ => return Some(inst),

@@ -37,11 +37,8 @@ impl Facts<'_> {
 
     /// Whether each byte that `store` writes is wholly undef or not at all, whatever the others are.
     pub fn stores_independent_bytes(self, store: &Inst) -> bool {
-        let value = &store.args[match store.op {
-            Op::X86MaskStore => 2,
-            Op::PMovStore | Op::PMovSStore | Op::PMovUSStore => 1,
-            _ => 0,
-        }];
+        let Some(value) = store.op.places().and_then(|places| places.value) else { return false };
+        let value = &store.args[value];
         let ty = self.function.type_of(value);
         let copies_bytes =
             matches!(store.op, Op::Store | Op::MaskedStore | Op::Scatter | Op::CompressStore | Op::X86MaskStore)

@@ -9,6 +9,7 @@ pub use chain::ChainToShuffle;
 pub use extend::ShuffleToExtend;
 
 use crate::{Combiner, Family, RuleCombine};
+use std::sync::LazyLock;
 
 const RULES: [(Family, &str); 5] = [
     (Family::Extend, include_str!("../../../corpus/rules/extend.opt")),
@@ -18,7 +19,15 @@ const RULES: [(Family, &str); 5] = [
     (Family::Legacy, include_str!("../../../corpus/rules/legacy.opt")),
 ];
 
-pub(crate) fn all() -> Combiner {
+impl Combiner {
+    /// The combines that laneproof ships: the rules of `corpus/rules`, then those in Rust.
+    pub fn builtin() -> Combiner {
+        static BUILTIN: LazyLock<Combiner> = LazyLock::new(all);
+        BUILTIN.clone()
+    }
+}
+
+fn all() -> Combiner {
     let mut combiner = Combiner::new();
     for (family, text) in RULES {
         for (name, rule) in RuleCombine::read(text).expect("the shipped rule files are valid") {

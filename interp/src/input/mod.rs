@@ -75,7 +75,7 @@ impl Input {
     }
 
     /// `function` at this input's `vscale`.
-    pub fn fixing<'f>(&self, function: &'f Function) -> Result<Cow<'f, Function>> {
+    pub(crate) fn fixing<'f>(&self, function: &'f Function) -> Result<Cow<'f, Function>> {
         match self.vscale {
             Some(vscale) if function.vscale != self.vscale => function.at_vscale(vscale).map(Cow::Owned),
             _ => Ok(Cow::Borrowed(function)),
@@ -111,7 +111,7 @@ impl Input {
     }
 
     /// Puts a pointer into the memory of the object `holder`.
-    pub fn store_pointer(&mut self, holder: usize, at: u64, pointer: StoredPointer) {
+    pub(crate) fn store_pointer(&mut self, holder: usize, at: u64, pointer: StoredPointer) {
         let address = self.objects[pointer.object].address.wrapping_add(pointer.offset).to_le_bytes();
         for (index, byte) in (0..).zip(&address[..pointer.bytes as usize]) {
             let place = if pointer.big_endian { u64::from(pointer.bytes) - 1 - index } else { index };

@@ -14,7 +14,7 @@ pub enum Byte {
 
 impl Byte {
     /// The byte that is one of the first four different `values`, of which there is at least one.
-    pub fn one_of(values: impl IntoIterator<Item = u8>) -> Byte {
+    pub(crate) fn one_of(values: impl IntoIterator<Item = u8>) -> Byte {
         let mut different = Vec::new();
         for value in values {
             different.extend((!different.contains(&value)).then_some(value));

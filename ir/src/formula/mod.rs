@@ -30,7 +30,7 @@
 //! let mut function = Function::new("f");
 //! let operands = ["x", "n"].map(|name| function.add_param(name, Type::int(32)));
 //! let mut builder = Builder::new(function);
-//! let results = builder.expand_once(&rotate, &operands, &Type::int(32))?;
+//! let results = builder.expand(&rotate, &operands, &Type::int(32))?;
 //! assert_eq!(builder.function.definition(&results[0]).map(|inst| inst.op), Some(Op::FShl));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

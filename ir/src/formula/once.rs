@@ -2,8 +2,7 @@
 //! that several steps use must go through [`Op::Once`].
 
 use super::builder::Builder;
-use super::tree::Formula;
-use crate::{Dialect, Inst, Lane, Op, Operand, Result, Type};
+use crate::{Dialect, Inst, Lane, Op, Operand, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What expands operations with a [`Builder`].
@@ -42,14 +41,6 @@ impl Expander for Builder {
 }
 
 impl Builder {
-    /// Appends `formula` as one whole operation.
-    pub fn expand_once(&mut self, formula: &Formula, operands: &[Operand], result: &Type) -> Result<Vec<Operand>> {
-        self.operation(|builder| {
-            let operands = operands.iter().map(|value| builder.operand(value)).collect::<Result<Vec<_>>>()?;
-            builder.expand(formula, &operands, result)
-        })
-    }
-
     /// One operand of an [operation](Expander::operation). Two operands are two readings, even of one value.
     pub fn operand(&mut self, value: &Operand) -> Result<Operand> {
         if self.hides_operands && self.may_vary(value) {

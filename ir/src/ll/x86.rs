@@ -33,11 +33,8 @@ fn stem(op: Op) -> &'static str {
 /// What follows `llvm.x86.` in the name of the intrinsic for `inst`, if LLVM has one for these types.
 pub(super) fn name(function: &Function, inst: &Inst) -> Option<String> {
     use Op::*;
-    let ty: &Type = match inst.op {
-        X86MaskStore => function.type_of(&inst.args[2]),
-        PMovStore | PMovSStore | PMovUSStore => function.type_of(&inst.args[1]),
-        _ => &inst.ty,
-    };
+    let stored = inst.op.places().and_then(|places| places.value);
+    let ty: &Type = stored.map_or(&inst.ty, |value| function.type_of(&inst.args[value]));
     let (bits, lane, float) = (ty.width(), ty.element()?.width(), ty.format().is_some());
     let letter = |width: u32| ["b", "w", "d", "q"].get(width.ilog2().checked_sub(3)? as usize).copied();
     let (size, packed, stem) = (letter(lane)?, if lane == 32 { "ps" } else { "pd" }, stem(inst.op));

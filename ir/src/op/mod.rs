@@ -96,7 +96,7 @@ impl Op {
     }
 
     /// Whether LLVM IR has an instruction of its name.
-    pub fn is_instruction(self) -> bool {
+    pub(crate) fn is_instruction(self) -> bool {
         matches!(self.spelling(), Spelling::Instruction | Spelling::Binary | Spelling::Cast)
     }
 

@@ -83,10 +83,7 @@ impl Rule {
 
 /// Reads the rules of a file.
 pub fn read(text: &str) -> Result<Vec<RuleDefinition>> {
-    if text.len() > limits::FILE_BYTES {
-        let message = format!("the file is larger than the limit of {} bytes", limits::FILE_BYTES);
-        return Err(Error::invalid(Position { line: 1, column: 1 }, message));
-    }
+    limits::check_file_size(text)?;
     let mut rules: Vec<Vec<Line>> = Vec::new();
     let mut is_past_arrow = false;
     for line in lines(text) {

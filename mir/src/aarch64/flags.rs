@@ -1,19 +1,12 @@
 //! NZCV, its conditions, and the conditional branches.
 
-use super::reader::{Reader, below, size_of};
+use super::reader::{Compare, Reader, below, size_of};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Formula, number};
 use laneproof_ir::{Op, Operand, Result, Type};
 
 /// N, Z, C and V.
 pub type Flags = [Operand; 4];
-
-/// A comparison, from which a condition follows more simply than from its flags.
-#[derive(Clone)]
-pub struct Compare {
-    is_float: bool,
-    sides: [Operand; 2],
-}
 
 /// The conditions with even numbers; the next is the opposite. Each is a formula of N, Z, C and V, and then the
 /// predicate that it is after a compare of integers, if any, and of floats.

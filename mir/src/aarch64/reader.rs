@@ -1,6 +1,5 @@
 //! What the readers of AArch64's instructions share.
 
-use super::flags::Compare;
 use crate::lift::{Lifter, Rest};
 use crate::text::objects::Object;
 use crate::text::syntax::{Statement, Word};
@@ -11,6 +10,13 @@ use std::ops::RangeInclusive;
 
 /// What a reader gives: `None` for an instruction that is not its own.
 pub type Read = Result<Option<()>>;
+
+/// A comparison, from which a condition follows more simply than from its flags.
+#[derive(Clone)]
+pub struct Compare {
+    pub is_float: bool,
+    pub sides: [Operand; 2],
+}
 
 pub struct Reader<'f, 't> {
     pub lifter: Lifter<'f, 't>,

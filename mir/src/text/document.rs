@@ -4,7 +4,7 @@ use super::properties::Properties;
 use super::syntax::{self, Labelled};
 use super::yaml::{Content, Node, Stream};
 use laneproof_ir::ll;
-use laneproof_ir::{Definition, Dialect, Error, Flags, Function, Layout, Module, Position, Result};
+use laneproof_ir::{Definition, Dialect, Error, Flags, Function, Isa, Layout, Module, Position, Result, Triple};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -91,9 +91,7 @@ impl<'t> File<'t> {
         if let Some(gap) = self.layout.gap() {
             return Err(Error::unsupported(part.at, gap));
         }
-        let is_arm =
-            |triple: &str| triple.starts_with("arm") && !triple.starts_with("arm64") || triple.starts_with("thumb");
-        if self.triple.as_deref().is_some_and(is_arm) {
+        if self.triple.as_deref().and_then(|triple| Triple(triple).isa()) == Some(Isa::Arm) {
             return Err(Error::unsupported(part.at, "the registers of 32-bit Arm"));
         }
         let mut function =

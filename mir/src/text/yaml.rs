@@ -76,10 +76,7 @@ pub struct Stream<'t> {
 
 impl<'t> Stream<'t> {
     pub fn new(text: &'t str) -> Result<Stream<'t>> {
-        if text.len() > limits::FILE_BYTES {
-            let message = format!("the file is larger than the limit of {} bytes", limits::FILE_BYTES);
-            return Err(Error::invalid(Position { line: 1, column: 1 }, message));
-        }
+        limits::check_file_size(text)?;
         Ok(Stream { text, lines: laneproof_ir::text::lines(text.trim_start_matches('\u{feff}')).collect() })
     }
 

@@ -172,7 +172,7 @@ impl<'f> Tail<'f> {
             }
             // Results are compared by address and object, but an attribute forbids accesses by parameter.
             let has_pointers = self.sides[0].type_of(&values[0]).lane_types().iter().any(|lane| lane.is_pointer());
-            let [ours, theirs] = [0, 1].map(|side| base(self.sides[side], &values[side]));
+            let [ours, theirs] = [0, 1].map(|side| self.sides[side].base_param(&values[side]));
             if has_pointers && (ours.is_none() || ours != theirs) {
                 return None;
             }
@@ -216,12 +216,4 @@ fn commuted(inst: &Inst) -> Option<Inst> {
         other.predicate = inst.predicate.turned_round();
     }
     Some(other)
-}
-
-/// The parameter that `pointer` is an offset from.
-fn base<'f>(function: &'f Function, mut pointer: &'f Operand) -> Option<usize> {
-    while let Some(inst) = function.definition(pointer).filter(|inst| inst.op == Op::Gep) {
-        pointer = &inst.args[0];
-    }
-    if let Operand::Param(index) = pointer { Some(*index) } else { None }
 }
