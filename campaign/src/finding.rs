@@ -30,6 +30,8 @@ const KEYS: [&str; 15] = [
 pub(crate) const CRASH: &str = "crash";
 /// How `obtained` starts for such a finding. It is part of the format.
 pub(crate) const NEW_COMPILE_ERROR: &str = "a compile error that the baseline does not have";
+/// The stage of the code that was run.
+pub const MACHINE_CODE: &str = "machine code";
 /// The word for a wrong stage whose final code is right.
 pub const LATENT: &str = "latent";
 

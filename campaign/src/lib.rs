@@ -14,6 +14,7 @@
 //! ```
 
 mod backend;
+mod bisect;
 mod check;
 mod compiler;
 mod error;
@@ -26,11 +27,12 @@ mod source;
 mod storage;
 mod verdict_kind;
 
+pub use bisect::bisect;
 pub use check::{Batch, Checked, Checker, Failure, Settings, Step, Symptom, Verdict, classes, transfer_input};
 pub use check::{SourceBatch, SourceFile};
-pub use compiler::{Compiler, Crash, FrontEnd, Limits, Printed, Tool, string_attribute};
+pub use compiler::{Compiler, Crash, FrontEnd, Limits, Printed, Tool};
 pub use error::{At, Error, Result};
-pub use finding::{Finding, LATENT, comment, comment_field, shell_words};
+pub use finding::{Finding, LATENT, MACHINE_CODE, comment, comment_field, shell_words};
 pub use fuzz::{Campaign, Combined, Compiled, Counts, Event, Paced, Subject, Tried, finding_files};
 pub use opcodes::opcode;
 pub use source::{Language, file_bytes, read_module};

@@ -23,6 +23,10 @@ const SPARE_BYTES: usize = 64 << 10;
 /// The `libc` crate lacks it.
 const F_SETSIG: i32 = 10;
 
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
     Exit(i64),

@@ -71,6 +71,8 @@ pub enum ParamKind {
     /// The caller passes it.
     #[default]
     Passed,
+    /// What a physical register holds on entry to MIR that has no IR function.
+    Register,
     /// The index of a GPU thread along the axis `x`, `y` or `z`, which LLVM IR reads with a call.
     WorkItemId(char),
 }
@@ -84,7 +86,7 @@ pub struct Output {
 impl Param {
     /// Its name as a text has it.
     pub fn label(&self) -> String {
-        if self.name.starts_with('$') { self.name.clone() } else { format!("%{}", self.name) }
+        if self.kind == ParamKind::Passed { format!("%{}", self.name) } else { self.name.clone() }
     }
 }
 
@@ -288,6 +290,11 @@ impl Function {
 
     pub fn add_param(&mut self, name: impl Into<String>, ty: Type) -> Operand {
         self.params.push(Param { name: name.into(), ty, attrs: Attrs::default(), kind: ParamKind::Passed });
+        Operand::Param(self.params.len() - 1)
+    }
+
+    pub fn add_register(&mut self, name: impl Into<String>, ty: Type) -> Operand {
+        self.params.push(Param { name: name.into(), ty, attrs: Attrs::default(), kind: ParamKind::Register });
         Operand::Param(self.params.len() - 1)
     }
 

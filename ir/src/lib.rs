@@ -64,6 +64,6 @@ pub use mode::{DenormalMode, Denormals, FpMode, ModeBit};
 pub use op::{Effect, Family, Freedom, Lanes, Op, Owner, Places, Spelling, Wrapped, Wrapper, family};
 pub use symbol::{CallSite, Callee, Initializer, Linkage, Symbol, Symbols, Variable};
 pub use target::{MinMaxFlush, NanRule, Overlap, Target, Tininess};
-pub use triple::{System, Triple, family as architecture_family};
+pub use triple::{System, Triple};
 pub use types::{Scalar, Type};
 pub use wide::WideFormat;

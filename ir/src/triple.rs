@@ -136,7 +136,7 @@ pub(crate) fn layout(triple: Triple, release: u32) -> Option<String> {
 }
 
 /// The architecture without its version: `arm` for `thumbv7m`, `amdgcn` for the `amdgpu9.00` of LLVM 23.
-pub fn family(arch: &str) -> &str {
+fn family(arch: &str) -> &str {
     let is_version = |text: &str| text.is_empty() || text.starts_with(|c: char| c.is_ascii_digit());
     if arch.strip_prefix("amdgpu").is_some_and(is_version) {
         return "amdgcn";

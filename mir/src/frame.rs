@@ -67,7 +67,7 @@ impl Frame {
         let (whole, function) = (self.set.with_lower_bits(span), &mut self.builder.function);
         let ty = if whole.width == ty.width() && whole == *span { ty.clone() } else { Type::int(whole.width) };
         let known = function.params.iter().position(|param| param.name == name && param.ty == ty);
-        let value = known.map_or_else(|| function.add_param(name, ty), Operand::Param);
+        let value = known.map_or_else(|| function.add_register(name, ty), Operand::Param);
         Ok(Piece { value, low: span.low - whole.low, width: span.width })
     }
 

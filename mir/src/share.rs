@@ -4,7 +4,7 @@ use crate::address::allow_widening;
 use crate::registers::{Registers, Span};
 use crate::sets::ANY_REGISTERS as ANY;
 use laneproof_ir::formula::{Builder, Expander, Piece, int_like, lane_width};
-use laneproof_ir::{Dialect, Error, Function, Operand, Output, Param, Result, Scalar, Type};
+use laneproof_ir::{Dialect, Error, Function, Operand, Output, Param, ParamKind, Result, Scalar, Type};
 
 fn span_of(param: &Param) -> Span {
     ANY.holding(&param.name, param.ty.width())
@@ -32,7 +32,7 @@ fn covering<'f>(params: impl Iterator<Item = &'f Param>) -> Vec<Param> {
             name: ANY.name_of(&run),
             ty: Type::int(run.width),
             attrs: Default::default(),
-            kind: Default::default(),
+            kind: ParamKind::Register,
         })
     };
     runs.into_iter().map(cover).collect()
@@ -109,7 +109,7 @@ pub fn share_parameters(before: &mut Function, after: &mut Function) -> Result<(
     if [before.dialect, after.dialect] == [Dialect::Machine; 2] && before.params == after.params {
         return Ok(());
     }
-    if let Some(param) = before.params.iter().chain(&after.params).find(|param| !param.name.starts_with('$')) {
+    if let Some(param) = before.params.iter().chain(&after.params).find(|param| param.kind != ParamKind::Register) {
         return Err(Error::invalid(before.at, format!("the parameter %{} is no physical register", param.name)));
     }
     refuse_unknown_overlaps(&[before, after])?;
@@ -126,7 +126,7 @@ pub fn share_parameters(before: &mut Function, after: &mut Function) -> Result<(
                 Ok(piece) => piece,
                 Err(gap) if name.starts_with('$') => {
                     let whole = ANY.with_lower_bits(&gap);
-                    let value = new.function.add_param(ANY.name_of(&gap), Type::int(whole.width));
+                    let value = new.function.add_register(ANY.name_of(&gap), Type::int(whole.width));
                     Piece { value, low: gap.low - whole.low, width: gap.width }
                 }
                 Err(_) => return Err(new.invalid(format!("the result `{name}` is missing or has another size"))),

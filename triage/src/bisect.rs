@@ -6,7 +6,7 @@
 use crate::compiled::{Compilation, unless_refused};
 use crate::reduce::{Case, Judge};
 use crate::{Change, Failing, Maker, lit};
-use laneproof_campaign::{Language, Result, Symptom, Tool, Verdict};
+use laneproof_campaign::{Language, Result, Symptom, Tool, Verdict, bisect};
 use serde::Serialize;
 
 /// The counter of each pass of `opt` that has one, and the name that `-debug-only` takes.
@@ -84,15 +84,6 @@ pub(crate) fn combine_at_fault(failing: &Failing) -> Result<Option<Combine>> {
         let stops = compiler.flags().any(|(name, _)| STOP_FLAGS.contains(&name));
         search.steps(DAG_COMBINE, DAG_COMBINE, (!stops).then_some("-stop-after=finalize-isel"))
     }
-}
-
-/// A number above `right` that `is_wrong`, where the one before is not.
-fn bisect(mut right: u32, mut wrong: u32, is_wrong: impl Fn(u32) -> Result<bool>) -> Result<u32> {
-    while right + 1 < wrong {
-        let middle = right.midpoint(wrong);
-        *if is_wrong(middle)? { &mut wrong } else { &mut right } = middle;
-    }
-    Ok(wrong)
 }
 
 impl Search<'_> {

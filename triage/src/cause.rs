@@ -96,7 +96,8 @@ impl Triage {
         };
         let place = format!("{}: {maker}: {culprit}: {latent}{class}", compiler.version());
         // The opcodes of a CPU name their types, and so would tell one bug from itself.
-        let is_typeless = compiler.tool() == Tool::Opt || !combine.rules.is_empty() || on.starts_with("amdgcn");
+        let names_types = compilation.isa().is_none_or(|isa| isa.facts().opcodes_name_types);
+        let is_typeless = compiler.tool() == Tool::Opt || !combine.rules.is_empty() || !names_types;
         // What a combine makes says more of it than the operations around it. What it only drops does not.
         let what = match &combine.change {
             _ if !is_typeless => shape.clone(),

@@ -88,6 +88,11 @@ pub(crate) fn failure_in(checker: &Arc<Checker>, batch: &Batch, index: usize, ch
 }
 
 impl Compilation {
+    /// What it compiles for, even if laneproof cannot check that target.
+    pub fn isa(&self) -> Option<laneproof_ir::Isa> {
+        laneproof_ir::Triple(&self.checker.compiler().triple(self.triple.as_deref())?).isa()
+    }
+
     pub fn uses_global_isel(&self) -> bool {
         self.checker.compiler().uses_global_isel()
     }

@@ -46,10 +46,6 @@ pub(crate) fn moves_lanes(op: Op) -> bool {
     op.lanes() == laneproof_ir::Lanes::Moved
 }
 
-pub(crate) fn sigil(name: &str) -> String {
-    if name.starts_with('$') { name.into() } else { format!("%{name}") }
-}
-
 fn lanes_of<'r>(run: &'r Run, operand: &Operand) -> &'r [Shown] {
     match operand {
         Operand::Param(index) => &run.params[*index],
@@ -125,7 +121,7 @@ fn rows<'r>(
     };
     let (mut rows, mut stores) = (Vec::new(), Vec::new());
     for (param, lanes) in function.params.iter().zip(&run.params) {
-        rows.push(Row { label: sigil(&param.name), lanes: texts(lanes), sources: vec![Vec::new(); lanes.len()] });
+        rows.push(Row { label: param.label(), lanes: texts(lanes), sources: vec![Vec::new(); lanes.len()] });
     }
     for (index, (inst, name)) in function.body.iter().zip(ll::value_names(function)).enumerate() {
         let from = |lane| {
@@ -275,7 +271,7 @@ impl Witness {
         match self.place {
             Some(Place::Lane { output, lane }) => {
                 let result = &self.before.results[output];
-                let name = if result.name.is_empty() { "the result".into() } else { sigil(&result.name) };
+                let name = result.label().unwrap_or_else(|| "the result".into());
                 if self.before.type_of(&result.value).lane_count() > 1 {
                     format!("lane {lane} of {name}")
                 } else {

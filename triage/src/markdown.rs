@@ -35,7 +35,7 @@ impl Report {
         if finding.is_crash() {
             parts.extend([format!("{maker} fails with:"), block("", &self.output)]);
         } else {
-            let language = if finding.stage == "machine code" { "asm" } else { "llvm" };
+            let language = if finding.stage == laneproof_campaign::MACHINE_CODE { "asm" } else { "llvm" };
             let mut captions = vec![format!("{maker} makes:")];
             if !self.assembly.is_empty() {
                 captions.extend([block("asm", &self.assembly), format!("At the stage {}:", code(&finding.stage))]);

@@ -1,6 +1,6 @@
 //! How far the types of a function are from those that a target's users write.
 
-use laneproof_ir::{Function, Isa, Scalar, Target, Type};
+use laneproof_ir::{Function, Scalar, Target, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Oddity {
@@ -16,7 +16,7 @@ impl Oddity {
         let Some(element) = ty.element() else {
             return ty.lane_types().into_iter().map(Oddity::of_lane).max().unwrap_or(Oddity::Usual);
         };
-        let register = if target.is_some_and(|target| target.isa == Isa::Amdgpu) { 32 } else { 64 };
+        let register = target.map_or(64, |target| target.isa.facts().narrowest_vector);
         let of_shape = match ty.shape().filter(|_| !ty.is_scalable()) {
             Some(lanes) if lanes == 1 || !lanes.is_power_of_two() => Oddity::Odd,
             Some(_) if element != Scalar::BOOL && ty.width() < register => Oddity::Narrow,

@@ -4,7 +4,7 @@ use crate::combines::{Combines, carried_by, fired, fired_in};
 use crate::header::{Header, hints};
 use crate::outcome::NAME_ONE;
 use crate::{Replay, Skipped, Standing, Triage};
-use laneproof_campaign::{Combined, Error, Finding, Language, Result, file_bytes, string_attribute};
+use laneproof_campaign::{Combined, Error, Finding, Language, Result, file_bytes};
 use laneproof_combines::Combiner;
 use laneproof_ir::{ErrorKind, Function, Module, Target, ll, text};
 use laneproof_search::{self as search, targets};
@@ -23,8 +23,8 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// The target that a file's triple names, with the CPU of the function.
 fn target_of(module: &Module, function: &Function) -> Option<&'static Target> {
-    let arch = module.triple.as_deref()?.split('-').next()?;
-    let cpu = string_attribute(function, "target-cpu").filter(|cpu| !cpu.starts_with("generic")).unwrap_or_default();
+    let arch = laneproof_ir::Triple(module.triple.as_deref()?).arch();
+    let cpu = function.string_attribute("target-cpu").filter(|cpu| !cpu.starts_with("generic")).unwrap_or_default();
     Target::parse(&format!("{arch}:{cpu}")).ok()
 }
 

@@ -7,6 +7,7 @@ use crate::oddity::Oddity;
 use crate::reduce::Case;
 use crate::{Combine, Failing, Group, Maker, Note, Triage, blame, lit};
 use laneproof_campaign::{LATENT, Language, Result, Tool, Verdict, VerdictKind, shell_words};
+use laneproof_interp::Class;
 use laneproof_ir::ll;
 use serde::Serialize;
 
@@ -225,30 +226,24 @@ fn function_text(failing: &Failing) -> String {
 
 fn title(failing: &Failing, cause: &str) -> String {
     let (finding, culprit) = (&failing.finding, failing.culprit.as_deref());
-    let harm = match finding.class.as_str() {
-        "crash" => "Crash",
-        "undefined-behaviour" => "New undefined behaviour",
-        "memory" => "Wrong memory access",
-        "poison" => "New poison",
-        "undef" => "New undef",
-        "denormal" => "Wrong denormal flushing",
-        "zero-sign" => "Wrong sign of zero",
-        "nan-bits" => "Wrong NaN bits",
-        _ => "Wrong value",
+    let harm = match Class::ALL.into_iter().find(|class| class.name() == finding.class) {
+        None => "Crash",
+        Some(Class::UndefinedBehaviour) => "New undefined behaviour",
+        Some(Class::Memory) => "Wrong memory access",
+        Some(Class::WrongValue) => "Wrong value",
+        Some(Class::Poison) => "New poison",
+        Some(Class::Undef) => "New undef",
+        Some(Class::Denormal) => "Wrong denormal flushing",
+        Some(Class::ZeroSign) => "Wrong sign of zero",
+        Some(Class::NanBits) => "Wrong NaN bits",
     };
     let Maker::Compiler(compilation) = &failing.maker else {
         return culprit
             .map_or_else(|| format!("{harm} from the {cause}"), |rule| format!("{harm} from the rule “{rule}”"));
     };
-    let area = match (compilation.checker.compiler().tool(), finding.target.split([':', '_']).next()) {
-        (Tool::Opt, _) => culprit.unwrap_or("opt"),
-        (_, Some("amdgcn")) => "AMDGPU",
-        (_, Some("aarch64")) => "AArch64",
-        (_, Some("x86" | "i686")) => "X86",
-        (_, Some("arm" | "armeb")) => "ARM",
-        (_, Some("riscv32" | "riscv64")) => "RISCV",
-        (_, Some("powerpc" | "powerpc64" | "powerpc64le")) => "PowerPC",
-        _ => "llc",
+    let area = match compilation.checker.compiler().tool() {
+        Tool::Opt => culprit.unwrap_or("opt"),
+        Tool::Llc => compilation.isa().map_or("llc", |isa| isa.facts().back_end),
     };
     let latent = if finding.latent { format!(" ({LATENT})") } else { String::new() };
     match &failing.case {
@@ -320,7 +315,7 @@ impl Report {
             .unwrap_or_default();
         let line = |(param, lanes): (&laneproof_ir::Param, &Vec<laneproof_interp::Shown>)| {
             let lanes = lanes.iter().map(|lane| lane.text.as_str()).collect::<Vec<_>>().join(", ");
-            let name = crate::lanes::sigil(&param.name);
+            let name = param.label();
             if param.ty.shape().is_some() { format!("{name} = <{lanes}>") } else { format!("{name} = {lanes}") }
         };
         let words = witness.input.to_arguments(&witness.before).into_iter().skip(witness.before.params.len());

@@ -2,11 +2,10 @@
 
 use super::machine::*;
 use super::{BackEnd, FinalCheck};
-use laneproof_ir::{Denormals, Format, Function, Target};
+use laneproof_ir::{Denormals, Format, Function, System, Target, Triple};
 
 pub(super) const LITTLE_ENDIAN: BackEnd = BackEnd {
     arch: "aarch64",
-    aliases: &["arm64"],
     target: |_, _| Target::parse("aarch64"),
     has_generic_stages: true,
     obstacle: |_, _| None,
@@ -15,7 +14,6 @@ pub(super) const LITTLE_ENDIAN: BackEnd = BackEnd {
 
 pub(super) const BIG_ENDIAN: BackEnd = BackEnd {
     arch: "aarch64_be",
-    aliases: &[],
     target: |_, _| Target::parse("aarch64_be"),
     has_generic_stages: false,
     obstacle: |_, _| None,
@@ -57,14 +55,14 @@ const fn machine(triple: &'static str, big_endian: bool, program: &'static str) 
 }
 
 fn runtime(built: &Built) -> Runtime {
-    let arch = if built.triple.starts_with("aarch64_be") { "aarch64_be" } else { "aarch64" };
+    let arch = Triple(built.triple).arch();
     Runtime {
         flags: vec![format!("-mtriple={arch}-linux-gnu")],
         convention: "",
         halves: Halves::AsArguments,
         helpers: &[Helpers::Wide],
         float_registers: Some("fp-armv8"),
-        has_plain_varargs: System::of(built.triple) == System::LikeLinux,
+        has_plain_varargs: matches!(Triple(built.triple).system(), System::LikeLinux | System::BareMachO),
     }
 }
 

@@ -6,7 +6,6 @@ use laneproof_ir::{Format, Function, Op, Scalar, Target, Type};
 
 pub(super) const AMDGCN: BackEnd = BackEnd {
     arch: "amdgcn",
-    aliases: &[],
     target,
     has_generic_stages: true,
     obstacle,

@@ -2,11 +2,10 @@
 
 use super::machine::*;
 use super::{BackEnd, FinalCheck};
-use laneproof_ir::{Target, architecture_family};
+use laneproof_ir::{Target, Triple};
 
 pub(super) const LITTLE_ENDIAN: BackEnd = BackEnd {
     arch: "arm",
-    aliases: &[],
     target: |_, _| Target::parse("arm"),
     has_generic_stages: false,
     obstacle: |_, _| None,
@@ -53,9 +52,9 @@ const MACHINE: Machine = Machine {
 };
 
 fn runtime(built: &Built) -> Runtime {
-    let (arch, system) = built.triple.split_once('-').unwrap_or((built.triple, ""));
+    let (_, system) = built.triple.split_once('-').unwrap_or_default();
     let mut flags =
-        vec![format!("-mtriple={}v7-{system}", architecture_family(arch)), "-mattr=+vfp3,+hwdiv-arm".into()];
+        vec![format!("-mtriple={}v7-{system}", Triple(built.triple).arch()), "-mattr=+vfp3,+hwdiv-arm".into()];
     flags.extend(built.float_abi.map(|abi| format!("-float-abi={abi}")));
     flags.extend(built.target_abi.map(|abi| format!("-target-abi={abi}")));
     Runtime {

@@ -1,6 +1,6 @@
 //! What it takes to run a back end's code, as a Linux program.
 
-use laneproof_ir::{DenormalMode, Denormals, Format, Function};
+use laneproof_ir::{DenormalMode, Denormals, Format, Function, System, Triple};
 
 pub(crate) struct Machine {
     /// A triple of its own whose code runs as it is.
@@ -32,7 +32,7 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub fn arch(&self) -> &'static str {
-        self.triple.split('-').next().unwrap_or_default()
+        Triple(self.triple).arch()
     }
 }
 
@@ -54,45 +54,25 @@ pub(crate) enum Porting {
     Impossible,
 }
 
-/// The systems whose objects or calling conventions are not those of Linux.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum System {
-    LikeLinux,
-    Darwin,
-    Windows,
-    Other,
-}
-
-impl System {
-    pub fn of(triple: &str) -> System {
-        let has =
-            |names: &[&str]| triple.split('-').skip(1).any(|part| names.iter().any(|name| part.starts_with(name)));
-        match () {
-            () if has(&["aix", "uefi", "gnux32", "muslx32", "ilp32", "gnu_ilp32"]) => System::Other,
-            () if has(&["windows", "win32", "mingw", "cygwin"]) => System::Windows,
-            () if has(&["apple", "darwin", "macos", "ios", "tvos", "watchos", "macho"]) => System::Darwin,
-            () => System::LikeLinux,
-        }
-    }
-
-    /// The starts of the names of intrinsics that its code computes with the routine of another.
-    pub fn borrowing_intrinsics(self) -> &'static [&'static str] {
-        match self {
-            System::Windows => &["llvm.powi."],
-            System::LikeLinux | System::Darwin | System::Other => &[],
-        }
+/// The starts of the names of intrinsics that a system's code computes with the routine of another.
+pub(crate) fn borrowing_intrinsics(system: System) -> &'static [&'static str] {
+    match system {
+        System::Windows => &["llvm.powi."],
+        System::LikeLinux | System::Darwin | System::BareMachO | System::Uefi | System::Aix => &[],
     }
 }
 
-pub(super) fn linux_only(triple: &str, _abi: Option<&str>) -> Porting {
-    if System::of(triple) == System::LikeLinux { Porting::Nothing } else { Porting::Impossible }
+pub(super) fn linux_only(triple: &str, abi: Option<&str>) -> Porting {
+    if let Porting::Nothing = as_elf(triple, abi) { Porting::Nothing } else { Porting::Impossible }
 }
 
 /// LLVM keeps a system's calling convention when a triple asks for another object format.
 pub(super) fn as_elf(triple: &str, _abi: Option<&str>) -> Porting {
-    let note = match System::of(triple) {
+    let note = match Triple(triple).system() {
+        _ if Triple(triple).is_ilp32() => return Porting::Impossible,
         System::LikeLinux => return Porting::Nothing,
-        System::Other => return Porting::Impossible,
+        System::Uefi | System::Aix => return Porting::Impossible,
+        System::BareMachO => "it was compiled again and run as ELF",
         System::Darwin => "it was compiled again and run as ELF, with Darwin's calling convention",
         System::Windows => "it was compiled again and run as ELF, with Windows' calling convention",
     };

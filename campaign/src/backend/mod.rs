@@ -10,14 +10,12 @@ mod riscv;
 mod x86_64;
 
 use laneproof_generator::Settings;
-use laneproof_ir::{Function, Target, architecture_family};
-pub(crate) use machine::{Built, Halves, Helpers, Machine, Porting, Probe, Runtime, System};
+use laneproof_ir::{Function, Target, Triple};
+pub(crate) use machine::{Built, Halves, Helpers, Machine, Porting, Probe, Runtime, borrowing_intrinsics};
 
 pub(crate) struct BackEnd {
-    /// The first part of its triples, without a version.
+    /// As [`Triple::arch`] gives it.
     pub arch: &'static str,
-    /// What else a triple or `-march` may call it.
-    pub aliases: &'static [&'static str],
     /// The hardware, given the triple and the CPU. An error names what is unknown.
     pub target: fn(&str, Option<&str>) -> Result<&'static Target, String>,
     /// Whether laneproof knows how GlobalISel passes its arguments, and so can prove the generic stages.
@@ -62,13 +60,8 @@ impl BackEnd {
 
     /// An error names what is unknown.
     pub fn of(triple: &str) -> Result<&'static BackEnd, String> {
-        let arch = triple.split('-').next().unwrap_or_default();
-        let named = BackEnd::ALL.iter().copied().find(|back_end| back_end.arch == architecture_family(arch));
-        named.or_else(|| BackEnd::with_alias(arch)).ok_or_else(|| format!("the target {arch}"))
-    }
-
-    pub fn with_alias(name: &str) -> Option<&'static BackEnd> {
-        BackEnd::ALL.iter().copied().find(|back_end| back_end.aliases.contains(&name))
+        let named = BackEnd::ALL.iter().copied().find(|back_end| back_end.arch == Triple(triple).arch());
+        named.ok_or_else(|| format!("the target {}", triple.split('-').next().unwrap_or_default()))
     }
 
     /// Whether laneproof knows a feature of this name.

@@ -6,7 +6,6 @@ use laneproof_ir::Target;
 
 pub(super) const BIG_ENDIAN: BackEnd = BackEnd {
     arch: "powerpc64",
-    aliases: &["ppc64"],
     target: |_, _| Target::parse("powerpc64"),
     has_generic_stages: false,
     obstacle: |_, _| None,
@@ -15,7 +14,6 @@ pub(super) const BIG_ENDIAN: BackEnd = BackEnd {
 
 pub(super) const LITTLE_ENDIAN: BackEnd = BackEnd {
     arch: "powerpc64le",
-    aliases: &["ppc64le"],
     target: |_, _| Target::parse("powerpc64le"),
     final_check: FinalCheck::Run(Machine {
         triple: "powerpc64le-linux-gnu",
@@ -30,7 +28,6 @@ pub(super) const LITTLE_ENDIAN: BackEnd = BackEnd {
 
 pub(super) const POWERPC32: BackEnd = BackEnd {
     arch: "powerpc",
-    aliases: &["ppc", "ppc32"],
     target: |_, _| Target::parse("powerpc"),
     final_check: FinalCheck::Run(Machine {
         triple: "powerpc-linux-gnu",
@@ -74,10 +71,9 @@ const MACHINE: Machine = Machine {
 /// lld does not link the function descriptors of ELFv1.
 fn as_elf_v2(triple: &str, abi: Option<&str>) -> Porting {
     let note = "it was compiled again and run with the ELFv2 calling convention";
-    match System::of(triple) {
-        System::LikeLinux if abi == Some("elfv2") => Porting::Nothing,
-        System::LikeLinux => Porting::With { flag: "target-abi", value: "elfv2".into(), note },
-        System::Darwin | System::Windows | System::Other => Porting::Impossible,
+    match linux_only(triple, abi) {
+        Porting::Nothing if abi != Some("elfv2") => Porting::With { flag: "target-abi", value: "elfv2".into(), note },
+        porting => porting,
     }
 }
 

@@ -6,7 +6,6 @@ use laneproof_ir::Target;
 
 pub(super) const RISCV64: BackEnd = BackEnd {
     arch: "riscv64",
-    aliases: &[],
     target: |_, _| Target::parse("riscv64"),
     has_generic_stages: false,
     obstacle: |_, _| None,

@@ -2,12 +2,11 @@
 
 use super::machine::*;
 use super::{BackEnd, FinalCheck};
-use laneproof_ir::{Denormals, Format, Function, Target};
+use laneproof_ir::{Denormals, Format, Function, System, Target, Triple};
 use std::sync::LazyLock;
 
 pub(super) const X86_64: BackEnd = BackEnd {
     arch: "x86_64",
-    aliases: &["x86-64", "amd64"],
     target: |_, _| Target::parse("x86_64"),
     has_generic_stages: false,
     obstacle: |_, _| None,
@@ -16,7 +15,6 @@ pub(super) const X86_64: BackEnd = BackEnd {
 
 pub(super) const I686: BackEnd = BackEnd {
     arch: "i686",
-    aliases: &["i386", "i486", "i586"],
     target: |_, _| Target::parse("i686"),
     has_generic_stages: false,
     obstacle: |_, _| None,
@@ -76,7 +74,7 @@ const MACHINE: Machine = Machine {
 };
 
 fn runtime(built: &Built) -> Runtime {
-    let system = System::of(built.triple);
+    let system = Triple(built.triple).system();
     Runtime {
         flags: vec!["-mtriple=x86_64-linux-gnu".into()],
         convention: if system == System::Windows { "win64cc" } else { "" },

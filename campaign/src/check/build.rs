@@ -4,6 +4,7 @@ use super::route::{End, Route, STOP_FLAGS};
 use super::{Checker, Verdict};
 use crate::backend::Machine;
 use crate::compiler::{Attempt, Platform, Trouble};
+use crate::finding::MACHINE_CODE;
 use crate::native::{self, Model, Names, Program, Style, Toolchain, Unit, unknowns};
 use crate::source::ModuleText;
 use laneproof_ir::{Function, Module, Target, ll};
@@ -11,8 +12,6 @@ use laneproof_mir as mir;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
-
-const MACHINE_CODE: &str = "machine code";
 
 /// What is left to do about one stage of one function.
 pub(super) struct Task {

@@ -6,7 +6,7 @@ use super::place::{self, Line};
 use super::{Batch, Checked, Checker, Failure, Settings, Step, Verdict};
 use crate::compiler::{Compiler, FrontEnd, Product, Trouble};
 use crate::error::{Error, Result};
-use crate::finding::shell_words;
+use crate::finding::{MACHINE_CODE, shell_words};
 use crate::source::origin::{Origins, source_name};
 use crate::source::printed;
 use laneproof_interp::Place;
@@ -16,7 +16,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const OPTIMIZER: &str = "opt";
-const MACHINE_CODE: &str = "machine code";
 /// While passes are turned off, the known input decides, and no other is looked for.
 const GLANCE: Duration = Duration::from_millis(50);
 
@@ -219,9 +218,9 @@ impl SourceBatch<'_> {
         };
         let passes = front_end.passes(path, stage.product)?;
         // The back end's passes are numbered after the optimizer's.
-        let mut right =
+        let right =
             if stage.product == Product::Object { front_end.passes(path, Product::Optimized)?.len() } else { 0 };
-        let mut wrong = passes.len();
+        let wrong = passes.len();
         if right >= wrong || is_wrong(right)? {
             step.notes.push("no pass that can be turned off is at fault".into());
             return Ok(());
@@ -230,10 +229,8 @@ impl SourceBatch<'_> {
             step.notes.push("the failure goes away when passes are counted, so none is named".into());
             return Ok(());
         }
-        while wrong - right > 1 {
-            let middle = right.midpoint(wrong);
-            *if is_wrong(middle)? { &mut wrong } else { &mut right } = middle;
-        }
+        let wrong = crate::bisect(right as u32, wrong as u32, |limit| is_wrong(limit as usize))? as usize;
+        let right = wrong - 1;
         let pass = passes[right].rsplit_once(" on ").map_or(&*passes[right], |(pass, _)| pass);
         let flags = shell_words(&front_end.passing_on(&bisecting(right)));
         step.notes.push(format!("the first wrong pass is {pass}, number {wrong}; `{flags}` stops before it"));

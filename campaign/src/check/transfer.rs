@@ -1,12 +1,12 @@
 //! Carries an input from one reading of a function to another.
 
 use laneproof_interp::{Input, Value};
-use laneproof_ir::{Bits, Function, Lane};
+use laneproof_ir::{Bits, Function, Lane, ParamKind};
 
 /// An input of `from` as one of `to`. In MIR the same registers can come in another order, and with other types.
 pub fn transfer_input(input: &Input, from: &Function, to: &Function) -> Option<Input> {
-    let named = |name: &str| from.params.iter().position(|param| param.name == name && name.starts_with('$'));
-    let are_named = from.params.iter().all(|param| param.name.starts_with('$'));
+    let named = |name: &str| from.params.iter().position(|param| param.name == name);
+    let are_named = from.params.iter().all(|param| param.kind == ParamKind::Register);
     let argument = |(index, param): (usize, &laneproof_ir::Param)| {
         let index = if are_named { named(&param.name)? } else { index };
         let values = input.args.get(index)?;

@@ -14,7 +14,7 @@ use crate::process::{self, End, Finished};
 pub(crate) use flags::Arguments;
 pub use front_end::FrontEnd;
 pub(crate) use front_end::Product;
-use laneproof_ir::{Function, Target};
+use laneproof_ir::{Function, Target, Triple};
 pub(crate) use layout::{PIPELINE_FLAGS, Platform};
 pub(crate) use narrow::narrow;
 use rustc_hash::FxHashMap;
@@ -218,10 +218,7 @@ impl Compiler {
         }
         let triple = stated.unwrap_or(&self.default_triple);
         let (arch, rest) = triple.split_once('-').unwrap_or((triple, "-"));
-        let arch = match self.arguments.value("march").unwrap_or(arch) {
-            "x86" => "i386",
-            name => BackEnd::with_alias(name).map_or(name, |back_end| back_end.arch),
-        };
+        let arch = Triple::usual_name(self.arguments.value("march").unwrap_or(arch));
         Some(format!("{arch}-{rest}"))
     }
 
@@ -240,7 +237,7 @@ impl Compiler {
 
     /// A function's own CPU wins over the flag.
     pub(crate) fn cpu<'a>(&'a self, function: Option<&'a Function>) -> Option<&'a str> {
-        let own = function.and_then(|function| string_attribute(function, "target-cpu"));
+        let own = function.and_then(|function| function.string_attribute("target-cpu"));
         own.or(self.arguments.value("mcpu")).filter(|cpu| !cpu.is_empty())
     }
 
@@ -332,12 +329,6 @@ impl Compiler {
     pub(crate) fn rejects_flags(&self, message: &str) -> Error {
         Error::Usage(format!("`{}` rejects its flags: {message}", self.program))
     }
-}
-
-/// The value of a string attribute of `function`.
-pub fn string_attribute<'f>(function: &'f Function, key: &str) -> Option<&'f str> {
-    let prefix = format!("\"{key}\"=\"");
-    function.inert_attrs.iter().rev().find_map(|attribute| attribute.strip_prefix(&prefix)?.strip_suffix('"'))
 }
 
 fn version_in(line: &str) -> Option<(String, u32)> {

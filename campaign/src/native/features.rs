@@ -5,7 +5,7 @@
 use super::Toolchain;
 use super::link::SELECTOR_FLAGS;
 use crate::backend::{Machine, Probe};
-use crate::compiler::{Compiler, PIPELINE_FLAGS, QUESTION_WEIGHT, string_attribute};
+use crate::compiler::{Compiler, PIPELINE_FLAGS, QUESTION_WEIGHT};
 use crate::error::Result;
 use laneproof_ir::Function;
 use std::sync::{Arc, PoisonError};
@@ -15,7 +15,7 @@ pub(super) fn named<'a>(compiler: &'a Compiler, function: &'a Function) -> impl 
     compiler
         .arguments
         .values("mattr")
-        .chain(string_attribute(function, "target-features"))
+        .chain(function.string_attribute("target-features"))
         .flat_map(|list| list.split(','))
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Implied {
 impl Implied {
     /// `None` if the compiler cannot compile the probes.
     pub fn ask(toolchain: &Toolchain, function: &Function) -> Result<Option<Implied>> {
-        let own = |key| string_attribute(function, key).map(|value| format!("\"{key}\"=\"{value}\" "));
+        let own = |key| function.string_attribute(key).map(|value| format!("\"{key}\"=\"{value}\" "));
         let attributes: String =
             ["target-cpu", "target-features", "use-soft-float"].into_iter().filter_map(own).collect();
         let key = (toolchain.triple.clone(), attributes);

@@ -143,11 +143,7 @@ fn find_linker() -> Result<PathBuf> {
     let mut names =
         ["ld.lld".into()].into_iter().chain((13..NEWEST_RELEASE + 10).rev().map(|release| format!("ld.lld-{release}")));
     let found = names
-        .find_map(|name: String| on_path(&name))
+        .find_map(|name: String| process::on_path(&name))
         .ok_or(Error::Usage("running compiled code needs `ld.lld`: install lld, or name it in LANEPROOF_LLD".into()))?;
     std::path::absolute(&found).at(&found)
-}
-
-pub(super) fn on_path(program: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }

@@ -196,7 +196,7 @@ impl Program {
         if machine.host.is_some() {
             return Driver::start(Command::new(file.path()), vscale)?.ok_or_else(is_silent);
         }
-        if super::link::on_path(emulator).is_none() {
+        if process::on_path(emulator).is_none() {
             return Err(Error::Usage(format!("running code for {arch} needs `{emulator}`: install qemu-user")));
         }
         let length = machine.scalable_vectors.as_ref().zip(vscale);

@@ -6,7 +6,7 @@
 
 use super::Toolchain;
 use super::runtime::has_routine;
-use crate::backend::System;
+use crate::backend::borrowing_intrinsics;
 use laneproof_ir::{Bits, Callee, Constant, Function, Inst, Lane, Linkage, Op, Predicate, Scalar, Symbol, Type};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -186,7 +186,7 @@ impl Model {
             with_stand_ins = rewritten(&with_stand_ins, |it| it.effects.will_return = false, as_event);
         }
         let on_stack = || orders_stack_objects(function).then(|| "where the stack objects lie".into());
-        let borrowing = System::of(&toolchain.triple).borrowing_intrinsics();
+        let borrowing = borrowing_intrinsics(laneproof_ir::Triple(&toolchain.triple).system());
         opaque.extend(replaced.iter().filter(|name| borrowing.iter().any(|start| name.starts_with(start))).cloned());
         let doubt = opaque.first().map(|name| format!("what @{name} does")).or_else(on_stack);
         Model { linked, function: with_stand_ins, replaced, doubt }

@@ -5,7 +5,7 @@
 
 use super::{Toolchain, features, reached};
 use crate::backend::Machine;
-use crate::compiler::{Compiler, string_attribute};
+use crate::compiler::Compiler;
 use crate::error::Result;
 use crate::source::text::words;
 use laneproof_ir::Function;
@@ -67,7 +67,7 @@ pub(crate) fn in_target(toolchain: &Toolchain, function: &Function, file: &str) 
     unknown.extend(
         features::named(compiler, function).filter(|item| !is_harmless(item)).map(|item| format!("the feature {item}")),
     );
-    let has_own = ["target-cpu", "target-features"].iter().any(|key| string_attribute(function, key).is_some());
+    let has_own = ["target-cpu", "target-features"].iter().any(|key| function.string_attribute(key).is_some());
     if has_own
         && machine.features.choose_the_abi
         && compiler.arguments.value("target-abi").is_none()
@@ -76,13 +76,13 @@ pub(crate) fn in_target(toolchain: &Toolchain, function: &Function, file: &str) 
         unknown.push("features of its own with no -target-abi".into());
     }
     let registers =
-        |it: &Function| ["target-cpu", "target-features"].map(|key| string_attribute(it, key).map(String::from));
+        |it: &Function| ["target-cpu", "target-features"].map(|key| it.string_attribute(key).map(String::from));
     let other = reached(function).into_iter().find(|callee| registers(callee) != registers(function));
     unknown.extend(other.map(|callee| format!("the features of @{}", callee.name)));
     if features::Implied::ask(toolchain, function)?.is_none() {
         unknown.push("features that the compiler does not show".into());
     }
-    if string_attribute(function, "use-soft-float") == Some("true") {
+    if function.string_attribute("use-soft-float") == Some("true") {
         unknown.push("soft float".into());
     }
     Ok(unknown)

@@ -7,7 +7,7 @@ use crate::frame::Frame;
 use crate::registers::{STACK, Span};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, lane_width};
-use laneproof_ir::{Attrs, Constant, Inst, Lane, Op, Operand, Result, Type};
+use laneproof_ir::{Attrs, Constant, Inst, Lane, Op, Operand, Result, System, Triple, Type};
 
 pub static CALLING: Calling =
     Calling { harmless_flags: &[], arguments: arguments_of_call, set_result: set_result_of_call };
@@ -53,7 +53,7 @@ struct Free {
 }
 
 fn is_apple(call: &Call) -> bool {
-    ["darwin", "macos", "ios", "tvos", "watchos", "xros"].iter().any(|system| call.triple.contains(system))
+    Triple(call.triple).system() == System::Darwin
 }
 
 impl Free {
@@ -139,7 +139,7 @@ fn returns_in_memory(call: &Call) -> bool {
 pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
     let is_usual =
         call.is_plain() || ["aarch64_vector_pcs", "aarch64_sve_vector_pcs"].contains(&&call.ir.convention[..]);
-    if !is_usual || call.triple.starts_with("arm64ec") || call.triple.contains("_32") || call.triple.contains("ilp32") {
+    if !is_usual || Triple(call.triple).arch() == "arm64ec" || Triple(call.triple).is_ilp32() {
         return call.refuse_convention(&frame.builder);
     }
     call.check_attributes(&frame.builder, &["sret"])?;

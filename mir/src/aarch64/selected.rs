@@ -20,8 +20,7 @@ pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> 
         return Err(frame.builder.unsupported(format!("a call of @{name}")));
     }
     for statement in blocks.iter().flat_map(Block::all_statements) {
-        let is_strict = call.attributes.iter().any(|attribute| attribute == "strictfp");
-        if is_strict && statement.implicit_uses.iter().any(|word| word.text == "$fpcr") {
+        if call.ir.is_strict && statement.implicit_uses.iter().any(|word| word.text == "$fpcr") {
             return Err(Error::unsupported(statement.at, "floating point under strictfp"));
         }
         statement.defs.iter().try_for_each(refuse_special)?;

@@ -4,7 +4,7 @@ use super::reader::{Reader, addresses_as_ints};
 use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::{Expander, lane_width};
 use laneproof_ir::node::{self, Call};
-use laneproof_ir::{Constant, Flags, Inst, Op, Operand, Result, Type};
+use laneproof_ir::{Constant, Flags, Inst, Op, Operand, ParamKind, Result, Type};
 
 impl Reader<'_, '_> {
     /// LLVM does not say which bits come first when these opcodes regroup lanes on a big-endian target.
@@ -31,13 +31,16 @@ impl Reader<'_, '_> {
         let parts = self.values(&statement.args)?;
         // A pointer argument arrives in two registers; reading them as one makes it a pointer parameter.
         let function = &self.frame.builder.function;
-        let name = |part: &Operand| {
-            if let Operand::Param(index) = part { function.params[*index].name.strip_prefix('$') } else { None }
+        let name = |part: &Operand| match part {
+            Operand::Param(index) if function.params[*index].kind == ParamKind::Register => {
+                function.params[*index].name.strip_prefix('$')
+            }
+            _ => None,
         };
         let tuple = parts.iter().map(name).collect::<Option<Vec<_>>>().map(|names| format!("${}", names.join("_")));
         let fits = |tuple: &String| (self.frame.set.span)(tuple).is_some_and(|span| span.width == ty.width());
         match tuple.filter(|tuple| ty.is_pointer() && fits(tuple)) {
-            Some(tuple) => Ok(self.builder().function.add_param(tuple, ty.clone())),
+            Some(tuple) => Ok(self.builder().function.add_register(tuple, ty.clone())),
             None => self.builder().join(&parts, ty),
         }
     }

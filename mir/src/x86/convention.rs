@@ -9,7 +9,7 @@ use crate::frame::Frame;
 use crate::registers::{STACK, Span};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, lane_width};
-use laneproof_ir::{Attrs, Format, Op, Operand, Result, Type};
+use laneproof_ir::{Attrs, Format, Op, Operand, Result, Triple, Type};
 
 const ARGUMENTS: [&str; 6] = ["$rdi", "$rsi", "$rdx", "$rcx", "$r8", "$r9"];
 const RESULTS: [&str; 3] = ["$rax", "$rdx", "$rcx"];
@@ -187,7 +187,7 @@ fn lists(statement: &Statement, names: &'static [&'static str], place: &Place) -
 
 pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
     let is_known = call.is_plain() || ["x86_64_sysvcc", "win64cc"].contains(&&call.ir.convention[..]);
-    if !is_known || call.triple.ends_with("x32") {
+    if !is_known || Triple(call.triple).is_ilp32() {
         return call.refuse_convention(&frame.builder);
     }
     call.check_attributes(&frame.builder, &["sret", "inreg"])?;

@@ -7,14 +7,14 @@ use crate::frame::Frame;
 use crate::registers::{STACK, Span};
 use crate::text::objects::Declaration;
 use laneproof_ir::formula::lane_width;
-use laneproof_ir::{Result, Scalar, Type};
+use laneproof_ir::{Result, Scalar, System, Triple, Type};
 
 const WORDS: [&str; 4] = ["$rcx", "$rdx", "$r8", "$r9"];
 /// The file of the vectors that the caller copies to memory.
 const COPIES: &str = "a copy of an argument";
 
 pub fn is_used(call: &Call) -> bool {
-    let is_default = ["windows", "win32", "mingw", "cygwin", "uefi"].iter().any(|it| call.triple.contains(it));
+    let is_default = matches!(Triple(call.triple).system(), System::Windows | System::Uefi);
     call.ir.convention == "win64cc" || is_default && call.ir.convention != "x86_64_sysvcc"
 }
 

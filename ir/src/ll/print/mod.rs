@@ -135,7 +135,8 @@ impl<'f> Printer<'f> {
 
     fn header(&self) -> String {
         let function = self.function;
-        let params = function.params.iter().enumerate().filter(|(_, param)| param.kind == ParamKind::Passed);
+        let params =
+            function.params.iter().enumerate().filter(|(_, param)| !matches!(param.kind, ParamKind::WorkItemId(_)));
         let params = params.map(|(index, param)| {
             let writable =
                 if self.release >= 18 && function.claims.writable.contains(&index) { "writable" } else { "" };
@@ -155,7 +156,9 @@ impl<'f> Printer<'f> {
     fn definition(&mut self) -> String {
         let (function, mut lines) = (self.function, Vec::new());
         self.shared.named.extend(function.body.iter().filter_map(|inst| inst.symbol.clone()));
-        for (index, id) in function.params.iter().enumerate().filter(|(_, param)| param.kind != ParamKind::Passed) {
+        for (index, id) in
+            function.params.iter().enumerate().filter(|(_, param)| matches!(param.kind, ParamKind::WorkItemId(_)))
+        {
             let callee = format!("i32 @llvm.amdgcn.{}()", &id.name[1..]);
             lines.push(format!("{} = call {callee}", self.value(&Operand::Param(index))));
             self.shared.declarations.insert(format!("declare {callee}\n"));
