@@ -9,6 +9,7 @@ pub(super) const LITTLE_ENDIAN: BackEnd = BackEnd {
     target: |_, _| Target::parse("aarch64"),
     has_generic_stages: true,
     obstacle: |_, _| None,
+    older_convention: |_, _| None,
     final_check: FinalCheck::Run(machine("aarch64-linux-gnu", false, "qemu-aarch64")),
 };
 
@@ -17,6 +18,7 @@ pub(super) const BIG_ENDIAN: BackEnd = BackEnd {
     target: |_, _| Target::parse("aarch64_be"),
     has_generic_stages: false,
     obstacle: |_, _| None,
+    older_convention: |_, _| None,
     final_check: FinalCheck::Run(machine("aarch64_be-linux-gnu", true, "qemu-aarch64_be")),
 };
 

@@ -9,6 +9,7 @@ pub(super) const AMDGCN: BackEnd = BackEnd {
     target,
     has_generic_stages: true,
     obstacle,
+    older_convention: |_, _| None,
     final_check: FinalCheck::Prove(Selection { pass: "finalize-isel", restrict, follows_signature }),
 };
 

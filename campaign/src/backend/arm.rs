@@ -9,6 +9,7 @@ pub(super) const LITTLE_ENDIAN: BackEnd = BackEnd {
     target: |_, _| Target::parse("arm"),
     has_generic_stages: false,
     obstacle: |_, _| None,
+    older_convention: |_, _| None,
     final_check: FinalCheck::Run(MACHINE),
 };
 

@@ -22,6 +22,8 @@ pub(crate) struct BackEnd {
     pub has_generic_stages: bool,
     /// What in a function this release of `llc` reads otherwise than the target says.
     pub obstacle: fn(&Function, u32) -> Option<&'static str>,
+    /// What this release passes otherwise than the lifter of selected instructions expects. The code can still be run.
+    pub older_convention: fn(&Function, u32) -> Option<&'static str>,
     pub final_check: FinalCheck,
 }
 

@@ -9,6 +9,7 @@ pub(super) const BIG_ENDIAN: BackEnd = BackEnd {
     target: |_, _| Target::parse("powerpc64"),
     has_generic_stages: false,
     obstacle: |_, _| None,
+    older_convention: |_, _| None,
     final_check: FinalCheck::Run(MACHINE),
 };
 

@@ -2,7 +2,7 @@
 
 use super::machine::*;
 use super::{BackEnd, FinalCheck};
-use laneproof_ir::{Denormals, Format, Function, System, Target, Triple};
+use laneproof_ir::{Denormals, Format, Function, Scalar, System, Target, Triple};
 use std::sync::LazyLock;
 
 pub(super) const X86_64: BackEnd = BackEnd {
@@ -10,6 +10,7 @@ pub(super) const X86_64: BackEnd = BackEnd {
     target: |_, _| Target::parse("x86_64"),
     has_generic_stages: false,
     obstacle: |_, _| None,
+    older_convention,
     final_check: FinalCheck::Run(MACHINE),
 };
 
@@ -18,6 +19,7 @@ pub(super) const I686: BackEnd = BackEnd {
     target: |_, _| Target::parse("i686"),
     has_generic_stages: false,
     obstacle: |_, _| None,
+    older_convention: |_, _| None,
     final_check: FinalCheck::Run(Machine {
         triple: "i686-linux-gnu",
         pointer_bits: 32,
@@ -72,6 +74,12 @@ const MACHINE: Machine = Machine {
         harmless: include_str!("x86_64-features.txt"),
     },
 };
+
+fn older_convention(function: &Function, release: u32) -> Option<&'static str> {
+    let types = function.params.iter().map(|param| param.ty.clone()).chain([function.result_type()]);
+    let has_half = types.flat_map(|ty| ty.lane_types()).any(|lane| lane == Scalar::Float(Format::Half));
+    (has_half && release < 15).then_some("half in the calling convention before LLVM 15")
+}
 
 fn runtime(built: &Built) -> Runtime {
     let system = Triple(built.triple).system();

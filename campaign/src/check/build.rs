@@ -2,7 +2,7 @@
 
 use super::route::{End, Route, STOP_FLAGS};
 use super::{Checker, Verdict};
-use crate::backend::Machine;
+use crate::backend::{BackEnd, Machine};
 use crate::compiler::{Attempt, Platform, Trouble};
 use crate::finding::MACHINE_CODE;
 use crate::native::{self, Model, Names, Program, Style, Toolchain, Unit, unknowns};
@@ -126,9 +126,10 @@ impl Builder<'_> {
         let mut tasks = self.proofs(indices, stage, output, false, read);
         for (task, function) in tasks.iter_mut().zip(indices.iter().map(|index| self.source.function(*index))) {
             let target = self.checker.target(self.platform.triple.as_deref(), function);
-            if let Some(reason) =
-                function.zip(target).and_then(|(it, target)| self.checker.older_convention(it, target))
-            {
+            let older = |(function, target): (_, &Target)| {
+                (BackEnd::of(target.arch()).ok()?.older_convention)(function, self.checker.compiler.release())
+            };
+            if let Some(reason) = function.zip(target).and_then(older) {
                 task.work = Work::Settled(Verdict::Unsupported(reason.into()));
             }
         }

@@ -1,12 +1,13 @@
 //! Picks the strongest check that a command allows.
 
-use super::selected::STAGE;
 use crate::backend::{BackEnd, FinalCheck, Machine, Selection};
 use crate::compiler::{Compiler, Tool};
 use crate::error::{Error, Result};
 use crate::native::Toolchain;
 use crate::source::Language;
 
+/// The first pass after which all instructions are selected.
+pub(super) const STAGE: &str = "finalize-isel";
 pub(super) const STOP_FLAGS: [&str; 2] = ["stop-after", "stop-before"];
 
 #[derive(Clone)]

@@ -6,18 +6,16 @@
 
 use super::build::{Builder, Task, Work};
 use super::execute::Execution;
-use super::route::STOP_FLAGS;
-use super::{Batch, Checker, Step, Verdict, prove};
+use super::route::{STAGE, STOP_FLAGS};
+use super::{Batch, Step, Verdict, prove};
 use crate::error::Result;
 use crate::native::Model;
 use laneproof_interp::{Input, Options, explain};
-use laneproof_ir::{Format, Function, Isa, Scalar, Target};
+use laneproof_ir::Function;
 use laneproof_mir as mir;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-/// The first pass after which all instructions are selected.
-pub(super) const STAGE: &str = "finalize-isel";
 pub(crate) const DISAGREEMENT: &str =
     "a fault in laneproof: it reads the selected instructions otherwise than the code runs";
 
@@ -58,16 +56,6 @@ impl Builder<'_> {
             }
         };
         indices.iter().map(|_| super::settled(STAGE, verdict.clone())).collect()
-    }
-}
-
-impl Checker {
-    /// What this release passes otherwise than the lifter expects.
-    pub(super) fn older_convention(&self, function: &Function, target: &Target) -> Option<&'static str> {
-        let types = function.params.iter().map(|param| param.ty.clone()).chain([function.result_type()]);
-        let has_half = types.flat_map(|ty| ty.lane_types()).any(|lane| lane == Scalar::Float(Format::Half));
-        (has_half && target.isa == Isa::X86 && self.compiler.release() < 15)
-            .then_some("half in the calling convention before LLVM 15")
     }
 }
 

@@ -1,7 +1,7 @@
 //! EFLAGS: setting them, and the sixteen conditions.
 
 use super::operands::{Source, sources};
-use super::reader::Reader;
+use super::reader::{Comparison, Reader};
 use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::{Formula, number};
 use laneproof_ir::{Error, Flags, Op, Operand, Predicate, Result, Type};
@@ -20,14 +20,6 @@ pub enum Flag {
 }
 
 const ALL: [Flag; 5] = [Flag::Carry, Flag::Parity, Flag::Zero, Flag::Sign, Flag::Overflow];
-
-/// The operands of a subtraction or a floating-point compare. A condition on them is far easier to prove than one on
-/// the flags.
-#[derive(Clone)]
-pub struct Comparison {
-    pub op: Op,
-    pub operands: [Operand; 2],
-}
 
 /// For each even condition code: its formula, of the flags in the order of [`ALL`].
 static CONDITIONS: LazyLock<[Formula; 8]> =

@@ -1,10 +1,10 @@
 //! The instructions on general registers.
 
-use super::flags::{Comparison, Flag};
+use super::flags::Flag;
 use super::integer_table::{Entry, TABLE};
 use super::opcode::General;
 use super::operands::{Source, sources};
-use super::reader::Reader;
+use super::reader::{Comparison, Reader};
 use crate::lift::Rest;
 use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::{bits_of, number};

@@ -1,7 +1,6 @@
 //! Sends each selected instruction to its kind.
 
 use super::calls;
-use super::flags::Comparison;
 use super::opcode::{General, Vector};
 use super::registers::{CLASSES, STACK_POINTERS, span};
 use crate::blocks::Block;
@@ -139,4 +138,12 @@ impl<'f, 't> Instructions<'f, 't> for Selected<'_, 'f, 't> {
         let is_word = |class: &str| class.starts_with("gr32");
         is_vex || statement.defs.iter().all(|def| def.register().is_some_and(|it| is_word(it.class)))
     }
+}
+
+/// The operands of a subtraction or a floating-point compare. A condition on them is far easier to prove than one on
+/// the flags.
+#[derive(Clone)]
+pub struct Comparison {
+    pub op: Op,
+    pub operands: [Operand; 2],
 }

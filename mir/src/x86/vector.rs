@@ -1,9 +1,9 @@
 //! The instructions on vector and mask registers: one way to read the operands, mask the result and place it.
 
-use super::flags::{Comparison, Flag};
+use super::flags::Flag;
 use super::opcode::{Masking, Vector};
 use super::operands::{Source, sources};
-use super::reader::Reader;
+use super::reader::{Comparison, Reader};
 use super::table::{self, Direction, Entry, Kind};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{int_like, lane_width, number};
