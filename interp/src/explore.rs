@@ -30,6 +30,7 @@ pub struct Drawn {
     /// It was not followed to its end.
     pub is_unfinished: bool,
     pub iterations: u32,
+    pub steps: usize,
     /// How many terms the run took, as a measure of its work.
     pub work: usize,
 }
@@ -42,8 +43,9 @@ pub struct Explorer<'f> {
     /// The distances between pointers that are tried, in elements, and the sizes that an element may have.
     distances: Vec<u64>,
     units: Vec<u64>,
-    /// The greatest count that only the after side compares with, from which its vector code may start.
-    threshold: u64,
+    /// The greatest count that only the after side compares with, from which its vector code may start, and the
+    /// greatest that is quick to reach.
+    thresholds: [u64; 2],
     /// The parameters that stores are based on.
     written: BTreeSet<usize>,
     seed: u64,
@@ -123,7 +125,8 @@ impl<'f> Explorer<'f> {
         });
         let units = accesses.chain(strides).filter(|it| (1..=256).contains(it)).collect::<BTreeSet<_>>();
         let [old, all] = [&functions[..1], &functions].map(|sides| constants(sides, |op| op == Op::ICmp));
-        let threshold = all.difference(&old).copied().filter(|it| *it <= 512).max().unwrap_or(0);
+        let thresholds =
+            [MOST_COUNT, 512].map(|most| all.difference(&old).copied().filter(|it| *it <= most).max().unwrap_or(0));
         let units = if units.is_empty() { vec![1] } else { units.into_iter().collect() };
         Explorer {
             steering: Steering::of(before),
@@ -134,7 +137,7 @@ impl<'f> Explorer<'f> {
             units,
             seed,
             written: written_params(before),
-            threshold,
+            thresholds,
             round: 0,
             patience: 1,
             unfinished: 0,
@@ -186,7 +189,9 @@ impl<'f> Explorer<'f> {
         if is_shared && !pairs.is_empty() {
             let (place, lap) = (turn / pairs.len() % self.distances.len(), turn / pairs.len() / self.distances.len());
             let unit = self.units[(lap + self.units.len() - 1) % self.units.len()];
-            count = (2 * self.distances.len() as u64).max(self.threshold) + random.below(4);
+            // A late start makes runs slow, so only every other distance reaches it.
+            let threshold = self.thresholds[turn / pairs.len() % 2];
+            count = (2 * self.distances.len() as u64).max(threshold) + random.below(4);
             let distance = if random.below(8) == 0 { count - random.below(3) } else { self.distances[place] };
             overlap = Some((pairs[turn % pairs.len()], distance * unit));
         }
@@ -208,7 +213,7 @@ impl<'f> Explorer<'f> {
         world.most_steps = self.steps_for(count);
         world.drawer = Some(RefCell::new(drawer));
         let run = evaluate(g, &world, self.functions[0], Side::Before, &self.options)?;
-        let (is_defined, iterations) = (is_safe(&run.machine), run.trace.iterations);
+        let (is_defined, iterations, steps) = (is_safe(&run.machine), run.trace.iterations, run.trace.steps);
         let is_unfinished = !run.machine.state.cuts.borrow().is_empty();
         drop(run);
         self.unfinished = if is_unfinished { self.unfinished + 1 } else { 0 };
@@ -217,7 +222,7 @@ impl<'f> Explorer<'f> {
         }
         let input = world.given().expect("it was given").clone();
         let (input, sketch) = self.finished(input, &world.drawer.expect("it was set").into_inner());
-        Ok(Drawn { input, sketch, is_defined, is_unfinished, iterations, work: g.size() })
+        Ok(Drawn { input, sketch, is_defined, is_unfinished, iterations, steps, work: g.size() })
     }
 
     fn arguments(&self, drawer: &mut Drawer, overlap: Option<((usize, usize), u64)>) -> Input {
@@ -249,6 +254,13 @@ impl<'f> Explorer<'f> {
                         .add(&number(if longest == Some(index) { count } else { 0 })),
                     _ if longest == Some(index) => number(count),
                     _ if are_all_long && numbers.contains(&index) => number(count + drawer.random.below(2)),
+                    // A stride may go backward, but a count that does runs for ever.
+                    _ if self.steering.params.contains(&index)
+                        && !numbers.contains(&index)
+                        && drawer.random.below(6) == 0 =>
+                    {
+                        number(1).neg()
+                    }
                     _ if self.steering.params.contains(&index) => {
                         number(*drawer.random.pick(&[0, 1, 1, 2, 3, count.min(20)]))
                     }

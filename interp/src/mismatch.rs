@@ -130,6 +130,7 @@ impl Problem {
                 return plain(kind, Class::UndefinedBehaviour, Place::Line(it.moment.line), texts, it.moment.iteration);
             }
             Subject::Unfinished => unreachable!("one input that does not end is undecided"),
+            Subject::Lemma(_) => unreachable!("one input has no lemmas"),
             Subject::Event { number, expected, obtained } => {
                 return plain(
                     MismatchKind::Event,

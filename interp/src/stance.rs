@@ -8,12 +8,8 @@ pub enum Stance {
     /// As `ForProof`, with the before side too as the target runs it. That is one of the ways that the language
     /// allows, so a proof carries over; a failure means nothing.
     AsTargetRunsBoth,
-    /// As `ForProof`, with all uses of a large value of the before side taking the same choices. That is one of its
-    /// behaviours, so a proof carries over; a failure means nothing.
-    ForProofWithoutCopies,
-    /// As `ForProof`, with each large value that may be undef taken as an unknown set, which is the same set wherever
-    /// the same term makes it. A failure means nothing.
-    ForProofOverSets,
+    /// All uses of a value take the same choices. That proves nothing, and is quick to sample.
+    ForMatching,
     /// As `AsTargetRunsBoth`, and the before side may use what `contract`, `arcp` and `!fpmath` surely allow.
     ForProofWithRewrites,
     /// As `ForProof`, for one input: results that are equal as real numbers are equal, where the before

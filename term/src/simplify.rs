@@ -210,6 +210,9 @@ impl Graph {
         if let Some([inner, ..]) = self.operands(condition, Prim::Not) {
             return Some(self.ite(inner, b, a));
         }
+        if self.operands(condition, Prim::Eq).is_some_and(|[x, y, _]| (x, y) == (a, b) || (y, x) == (a, b)) {
+            return Some(b);
+        }
         let tests_it = |arm| self.operands(arm, Prim::Ite).filter(|[inner, ..]| *inner == condition);
         match (a, b, tests_it(a), tests_it(b)) {
             (_, _, Some([_, a, _]), _) => Some(self.ite(condition, a, b)),

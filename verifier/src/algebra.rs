@@ -141,9 +141,11 @@ impl Forms<'_> {
         };
         let (mut sum, mask) = (Polynomial::new(), u128::MAX >> 128u32.checked_sub(node.width)?);
         for (mut factors, times) in parts.into_iter().flatten() {
-            // How a factor is extended does not show in the bits that it has itself.
+            // How a factor is extended, or what it was cut from, does not show in the bits that it has itself.
             let shown = node.width.saturating_sub(times.trailing_zeros());
-            factors.iter_mut().for_each(|(term, signed)| *signed &= g.width(*term) < shown);
+            for (term, signed) in factors.iter_mut().filter(|(term, _)| g.width(*term) >= shown) {
+                (*term, *signed) = (g.operands(*term, Prim::Extract(0)).map_or(*term, |[whole, ..]| whole), false);
+            }
             factors.sort_unstable();
             let total = sum.entry(factors).or_default();
             *total = total.wrapping_add(times) & mask;

@@ -133,7 +133,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn entries(&self) -> impl Fn(usize, u32, u64) -> u64 {
-        let sampled = Sampler::tables(self.problem);
+        let sampled = self.problem.sampled_tables();
         move |row, table, key| self.models.get(row).map_or_else(|| sampled(row, table, key), |it| it.entry(table, key))
     }
 }

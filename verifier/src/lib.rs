@@ -7,13 +7,15 @@
 
 mod algebra;
 mod check;
-mod extremes;
+mod circuit;
 mod fast_math;
 mod goal;
 mod improve;
 mod infer;
 mod integers;
 mod lane_graph;
+mod lemmas;
+mod lift;
 mod loops;
 mod model;
 mod opaque;
@@ -25,6 +27,7 @@ mod rewrite_flags;
 mod rule;
 mod satisfy;
 mod scalable;
+mod search;
 #[doc(hidden)]
 pub mod smt;
 mod tail;

@@ -15,6 +15,42 @@ const FIRST_INPUTS: usize = 12;
 /// With more different numbers of iterations than this, unrolling will not end.
 const MOST_TRIP_COUNTS: usize = 3;
 
+/// The name of each block that starts a loop, by its function and number.
+type Headers = BTreeMap<(String, usize), String>;
+
+/// The functions of the module of `root` that `function` calls.
+fn callees<'f>(root: &'f Function, function: &'f Function) -> impl Iterator<Item = &'f Function> {
+    let called = function.body.iter().filter(|inst| inst.op == Op::Call);
+    called.filter_map(|call| match root.symbols.get(call.symbol.as_ref()?)? {
+        Symbol::Function(callee) => callee.body.as_ref()?.as_deref().ok(),
+        Symbol::Variable(_) | Symbol::Unsupported(_) => None,
+    })
+}
+
+/// `root`, and all that it runs.
+fn all_run_by(root: &Function) -> BTreeMap<&str, &Function> {
+    let (mut found, mut pending) = (BTreeMap::new(), vec![root]);
+    while let Some(function) = pending.pop() {
+        if found.insert(function.name.as_str(), function).is_none() {
+            pending.extend(callees(root, function));
+        }
+    }
+    found
+}
+
+/// The loops of the after side, and of its callees but for those that the before side has with as many.
+fn loops_to_reach(before: &Function, after: &Function) -> Headers {
+    let old = all_run_by(before);
+    let is_new = |function: &&Function| {
+        function.name == after.name
+            || old.get(function.name.as_str()).is_none_or(|it| it.loops().len() != function.loops().len())
+    };
+    let headers = all_run_by(after).into_values().filter(is_new).flat_map(|function| {
+        loop_headers(function).into_iter().map(|it| ((function.name.clone(), it), function.blocks[it].name.clone()))
+    });
+    headers.collect()
+}
+
 /// Whether the function, or one that it runs, has a loop or calls itself.
 pub fn repeats(function: &Function) -> bool {
     fn visit<'f>(root: &'f Function, function: &'f Function, is_done: &mut BTreeMap<&'f str, bool>) -> bool {
@@ -22,12 +58,7 @@ pub fn repeats(function: &Function) -> bool {
             return !is_done;
         }
         is_done.insert(&function.name, false);
-        let called = function.body.iter().filter(|inst| inst.op == Op::Call);
-        let mut bodies = called.filter_map(|call| match root.symbols.get(call.symbol.as_ref()?)? {
-            Symbol::Function(callee) => callee.body.as_ref()?.as_ref().ok(),
-            _ => None,
-        });
-        let repeats = !function.loops().is_empty() || bodies.any(|body| visit(root, body, is_done));
+        let repeats = !function.loops().is_empty() || callees(root, function).any(|body| visit(root, body, is_done));
         is_done.insert(&function.name, true);
         repeats
     }
@@ -74,20 +105,20 @@ impl Check<'_> {
     pub fn verdict_with_loops(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
         let licensed = with_licence_of_hints(self.before, self.options);
         let check = Check { before: licensed.as_ref().unwrap_or(self.before), ..*self };
-        let (mut trials, mut headers) = (Trials::new(check), loop_headers(self.after));
+        let (mut trials, mut headers) = (Trials::new(check), loops_to_reach(self.before, self.after));
         let verdict = check.try_and_prove(&mut trials, &mut headers, contested);
         *contested = trials.contested.iter().chain(&*contested).copied().collect::<BTreeSet<_>>().into_iter().collect();
-        Ok(verdict?.unwrap_or_else(|| match (trials.objection, headers.difference(&trials.blocks).next()) {
+        let missed = headers.iter().find(|(header, _)| !trials.loops.contains(header));
+        Ok(verdict?.unwrap_or_else(|| match (trials.objection, missed) {
             (Some(reason), _) => Verdict::Unknown(reason),
             _ if trials.coverage.inputs == 0 && Instant::now() > self.share(0.9, Instant::now()) => {
                 Verdict::Unknown(Reason::out_of_time())
             }
             _ if trials.coverage.inputs == 0 => Verdict::Unknown(Reason::new(
                 Cause::NoInput,
-                "no input was found on which the before side ends and is defined",
+                format!("no input was found on which the before side ends and is defined, {}", self.limits()),
             )),
-            (_, Some(header)) => {
-                let name = &self.after.blocks[*header].name;
+            (_, Some((_, name))) => {
                 Verdict::Unknown(Reason::new(
                     Cause::NoInput,
                     format!("no input was found that reaches the after side's loop %{name}"),
@@ -106,7 +137,7 @@ impl Check<'_> {
     fn try_and_prove(
         &self,
         trials: &mut Trials,
-        headers: &mut BTreeSet<usize>,
+        headers: &mut Headers,
         contested: &mut Vec<Contested>,
     ) -> Result<Option<Verdict>> {
         let start = Instant::now();
@@ -140,7 +171,8 @@ impl Check<'_> {
             }
         }
         let enough = self.share(0.6, start);
-        let is_covered = |trials: &Trials| trials.coverage.inputs > 0 && headers.is_subset(&trials.blocks);
+        let is_covered =
+            |trials: &Trials| trials.coverage.inputs > 0 && headers.keys().all(|it| trials.loops.contains(it));
         let is_done = |trials: &Trials| is_covered(trials) && (trials.has_swept() || Instant::now() > enough);
         if let Some(refuted) = trials.run(self.share(0.95, start), is_done)? {
             return Ok(Some(refuted));
@@ -149,20 +181,14 @@ impl Check<'_> {
     }
 
     /// The verdict for all inputs, if no run was seen to go on for longer than unrolling does.
-    fn unrolled(
-        &self,
-        seen: u32,
-        headers: &mut BTreeSet<usize>,
-        contested: &mut Vec<Contested>,
-    ) -> Result<Option<Verdict>> {
+    fn unrolled(&self, seen: u32, headers: &mut Headers, contested: &mut Vec<Contested>) -> Result<Option<Verdict>> {
         let problem = match self.problem(Stance::ForProof, Inputs::All) {
             Err(Trouble::Unsupported(error)) => return Err(error),
             Err(Trouble::TooLarge(_) | Trouble::Unbounded(_)) => return Ok(None),
             Ok(problem) => problem,
         };
         if problem.cuts[1] == Term::FALSE {
-            let entered: BTreeSet<usize> = problem.traces[1].blocks.iter().copied().collect();
-            headers.retain(|header| entered.contains(header));
+            headers.retain(|header, _| problem.traces[1].loops.contains(header));
         }
         if problem.cuts[0] != Term::FALSE && seen > problem.traces[0].iterations {
             return Ok(None);

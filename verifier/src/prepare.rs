@@ -88,8 +88,10 @@ pub fn assuming_undef(g: &Graph, formula: Term) -> (Term, Vec<Term>) {
     (g.rewrite(formula, Roles::ALL, &mut set, |_, _, _| None), flags)
 }
 
+pub type Key = Vec<(Prim, u32, [u32; 3])>;
+
 /// A text that two formulas share only if they are the same up to the names of variables.
-pub fn canonical(g: &Graph, formula: Term) -> Vec<(Prim, u32, [u32; 3])> {
+pub fn canonical(g: &Graph, formula: Term) -> Key {
     let mut places: FxHashMap<Term, u32> = FxHashMap::default();
     let entry = |(place, term): (u32, Term)| {
         let (node, mut args) = (g.node(term), [0; 3]);

@@ -4,7 +4,7 @@ use crate::Reason;
 use crate::algebra::merged;
 use crate::goal::GoalSolver;
 use crate::model::Model;
-use crate::prepare::{canonical, propagated};
+use crate::prepare::{Key, canonical, propagated};
 use crate::smt::Solver;
 use laneproof_interp::Input;
 use laneproof_interp::engine::{Goal, Picks, Problem, Sampler, instantiate};
@@ -18,8 +18,6 @@ const SAMPLED_ROWS: usize = 256;
 const SUSPECTS: usize = 6;
 /// How many terms of proved goals a thread remembers.
 const MOST_REMEMBERED: usize = 400_000;
-
-type Key = Vec<(Prim, u32, [u32; 3])>;
 
 thread_local! {
     /// The goals that this thread has proved, in any problem, and their total size.
@@ -69,12 +67,12 @@ impl<'a> Prover<'a> {
 
     /// The goals that the first guess does not make plainly true.
     pub fn open_goals(&mut self) -> Vec<Goal> {
+        if self.shortcuts { self.still_open(self.problem.goals()) } else { vec![self.problem.whole()] }
+    }
+
+    pub fn still_open(&self, mut goals: Vec<Goal>) -> Vec<Goal> {
         let (problem, g) = (self.problem, &self.problem.graph);
-        if !self.shortcuts {
-            return vec![problem.whole()];
-        }
         let excuses: FxHashSet<Term> = problem.excuses.iter().map(|excuse| g.not(*excuse)).collect();
-        let mut goals = problem.goals();
         goals.retain(|goal| {
             let is_plain = || {
                 let guess = problem.guesses(goal).next().unwrap_or_default();
@@ -100,7 +98,7 @@ impl<'a> Prover<'a> {
         let roots = [problem.input_variables(), vec![fine]].concat();
         let mut batch = Batch::new(g, &roots, SAMPLED_ROWS);
         Sampler::new(g, &roots).fill_inputs(problem, &mut batch);
-        batch.run(SAMPLED_ROWS, &Sampler::tables(problem));
+        batch.run(SAMPLED_ROWS, &problem.sampled_tables());
         // Even rows have no undef or poison, so they make the clearest counterexamples.
         let mut rows: Vec<usize> = (0..SAMPLED_ROWS).filter(|row| batch.words(fine)[*row] == 0).collect();
         rows.sort_by_key(|row| row % 2);

@@ -72,6 +72,7 @@ impl Satisfier<'_> {
             {
                 return Ok(answer);
             }
+            return conclude(g, self.solver.satisfy_soon(g, formula, 0), &reads);
         }
         conclude(g, self.solver.satisfy(g, formula, 0), &reads)
     }
@@ -79,11 +80,12 @@ impl Satisfier<'_> {
     /// The answer for `formula`, if its weaker form gives it.
     fn satisfy_weakened(&self, formula: Term, weaker: Weakened, reads: &Applications) -> Option<Option<Model>> {
         let g = &self.problem.graph;
-        let values = match (weaker.formula != formula).then(|| self.solver.satisfy(g, weaker.formula, OPAQUE_EFFORT))? {
-            Answer::Unsatisfiable => return Some(None),
-            Answer::Unknown(_) => return None,
-            Answer::Satisfiable(values) => values,
-        };
+        let values =
+            match (weaker.formula != formula).then(|| self.solver.satisfy_soon(g, weaker.formula, OPAQUE_EFFORT))? {
+                Answer::Unsatisfiable => return Some(None),
+                Answer::Unknown(_) => return None,
+                Answer::Satisfiable(values) => values,
+            };
         let real = |values| Some(model(g, values, reads)).filter(|model| model.value(g, formula).is_ones());
         let found = real(values.clone()).or_else(|| real(self.sample(formula, NEARBY_BATCHES, &values)?));
         found.map(Some).or_else(|| {
@@ -98,7 +100,9 @@ impl Satisfier<'_> {
             }
             // A model that needs no rounding is found without the circuits for it.
             let exact = Some(g.and(weaker.formula, weaker.is_exact)).filter(|exact| *exact != Term::FALSE)?;
-            let Answer::Satisfiable(values) = self.solver.satisfy(g, exact, OPAQUE_EFFORT / 8) else { return None };
+            let Answer::Satisfiable(values) = self.solver.satisfy_soon(g, exact, OPAQUE_EFFORT / 8) else {
+                return None;
+            };
             real(values).map(Some)
         })
     }

@@ -39,6 +39,15 @@ impl Solver<'_> {
         self.ask(g, logic, &g.variables(&[formula], Roles::ALL), &written(g, formula), effort)
     }
 
+    /// As [`Solver::satisfy`], without Z3 where that can be done.
+    pub(crate) fn satisfy_soon(&self, g: &Graph, formula: Term, effort: u32) -> Answer {
+        let circuit = self.dump.is_none().then(|| crate::circuit::satisfy(g, formula, self.with_share(3).deadline));
+        match circuit.flatten() {
+            Some(values) => values.map_or(Answer::Unsatisfiable, Answer::Satisfiable),
+            None => self.satisfy(g, formula, effort),
+        }
+    }
+
     /// Looks for inputs and once-per-run choices of the after side on which `holds` fails, with quantifiers.
     pub(crate) fn refute(&self, g: &Graph, holds: Term) -> Answer {
         let vars = |role: Role| g.variables(&[holds], role.set());

@@ -99,9 +99,9 @@ pub(crate) fn verify_one_length(before: &Function, after: &Function, options: &O
     let start = Instant::now();
     let (verdict, mut contested) = verdict_of(before, after, options, budget);
     // Proving again under another reading may take a few times as long, and no more.
-    let timeout =
-        (start.elapsed() * 3 + Duration::from_millis(100)).min(budget.timeout.saturating_sub(start.elapsed()));
+    let (patience, end) = (start.elapsed() * 3 + Duration::from_millis(100), budget.timeout);
     let is_moot = |point: &Contested| {
+        let timeout = patience.min(end.saturating_sub(start.elapsed()));
         let mut other = options.clone();
         other.other_readings.retain(|own| own != point);
         other.other_readings.extend(Some(point).filter(|point| !options.other_readings.contains(point)));

@@ -26,6 +26,8 @@ pub enum Subject {
         lane: usize,
         ty: Scalar,
     },
+    /// A lane of the before side that has a stand-in.
+    Lemma(crate::world::Site),
     /// At the end, or when an event looks.
     Memory {
         place: Place,

@@ -10,21 +10,26 @@ mod events;
 mod facts;
 mod judge;
 mod kernel;
+mod lemmas;
+mod matching;
 mod problem;
 mod sample;
 mod sets;
+mod spread;
 mod witness;
 
 pub use crate::explain::simplest;
-pub use crate::flow::{Trace, Trouble};
+pub use crate::flow::{MOST_CALL_DEPTH, Trace, Trouble};
 pub use crate::stance::Stance;
 pub use crate::world::{Entries, Inputs};
 pub use decide::{Exists, Values, choice_bits, enumerate, exists};
 pub use judge::{judge, judge_exhaustively};
 pub use kernel::Kernel;
+pub use lemmas::{Matches, Settled};
 pub use problem::{Goal, Problem};
 pub use sample::Sampler;
 pub use sets::Picks;
+pub use spread::Spread;
 pub use witness::{Guess, instantiate};
 
 pub(crate) use compare::{Obligation, Subject};

@@ -2,11 +2,12 @@
 
 use super::compare::{self, Obligation, Subject};
 use super::facts::Facts;
+use super::lemmas::{self, Uses};
 use super::witness::{self, Guess};
 use super::{Picks, Stance};
 use crate::eval::Side;
 use crate::flow::{Evaluation, Trace, Trouble, evaluate};
-use crate::world::{Entries, Inputs, World};
+use crate::world::{Entries, Inputs, StandIns, World};
 use crate::{Contested, Input, Observation, Options};
 use laneproof_ir::{Bits, Dialect, Error, Function, Linkage, Result};
 use laneproof_term::{Graph, Rewrites, Roles, Term};
@@ -20,6 +21,7 @@ pub(crate) enum After<'a> {
 }
 
 /// Obligations that share before-side choices.
+#[derive(Clone)]
 pub struct Goal {
     pub holds: Term,
     pub(crate) obligations: Vec<usize>,
@@ -38,6 +40,7 @@ pub struct Problem {
     pub(crate) obligations: Vec<Obligation>,
     /// The variables for the lanes that compiled code returned.
     pub(crate) observed: Vec<Term>,
+    pub(crate) uses: Uses,
 }
 
 fn check_signatures(before: &Function, after: &Function) -> Result<()> {
@@ -76,20 +79,44 @@ impl Problem {
         stance: Stance,
         inputs: Inputs,
     ) -> std::result::Result<Self, Trouble> {
+        Problem::build(before, after, options, stance, inputs, None)
+    }
+
+    pub(super) fn with_stand_ins(
+        before: &Function,
+        after: &Function,
+        options: &Options,
+        stand_ins: StandIns,
+    ) -> std::result::Result<Self, Trouble> {
+        Problem::build(before, &After::Function(after), options, Stance::ForProof, Inputs::All, Some(stand_ins))
+    }
+
+    fn build(
+        before: &Function,
+        after: &After,
+        options: &Options,
+        stance: Stance,
+        inputs: Inputs,
+        stand_ins: Option<StandIns>,
+    ) -> std::result::Result<Self, Trouble> {
         let both = match after {
             After::Function(after) => check_signatures(before, after).map(|()| vec![before, *after])?,
             After::Observed(_) => vec![before],
         };
         let graph = Graph::new(options.shortcuts);
-        let (g, world) = (&graph, World::new(&graph, &both, options, stance, inputs)?);
+        let (g, mut world) = (&graph, World::new(&graph, &both, options, stance, inputs)?);
+        world.has_sets |= stand_ins.is_some();
+        world.stand_ins = stand_ins;
         let is_called = before.linkage == Linkage::Local && before.symbols.contains_key(before.name.as_str());
         world
             .distrust(g.truth(is_called && options.after_is_language), "what the callers of an internal function pass");
         let source = evaluate(g, &world, before, Side::Before, options)?;
         let ending = |run: &Evaluation| (g.any(run.machine.state.cuts.take()), run.trace.clone());
+        let mut lemmas = Vec::new();
         let (mut obligations, observed, after_ending) = match after {
             After::Function(after) => {
                 let target = evaluate(g, &world, after, Side::After, options)?;
+                lemmas.extend(world.stand_ins.iter().flat_map(|it| lemmas::lemmas(&target.machine, it)));
                 (compare::runs(&source, &target), Vec::new(), ending(&target))
             }
             After::Observed(seen) => {
@@ -111,14 +138,17 @@ impl Problem {
             cut if stance.is_lenient() => excuses.push(cut),
             cut => obligations.insert(0, Obligation::that(Subject::Unfinished, g.not(cut))),
         }
+        let settle = |stand_ins| lemmas::settle(g, stand_ins, &mut excuses, [&mut obligations, &mut lemmas]);
+        let uses = world.stand_ins.as_ref().map(settle).unwrap_or_default();
         let [mut alone, in_pairs] = world.impossibilities(g);
         if options.shortcuts && !world.is_concrete() && matches!(after, After::Function(_)) {
             simplify(g, &mut excuses, &mut alone, &mut obligations);
         }
+        obligations.extend(lemmas);
         excuses.retain(|excuse| *excuse != Term::FALSE);
         let hazard_count = excuses.len();
         excuses.extend(alone.into_iter().chain(in_pairs).filter(|excuse| *excuse != Term::FALSE));
-        Ok(Problem { graph, excuses, hazard_count, cuts, traces, world, obligations, observed })
+        Ok(Problem { graph, excuses, hazard_count, cuts, traces, world, obligations, observed, uses })
     }
 
     /// The open questions that the functions touch.
@@ -131,6 +161,13 @@ impl Problem {
     /// Whether the before side ran arithmetic with `reassoc`, `arcp`, `contract` or `afn`.
     pub fn may_be_rewritten(&self) -> bool {
         self.world.doubts.borrow().contains(crate::ops::REWRITE_FLAGS)
+    }
+
+    /// Whether an event that both sides made plainly differs, which shows even in runs that do not end.
+    pub fn has_other_events(&self) -> bool {
+        let is_of_event =
+            |it: &&Obligation| matches!(it.subject, Subject::Operand { .. } | Subject::Memory { event: Some(_), .. });
+        self.obligations.iter().filter(is_of_event).any(|obligation| obligation.holds == Term::FALSE)
     }
 
     pub fn contested(&self) -> Vec<Contested> {
@@ -153,6 +190,11 @@ impl Problem {
         let g = &self.graph;
         let formula = g.or(goal.holds, g.any(excuses.iter().copied()));
         if self.world.has_sets { g.and(formula, Picks::of(g, formula).are_members(formula)) } else { formula }
+    }
+
+    /// The entries that [sampled](super::Sampler) rows have in the tables.
+    pub fn sampled_tables(&self) -> impl Fn(usize, u32, u64) -> u64 + use<> {
+        super::Sampler::tables(&self.world)
     }
 
     /// The variables that describe the input.

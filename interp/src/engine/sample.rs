@@ -3,9 +3,9 @@
 use super::Problem;
 use crate::Input;
 use crate::random::{Random, edge_values, mix};
-use crate::world::{Entries, Kind, Table};
+use crate::world::{Entries, Kind, Table, World};
 use laneproof_ir::{Bits, word_mask};
-use laneproof_term::{Batch, Graph, Prim, Rewrites, Roles, Term, key_of};
+use laneproof_term::{Batch, Graph, Prim, Rewrites, Roles, Tables, Term, key_of};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
@@ -32,14 +32,14 @@ impl Sampler {
         self.random.word()
     }
 
-    fn word(&mut self, width: u32) -> u64 {
+    pub(super) fn word(&mut self, width: u32) -> u64 {
         let (dice, random) = (self.next_word(), self.next_word());
         let edges = self.edges.entry(width).or_insert_with(|| edge_values(width));
         word_mask(width) & if width == 1 || dice % 3 == 0 { random } else { edges[random as usize % edges.len()] }
     }
 
-    /// Sets the variables that have one of `roles`, in every row. Some repeat the one before, since compares turn on
-    /// equal values.
+    /// Sets the variables that have one of `roles`, in every row. Some repeat an earlier one, and in some rows most
+    /// do, since compares turn on equal values.
     pub fn fill(&mut self, g: &Graph, batch: &mut Batch, roles: Roles) {
         let mut earlier: FxHashMap<u32, Vec<Vec<u64>>> = FxHashMap::default();
         for var in batch.variables().to_vec().into_iter().filter(|var| g.reads(*var, roles)) {
@@ -54,7 +54,7 @@ impl Sampler {
             let others = earlier.entry(width).or_default();
             for (row, word) in column.iter_mut().enumerate() {
                 let dice = self.next_word() as usize;
-                let repeats = width > 1 && !others.is_empty() && dice.is_multiple_of(4);
+                let repeats = width > 1 && !others.is_empty() && dice % 4 < if row % 8 < 5 { 1 } else { 3 };
                 *word = if repeats {
                     others[others.len() - 1 - (dice >> 8) % others.len().min(8)][row]
                 } else {
@@ -67,16 +67,19 @@ impl Sampler {
 
     /// Sets the inputs and the after side's choices. Pointers point into objects, and few lanes are undef or poison.
     pub fn fill_inputs(&mut self, problem: &Problem, batch: &mut Batch) {
-        let g = &problem.graph;
+        self.fill_world(&problem.graph, &problem.world, batch);
+    }
+
+    pub(super) fn fill_world(&mut self, g: &Graph, world: &World, batch: &mut Batch) {
         self.fill(g, batch, Roles::ALL);
-        for returns in problem.world.return_flags() {
+        for returns in world.return_flags() {
             batch
                 .words_mut(returns)
                 .into_iter()
                 .flatten()
                 .for_each(|word| *word = u64::from(self.random.below(16) > 0));
         }
-        for argument in problem.world.sources() {
+        for argument in world.sources() {
             for (flag, rarity) in
                 [(argument.undef, 3), (argument.poison, 8)].into_iter().filter(|(flag, _)| g.var(*flag).is_some())
             {
@@ -86,8 +89,8 @@ impl Sampler {
             }
         }
         let mut next = OBJECT_SPACING;
-        for (_, root) in problem.world.roots.bounded().into_iter().filter(|(_, root)| g.var(root.address).is_some()) {
-            let declared = root.name.as_ref().and_then(|name| problem.world.variable(name));
+        for (_, root) in world.roots.bounded().into_iter().filter(|(_, root)| g.var(root.address).is_some()) {
+            let declared = root.name.as_ref().and_then(|name| world.variable(name));
             let size = declared.map(|(variable, layout)| layout.stride(&variable.ty)).or(g.as_word(root.above));
             for row in 0..batch.rows() {
                 let is_shared = row % 4 == 3 && root.kind == Kind::Given;
@@ -114,9 +117,8 @@ impl Sampler {
         }
     }
 
-    /// The entries that sampled rows have in the problem's tables.
-    pub fn tables(problem: &Problem) -> impl Fn(usize, u32, u64) -> u64 + use<> {
-        let tables = problem.world.tables();
+    pub(super) fn tables(world: &World) -> impl Fn(usize, u32, u64) -> u64 + use<> {
+        let tables = world.tables();
         move |row, number, key| {
             let random = mix(key ^ (row as u64) << 32 ^ u64::from(number) << 48);
             match tables[number as usize] {
@@ -136,7 +138,18 @@ impl Sampler {
 
     /// The input in a row of a batch that [`Sampler::fill_inputs`] filled.
     pub fn input(problem: &Problem, batch: &mut Batch, row: usize) -> Input {
-        let (g, tables, entries) = (&problem.graph, Sampler::tables(problem), RefCell::new(Entries::new()));
+        Sampler::input_under(problem, batch, row, &problem.sampled_tables(), None)
+    }
+
+    /// `partly` is as for [`Problem::input`].
+    pub(super) fn input_under(
+        problem: &Problem,
+        batch: &mut Batch,
+        row: usize,
+        tables: Tables,
+        partly: Option<Term>,
+    ) -> Input {
+        let (g, entries) = (&problem.graph, RefCell::new(Entries::new()));
         batch.run(row + 1, &|at, table, key| {
             let entry = tables(at, table, key);
             entries.borrow_mut().extend((at == row).then(|| ((table, key), (Bits::new(64, key), entry))));
@@ -151,6 +164,6 @@ impl Sampler {
             });
             g.value(constant).expect("no variable is left")
         };
-        problem.input(&value, &entries.into_inner(), None)
+        problem.input(&value, &entries.into_inner(), partly)
     }
 }

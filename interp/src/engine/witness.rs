@@ -163,6 +163,12 @@ impl Search<'_> {
                     }
                     pending.extend(args.iter().zip(theirs).map(|(ours, theirs)| (*ours, 0, theirs)));
                 }
+                // The low bits of a product come from those of its factors.
+                (Prim::Mul, &[a, b]) if low == 0 && other.prim == Prim::Mul => {
+                    let (x, y) = (other.args()[0], other.args()[1]);
+                    let is_crossed = self.is_free(a) != g.var(x).is_some_and(|var| var.set.is_none());
+                    pending.extend(if is_crossed { [(a, 0, y), (b, 0, x)] } else { [(a, 0, x), (b, 0, y)] });
+                }
                 (Prim::Extract(first), &[a]) => pending.push((a, first + low, wanted)),
                 (Prim::SignExtend, &[a]) if low < g.width(a) => {
                     pending.push((a, low, g.extract(wanted, 0, width.min(g.width(a) - low))))

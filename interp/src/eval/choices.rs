@@ -1,15 +1,12 @@
 //! The choices of one side: undef, which each use makes afresh, and those that are made once a run.
 
 use super::value::Sym;
-use crate::world::{NOWHERE, Others, Source, World, origin_of};
+use crate::world::{NOWHERE, Others, Source, origin_of};
 use laneproof_ir::{Lane, Scalar};
 use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term, Var};
 use std::cell::{Cell, RefCell};
 
-/// A value with more per-use choices than this is large.
-const FEW_CHOICES: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Before,
     After,
@@ -20,7 +17,7 @@ pub struct Choices<'a> {
     pub side: Side,
     /// How many terms reuse has copied.
     pub copied: Cell<usize>,
-    /// Whether a large value is reused as it is.
+    /// Whether a value is reused as it is.
     pub shares: Cell<bool>,
     settled: RefCell<Rewrites>,
 }
@@ -28,29 +25,6 @@ pub struct Choices<'a> {
 impl<'a> Choices<'a> {
     pub fn new(g: &'a Graph, side: Side) -> Self {
         Choices { g, side, copied: Cell::new(0), shares: Cell::new(false), settled: RefCell::default() }
-    }
-
-    fn is_large(&self, lane: Sym) -> bool {
-        let (g, mut count) = (self.g, 0);
-        g.walk(&lane.terms(), |term| {
-            count += usize::from(g.var(term).is_some() && g.reads(term, Roles::PER_USE));
-            count <= FEW_CHOICES && g.reads(term, Roles::PER_USE)
-        });
-        count > FEW_CHOICES
-    }
-
-    /// `lane`, or if it is large, a pick from the unknown set that stands for its values.
-    pub fn as_set(&self, world: &World, lane: Sym) -> Sym {
-        let g = self.g;
-        let has_once = |term| g.reads(term, Role::BeforeOnce.set()) || g.reads(term, Role::AfterOnce.set());
-        if g.width(lane.bits) == 1
-            || lane.origin != Term::FALSE
-            || lane.terms().into_iter().any(has_once)
-            || !self.is_large(lane)
-        {
-            return lane;
-        }
-        self.input(&world.set_of(g, lane.bits, lane.poison, self.settled(lane.bits)))
     }
 
     fn per_use(&self) -> Role {
@@ -121,7 +95,7 @@ impl<'a> Choices<'a> {
 
     /// Another use of `lane`, which shares its choices with the lanes that went through the same `copies`.
     pub fn reused(&self, lane: Sym, copies: &mut Rewrites) -> Sym {
-        if self.shares.get() && self.is_large(lane) {
+        if self.shares.get() {
             return lane;
         }
         let (g, known) = (self.g, copies.len());

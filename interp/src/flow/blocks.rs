@@ -76,6 +76,7 @@ pub(super) fn run(runner: &Runner, frame: &mut Frame) -> Result<bool, Trouble> {
         if let Some(of) =
             loops.get(&block).filter(|_| walk.laps.last().is_none_or(|lap| *lap.of.blocks.start() != block))
         {
+            runner.trace.borrow_mut().loops.insert((frame.function.name.clone(), block));
             let (back_edges, exits) = Default::default();
             walk.laps.push(Lap {
                 of,

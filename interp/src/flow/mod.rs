@@ -10,6 +10,7 @@ use crate::world::World;
 use laneproof_ir::{Error, Function, Inst, Linkage, Op, Position, Symbol};
 use laneproof_term::{Graph, Term};
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Each reuse of a value that may be undef copies its terms, which can double them again and again.
@@ -54,8 +55,11 @@ impl From<Trouble> for Error {
 pub struct Trace {
     /// Each block that ran, in order.
     pub blocks: Vec<usize>,
-    /// The most iterations that any loop made, in callees too.
+    /// The loops that ran, in callees too: by function and first block.
+    pub loops: BTreeSet<(String, usize)>,
+    /// The most iterations that any loop made, or the most calls of one function inside itself.
     pub iterations: u32,
+    pub steps: usize,
 }
 
 /// A finished run.
@@ -80,13 +84,13 @@ pub fn evaluate<'a>(
         return Err(Error::unsupported(function.at, "fp128 or x86_fp80 below IR").into());
     }
     let machine = Machine::new(g, world, function, side, options);
-    machine.choices.shares.set(side == Side::Before && world.stance == Stance::ForProofWithoutCopies);
+    machine.choices.shares.set(world.stance == Stance::ForMatching);
     let args = world.args.iter().map(|lanes| lanes.iter().map(|lane| machine.choices.input(lane)).collect());
     let args = args.map(|lanes| (lanes, Sharing::None)).collect();
     let (steps, callers, trace) = Default::default();
     let runner = Runner { machine: &machine, steps, callers, trace };
     let (frame, results) = runner.run(function, args)?;
-    let trace = runner.trace.into_inner();
+    let trace = Trace { steps: runner.steps.get(), ..runner.trace.into_inner() };
     Ok(Evaluation { machine, frame, results, trace })
 }
 
@@ -113,6 +117,8 @@ impl Runner<'_> {
         }
         let scope = machine.memory.enter(function, &mut params, is_outermost);
         let mut frame = Frame::new(function, params);
+        let depth = self.callers.borrow().iter().filter(|caller| caller.0 == function.name).count() as u32;
+        self.trace.replace_with(|trace| Trace { iterations: trace.iterations.max(depth), ..std::mem::take(trace) });
         self.callers.borrow_mut().push((function.name.clone(), state.on()));
         let returns = match function.blocks.is_empty() {
             true => (0..function.body.len()).try_for_each(|index| self.execute(&mut frame, index)).map(|()| true)?,
@@ -153,8 +159,8 @@ impl Runner<'_> {
             Some(callee) => self.inlined(frame, inst, callee)?,
             None => ops::execute(machine, frame, inst)?,
         };
-        if machine.world.stance == Stance::ForProofOverSets && value.sharing == Sharing::None {
-            value.lanes.iter_mut().for_each(|lane| *lane = machine.choices.as_set(machine.world, *lane));
+        if let Some(stand_ins) = &machine.world.stand_ins {
+            stand_ins.replace(machine.g, machine.world, &machine.choices, index, &mut value);
         }
         frame.values[index] = Some(value);
         if machine.choices.copied.get() > machine.options.most_copies

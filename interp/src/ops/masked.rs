@@ -4,7 +4,7 @@ use super::access::{reader, touch, usable};
 use super::float::Floats;
 use super::integer::{any_extended, narrowed};
 use crate::Contested;
-use crate::eval::{Step, Sym};
+use crate::eval::{Sharing, Step, Sym};
 use crate::memory::{Content, Extent, Place, Touch};
 use crate::world::Wanted;
 use laneproof_ir::family::Masked;
@@ -48,7 +48,7 @@ fn form(op: Masked) -> (Addressing, Resizing, bool) {
     }
 }
 
-pub(super) fn lanes(step: &Step, op: Masked, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
+pub(super) fn lanes(step: &Step, op: Masked, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
     let (g, inst, memory) = (step.g, step.inst, &step.machine.memory);
     let (places, (addressing, resizing, _)) = (inst.op.places().expect("it is an access"), form(op));
     let ty = places.value.map_or(&inst.ty, |value| step.type_of(value));
@@ -59,13 +59,18 @@ pub(super) fn lanes(step: &Step, op: Masked, args: &[Vec<Sym>]) -> Result<Vec<Sy
         return Err(step.machine.unsupported(format!("a masked access to {ty}, whose lanes fill no whole bytes")));
     }
     let slots = slots(step, op, args, ty.lane_count(), u64::from(width / 8));
-    let Some(first) = slots.first().map(|(touch, _)| touch) else { return Ok(Vec::new()) };
+    let Some(first) = slots.first().map(|(touch, _)| touch) else { return Ok((Vec::new(), Sharing::None)) };
     if inst.op.writes_memory() {
         for ((touch, poison), lane) in slots.iter().zip(&args[places.value.expect("a store has a value")]) {
             let lane = Sym { bits: for_memory(step, resizing, element, lane.bits, width), ..lane.poisoned(g, *poison) };
-            memory.write(touch, touch.place, touch.extent, Content::Lane { lane, is_taken: Cell::new(true) });
+            memory.write(
+                touch,
+                touch.place,
+                touch.extent,
+                Content::Lane { lane, is_taken: Cell::new(shared != Sharing::None) },
+            );
         }
-        return Ok(Vec::new());
+        return Ok((Vec::new(), Sharing::None));
     }
     let mut reader = reader(step, first);
     let wanted = Wanted { bytes: width / 8, ty: if width == element.width() { element } else { Scalar::Int(width) } };
@@ -81,7 +86,8 @@ pub(super) fn lanes(step: &Step, op: Masked, args: &[Vec<Sym>]) -> Result<Vec<Sy
         let lane = Sym::pick(g, touch.on, loaded, passthru);
         Floats::new(step, &[lane.bits]).with_flags(inst.flags, element, lane)
     };
-    Ok(slots.iter().enumerate().map(lane).collect())
+    let lanes = slots.iter().enumerate().map(lane).collect();
+    Ok((lanes, if reader.copies.is_empty() { shared } else { Sharing::AmongLanes }))
 }
 
 /// The access of each lane, and whether its mask lane is poison. An undef mask lane is chosen once.

@@ -10,7 +10,7 @@ mod reals;
 mod replies;
 mod roots;
 mod source;
-mod value_sets;
+mod stand_ins;
 
 pub use cells::{Table, Wanted, given_cell};
 pub use drawer::{Drawer, Plan, Sharing as PointerSharing, Style};
@@ -18,6 +18,7 @@ pub use environment::ROUNDING_BITS;
 pub use readback::Entries;
 pub use roots::{ANYWHERE, Kind, NOWHERE, Root, Roots, origin_of};
 pub use source::{CELL_BITS, Others, Source, cell_of};
+pub use stand_ins::{Partner, Replaced, Site, StandIns};
 
 use crate::stance::Stance;
 use crate::{Contested, Input, Options, Value};
@@ -81,6 +82,7 @@ pub struct World {
     pub gained: RefCell<Option<String>>,
     /// When the before side breaks the promise of that name about that parameter.
     pub broken: RefCell<FxHashMap<(&'static str, usize), Term>>,
+    pub stand_ins: Option<StandIns>,
     /// Fills in the input as it is read.
     pub drawer: Option<RefCell<Drawer>>,
     /// All of the input, or the fixed part of a sketch.
@@ -92,7 +94,6 @@ pub struct World {
     objects: objects::Objects,
     tables: cells::Tables,
     replies: replies::Replies,
-    value_sets: RefCell<FxHashMap<Vec<value_sets::Part>, Source>>,
     unconfirmed: RefCell<FxHashMap<(&'static str, u32), Term>>,
 }
 
@@ -154,8 +155,7 @@ impl World {
             starts_as_ir: function.dialect == Dialect::Ir,
             is_all_ir,
             shortcuts: options.shortcuts,
-            has_sets: !is_one && options.undef_input && options.partly_undef_input && is_all_ir
-                || stance == Stance::ForProofOverSets,
+            has_sets: !is_one && options.undef_input && options.partly_undef_input && is_all_ir,
             most_steps: options.most_steps,
             promised: (function.effects, function.params.iter().map(|param| param.attrs.clone()).collect()),
             dynamic: RefCell::default(),
@@ -178,7 +178,7 @@ impl World {
             objects: Default::default(),
             tables: Default::default(),
             replies: Default::default(),
-            value_sets: RefCell::default(),
+            stand_ins: None,
             unconfirmed: RefCell::default(),
         };
         let dereferenced = if options.shortcuts && !is_one { surely_dereferenced(function) } else { BTreeSet::new() };

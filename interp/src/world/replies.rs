@@ -59,10 +59,11 @@ impl World {
         Some(lanes)
     }
 
-    /// The lanes of the arguments, and of the events' results.
+    /// The lanes of the arguments and of the events' results, and the stand-ins.
     pub fn sources(&self) -> Vec<Source> {
         let answers = self.replies.answers.borrow();
-        self.args.iter().flatten().chain(answers.values().flat_map(|answer| &answer.lanes)).cloned().collect()
+        let lanes = self.args.iter().flatten().chain(answers.values().flat_map(|answer| &answer.lanes));
+        lanes.cloned().chain(self.stand_ins.iter().flat_map(|it| it.sets())).collect()
     }
 
     pub fn return_flags(&self) -> Vec<Term> {

@@ -1,0 +1,83 @@
+//! Proves a pair step by step, through the lanes that both sides compute.
+
+use crate::check::Check;
+use crate::prepare::{Key, canonical};
+use crate::prover::{Decision, Prover};
+use crate::smt::Solver;
+use laneproof_interp::engine::{Goal, Matches, Problem, Settled};
+use laneproof_term::limit;
+use rustc_hash::FxHashSet;
+use std::time::Instant;
+
+/// How often the matches are thinned out, at most.
+const MOST_ROUNDS: usize = 24;
+/// A goal counts as failing once it has had this part of the time that is left.
+const GOAL_SHARE: u32 = 3;
+
+pub struct Lemmas<'a> {
+    check: Check<'a>,
+    /// `None` once there is no hope.
+    matches: Option<Matches>,
+    rounds: usize,
+    /// Lemmas get half of the time.
+    solver: Solver<'a>,
+    failed: FxHashSet<Key>,
+    settled: Option<Settled>,
+}
+
+impl<'a> Lemmas<'a> {
+    pub fn new(check: Check<'a>) -> Self {
+        let matches = check.options.shortcuts.then(|| Matches::find(check.before, check.after, check.options));
+        Lemmas { check, matches: matches.flatten(), rounds: 0, solver: check.solver.with_share(2), failed: FxHashSet::default(), settled: None }
+    }
+
+    /// Those of the `goals` of the real problem that the lemmas so far leave in doubt.
+    pub fn unsettled(&self, problem: &Problem, goals: &[Goal]) -> Vec<Goal> {
+        goals.iter().filter(|goal| !self.settled.as_ref().is_some_and(|it| it.cover(problem, goal))).cloned().collect()
+    }
+
+    pub fn has_hope(&self) -> bool {
+        self.matches.is_some() && self.rounds < MOST_ROUNDS && Instant::now() < self.solver.deadline
+    }
+
+    /// A problem with lemmas of which every goal holds, if one is found in that many more `rounds`.
+    pub fn proof(&mut self, rounds: usize) -> Option<Problem> {
+        let solver = Solver { ..self.solver };
+        let each = (0..rounds).map_while(|_| self.has_hope().then(|| self.round(&solver)));
+        limit::until(solver.deadline, || each.flatten().next()).ok()?
+    }
+
+    fn round(&mut self, solver: &Solver) -> Option<Problem> {
+        self.rounds += 1;
+        let (mut matches, Check { before, after, options, .. }) = (self.matches.take()?, self.check);
+        let mut problem = matches.problem(before, after, options).ok()?;
+        if matches.drop_unused(&problem) {
+            problem = Some(&matches).filter(|it| !it.is_empty())?.problem(before, after, options).ok()?;
+        }
+        let failing = self.failing_goals(&mut problem, solver);
+        if failing.is_empty() {
+            return Some(problem);
+        }
+        self.settled = Some(Settled::of(&problem, &failing));
+        self.matches = (matches.drop_suspects(&problem, &failing) && !matches.is_empty()).then_some(matches);
+        None
+    }
+
+    fn failing_goals(&mut self, problem: &mut Problem, solver: &Solver) -> Vec<Goal> {
+        let mut failing = Vec::new();
+        let (lemmas, others) = problem.goals().into_iter().partition::<Vec<_>, _>(|goal| problem.has_lemma(goal));
+        for goals in [others, lemmas] {
+            for goal in Prover::new(problem, solver, true).still_open(goals) {
+                let (key, solver) = (canonical(&problem.graph, goal.holds), solver.with_share(GOAL_SHARE));
+                let decide = || Prover::new(problem, &solver, true).decide(vec![goal.clone()]);
+                if self.failed.contains(&key) || !matches!(limit::until(solver.deadline, decide), Ok(Decision::Holds)) {
+                    self.failed.insert(key);
+                    failing.push(goal);
+                }
+            }
+            // Nothing excuses a lemma.
+            (problem.excuses, problem.hazard_count) = Default::default();
+        }
+        failing
+    }
+}
