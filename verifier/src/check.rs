@@ -1,9 +1,9 @@
 //! One pair of functions over all inputs: which problems are posed, in which order, and what their answers mean.
 
-use crate::{Reason, Verdict, Cause};
 use crate::lemmas::Lemmas;
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
+use crate::{Cause, Reason, Verdict};
 use laneproof_interp::engine::{Inputs, Problem, Stance, Trouble, simplest};
 use laneproof_interp::{Class, Contested, Input, Mismatch, Options, Outcome};
 use laneproof_ir::{Error, Flags, Function, Result};

@@ -28,7 +28,14 @@ pub struct Lemmas<'a> {
 impl<'a> Lemmas<'a> {
     pub fn new(check: Check<'a>) -> Self {
         let matches = check.options.shortcuts.then(|| Matches::find(check.before, check.after, check.options));
-        Lemmas { check, matches: matches.flatten(), rounds: 0, solver: check.solver.with_share(2), failed: FxHashSet::default(), settled: None }
+        Lemmas {
+            check,
+            matches: matches.flatten(),
+            rounds: 0,
+            solver: check.solver.with_share(2),
+            failed: FxHashSet::default(),
+            settled: None,
+        }
     }
 
     /// Those of the `goals` of the real problem that the lemmas so far leave in doubt.

@@ -118,12 +118,10 @@ impl Check<'_> {
                 Cause::NoInput,
                 format!("no input was found on which the before side ends and is defined, {}", self.limits()),
             )),
-            (_, Some((_, name))) => {
-                Verdict::Unknown(Reason::new(
-                    Cause::NoInput,
-                    format!("no input was found that reaches the after side's loop %{name}"),
-                ))
-            }
+            (_, Some((_, name))) => Verdict::Unknown(Reason::new(
+                Cause::NoInput,
+                format!("no input was found that reaches the after side's loop %{name}"),
+            )),
             _ => Verdict::Tested(trials.coverage),
         }))
     }

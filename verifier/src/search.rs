@@ -107,7 +107,8 @@ impl Check<'_> {
         let (solver, end) = (self.solver.with_share(3), Instant::now() + time);
         let replay = |input| Check { solver: &solver, ..*self }.replay(input, Stance::ForProof, self.options).ok();
         let suspects = std::iter::from_fn(|| samples.suspect(end));
-        limit::until(solver.deadline, || suspects.filter_map(replay).find(|it| matches!(it, Found::Failure(..)))).ok()?
+        limit::until(solver.deadline, || suspects.filter_map(replay).find(|it| matches!(it, Found::Failure(..))))
+            .ok()?
     }
 
     pub fn limits(&self) -> String {

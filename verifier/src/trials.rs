@@ -126,9 +126,9 @@ impl<'a> Trials<'a> {
         self.options.most_steps = drawn.steps.min(SPARE_STEPS / 10);
         Ok(match self.problem(Stance::ForProof, &drawn.input)? {
             Some(problem) if problem.excuses.contains(&Term::TRUE) => None,
-            Some(problem) if problem.has_other_events() && problem.doubts().is_empty() => {
-                self.object(Reason::doubt("the sides make different events on an input on which the before side does not end"))
-            }
+            Some(problem) if problem.has_other_events() && problem.doubts().is_empty() => self.object(Reason::doubt(
+                "the sides make different events on an input on which the before side does not end",
+            )),
             Some(problem) if gains_an_end && problem.cuts[1] != Term::FALSE => {
                 self.object(Reason::doubt("the after side adds a promise to end, and was not seen to"))
             }
