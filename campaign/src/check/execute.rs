@@ -180,7 +180,7 @@ impl<'a> Execution<'a> {
                 let named = if features.is_empty() { String::new() } else { format!(" ({})", features.join(", ")) };
                 Verdict::Unsupported(match self.code.machine.host {
                     Some(_) => format!("{}{named}", Fault::Illegal),
-                    None => format!("an instruction that {} lacks", self.code.machine.emulator.program),
+                    None => format!("an instruction that {} cannot run", self.code.machine.emulator.program),
                 })
             }
             (.., Some(lacking)) => Verdict::Unsupported(lacking.to_string()),

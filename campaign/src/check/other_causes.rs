@@ -4,6 +4,21 @@ use super::execute::Execution;
 use super::{Batch, Verdict};
 use crate::error::Result;
 use crate::native::unknowns;
+use laneproof_interp::Class;
+
+/// How the names start of the instructions that some release of `qemu-ppc` runs wrongly, each with the one class of
+/// failure that this can explain, or `None` for any.
+const MISRUN_BY_QEMU_PPC: [(&str, Option<Class>); 6] = [
+    // A denormal is in every class.
+    ("xststdcsp", None),
+    // In a conversion to integers, a NaN spoils the other lanes.
+    ("xvcvdpsx", None),
+    ("xvcvdpux", None),
+    ("xvcvspsx", None),
+    ("xvcvspux", None),
+    // Of two zeros qemu gives the first, and LLVM expects the second.
+    ("xsmaxc", Some(Class::ZeroSign)),
+];
 
 impl Batch<'_> {
     /// `verdict` on a run of the function at `index`, unless that is a failure which something unknown may have caused.
@@ -15,6 +30,12 @@ impl Batch<'_> {
     ) -> Result<Verdict> {
         let Verdict::Refuted(failure) = &verdict else { return Ok(verdict) };
         let (compiler, file) = (&self.checker.compiler, self.source.alone(index));
+        if let Some(instruction) = self.doubted_instruction(execution, &file, failure.class)? {
+            let (emulator, class) = (execution.code.machine.emulator.program, failure.class.name());
+            return Ok(Verdict::Unknown(format!(
+                "a failure ({class}) that may rest on how {emulator} runs {instruction}"
+            )));
+        }
         let mut unknown = unknowns::in_text(execution.code.machine, &file);
         unknown.extend(unknowns::in_target(&execution.toolchain(), &execution.model.linked, &file)?);
         // A flag that leaves the object as it is needs no list.
@@ -31,5 +52,19 @@ impl Batch<'_> {
             unknown.join(" and "),
             failure.class.name()
         )))
+    }
+
+    /// An instruction in the code of `file` with which the emulator may cause a failure of that class.
+    fn doubted_instruction(&self, execution: &Execution, file: &str, class: Class) -> Result<Option<String>> {
+        if !execution.code.machine.emulator.program.starts_with("qemu-ppc") {
+            return Ok(None);
+        }
+        let assembly = self.checker.call(&[], &[], file, 1)?.unwrap_or_default();
+        let is_doubted = |opcode: &&str| {
+            MISRUN_BY_QEMU_PPC
+                .iter()
+                .any(|(start, explained)| opcode.starts_with(start) && explained.is_none_or(|it| it == class))
+        };
+        Ok(String::from_utf8_lossy(&assembly).lines().filter_map(crate::opcode).find(is_doubted).map(String::from))
     }
 }

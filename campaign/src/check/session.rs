@@ -23,6 +23,7 @@ pub(super) struct Session<'a> {
     pub oracle: Oracle,
     placer: Placer,
     may_be_rewritten: bool,
+    is_emulated: bool,
 }
 
 /// An input on which the code went wrong.
@@ -70,6 +71,7 @@ impl<'a> Session<'a> {
             oracle: Oracle::for_observations(&function, &plain)?,
             placer: Placer::new(execution.code.machine, &function),
             may_be_rewritten: may_be_rewritten(&function),
+            is_emulated: execution.code.machine.host.is_none(),
             function,
             plain,
         })
@@ -119,6 +121,8 @@ impl<'a> Session<'a> {
         match fault.zip(faulting) {
             None => {}
             Some((fault @ (Fault::Missing(_) | Fault::Illegal), _)) => tally.lacking = Some(fault),
+            // The driver catches the code's own faults, so it is the emulator that has ended.
+            Some((Fault::Died, _)) if self.is_emulated => tally.lacking = Some(Fault::Illegal),
             Some((_, input)) if !self.oracle.forbids_a_fault(&input) => tally.undecided += 1,
             Some((fault, input)) => tally.misses.push(Miss {
                 input,

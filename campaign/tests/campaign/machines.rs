@@ -144,3 +144,23 @@ fn the_runtime_serves_a_large_frame_on_windows_and_a_loosely_aligned_stack() {
         assert_eq!(checked.worst().verdict.name(), "tested", "{flags}: {checked:?}");
     }
 }
+
+#[test]
+fn a_fault_of_the_emulator_is_not_the_compilers() {
+    let (power, risc_v) = ("powerpc64le -mcpu=pwr9", "riscv64 -mattr=+v,+zvfh");
+    for (flags, [from, to], body) in [
+        (power, ["<4 x float>", "<4 x i32>"], "%r = fptosi <4 x float> %x to <4 x i32>"),
+        (power, ["<2 x double>", "<2 x i64>"], "%r = fptoui <2 x double> %x to <2 x i64>"),
+        (power, ["float", "i1"], "%r = call i1 @llvm.is.fpclass.f32(float %x, i32 1)"),
+        (power, ["float", "float"], "%c = fcmp ogt float %x, %y\n %r = select i1 %c, float %x, float %y"),
+        (risc_v, ["<4 x half>", "<4 x i16>"], "%r = fptoui <4 x half> %x to <4 x i16>"),
+    ] {
+        let text = format!("define {to} @f({from} %x, {from} %y) {{\n {body}\n ret {to} %r\n}}");
+        let checked = check_all(&checker_with(&format!("llc-22 -mtriple={flags}"), Limits::default(), 2000), &text);
+        match &checked[0].worst().verdict {
+            Verdict::Tested(_) => {}
+            Verdict::Unknown(reason) | Verdict::Unsupported(reason) if reason.contains("qemu") => {}
+            verdict => panic!("{body}: {verdict:?}"),
+        }
+    }
+}
