@@ -7,11 +7,11 @@ use laneproof_ir::{Bits, Constant, Flags, FpMode, Target};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Atom {
     /// About the target or the mode.
-    Setting(String),
+    Setting(String, Appeal),
     /// About symbolic constants, widths and `For:` numbers.
-    Constants(String),
+    Constants(String, Appeal),
     /// A question to an analysis.
-    Analysis(String),
+    Analysis(String, Appeal),
     OneUse(String),
     /// A flag on the statements that define these values.
     Flag(Vec<String>, Flags),
@@ -19,18 +19,31 @@ pub enum Atom {
     Form(String, String),
 }
 
+/// How welcome a condition is among those of its kind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Appeal {
+    /// The shorter the better.
+    Usual,
+    /// It names targets, and not what about them matters.
+    NamesTargets,
+    /// It keeps only narrow types, in which much holds by accident.
+    CapsWidth,
+    /// It asks for two analyses where one may do.
+    AsksTwice,
+}
+
 impl Atom {
     /// Its text, if a compiler always knows whether it is true. Only those can be negated, or joined by `||`.
     pub fn decidable(&self) -> Option<&str> {
-        if let Atom::Setting(text) | Atom::Constants(text) = self { Some(text) } else { None }
+        if let Atom::Setting(text, _) | Atom::Constants(text, _) = self { Some(text) } else { None }
     }
 
     /// 0 if a compiler can see whether it holds, 1 if it needs the program's consent, 2 if it needs an analysis.
     pub fn rank(&self) -> u8 {
         match self {
-            Atom::Setting(_) | Atom::Constants(_) | Atom::Form(..) => 0,
+            Atom::Setting(..) | Atom::Constants(..) | Atom::Form(..) => 0,
             Atom::OneUse(_) | Atom::Flag(..) => 1,
-            Atom::Analysis(_) => 2,
+            Atom::Analysis(..) => 2,
         }
     }
 
@@ -38,12 +51,17 @@ impl Atom {
     /// conditions that admit the same the shorter is better.
     pub fn worth(&self) -> f64 {
         let operators = |text: &str| text.matches([' ', '(', '~', '!']).count() as i32;
+        let by_appeal = |appeal: &Appeal, usual: f64| match appeal {
+            Appeal::Usual => usual,
+            Appeal::NamesTargets => 0.9,
+            Appeal::CapsWidth => 0.5,
+            Appeal::AsksTwice => 0.35,
+        };
         match self {
-            Atom::Setting(text) if text.contains("target") => 0.9,
-            Atom::Constants(text) if text.starts_with("width") && text.contains("<=") => 0.5,
-            Atom::Setting(text) | Atom::Constants(text) => 0.98 * 0.996f64.powi(operators(text)),
-            Atom::Analysis(text) if text.contains("UndefOrPoison") => 0.35,
-            Atom::Analysis(text) => 0.45 * 0.99f64.powi(operators(text)),
+            Atom::Setting(text, appeal) | Atom::Constants(text, appeal) => {
+                by_appeal(appeal, 0.98 * 0.996f64.powi(operators(text)))
+            }
+            Atom::Analysis(text, appeal) => by_appeal(appeal, 0.45 * 0.99f64.powi(operators(text))),
             Atom::OneUse(_) => 0.7,
             Atom::Flag(names, _) => 0.48 * 0.8f64.powi(names.len() as i32 - 1),
             Atom::Form(..) => 0.98,
@@ -52,7 +70,7 @@ impl Atom {
 
     pub fn add_to(&self, amendment: &mut Amendment) {
         match self {
-            Atom::Setting(text) | Atom::Constants(text) | Atom::Analysis(text) => {
+            Atom::Setting(text, _) | Atom::Constants(text, _) | Atom::Analysis(text, _) => {
                 amendment.conditions.push(text.clone())
             }
             Atom::OneUse(name) => amendment.conditions.push(format!("hasOneUse({name})")),

@@ -239,7 +239,7 @@ impl<'a> Examples<'a> {
         let (mut seen, mut examples, mut found) = (FxHashSet::default(), Vec::new(), 0);
         for index in (0..self.atoms.len()).take_while(|_| Instant::now() < until) {
             let is_rare = self.admitted[index].common(&self.failing) == 0 && found < RARE_TUPLES;
-            let (Atom::Constants(text), true) = (self.atoms[index].clone(), is_rare) else { continue };
+            let (Atom::Constants(text, _), true) = (self.atoms[index].clone(), is_rare) else { continue };
             let Some(probe) = self.probe(&text, situation.instance) else { continue };
             for _ in 0..3 {
                 let mut constants = constants_for(rewrite, &mut self.random);
@@ -286,10 +286,10 @@ impl<'a> Examples<'a> {
         let (atom, all) = (self.atoms[index].clone(), |admits: bool| vec![admits; examples.len()]);
         match &atom {
             Atom::Form(name, value) => all(instance.values().iter().any(|it| (&it.0, &it.1) == (name, value))),
-            Atom::Setting(text) => {
+            Atom::Setting(text, _) => {
                 all(self.probe(text, instance).is_some_and(|it| it.admits_setting(options.target, mode)))
             }
-            Atom::Constants(text) | Atom::Analysis(text) => {
+            Atom::Constants(text, _) | Atom::Analysis(text, _) => {
                 let Some(probe) = self.probe(text, instance) else { return all(false) };
                 let mut last = None;
                 let admits = |(example, plain): (&Example, &Tuple)| match last {

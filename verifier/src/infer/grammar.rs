@@ -2,7 +2,7 @@
 //! rule's own constants, values and numbers make. Simpler ones come first, and win a tie.
 
 use super::Inference;
-use super::atoms::Atom;
+use super::atoms::{Appeal, Atom};
 use laneproof_ir::rule::{Instance, Rule};
 use laneproof_ir::{Flags, Target, Type};
 
@@ -82,8 +82,9 @@ pub fn atoms(inference: &Inference, rule: &Rule, is_thorough: bool) -> Vec<Atom>
             grammar.float(name, &constants, inference.is_pattern);
         }
         if name.is_value() && name.is(|ty| ty.element().is_some()) {
-            let kinds = ["Poison", "Undef", "UndefOrPoison"];
-            grammar.ask(kinds.map(|kind| format!("isGuaranteedNotToBe{kind}({})", name.text)));
+            grammar.ask(["Poison", "Undef"].map(|kind| format!("isGuaranteedNotToBe{kind}({})", name.text)));
+            let both = format!("isGuaranteedNotToBeUndefOrPoison({})", name.text);
+            grammar.atoms.push(Atom::Analysis(both, Appeal::AsksTwice));
         }
         if name.is_value() && name.is_int() && inference.is_pattern {
             grammar.ask(USUAL_INTEGERS.map(|number| format!("{} == {number}", name.text)));
@@ -110,11 +111,11 @@ fn both_ways(predicate: String) -> [String; 2] {
 
 impl Grammar<'_> {
     fn state(&mut self, conditions: impl IntoIterator<Item = String>) {
-        self.atoms.extend(conditions.into_iter().map(Atom::Constants));
+        self.atoms.extend(conditions.into_iter().map(|text| Atom::Constants(text, Appeal::Usual)));
     }
 
     fn ask(&mut self, conditions: impl IntoIterator<Item = String>) {
-        self.atoms.extend(conditions.into_iter().map(Atom::Analysis));
+        self.atoms.extend(conditions.into_iter().map(|text| Atom::Analysis(text, Appeal::Usual)));
     }
 
     fn relate(&mut self, term: &str, others: &[String]) {
@@ -148,10 +149,12 @@ impl Grammar<'_> {
         for name in firsts {
             let own = distinct(name.types.iter().flatten().filter_map(Type::element).map(|lane| lane.width()));
             for width in own.iter().filter(|_| own.len() > 1) {
-                widths.extend([">", "<="].map(|relation| format!("width({}) {relation} {width}", name.text)));
+                let bound =
+                    |(relation, appeal)| Atom::Constants(format!("width({}) {relation} {width}", name.text), appeal);
+                widths.extend([(">", Appeal::Usual), ("<=", Appeal::CapsWidth)].map(bound));
             }
         }
-        self.state(widths);
+        self.atoms.extend(widths);
     }
 
     fn settings(&mut self, targets: &[&Target]) {
@@ -172,9 +175,9 @@ impl Grammar<'_> {
         let onward = targets.iter().filter(|it| it.generation.is_some()).map(|target| format!("{}+", target.name));
         let families = targets.iter().map(|target| target.arch().to_owned());
         let sets = distinct(families.chain(onward).chain(targets.iter().map(|target| target.name.to_owned())));
-        conditions
-            .extend(sets.iter().filter(|_| targets.len() > 1).flat_map(|set| both_ways(format!("target({set})"))));
-        self.atoms.extend(conditions.into_iter().map(Atom::Setting));
+        self.atoms.extend(conditions.into_iter().map(|text| Atom::Setting(text, Appeal::Usual)));
+        let named = sets.iter().filter(|_| targets.len() > 1).flat_map(|set| both_ways(format!("target({set})")));
+        self.atoms.extend(named.map(|text| Atom::Setting(text, Appeal::NamesTargets)));
     }
 
     fn integer_constant(&mut self, c: &str, others: &[String], is_thorough: bool) {
