@@ -48,7 +48,7 @@ impl Graph {
     }
 
     /// The operand of a term that changes only the sign bit.
-    fn under_sign(&self, a: Term) -> Option<Term> {
+    pub(crate) fn under_sign(&self, a: Term) -> Option<Term> {
         let node = self.node(a);
         let sign = self.sign_bit(node.width);
         match (node.prim, node.args()) {
@@ -151,10 +151,12 @@ impl Graph {
     }
 
     pub fn is_infinite(&self, format: Format, a: Term) -> Term {
+        let (format, a) = self.unextended(format, self.numeric(format, a)).unwrap_or((format, a));
         self.equals(self.numeric_magnitude(format, a), format.infinity())
     }
 
     pub fn is_float_zero(&self, format: Format, a: Term) -> Term {
+        let (format, a) = self.unextended(format, self.numeric(format, a)).unwrap_or((format, a));
         self.is_zero(self.numeric_magnitude(format, a))
     }
 
@@ -206,7 +208,7 @@ impl Graph {
 
     /// Whether `a` is below `b`, with -0 below +0. Neither may be a NaN.
     pub fn precedes(&self, format: Format, a: Term, b: Term) -> Term {
-        let (a, b) = (self.numeric(format, a), self.numeric(format, b));
+        let (a, b) = self.narrowed_together(format, self.numeric(format, a), self.numeric(format, b));
         let (x, y) = (self.magnitude(a), self.magnitude(b));
         let (negative, other_negative) = (self.sign(a), self.sign(b));
         self.ite(
@@ -231,7 +233,8 @@ impl Graph {
 
     /// IEEE `==`.
     pub fn float_equal(&self, format: Format, a: Term, b: Term) -> Term {
-        let same = self.or(self.eq(self.numeric(format, a), self.numeric(format, b)), self.are_zeros(format, a, b));
+        let (x, y) = self.narrowed_together(format, self.numeric(format, a), self.numeric(format, b));
+        let same = self.or(self.eq(x, y), self.are_zeros(format, a, b));
         self.and_not(same, self.unordered(format, a, b))
     }
 
@@ -257,6 +260,9 @@ impl Graph {
     }
 
     fn simpler_arithmetic(&self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> Option<Term> {
+        if let Some(narrower) = self.narrower(op, format, rounding, args[0]) {
+            return Some(narrower);
+        }
         let again = |op, a, b| self.arithmetic(op, format, rounding, &[a, b]);
         if let Some(chosen) = self.in_each_arm(op, format, rounding, args) {
             return Some(chosen);

@@ -5,6 +5,7 @@ mod batch;
 mod build;
 mod float;
 pub mod limit;
+mod narrow;
 mod scalar;
 mod simplify;
 mod store;

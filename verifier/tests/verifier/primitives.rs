@@ -251,3 +251,70 @@ fn opaque_limbs_allow_the_real_products() {
     let factors = [[a, b], [a, a], [low(b), high(a)], [wide(low(a)), wide(low(b))], [a, g.word(64, 0x1_0000_0007)]];
     opaque_form_allows(g, &inputs, &factors.map(|[x, y]| g.mul(x, y)));
 }
+
+/// An extension of a new input, with its sign changed or chosen; or a constant.
+fn extended(g: &Graph, format: Format, inputs: &mut Vec<Term>, random: &mut Random) -> Term {
+    let from = *random.pick(&[Format::Half, Format::BFloat, Format::Single]);
+    let mut extend = |from: Format| {
+        inputs.push(g.fresh(Role::Input, from.width()));
+        let input = inputs[inputs.len() - 1];
+        if from == format {
+            input
+        } else {
+            g.arithmetic(FloatOp::Convert(from), format, Rounding::NearestEven, &[input])
+        }
+    };
+    let (first, second) = (extend(from), extend(from));
+    match random.below(8) {
+        0 => g.negated(first),
+        1 => g.absolute(first),
+        2 => g.ite(g.bit(inputs[inputs.len() - 1], 0), first, second),
+        3 => g.float_constant(format, *random.pick(&[0.0, -1.5, 0.1, 65504.0, 1e-7, 1e30])),
+        _ => first,
+    }
+}
+
+#[test]
+fn narrowing_keeps_values() {
+    for case in 0..400 {
+        let build = |g: &Graph| {
+            let (random, mut inputs) = (&mut Random::for_case(9, case), Vec::new());
+            let format = *random.pick(&[Format::Single, Format::Double]);
+            let to = *random.pick(&[Format::Half, Format::BFloat, Format::Single][..format.width() as usize / 32 + 1]);
+            let [a, b] = [(); 2].map(|()| extended(g, format, &mut inputs, random));
+            let op = *random.pick(&[
+                FloatOp::Add,
+                FloatOp::Mul,
+                FloatOp::Div,
+                FloatOp::Rem,
+                FloatOp::Sqrt,
+                FloatOp::ToIntegral,
+            ]);
+            let args = &[a, b][..if matches!(op, FloatOp::Sqrt | FloatOp::ToIntegral) { 1 } else { 2 }];
+            let rounding = if op == FloatOp::ToIntegral { *random.pick(&Rounding::ALL) } else { Rounding::NearestEven };
+            let result = g.arithmetic(op, format, rounding, args);
+            let narrowed = [a, result, g.negated(result)].map(|wide| {
+                let narrow = g.arithmetic(FloatOp::Convert(format), to, Rounding::NearestEven, &[wide]);
+                g.ite(g.is_nan(to, narrow), g.like(narrow, -1), narrow)
+            });
+            let tests = [
+                g.float_less(format, a, b),
+                g.float_equal(format, a, result),
+                g.is_infinite(format, a),
+                g.is_float_zero(format, b),
+            ];
+            (inputs, [&narrowed[..], &tests].concat())
+        };
+        let graphs = [false, true].map(Graph::new);
+        let [(inputs, plain), (own_inputs, rewritten)] = graphs.each_ref().map(build);
+        let expected = sampled(&graphs[0], &[&inputs[..], &plain].concat(), 256);
+        let mut batch = Batch::new(&graphs[1], &[&own_inputs[..], &rewritten].concat(), 256);
+        for (own, input) in own_inputs.iter().zip(&inputs) {
+            batch.words_mut(*own).unwrap().copy_from_slice(expected.words(*input));
+        }
+        batch.run(256, &|_, _, _| 0);
+        for (place, (rewritten, plain)) in rewritten.iter().zip(&plain).enumerate() {
+            assert_eq!(batch.words(*rewritten), expected.words(*plain), "result {place} of case {case}");
+        }
+    }
+}
