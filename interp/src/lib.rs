@@ -15,6 +15,7 @@ mod observation;
 mod ops;
 mod options;
 mod oracle;
+mod precise;
 mod random;
 mod run;
 mod show;

@@ -171,8 +171,9 @@ signatures! {
     COUNT_LANES: [INTS, SWITCH] -> [INDEX];
     MATCH: [INTS, slot(Kind::Int, 0, OTHER_VECTOR), MASK] -> [MASK] if |u| !u.args[1].is_scalable();
     LANE_MASK: [INDEX, INDEX] -> [MASK];
-    PARTIAL_REDUCE: [INTS, slot(Kind::Int, 0, OTHER_VECTOR)] -> [INTS] if |u| {
-        u.args[1].vscale() == u.result.vscale() && u.args[1].lane_count().is_multiple_of(u.result.lane_count())
+    PARTIAL_REDUCE: [INTS, slot(Kind::Int, 0, OTHER_VECTOR)] -> [INTS] if folds_evenly;
+    PARTIAL_FLOAT_REDUCE: [FLOATS, slot(Kind::Float, 0, OTHER_VECTOR)] -> [FLOATS] if |u| {
+        folds_evenly(u) && u.inst.flags.contains(crate::Flags::REASSOC)
     };
     VECTOR_LENGTH: [INDEX, COUNT, SWITCH] -> [WORD] if |u| (1..1 << 31).contains(&u.immediate(1));
     DEPENDENCE_MASK: [POINTER, POINTER, OFFSET] -> [MASK] if |u| (1..1 << 16).contains(&u.immediate(2));
@@ -278,6 +279,10 @@ fn lane_bits(ty: &Type) -> u32 {
 
 fn is_int(ty: &Type) -> bool {
     ty.element().is_some_and(Scalar::is_int)
+}
+
+fn folds_evenly(u: &Use) -> bool {
+    u.args[1].vscale() == u.result.vscale() && u.args[1].lane_count().is_multiple_of(u.result.lane_count())
 }
 
 fn widens(u: &Use) -> bool {

@@ -93,6 +93,8 @@ pub struct Callee {
     pub linkage: Linkage,
     /// The compiler knows what it does, though laneproof does not: an intrinsic, or a function of a standard library.
     pub is_builtin: bool,
+    /// Its declaration says that it need not be the library's function of that name.
+    pub(crate) is_nobuiltin: bool,
     /// Its definition. That has no [`Function::symbols`] of its own: those of its caller hold for it.
     pub body: Option<Result<Arc<Function>>>,
     /// Attributes such as `allocsize(0)` that make it count as built in, for printing.
@@ -107,6 +109,8 @@ pub struct CallSite {
     pub effects: Effects,
     /// `tail` or `musttail`: the callee does not touch the caller's stack objects.
     pub is_tail: bool,
+    /// The call, its callee or its function says that the callee need not be the library's function of that name.
+    pub is_nobuiltin: bool,
     /// With variable arguments, the number of those before them.
     pub fixed_params: Option<usize>,
 }

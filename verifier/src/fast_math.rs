@@ -34,7 +34,8 @@ impl Check<'_> {
             return Ok(Some(Verdict::Tested(trials.coverage)));
         }
         let refuted = self.refuted_in(Stance::WithoutRounding, 2)?;
-        Ok(refuted.or(if let Found::Unknown(reason) = proof { Some(Verdict::Unknown(reason)) } else { None }))
+        let reason = if let Found::Unknown(reason) = proof { Some(reason) } else { trials.objection };
+        Ok(refuted.or(reason.map(Verdict::Unknown)))
     }
 
     /// Inputs of small powers of two and zeros, on which arithmetic is likely to be exact, division too.

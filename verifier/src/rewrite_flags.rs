@@ -1,7 +1,7 @@
 //! `reassoc`, `arcp`, `contract`, `afn` and `!fpmath` define no results, so a proof cannot see one that appears from
 //! nowhere. Each lane that the after side returns or stores must have a right to those that it comes from.
 
-use crate::lane_graph::{LaneGraph, Licence, Work, rounds};
+use crate::lane_graph::{LaneGraph, Licence, Node, Work, rounds};
 use laneproof_ir::{Flags, Function, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
@@ -42,13 +42,16 @@ pub fn added(before: &Function, after: &Function) -> Option<String> {
 fn operations(graph: &LaneGraph, nodes: &FxHashSet<usize>) -> impl Iterator<Item = (usize, Op)> {
     // A reduction is of the kind of its steps.
     let kind = |op| match op {
-        Op::ReduceFAdd => Op::FAdd,
+        Op::ReduceFAdd | Op::PartialReduceFAdd => Op::FAdd,
         Op::ReduceFMul => Op::FMul,
         other => other,
     };
-    nodes
-        .iter()
-        .filter_map(move |number| Some((*number, graph.nodes[*number].op().filter(|op| rounds(*op)).map(kind)?)))
+    // An extension, or a row that only moves lanes, takes nothing from the others by having no flags.
+    let counts = |node: &Node, op| node.licence != Licence::default() || rounds(op) && op != Op::FPExt;
+    nodes.iter().filter_map(move |number| {
+        let node = &graph.nodes[*number];
+        Some((*number, node.op().filter(|op| counts(node, *op)).map(kind)?))
+    })
 }
 
 fn excess(wanted: Licence, allowed: Licence) -> Option<String> {

@@ -37,7 +37,7 @@ fn calls<'e>(machine: &Machine, events: &'e [Event]) -> Option<Vec<(&'e Event, &
         match (&event.kind, machine.g.and(event.on, event.goes_on)) {
             (EventKind::Access { .. } | EventKind::Raising(..), _) | (_, Term::FALSE) => {}
             (EventKind::Call(Some(name), _), Term::TRUE) if event.count.0.len() == 1 => calls.push((event, name)),
-            (EventKind::Call(..), _) => return None,
+            (EventKind::Call(..) | EventKind::SettingErrno, _) => return None,
         }
     }
     Some(calls)

@@ -165,7 +165,7 @@ fn promises_more(after: &Event, before: &Event) -> bool {
 /// What the after side newly promises of itself must be known of each of its events.
 fn check_own_promises(machine: &Machine, event: &Event) {
     let (new, old, known) = (machine.function.effects, machine.world.promised.0, implied(event.effects));
-    let is_call = matches!(event.kind, EventKind::Call(..));
+    let is_call = matches!(event.kind, EventKind::Call(..) | EventKind::SettingErrno);
     let lacks = |part: fn(Effects) -> Access| {
         let held = part(known).and(part(old));
         held.and(part(new)) != held

@@ -14,6 +14,8 @@ pub enum Kind {
     Call(Option<Arc<str>>, String),
     /// An operation with this result type, whose floating-point exceptions may be seen.
     Raising(Op, Type, Exceptions),
+    /// A call of the maths library, whose operand says what goes wrong in it, if anything.
+    SettingErrno,
     Access {
         op: Op,
         is_volatile: bool,
@@ -26,6 +28,7 @@ impl Kind {
         match self {
             Kind::Call(Some(name), _) => format!("a call of @{name}"),
             Kind::Call(None, _) => "an indirect call".into(),
+            Kind::SettingErrno => "a call that may set errno".into(),
             Kind::Raising(op, ..) => format!("the exceptions of {}", op.name()),
             Kind::Access { op, is_volatile: true, .. } => format!("a volatile {}", op.name()),
             Kind::Access { op, .. } => format!("an atomic {}", op.name()),

@@ -1,11 +1,11 @@
 //! Calls of functions that the module does not define. Each is an event, unless it only computes its result.
 
 use super::access::touch;
-use super::{uninterpreted, with_result_flags};
-use crate::eval::{Count, EventKind, Step, Sym, space_of, with_attributes};
+use super::{maths, uninterpreted, with_result_flags};
+use crate::eval::{Count, EventKind, Step, Sym, repacked, space_of, with_attributes};
 use crate::memory::{Escape, Extent, Sight};
 use crate::world::{Kind, Wanted};
-use laneproof_ir::{Access, Attrs, Callee, CapturedAddress, CapturedProvenance, Effects, Result, Scalar, Symbol};
+use laneproof_ir::{Access, Attrs, Callee, CapturedAddress, CapturedProvenance, Effects, Result, Scalar, Symbol, Type};
 use laneproof_term::{Rewrites, Term};
 
 const MOST_BYVAL_BYTES: u64 = 1 << 16;
@@ -50,7 +50,11 @@ pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
     if !only_computes {
         machine.memory.expose_contents(&call.origins(|it| !it.never_reads));
     }
-    let mut lanes = if only_computes { uninterpreted::lanes(step, &call) } else { as_event(step, &call) };
+    let mut lanes = match maths::lanes(step, &call)? {
+        Some(lanes) => lanes,
+        None if only_computes => uninterpreted::lanes(step, &call),
+        None => as_event(step, &call),
+    };
     for (_, lane, attrs) in call.args.iter().filter(|(ty, ..)| ty.is_pointer()) {
         machine.memory.pass(*lane, attrs.access.and(call.effects.arguments));
         // A callee that writes nothing can let a pointer out only in its result.
@@ -69,16 +73,24 @@ pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
     let is_returned = |index: &usize| {
         let declared = call.callee.and_then(|callee| callee.params.get(*index)).map(|(_, attrs)| attrs);
         declared.into_iter().chain(inst.arg_attrs.get(*index)).any(|attrs| attrs.returned)
-            && *step.type_of(*index) == inst.ty
+            && (*step.type_of(*index) == inst.ty || is_castable(step.type_of(*index), &inst.ty))
     };
     if let Some(index) = (0..args.len()).find(is_returned) {
         let mut copies = Rewrites::default();
         lanes = args[index].iter().map(|lane| machine.choices.reused(*lane, &mut copies)).collect();
+        if *step.type_of(index) != inst.ty {
+            lanes = repacked(step.g, &lanes, step.to.width(), machine.world.big_endian);
+        }
     }
     Ok(match call.callee {
         Some(callee) => with_attributes(machine, lanes, &inst.ty, &callee.result_attrs),
         None => lanes,
     })
+}
+
+/// An argument that is `returned` may be a vector of other lanes.
+fn is_castable(from: &Type, to: &Type) -> bool {
+    from.width() == to.width() && [from, to].iter().all(|ty| ty.element().is_some_and(|lane| !lane.is_pointer()))
 }
 
 fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {

@@ -3,10 +3,9 @@
 //! The status flags are not computed. An operation whose exceptions may be seen is an event instead, so that no proof
 //! drops, adds or moves one. Compilers may do that where nothing is raised, so no refutation rests on it.
 
-use super::compute;
-use super::uninterpreted::elementary_lane;
+use super::{compute, elementary};
 use crate::eval::{EventKind, Sharing, Step, Sym, each_lane};
-use laneproof_ir::{Effects, Exceptions, Freedom, Op, Result, Rounding, Wrapped, class};
+use laneproof_ir::{Effects, Elementary, Exceptions, Freedom, Op, Result, Rounding, Wrapped, class};
 use laneproof_term::{Rewrites, Term};
 
 const EXCEPTIONS: &str = "which floating-point exceptions are raised, and when";
@@ -27,7 +26,8 @@ pub(super) fn lanes(step: &Step, plain: Step, wrapped: &Wrapped, rounds: bool, a
             return compute(plain, args, Sharing::AmongLanes).map(|(lanes, _)| lanes);
         }
         world.unmodelled.borrow_mut().insert(format!("llvm.{}", wrapped.stem).into());
-        Ok(each_lane(args, |lanes| elementary_lane(plain, wrapped.stem, lanes)))
+        let function = Elementary::named(wrapped.stem).expect("only those wrap a call");
+        Ok(each_lane(args, |lanes| elementary::lane(plain, function, lanes)))
     };
     let is_seen = constraints.exceptions != Exceptions::Ignore || world.environment.sees_exceptions;
     let is_known = args.iter().flatten().all(|lane| is_ordinary(step, *lane, step.from.format()));

@@ -3,10 +3,10 @@
 use super::integer::wraps;
 use crate::eval::{Step, Sym, each_lane, space_of};
 use crate::memory::Escape;
-use crate::world::origin_of;
+use crate::world::{Kind, origin_of};
 use laneproof_ir::family::Pointer;
 use laneproof_ir::{Flags, Linkage, Overlap, Result, Symbol, Type};
-use laneproof_term::{Graph, Prim, Term};
+use laneproof_term::{Graph, Prim, Rewrites, Term};
 
 /// How deep an index is looked into for a constant part.
 const DEPTH: u32 = 6;
@@ -19,7 +19,14 @@ pub(super) fn lanes(step: &Step, op: Pointer, args: &[Vec<Sym>]) -> Result<Vec<S
         false => Sym::new(g.resize(false, lane.bits, width), lane.poison),
     };
     Ok(match op {
-        Pointer::Gep => each_lane(args, |lanes| address(step, lanes)),
+        Pointer::Gep => each_lane(args, |lanes| {
+            // A scalar among vectors is a splat, each lane of which is a use of its own.
+            let own_use = |(lane, arg): (&Sym, &Vec<Sym>)| match arg.len() < step.inst.ty.lane_count() {
+                true => machine.choices.reused(*lane, &mut Rewrites::default()),
+                false => *lane,
+            };
+            address(step, &Vec::from_iter(lanes.iter().zip(args).map(own_use)))
+        }),
         Pointer::PtrToInt => each_lane(args, |lanes| {
             machine.memory.escape(lanes[0], Escape::AsNumber);
             resized(lanes[0])
@@ -37,7 +44,7 @@ pub(super) fn lanes(step: &Step, op: Pointer, args: &[Vec<Sym>]) -> Result<Vec<S
             (from, to) if machine.world.overlap(from, to) == Overlap::SameAddresses && step.from.width() == width => {
                 args[0].clone()
             }
-            (from, to) => return Err(machine.unsupported(format!("addrspacecast from address space {from} to {to}"))),
+            (from, to) => args[0].iter().map(|lane| in_other_space(step, *lane, from, to)).collect::<Result<_>>()?,
         },
         Pointer::Address => {
             let name = step.inst.symbol.as_ref().expect("it has a symbol");
@@ -54,6 +61,24 @@ pub(super) fn lanes(step: &Step, op: Pointer, args: &[Vec<Sym>]) -> Result<Vec<S
             vec![Sym { origin: origin_of(g, root), ..Sym::plain(machine.world.roots.get(root).address) }]
         }
     })
+}
+
+/// A cast of which only the target knows what it does: any function of the address, which may then be based on anything.
+/// That is enough for a proof. One input cannot be run through it, and it would lose sight of a stack object's life.
+fn in_other_space(step: &Step, pointer: Sym, from: u32, to: u32) -> Result<Sym> {
+    let (g, machine, world) = (step.g, step.machine, step.machine.world);
+    let is_on_stack =
+        || world.roots.candidates(g, pointer.origin).iter().any(|it| world.roots.kind(*it) == Kind::Stack);
+    if world.given().is_some() || world.stance.is_lenient() || !world.is_all_ir || is_on_stack() {
+        return Err(machine.unsupported(format!("addrspacecast from address space {from} to {to}")));
+    }
+    let promises = machine.function.params.iter().map(|param| &param.attrs);
+    if machine.function.effects != world.promised.0 || !promises.eq(&world.promised.1) {
+        world.gain("a promise about a pointer that may be cast to another address space");
+    }
+    machine.memory.escape(pointer, Escape::AsNumber);
+    let name = format!("addrspacecast from {from} to {to}");
+    Ok(Sym::new(world.applied(g, &name, pointer.bits, step.to.width()), pointer.poison))
 }
 
 /// One lane of `getelementptr`.

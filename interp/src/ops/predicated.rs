@@ -14,7 +14,7 @@ pub(super) fn lanes(step: &Step, wrapper: Wrapper, args: &[Vec<Sym>]) -> Result<
     let mask = match wrapper {
         Select | Merge => &args[0],
         Splice => &args[3],
-        Lanewise | Reduction | Access | Strided | Reverse | CountZeros => &args[last - 1],
+        Lanewise | Reduction | Access | FirstFault | Strided | Reverse | CountZeros => &args[last - 1],
         Constrained { .. } => unreachable!("it has no mask"),
     };
     let length = args[last][0];
@@ -50,6 +50,18 @@ pub(super) fn lanes(step: &Step, wrapper: Wrapper, args: &[Vec<Sym>]) -> Result<
             args.extend(step.inst.op.reads_memory().then(|| on.iter().map(|_| off()).collect()));
             plain(&args)?
         }
+        FirstFault => {
+            let (pointer, count) = (args[0][0], lanes_read(step, length));
+            let bytes = u64::from(step.to.width().div_ceil(8));
+            let is_read = |(index, on): (usize, &Sym)| {
+                let own = strided(step, pointer, Sym::plain(g.word(64, bytes)), index);
+                let is_there = g.and_not(step.machine.memory.is_within(own, step.space_of(0), bytes), own.poison);
+                let is_read = g.and(g.ult(place(index), count.bits), g.or(g.truth(index == 0), is_there));
+                Sym::pick(g, is_read, *on, Sym::plain(Term::FALSE))
+            };
+            let skipped = vec![Sym::poison(g, step.to.width()); on.len()];
+            [plain(&[args[0].clone(), on.iter().enumerate().map(is_read).collect(), skipped])?, vec![count]].concat()
+        }
         Select => or_else(step, &Vec::from_iter((0..on.len()).map(within)), &plain(&args[..3])?, &off),
         Merge => plain(&[on, args[1].clone(), args[2].clone()])?,
         Reverse => {
@@ -64,6 +76,15 @@ pub(super) fn lanes(step: &Step, wrapper: Wrapper, args: &[Vec<Sym>]) -> Result<
         }
         Constrained { .. } => unreachable!("it has no mask"),
     })
+}
+
+/// Any number from one up to `length`.
+fn lanes_read(step: &Step, length: Sym) -> Sym {
+    if super::sequence::is_trial(step) {
+        return length;
+    }
+    let (g, any) = (step.g, step.machine.choices.in_operation(&[length.bits], 32));
+    Sym { bits: g.min(false, length.bits, g.max(false, any, g.like(any, 1))), ..length }
 }
 
 fn require_length(step: &Step, length: Sym, lanes: usize) {

@@ -1,9 +1,10 @@
 //! Operations on the order of lanes, for vectors of any length.
 
+use super::float::arithmetic;
 use super::vector::indexed;
 use crate::eval::{Side, Step, Sym};
 use laneproof_ir::Type;
-use laneproof_ir::family::Sequence;
+use laneproof_ir::family::{Float, Sequence};
 use laneproof_term::{Graph, Term};
 
 pub(super) fn lanes(step: &Step, op: Sequence, args: &[Vec<Sym>]) -> Vec<Sym> {
@@ -48,8 +49,26 @@ pub(super) fn lanes(step: &Step, op: Sequence, args: &[Vec<Sym>]) -> Vec<Sym> {
             let is_on = |index: usize| g.and_not(g.ult(base.bits, end.bits), g.below(left, index as u64 + 1));
             (0..count).map(|index| Sym::new(is_on(index), poison)).collect()
         }
-        PartialReduceAdd => partial_sums(step, &args.concat(), count),
+        PartialReduceAdd => {
+            let zero = Sym::plain(g.word(step.to.width(), 0));
+            partial_sums(step, &args.concat(), zero, &|sum, lane, is_its| {
+                let part = Sym::pick(g, is_its, lane, zero);
+                Sym::made_from(g, g.add(sum.bits, part.bits), &[sum, part])
+            })
+        }
+        PartialReduceFAdd => {
+            partial_sums(step, &args.concat(), Sym::plain(g.sign_bit(step.to.width())), &|sum, lane, is_its| {
+                Sym::pick(g, is_its, arithmetic(step, Float::FAdd, step.inst.flags, &[sum, lane]), sum)
+            })
+        }
     }
+}
+
+/// Trials of a loop take one way that is allowed, so that a run has no choices to follow.
+pub(super) fn is_trial(step: &Step) -> bool {
+    step.machine.choices.side == Side::After
+        && step.machine.world.given().is_some()
+        && !step.function.loops().is_empty()
 }
 
 fn any_poison(g: &Graph, lanes: &[Sym]) -> Term {
@@ -92,11 +111,9 @@ fn zero_lanes(step: &Step, lanes: &[Sym], none_is_poison: Term) -> Sym {
 }
 
 /// Each lane goes into any one of the `count` sums.
-fn partial_sums(step: &Step, lanes: &[Sym], count: usize) -> Vec<Sym> {
-    let (g, machine, zero) = (step.g, step.machine, Sym::plain(step.g.word(step.to.width(), 0)));
-    // Trials of a loop take one way that is allowed, so that a run has no choices to follow.
-    let is_trial =
-        machine.choices.side == Side::After && machine.world.given().is_some() && !step.function.loops().is_empty();
+fn partial_sums(step: &Step, lanes: &[Sym], zero: Sym, add_if: &dyn Fn(Sym, Sym, Term) -> Sym) -> Vec<Sym> {
+    let (g, machine, count) = (step.g, step.machine, step.inst.ty.lane_count());
+    let is_trial = is_trial(step);
     let mut sums = vec![zero; count];
     for (index, lane) in lanes.iter().enumerate() {
         let bits = count.next_power_of_two().ilog2();
@@ -109,8 +126,8 @@ fn partial_sums(step: &Step, lanes: &[Sym], count: usize) -> Vec<Sym> {
             }
         };
         for by in 0..if shift == Term::FALSE { 1 } else { count } {
-            let (sum, part) = (&mut sums[(index + by) % count], Sym::pick(g, is_shifted(by), *lane, zero));
-            *sum = Sym::made_from(g, g.add(sum.bits, part.bits), &[*sum, part]);
+            let sum = &mut sums[(index + by) % count];
+            *sum = add_if(*sum, *lane, is_shifted(by));
         }
     }
     sums

@@ -6,7 +6,7 @@ use crate::Contested;
 use crate::eval::{Frame, Sharing, Side, Step, Sym, repacked};
 use laneproof_ir::family::Vector;
 use laneproof_ir::{Dialect, Lane, Op};
-use laneproof_term::{Graph, Rewrites, Term};
+use laneproof_term::{Graph, Rewrites, Roles, Term};
 
 /// The lanes of an operation with constant indices, which reads only the lanes that it keeps. `None` for any other.
 pub(super) fn wiring(step: &Step, frame: &Frame) -> Option<(Vec<Sym>, Sharing)> {
@@ -35,12 +35,13 @@ pub(super) fn wiring(step: &Step, frame: &Frame) -> Option<(Vec<Sym>, Sharing)> 
     }
 }
 
-/// Each lane of a shuffle is a use of its own. That may mix the slices of a partly undef input, which LLVM's folds of
-/// bitcasts do not allow for, so no refutation rests on it: there the operand is one use.
+/// Each lane of a shuffle is a use of its own. That may mix lanes that share a choice, which LLVM's folds of bitcasts
+/// and selects do not allow for, so no refutation rests on it: there the operand is one use.
 fn as_one_use(step: &Step, frame: &Frame, operand: usize) -> Option<Vec<Sym>> {
     let (machine, world, operand) = (step.machine, step.machine.world, &step.inst.args[operand]);
     let is_tied = machine.choices.side == Side::After && frame.sharing(operand) == Sharing::AmongLanes;
-    if !is_tied || !(world.has_sets || world.given().is_some_and(|input| input.is_partly_undef())) {
+    let has_choices = || frame.read(&machine.choices, operand).iter().any(|it| step.g.reads(it.bits, Roles::PER_USE));
+    if !is_tied || !(world.has_sets || world.given().is_some() && has_choices()) {
         return None;
     }
     world.doubts.borrow_mut().insert("whether the lanes of a shuffle are one use of a partly undef value");

@@ -6,7 +6,7 @@ mod environment;
 mod limits;
 mod objects;
 mod readback;
-mod reals;
+pub(crate) mod reals;
 mod replies;
 mod roots;
 mod source;

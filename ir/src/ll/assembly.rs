@@ -26,7 +26,7 @@ impl Parser<'_, '_> {
         let (outputs, inputs): (Vec<&str>, Vec<&str>) =
             operands.partition(|it| it.starts_with('=') && !it.contains('*'));
         self.call_arguments(&mut call)?;
-        self.call_attributes(Op::Copy)?;
+        self.call_attributes(Op::Copy, false)?;
         // A named register, or a flag, may bring another value with it.
         let is_plain = |output: &&str| output.chars().all(|c| c.is_ascii_alphabetic() || "=&".contains(c));
         if !outputs.iter().all(is_plain) || inputs.len() != call.args.len() || self.cursor.peek().is("[") {

@@ -3,8 +3,7 @@
 use super::{Parser, memory, types};
 use crate::lexer::{Kind, Token};
 use crate::{
-    Attrs, Error, Family, Flags, Function, Inst, Op, Operand, Position, Predicate, Result, Scalar, Spelling, Symbol,
-    Type,
+    Attrs, Error, Flags, Function, Inst, Op, Operand, Position, Predicate, Result, Scalar, Spelling, Symbol, Type,
 };
 
 const EXCEPTIONS: [&str; 8] =
@@ -26,18 +25,15 @@ fn check_layout(function: &Function) -> Result<()> {
     if matters { Err(Error::unsupported(function.at, gap)) } else { Ok(()) }
 }
 
-/// Only arithmetic, compares and conversions look at the flags of a wide float, and none at the function's mode.
+/// No operation on a wide float looks at `!fpmath` or at the function's mode.
 fn check_wide_floats(function: &Function) -> Result<()> {
-    let ignores_flags = |inst: &Inst| {
-        let computes = matches!(inst.op.family(), Family::Float(_) | Family::Conversion(_));
-        inst.ty.has_wide_floats() && (!inst.flags.is_empty() && !computes || inst.most_ulps.is_some())
-    };
+    let ignores_flags = |inst: &Inst| inst.ty.has_wide_floats() && inst.most_ulps.is_some();
     let flushes = function.mode.denormals(crate::Format::Double) != crate::DenormalMode::KEPT;
     let has_mode = flushes || function.is_strict || !function.claims.fast_math.is_empty();
     match function.body.iter().find(|inst| ignores_flags(inst)) {
         Some(inst) => {
             let at = Position { line: inst.line, column: 1 };
-            Err(Error::unsupported(at, format!("fast-math flags on {} of {}", inst.op.name(), inst.ty)))
+            Err(Error::unsupported(at, format!("!fpmath on {} of {}", inst.op.name(), inst.ty)))
         }
         None if has_mode && function.has_wide_floats() => {
             Err(Error::unsupported(function.at, "fp128 or x86_fp80 outside the default floating-point mode"))

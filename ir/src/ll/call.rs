@@ -28,7 +28,7 @@ impl<'t> Parser<'t, '_> {
             let name = self.cursor.take().name();
             if harmless::INTRINSICS.has(&name) {
                 self.cursor.skip_group()?;
-                return self.call_attributes(Op::Copy).map(|_| None);
+                return self.call_attributes(Op::Copy, true).map(|_| None);
             }
             self.check_denials(callee)?;
             if let Some(inst) = self.operation(callee, &inst, &site)? {
@@ -50,7 +50,9 @@ impl<'t> Parser<'t, '_> {
             inst.symbol.is_none().then_some(pointer)
         };
         self.call_arguments(&mut inst)?;
-        site.effects = self.call_attributes(Op::Call)?;
+        let (effects, says_builtin) =
+            self.call_attributes(Op::Call, inst.symbol.as_deref().is_some_and(library::is_builtin))?;
+        site.effects = effects;
         if self.cursor.eat("[") {
             return Err(callee.unsupported(format!("the operand bundle \"{}\"", self.cursor.peek().text)));
         }
@@ -61,10 +63,19 @@ impl<'t> Parser<'t, '_> {
         if inst.symbol.is_some() {
             let name = self.named.last().copied().filter(|_| callee.kind != Kind::Global).unwrap_or(callee);
             self.check_callee(&inst, &site, name)?;
+            site.is_nobuiltin = says_builtin.map_or_else(|| self.denies_the_library(name), |says| !says);
         }
         inst.arg_attrs.extend(pointer.as_ref().map(|_| Attrs::default()));
         inst.args.extend(pointer);
         Ok(Some(Inst { call: Some(Box::new(site)), ..inst }))
+    }
+
+    /// Whether the callee's declaration or this function's header says that the name tells nothing.
+    fn denies_the_library(&self, callee: Token) -> bool {
+        let keys = ["\"no-builtins\"".to_owned(), format!("\"no-builtin-{}\"", callee.name())];
+        let by_header = self.function.inert_attrs.iter().any(|text| keys.iter().any(|key| text.starts_with(key)));
+        let is_declared_so = |symbol: &Symbol| matches!(symbol, Symbol::Function(callee) if callee.is_nobuiltin);
+        by_header || self.scope.symbol(callee).is_ok_and(|symbol| is_declared_so(&symbol))
     }
 
     /// Refuses an AMDGPU intrinsic that the function's header says it does not call.

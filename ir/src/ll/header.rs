@@ -13,6 +13,7 @@ pub(super) struct Notes<'t> {
     pub is_declaration: bool,
     /// `available_externally`.
     pub is_copy: bool,
+    pub is_nobuiltin: bool,
     pub dots: Option<Token<'t>>,
     pub refusal_of_pointers: Option<Error>,
     pub refusal_of_calls: Option<Error>,
@@ -195,6 +196,7 @@ impl Parser<'_, '_> {
                 }
             }
             (Kind::Word, "strictfp") => function.is_strict = true,
+            (Kind::Word, "nobuiltin") => header.is_nobuiltin = true,
             (Kind::Word, "null_pointer_is_valid") => {
                 header.refusal_of_pointers = Some(token.unsupported("the attribute null_pointer_is_valid"));
             }
@@ -221,9 +223,10 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// The function attributes of a call. Only a group can stand on a later line.
-    pub(super) fn call_attributes(&mut self, op: Op) -> Result<Effects> {
-        let mut all = Effects::default();
+    /// The function attributes of a call, and the last of `builtin` and `nobuiltin`. Only a group can stand on a later
+    /// line.
+    pub(super) fn call_attributes(&mut self, op: Op, is_built_in: bool) -> Result<(Effects, Option<bool>)> {
+        let (mut all, mut is_builtin) = (Effects::default(), None);
         let mut accept = |parser: &mut Self, token: Token| {
             let (key, value) = (token.name(), parser.setting()?);
             let is_accepted = match (token.kind, effects::parse(token.text, &value)) {
@@ -239,6 +242,12 @@ impl Parser<'_, '_> {
                     all = all.and(effects);
                     op == Op::Call || are_true_of(effects, op)
                 }
+                _ if token.is("builtin") || token.is("nobuiltin") => {
+                    is_builtin = Some(token.is("builtin"));
+                    true
+                }
+                // LLVM copies these from an intrinsic's declaration to the call of a library function.
+                _ if token.is("nocallback") || token.is("nocreateundeforpoison") => is_built_in,
                 _ if token.is("convergent") || token.is("returns_twice") => op != Op::Call,
                 _ => harmless::WISHES.has(&key) || harmless::ALLOCATORS.has(&key),
             };
@@ -261,7 +270,7 @@ impl Parser<'_, '_> {
                     self.cursor.take();
                     accept(self, token)?;
                 }
-                _ => return Ok(all),
+                _ => return Ok((all, is_builtin)),
             }
         }
     }

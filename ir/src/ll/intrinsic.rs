@@ -63,7 +63,8 @@ pub(super) fn overloads<'f>(function: &'f Function, inst: &'f Inst) -> Vec<&'f T
         MemSet => vec![arg(0), arg(2)],
         Wrapped(wrapped) => wrapped.overloads(function, inst),
         CountZeroLanes | ActiveLaneMask | ObjectSize => vec![result, arg(0)],
-        Match | PartialReduceAdd | HistogramAdd | HistogramUAddSat | HistogramUMin | HistogramUMax => {
+        Match | PartialReduceAdd | PartialReduceFAdd | HistogramAdd | HistogramUAddSat | HistogramUMin
+        | HistogramUMax => {
             vec![arg(0), arg(1)]
         }
         Interleave | WriteAfterReadMask | ReadAfterWriteMask | StackSave => vec![result],
@@ -118,7 +119,7 @@ impl<'n> Name<'n> {
             Op::MaskedLoad | Op::MaskedStore | Op::Gather | Op::Scatter => vec![usual[0]],
             Op::ExpandLoad => vec![&inst.ty, arg(0)],
             // LLVM mends these names, which tests and LangRef spell in many ways.
-            Op::Wrapped(_) | Op::PartialReduceAdd => return true,
+            Op::Wrapped(_) | Op::PartialReduceAdd | Op::PartialReduceFAdd => return true,
             Op::CompressStore => vec![arg(0), arg(1)],
             // LLVM mends the name of a marker, whose pointer was once always `i8*`.
             Op::LifetimeStart | Op::LifetimeEnd => return true,

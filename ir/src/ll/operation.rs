@@ -3,7 +3,8 @@
 use super::{Parser, intrinsic, x86};
 use crate::lexer::{Kind, Token};
 use crate::{
-    Access, Attrs, Bits, CallSite, Captures, Constant, Inst, Op, Operand, Param, Places, Predicate, Result, Type,
+    Access, Attrs, Bits, CallSite, Captures, Constant, Flags, Format, Inst, Op, Operand, Param, Places, Predicate,
+    Result, Scalar, Type,
 };
 
 const WORKITEM_IDS: [&str; 3] = ["workitem.id.x", "workitem.id.y", "workitem.id.z"];
@@ -24,7 +25,7 @@ impl<'t> Parser<'t, '_> {
             None if row.is_some() => row.map(Op::Row),
             None => x86.map(|(op, _)| op).or(generic.as_ref().map(|generic| generic.op)).or(id.map(|_| Op::Copy)),
         };
-        let Some(op) = op else { return Ok(None) };
+        let Some(op) = op else { return self.half_conversion(callee, start) };
         let mut inst = Inst { op, ..start.clone() };
         if !site.convention.is_empty() {
             return Err(callee.unsupported(format!("a call of @{name} with the convention {}", site.convention)));
@@ -33,7 +34,7 @@ impl<'t> Parser<'t, '_> {
             return Err(callee.unsupported(format!("the attribute noalias on the result of @{name}")));
         }
         if let Some(id) = id {
-            self.cursor.expect("(").and(self.cursor.expect(")")).and(self.call_attributes(op))?;
+            self.cursor.expect("(").and(self.cursor.expect(")")).and(self.call_attributes(op, true))?;
             return Ok(Some(Inst { args: vec![self.workitem_id(id, callee)?], ..inst }));
         }
         if op == Op::ScopeStart {
@@ -46,7 +47,7 @@ impl<'t> Parser<'t, '_> {
         } else {
             self.call_arguments(&mut inst)?;
         }
-        self.call_attributes(op)?;
+        self.call_attributes(op, true)?;
         if self.cursor.eat("[") {
             self.list("]", |parser| parser.bundle(inst.op))?;
         }
@@ -58,6 +59,9 @@ impl<'t> Parser<'t, '_> {
             let float = inst.args.first().is_some_and(|arg| self.function.type_of(arg).format().is_some());
             let predicate = node.and_then(|name| Predicate::parse(name.split('.').nth(1)?, float));
             inst.predicate = predicate.ok_or_else(|| callee.invalid("the name lacks a compare predicate"))?;
+        }
+        if op == Op::PartialReduceFAdd {
+            inst.flags |= Flags::REASSOC | Flags::CONTRACT;
         }
         self.take_alignment(&mut inst, callee)?;
         self.take_literals(&mut inst, callee)?;
@@ -83,6 +87,24 @@ impl<'t> Parser<'t, '_> {
             _ => true,
         };
         if exists { Ok(Some(inst)) } else { Err(callee.unsupported(format!("a call of @{name} with these types"))) }
+    }
+
+    /// `llvm.convert.from.fp16` and `llvm.convert.to.fp16` are conversions of a `half` that is held in an `i16`.
+    fn half_conversion(&mut self, callee: Token<'t>, start: &Inst) -> Result<Option<Inst>> {
+        let (name, half) = (callee.name(), Type::from(Scalar::Float(Format::Half)));
+        let is_named = |stem| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with(".f"));
+        let ops = match (is_named("llvm.convert.from.fp16"), is_named("llvm.convert.to.fp16")) {
+            (true, _) => [Op::Bitcast, Op::FPExt],
+            (_, true) => [Op::FPTrunc, Op::Bitcast],
+            _ => return Ok(None),
+        };
+        let mut first = Inst::new(ops[0], half, Vec::new());
+        self.call_arguments(&mut first)?;
+        self.call_attributes(ops[0], true)?;
+        if first.arg_attrs.drain(..).any(|attrs| attrs != Attrs::default()) || self.function.check(&first).is_err() {
+            return Err(callee.unsupported(format!("a call of @{name} with these arguments")));
+        }
+        Ok(Some(Inst { op: ops[1], args: vec![self.add(first, callee)?], ..start.clone() }))
     }
 
     /// A thread's index is an input like any other, so it is a parameter, below the size of the work group.
@@ -143,7 +165,7 @@ impl<'t> Parser<'t, '_> {
         if let Op::Wrapped(wrapped) = inst.op
             && inst.arg_attrs[pointer].align == 0
         {
-            let moved = value.map_or(&inst.ty, |value| self.function.type_of(&inst.args[value]));
+            let moved = value.map_or(wrapped.plain_type(inst), |value| self.function.type_of(&inst.args[value]));
             let lane = moved.element().filter(|_| matches!(wrapped.plain, Op::Gather | Op::Scatter)).map(Type::from);
             inst.align = self.scope.layout.alignment(lane.as_ref().unwrap_or(moved));
             return Ok(());

@@ -88,6 +88,7 @@ impl Parser<'_, '_> {
             effects: function.effects,
             linkage: if has_body || header.is_declaration { function.linkage } else { Linkage::External },
             is_builtin: header.is_copy || !header.knowledge.is_empty() || library::is_builtin(&function.name),
+            is_nobuiltin: header.is_nobuiltin,
             body: has_body.then(|| Ok(Arc::default())),
             inert_attrs: header.knowledge,
         })

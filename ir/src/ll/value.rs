@@ -43,6 +43,10 @@ fn raw_bits(text: &str, format: Format) -> Option<u64> {
 
 impl Parser<'_, '_> {
     pub(super) fn typed_value(&mut self) -> Result<Operand> {
+        // Up to LLVM 18 it stands before an index of a constant `getelementptr`.
+        if self.cursor.peek().is("inrange") {
+            return Err(self.cursor.peek().unsupported("the flag inrange"));
+        }
         let ty = self.ty()?;
         self.value(&ty)
     }

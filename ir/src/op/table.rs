@@ -224,6 +224,9 @@ operations! {
             Across, Pure, Ordered, Keeps, Exact, Any;
         PartialReduceAdd "partial_reduce_add" Intrinsic("vector.partial.reduce.add"), PARTIAL_REDUCE, NONE,
             Across, Pure, Ordered, Keeps, Chooses, Any;
+        /// It always has `reassoc`.
+        PartialReduceFAdd "partial_reduce_fadd" Intrinsic("vector.partial.reduce.fadd"), PARTIAL_FLOAT_REDUCE, FAST,
+            Across, Pure, Ordered, Keeps, Rounds, Any;
     }
 
     /// Questions whose answers depend on more than the values of the operands.

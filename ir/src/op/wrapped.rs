@@ -14,6 +14,8 @@ pub enum Wrapper {
     Reduction,
     /// The operands of a masked access, without what a load gives in the lanes that are off.
     Access,
+    /// As `Access`, for a load that may stop after any lane. It also gives the number of lanes up to there.
+    FirstFault,
     /// As `Access`, with a stride in bytes after the one pointer.
     Strided,
     /// The operands of a `select`. Lanes past the length are poison.
@@ -82,6 +84,7 @@ static ALL: LazyLock<Vec<Wrapped>> = LazyLock::new(|| {
     let elementary = ELEMENTARY.split(' ').map(|stem| (constrained, stem, Constrained { rounds: true }, Op::Call));
     let others = [
         (vp, "load", Access, Op::MaskedLoad),
+        (vp, "load.ff", FirstFault, Op::MaskedLoad),
         (vp, "store", Access, Op::MaskedStore),
         (vp, "gather", Access, Op::Gather),
         (vp, "scatter", Access, Op::Scatter),
@@ -125,6 +128,11 @@ impl Wrapped {
         ALL.iter()
     }
 
+    /// The type of the plain instruction inside `inst`.
+    pub(crate) fn plain_type<'i>(&self, inst: &'i Inst) -> &'i Type {
+        inst.ty.member(&[0]).filter(|_| self.wrapper == Wrapper::FirstFault).map_or(&inst.ty, |(ty, _)| ty)
+    }
+
     /// The plain instruction inside `inst`. Poison stands for each operand that the wrapper computes. `None` if what
     /// the wrapper adds has other types than it should.
     pub fn unwrapped(&self, function: &Function, inst: &Inst) -> Option<Inst> {
@@ -133,6 +141,7 @@ impl Wrapped {
         let computed = |ty: Type| Operand::from(Constant::splat(ty, Lane::Poison));
         let is_length = |operand| *ty(operand) == Type::int(32);
         let masks = |mask, vector: &Type| vector.shape().is_some() && *ty(mask) == vector.with_element(Scalar::BOOL);
+        let result = self.plain_type(inst).clone();
         let plain: Vec<Operand> = match (self.wrapper, args) {
             (Constrained { .. }, _) => args.to_vec(),
             (_, [.., length]) if !is_length(length) => return None,
@@ -147,6 +156,9 @@ impl Wrapped {
                 args[2 - self.plain.signature().args.len()..2].to_vec()
             }
             (Access, [pointer, mask, _]) => vec![pointer.clone(), mask.clone(), computed(inst.ty.clone())],
+            (FirstFault, [pointer, mask, _]) if inst.ty == Type::structure(vec![result.clone(), Type::int(32)]) => {
+                vec![pointer.clone(), mask.clone(), computed(result.clone())]
+            }
             (Access, [_, _, _, _]) if self.plain.writes_memory() => args[..3].to_vec(),
             (Strided, [value @ .., pointer, stride, mask, _]) if matches!(ty(stride), Type::Scalar(Scalar::Int(_))) => {
                 let Type::Scalar(pointer) = ty(pointer) else { return None };
@@ -157,7 +169,7 @@ impl Wrapped {
             _ => return None,
         };
         let (flags, arg_attrs) = (inst.flags & self.plain.flags(), Vec::new());
-        Some(Inst { op: self.plain, args: plain, flags, arg_attrs, constraints: None, ..inst.clone() })
+        Some(Inst { op: self.plain, ty: result, args: plain, flags, arg_attrs, constraints: None, ..inst.clone() })
     }
 
     pub(crate) fn admits(&self, function: &Function, inst: &Inst) -> bool {
@@ -174,10 +186,10 @@ impl Wrapped {
 
     /// The types that the intrinsic's name spells out.
     pub(crate) fn overloads<'f>(&self, function: &'f Function, inst: &'f Inst) -> Vec<&'f Type> {
-        let (result, arg) = (&inst.ty, |index: usize| function.type_of(&inst.args[index]));
+        let (result, arg) = (self.plain_type(inst), |index: usize| function.type_of(&inst.args[index]));
         let converts = self.plain.spelling() == Spelling::Cast || matches!(self.plain, Op::LRint | Op::LRound);
         match (self.wrapper, self.plain.writes_memory()) {
-            (Wrapper::Access, false) | (Wrapper::CountZeros, _) => vec![result, arg(0)],
+            (Wrapper::Access, false) | (Wrapper::CountZeros | Wrapper::FirstFault, _) => vec![result, arg(0)],
             (Wrapper::Access, true) => vec![arg(0), arg(1)],
             (Wrapper::Strided, false) => vec![result, arg(0), arg(1)],
             (Wrapper::Strided, true) => vec![arg(0), arg(1), arg(2)],

@@ -5,13 +5,19 @@ use crate::Contested;
 use crate::eval::{Step, Sym};
 use laneproof_ir::family::Float;
 use laneproof_ir::{Flags, Format, NanRule};
-use laneproof_term::{FloatOp, Rounding, Term};
+use laneproof_term::{FloatOp, Graph, Rounding, Term};
 
 pub fn arithmetic(step: &Step, op: Float, flags: Flags, lanes: &[Sym]) -> Sym {
     let format = step.to.format().expect("the result is a float");
     flagged(step, flags, lanes, |floats, args| {
         Sym::plain(floats.as_lowered(step.inst.op, [format; 2]).apply(op, format, args))
     })
+}
+
+/// A signed exponent as [`FloatOp::Scale`] takes it.
+pub fn scale(g: &Graph, exponent: Term) -> Term {
+    let exponent = g.resize(true, exponent, g.width(exponent).max(32));
+    g.extract(g.max(true, g.min(true, exponent, g.like(exponent, 4096)), g.like(exponent, -4096)), 0, 16)
 }
 
 impl Floats<'_> {
@@ -89,10 +95,7 @@ impl Floats<'_> {
     }
 
     fn scaled(self, format: Format, a: Term, exponent: Term) -> Term {
-        let g = self.g;
-        let exponent = g.resize(true, exponent, g.width(exponent).max(16));
-        let bounded = g.max(true, g.min(true, exponent, g.like(exponent, 4096)), g.like(exponent, -4096));
-        let result = self.rounded(FloatOp::Scale, format, &[self.operand(format, a), g.extract(bounded, 0, 16)]);
+        let result = self.rounded(FloatOp::Scale, format, &[self.operand(format, a), scale(self.g, exponent)]);
         self.or_nan(format, result, &[a])
     }
 

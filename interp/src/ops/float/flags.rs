@@ -61,7 +61,11 @@ impl Floats<'_> {
 
     /// Applies `nnan`, `ninf` and `nsz` to a result.
     pub fn with_flags(self, flags: Flags, ty: Scalar, lane: Sym) -> Sym {
-        let Some(format) = ty.format().filter(|_| !flags.is_empty()) else { return lane };
+        let format = match ty {
+            Scalar::Float(format) if !flags.is_empty() => format,
+            Scalar::Wide(_) => return crate::ops::wide::with_flags(self, flags, ty, lane),
+            Scalar::Float(_) | Scalar::Int(_) | Scalar::Pointer { .. } => return lane,
+        };
         let mut lane = lane.poisoned(self.g, self.breaks_flags(flags, format, lane.bits));
         if flags.contains(Flags::NNAN) {
             lane.bits = self.g.numeric(format, lane.bits);

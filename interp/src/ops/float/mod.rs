@@ -8,11 +8,11 @@ mod minmax;
 mod reordering;
 mod rewrites;
 
-pub(super) use arithmetic::arithmetic;
+pub(super) use arithmetic::{arithmetic, scale};
 pub(super) use convert::conversion;
 pub(super) use flags::flagged;
 pub use flags::with_result_flags;
 pub(super) use freedom::{Floats, Flush};
 pub(super) use minmax::{in_any_order, min_max};
 pub use rewrites::REWRITE_FLAGS;
-pub(super) use rewrites::{distrust_rewrites, with_rewrites};
+pub(super) use rewrites::{distrust_rewrites, note_rewrites, with_rewrites};

@@ -3,10 +3,60 @@
 use super::Floats;
 use crate::eval::Side;
 use crate::stance::Stance;
-use laneproof_ir::{Flags, Format, class};
+use crate::world::reals::{Lack, Reals};
+use laneproof_ir::{Elementary, Flags, Format, Inst, Op, class};
 use laneproof_term::{FloatOp, Rounding, Term};
+use std::cell::RefMut;
 
-impl Floats<'_> {
+/// The flags that let a root or an elementary function be computed in another way.
+fn frees_functions() -> Flags {
+    Flags::REASSOC | Flags::AFN
+}
+
+impl<'a> Floats<'a> {
+    fn reals(self) -> RefMut<'a, Reals> {
+        let is_function = |inst: &Inst| matches!(inst.op, Op::Sqrt | Op::Call | Op::Row(_) | Op::Wrapped(_));
+        let is_free = |inst: &Inst| is_function(inst) && !(inst.flags & frees_functions()).is_empty();
+        let mut reals = self.machine.world.reals.borrow_mut();
+        reals.is_precise.get_or_insert_with(|| self.machine.function.body.iter().any(is_free));
+        reals
+    }
+
+    /// A run says nothing where the before side has no real value, or where either side leaves the range.
+    fn standing_in(self, format: Format, exact: Result<u64, Lack>, otherwise: u64) -> Term {
+        let is_new = exact == Err(Lack::Domain) && self.machine.choices.side == Side::After;
+        self.excuse_unless(self.g.truth(exact.is_ok() || is_new));
+        exact.iter().for_each(|exact| self.reals().keep(format, *exact));
+        self.g.word(format.width(), exact.unwrap_or(otherwise))
+    }
+
+    /// Under [`Stance::OverReals`], bits that stand for the exact result of a call that may be rewritten.
+    pub fn real_result(self, function: Elementary, format: Format, args: &[Term]) -> Option<Term> {
+        let g = self.g;
+        if self.machine.world.stance != Stance::OverReals || function == Elementary::Remainder {
+            return None;
+        }
+        // The sign of a zero may be open.
+        let known = |arg: &Term| g.as_word(*arg).or(g.as_word(g.magnitude(*arg)).filter(|size| *size == 0));
+        let words: Vec<u64> = args.iter().map(known).collect::<Option<_>>()?;
+        let (mut reals, call) = (self.reals(), (function, format, words.clone()));
+        let is_fixed = match self.machine.choices.side {
+            Side::Before => (self.flags & frees_functions()).is_empty(),
+            Side::After => reals.fixed_calls.contains(&call),
+        };
+        let floats = &words[..function.floats()];
+        floats.iter().for_each(|operand| reals.keep(format, *operand));
+        if is_fixed || reals.is_precise != Some(true) {
+            reals.fixed_calls.insert(call);
+            return None;
+        }
+        let integer =
+            args.get(floats.len()).and_then(|it| g.value(*it)).map(|it| it.resize_signed(32).low_word() as i32);
+        let exact = reals.call(function, format, floats, integer);
+        drop(reals);
+        Some(self.standing_in(format, exact, format.quiet_nan()))
+    }
+
     /// Whether this is arithmetic that the before side does with none of `flags`, on either side.
     fn is_fixed(self, flags: Flags, op: FloatOp, format: Format, args: &[Term]) -> bool {
         let (mut args, mut fixed) = (args.to_vec(), self.machine.world.fixed_arithmetic.borrow_mut());
@@ -50,25 +100,30 @@ impl Floats<'_> {
     /// The rounded result; under [`Stance::OverReals`], bits that stand for the exact one.
     pub fn nearest(self, op: FloatOp, format: Format, args: &[Term]) -> Term {
         let (g, world) = (self.g, self.machine.world);
+        if let (Stance::OverReals, FloatOp::Convert(from), Some(bits)) = (world.stance, op, g.as_word(args[0])) {
+            self.reals().keep(from, bits);
+            let narrow = (from.width() > format.width()).then(|| self.reals().narrowed(from, format, bits)).flatten();
+            if let Some(narrow) = narrow {
+                return self.standing_in(format, narrow, 0);
+            }
+        }
         if world.stance != Stance::OverReals || matches!(op, FloatOp::Convert(_) | FloatOp::Scale) {
             return self.computed(op, format, Rounding::NearestEven, args);
         }
         self.by_sign(args, &|args| {
             let rounded = g.arithmetic(op, format, Rounding::NearestEven, args);
             let words: Option<Vec<u64>> = args.iter().chain([&rounded]).map(|term| g.as_word(*term)).collect();
-            let (Some((&word, operands)), mut reals) =
-                (words.as_deref().and_then(<[_]>::split_last), world.reals.borrow_mut())
+            let (Some((&word, operands)), mut reals) = (words.as_deref().and_then(<[_]>::split_last), self.reals())
             else {
                 return rounded;
             };
             operands.iter().for_each(|operand| reals.keep(format, *operand));
-            if self.is_fixed(Flags::REASSOC, op, format, args) {
+            if self.is_fixed(if op == FloatOp::Sqrt { frees_functions() } else { Flags::REASSOC }, op, format, args) {
                 return rounded;
             }
             let exact = reals.result(op, format, operands, word);
-            exact.inspect(|exact| reals.keep(format, *exact));
-            self.excuse_unless(g.truth(exact.is_some()));
-            g.word(format.width(), exact.unwrap_or(word))
+            drop(reals);
+            self.standing_in(format, exact, word)
         })
     }
 

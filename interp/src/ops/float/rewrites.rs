@@ -49,12 +49,16 @@ pub fn with_rewrites(step: &Step, frame: &Frame, args: &[Vec<Sym>], mut lanes: V
 /// For an operation whose results under the rewrite flags are not listed: only a run in which nothing rounds refutes.
 pub fn distrust_rewrites(step: &Step) {
     let machine = step.machine;
-    if machine.choices.side == Side::Before && !(step.inst.flags & Flags::REWRITE).is_empty() {
-        machine.world.doubts.borrow_mut().insert(REWRITE_FLAGS);
-        if machine.world.stance == Stance::ForRefutation {
-            machine.world.distrust(machine.state.is_reached(), REWRITE_FLAGS);
-        }
+    if note_rewrites(step) && machine.world.stance == Stance::ForRefutation {
+        machine.world.distrust(machine.state.is_reached(), REWRITE_FLAGS);
     }
+}
+
+/// Whether the before side may rewrite the operation, which a verdict must then allow for.
+pub fn note_rewrites(step: &Step) -> bool {
+    let may_rewrite = step.machine.choices.side == Side::Before && !(step.inst.flags & Flags::REWRITE).is_empty();
+    step.machine.world.doubts.borrow_mut().extend(may_rewrite.then_some(REWRITE_FLAGS));
+    may_rewrite
 }
 
 impl Floats<'_> {

@@ -4,11 +4,13 @@
 mod encoding;
 mod exact;
 
-use super::float::distrust_rewrites;
+use super::float::{Floats, distrust_rewrites};
 use crate::eval::{Step, Sym, bits_of, each_lane};
 use encoding::Encoding;
 use laneproof_ir::{Family, Flags, Op, Result, Scalar, class};
 use laneproof_term::Term;
+
+const NOT_CANONICAL: &str = "what an x86_fp80 that is not canonical means";
 
 const SUPPORTED: &[Op] = {
     use Op::*;
@@ -29,8 +31,30 @@ pub(super) fn computes(step: &Step) -> bool {
     (inst.ty.has_wide_floats() || types.any(|ty| ty.has_wide_floats())) && !only_moves()
 }
 
+pub(super) fn has(op: Op) -> bool {
+    SUPPORTED.contains(&op)
+}
+
+/// The classes of which `flags` make poison.
+fn forbidden(flags: Flags) -> u16 {
+    let classes = [(Flags::NNAN, class::NAN), (Flags::NINF, class::INFINITY)].into_iter();
+    classes.filter(|(flag, _)| flags.contains(*flag)).fold(0, |all, (_, bits)| all | bits)
+}
+
+/// Applies `nnan`, `ninf` and `nsz` to a result.
+pub(super) fn with_flags(floats: Floats, flags: Flags, ty: Scalar, mut lane: Sym) -> Sym {
+    let (g, Some(encoding)) = (floats.g, Encoding::of(floats.g, ty).filter(|_| !flags.is_empty())) else { return lane };
+    let is_odd = g.and(floats.machine.state.is_reached(), encoding.is_not_canonical(lane.bits));
+    floats.machine.world.distrust(is_odd, NOT_CANONICAL);
+    lane = lane.poisoned(g, encoding.is_in(forbidden(flags), lane.bits));
+    if flags.contains(Flags::NSZ) {
+        lane.bits = g.ite(encoding.is_in(class::ZERO, lane.bits), g.with_sign(floats.choice(), lane.bits), lane.bits);
+    }
+    lane
+}
+
 pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
-    if !SUPPORTED.contains(&step.inst.op) {
+    if !has(step.inst.op) {
         return Err(step.machine.unsupported(format!("{} of fp128 or x86_fp80", step.inst.op.name())));
     }
     distrust_rewrites(step);
@@ -46,14 +70,11 @@ fn lane(step: &Step, lanes: &[Sym]) -> Sym {
         true => g.ite(encoding.is_in(class::ZERO, x), g.with_sign(choice(), x), x),
         false => x,
     };
-    let forbidden = [(Flags::NNAN, class::NAN), (Flags::NINF, class::INFINITY)].into_iter();
-    let forbidden = forbidden.filter(|(flag, _)| inst.flags.contains(*flag)).fold(0, |all, (_, bits)| all | bits);
+    let forbidden = forbidden(inst.flags);
     let mut poison = g.any(lanes.iter().map(|lane| lane.poison));
     if let Some(from) = from {
         let is_odd = g.any(lanes.iter().map(|lane| from.is_not_canonical(lane.bits)));
-        machine
-            .world
-            .distrust(g.and(machine.state.is_reached(), is_odd), "what an x86_fp80 that is not canonical means");
+        machine.world.distrust(g.and(machine.state.is_reached(), is_odd), NOT_CANONICAL);
         poison = g.or(poison, g.any(lanes.iter().map(|lane| from.is_in(forbidden, lane.bits))));
         b = if matches!(inst.op, FDiv | CopySign) { any_zero_sign(from, b) } else { b };
     }

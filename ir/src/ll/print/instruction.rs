@@ -90,6 +90,7 @@ impl Printer<'_> {
             &stated.unwrap_or_default(),
             &format!("{callee}({})", arguments.collect::<Vec<_>>().join(", ")),
             &effects::words(site.effects, self.release).join(" "),
+            if site.is_nobuiltin { "nobuiltin" } else { "" },
             self.strictness(),
         ])
     }

@@ -56,12 +56,17 @@ pub(super) fn last_of(
 
 /// The second operand in the first or the last lane that the first has on.
 fn active_end(is_first: bool) -> Meaning {
-    steps(move |builder, operands, _| {
+    steps(move |builder, operands, result| {
         let mut pairs: Vec<_> = builder.lanes(&operands[0])?.into_iter().zip(builder.lanes(&operands[1])?).collect();
         if is_first {
             pairs.reverse();
         }
-        last_of(builder, pairs.into_iter(), truth(false))
+        // It reads every active lane, as the test for any does, into which LLVM may turn it.
+        let (end, any) = (
+            last_of(builder, pairs.into_iter(), truth(false))?,
+            formula(ANY_ACTIVE).expand(builder, operands, result)?,
+        );
+        builder.apply(Op::And, &[&end, &any])
     })
 }
 
@@ -96,6 +101,8 @@ fn breaking(is_after: bool) -> Meaning {
     })
 }
 
+const ANY_ACTIVE: &str = "reduce_or(select(a, b, 0))";
+
 pub(super) fn rows(table: &mut Table) {
     let all_true = steps(|builder, operands, result| {
         let count = result.lane_count() as u32;
@@ -116,8 +123,7 @@ pub(super) fn rows(table: &mut Table) {
     for name in ["and", "bic", "eor", "nand", "nor", "orn", "orr"] {
         sve(table, &format!("{name}.z"), lanewise(name).on(&[1, 2]).zeroing(0)).each(PREDICATES, ".X: X X X -> X");
     }
-    let tests =
-        [("any", formula("reduce_or(select(a, b, 0))")), ("first", active_end(true)), ("last", active_end(false))];
+    let tests = [("any", formula(ANY_ACTIVE)), ("first", active_end(true)), ("last", active_end(false))];
     for (name, meaning) in tests {
         sve(table, &format!("ptest.{name}"), meaning).each(PREDICATES, ".X: X X -> i1");
     }
