@@ -24,7 +24,8 @@ struct Step {
     prim: Prim,
     result: Column,
     args: [Column; 3],
-    /// If set, the step only tells whether its operand is this NaN.
+    /// If set, an `Eq` tells whether its operand is this NaN. A `WithNan` gives its first operand, but for a NaN the
+    /// first NaN of the other two, or else this one.
     nan: Option<u64>,
 }
 
@@ -173,6 +174,11 @@ impl Batch {
 fn as_evaluated(graph: &Graph, term: Term) -> (Node, Option<u64>) {
     use FloatOp::*;
     let node = graph.node(term);
+    if let (Prim::WithNan(_), [_, nan, number]) = (node.prim, node.operands)
+        && let Some(([a, b], default)) = graph.as_first_nan(nan)
+    {
+        return (Node { operands: [number, a, b], ..node }, Some(default));
+    }
     match graph.tested_for_nan(term).map(|float| (float, graph.node(float).prim)) {
         Some((
             float,
@@ -206,6 +212,16 @@ fn kernel(prim: Prim, widths: [u32; 3], out: &mut [u64], columns: [&[u64]; 3], n
                 _ => return false,
             }
         };
+    }
+    if let (Prim::WithNan(format), Some(default)) = (prim, nan) {
+        let (size, infinity, quiet) = (mask >> 1, format.infinity() as i64, format.quiet_bit());
+        let is_nan = |word: u64| (word & size) as i64 > infinity;
+        each!(|number, a, b| {
+            let first = if is_nan(a) { a } else { b };
+            let nan = if is_nan(first) { first | quiet } else { default };
+            if is_nan(number) { nan } else { number }
+        });
+        return true;
     }
     if let Some(nan) = nan {
         each!(|a, _, _| u64::from(a == nan));

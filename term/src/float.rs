@@ -243,6 +243,21 @@ impl Graph {
         self.apply(Prim::WithNan(format), format.width(), &[self.is_nan(format, result), nan, result])
     }
 
+    /// The first of `operands` that is a NaN, quieted, or else `default`.
+    pub fn first_nan(&self, format: Format, operands: &[Term], default: u64) -> Term {
+        let or_later = |later, a: &Term| self.ite(self.is_nan(format, *a), self.quieted(format, *a), later);
+        let nan = operands.iter().rev().fold(self.word(format.width(), default), or_later);
+        if let [a] | [a, _] = operands {
+            self.tables.borrow_mut().first_nans.insert(nan, ([*a, operands[operands.len() - 1]], default));
+        }
+        nan
+    }
+
+    /// The operands and the default of a term that [`Graph::first_nan`] made.
+    pub(crate) fn as_first_nan(&self, term: Term) -> Option<([Term; 2], u64)> {
+        self.tables.borrow().first_nans.get(&term).copied().filter(|(operands, _)| operands.iter().all(|it| *it < term))
+    }
+
     /// An IEEE operation. Where the result is a NaN it may be any NaN.
     pub fn arithmetic(&self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> Term {
         let simpler = if self.simplifies { self.simpler_arithmetic(op, format, rounding, args) } else { None };

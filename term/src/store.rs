@@ -49,6 +49,7 @@ pub(crate) struct Store {
     pub facts: FxHashMap<(float::Question, Term), Term>,
     /// For a term that says from an operation's operands whether it gives a NaN, that operation.
     pub nan_tests: FxHashMap<Term, Term>,
+    pub first_nans: FxHashMap<Term, ([Term; 2], u64)>,
 }
 
 /// A term's operands always come before it.

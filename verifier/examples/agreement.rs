@@ -5,6 +5,6 @@ mod agreement;
 
 fn main() -> Result<(), std::num::ParseIntError> {
     let count = std::env::args().nth(1).map_or(Ok(10_000), |count| count.parse())?;
-    println!("{:?}", agreement::run(0..count, 100));
+    println!("{:#?}", agreement::run(0..count, 100));
     Ok(())
 }

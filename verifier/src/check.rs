@@ -35,8 +35,8 @@ pub struct Check<'a> {
     pub after: &'a Function,
     pub options: &'a Options,
     pub solver: &'a Solver<'a>,
-    /// The functions are what is left of two others without their common tail.
-    pub is_head: bool,
+    /// It serves another search, and so starts none with lemmas or without a tail itself.
+    pub is_side_search: bool,
 }
 
 impl Check<'_> {

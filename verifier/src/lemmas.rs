@@ -88,3 +88,48 @@ impl<'a> Lemmas<'a> {
         failing
     }
 }
+
+/// Lemmas are asked directly, since samples would refute these pairs before any lemma is tried.
+#[cfg(test)]
+mod tests {
+    use super::{Check, Lemmas, Solver};
+    use laneproof_interp::Options;
+    use laneproof_ir::ll;
+    use std::time::{Duration, Instant};
+
+    fn holds(header: &str, bodies: [&str; 2]) -> bool {
+        let [before, after] = &bodies.map(|body| {
+            let text = format!("declare void @llvm.assume(i1)\ndefine {header} {{\n{}\n}}", body.replace("; ", "\n"));
+            ll::read(&text).unwrap().definitions.remove(0).function.unwrap()
+        });
+        let solver = &Solver { deadline: Instant::now() + Duration::from_secs(600), dump: None };
+        let check = Check { before, after, options: &Options::default(), solver, is_side_search: false };
+        Lemmas::new(check).proof(usize::MAX).is_some()
+    }
+
+    #[test]
+    fn an_excuse_cannot_choose_otherwise_than_a_lemma() {
+        let before = "%f = freeze i1 poison; %v = select i1 %f, i8 %x, i8 %y; %is = icmp eq i8 %v, %x; \
+                      %c = select i1 %f, i1 %is, i1 true; call void @llvm.assume(i1 %c); ret i8 %v";
+        let holds = |after| holds("i8 @f(i8 noundef %x, i8 noundef %y)", [before, after]);
+        assert!(holds("ret i8 %y"));
+        assert!(!holds("%same = icmp eq i8 %x, %y; %r = select i1 %same, i8 %y, i8 0; ret i8 %r"));
+    }
+
+    #[test]
+    fn a_lemma_cannot_excuse_itself() {
+        let before = "%m = mul i16 %x, 77; %is = icmp eq i16 %m, 12345; %v = zext i1 %is to i16; \
+                      %t = trunc i16 %v to i1; %c = icmp eq i1 %t, %is; call void @llvm.assume(i1 %c); ret i16 %v";
+        assert!(!holds("i16 @f(i16 noundef %x)", [before, "ret i16 0"]));
+    }
+
+    #[test]
+    fn lanes_that_share_a_choice_are_not_set_apart() {
+        let tied = "%z = zext i8 %x to i16; %m = mul i16 %z, 257; %b = bitcast i16 %m to <2 x i8>";
+        let apart = "%i = insertelement <2 x i8> poison, i8 %x, i32 0; %b = insertelement <2 x i8> %i, i8 %x, i32 1";
+        let [tied, apart] =
+            [tied, apart].map(|it| format!("{it}; %r = add <2 x i8> %b, splat (i8 1); ret <2 x i8> %r"));
+        assert!(holds("<2 x i8> @f(i8 %x)", [&apart, &apart]));
+        assert!(!holds("<2 x i8> @f(i8 %x)", [&tied, &apart]));
+    }
+}

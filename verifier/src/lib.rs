@@ -20,6 +20,8 @@ mod loops;
 mod model;
 mod opaque;
 mod prepare;
+#[cfg(test)]
+mod primitive_tests;
 mod promises;
 mod prover;
 mod reason;
@@ -28,8 +30,7 @@ mod rule;
 mod satisfy;
 mod scalable;
 mod search;
-#[doc(hidden)]
-pub mod smt;
+mod smt;
 mod tail;
 mod trials;
 mod verify;

@@ -20,12 +20,8 @@ pub struct Weakened {
     pub replaced: Vec<(Prim, Vec<Term>, Term)>,
 }
 
-/// A formula that is satisfiable if `formula` is, with multiplies, divides and FP arithmetic left opaque.
-pub fn opaque(g: &Graph, formula: Term) -> Term {
-    weakened(g, formula, true).formula
-}
-
-/// As [`opaque`]. Conversions, which cost a solver far less than arithmetic, stay exact unless `all`.
+/// A formula that is satisfiable if `formula` is, with multiplies, divides and FP arithmetic left opaque. Conversions,
+/// which cost a solver far less than arithmetic, stay exact unless `all`.
 pub fn weakened(g: &Graph, formula: Term, all: bool) -> Weakened {
     let terms = g.walk(&[formula], |_| true);
     let multiplies = |width| terms.iter().any(|term| g.node(*term).prim == Prim::Mul && g.width(*term) == width);

@@ -57,7 +57,7 @@ impl Check<'_> {
         if stance != Stance::ForProof || !self.options.shortcuts || goals.is_empty() {
             return self.conclude(problem, stance, prover.decide(goals));
         }
-        if !self.is_head
+        if !self.is_side_search
             && let Some(found) = self.by_lemmas_or_samples(problem, &goals)?
         {
             return Ok(found);
@@ -79,7 +79,7 @@ impl Check<'_> {
         if self.options.undef_input && goals.iter().any(|goal| problem.graph.reads(goal.holds, Roles::PER_USE)) {
             let mut options = self.options.clone();
             options.undef_input = false;
-            let plain = Check { options: &options, is_head: true, ..*self };
+            let plain = Check { options: &options, is_side_search: true, ..*self };
             if let failure @ Found::Failure(..) = plain.found_in(Stance::ForProof, 6)? {
                 return Ok(Some(failure));
             }
@@ -155,7 +155,7 @@ impl Check<'_> {
 
     /// Where the tail hides a difference, the instruction that used the value is kept for the next try.
     pub fn holds_without_the_common_tail(&self) -> bool {
-        if self.is_head {
+        if self.is_side_search {
             return false;
         }
         let (solver, mut kept) = (self.solver.with_share(2), FxHashSet::default());
@@ -163,7 +163,7 @@ impl Check<'_> {
             let Some(Heads { functions: [before, after], users }) = &tail::heads(self.before, self.after, &kept) else {
                 return false;
             };
-            let check = Check { before, after, solver: &solver, is_head: true, ..*self };
+            let check = Check { before, after, solver: &solver, is_side_search: true, ..*self };
             let problem = check.problem(Stance::ForProof, Inputs::All).map_err(Error::from);
             let found = problem.and_then(|problem| check.search(&problem, Stance::ForProof));
             let user = match found {

@@ -1,7 +1,6 @@
 //! Writes terms as SMT-LIB, and asks Z3. A term one bit wide is a `Bool`.
 
 use crate::Reason;
-pub use crate::opaque::opaque;
 use crate::worker::{self, Logic, Query, Reply};
 use laneproof_interp::engine::Values;
 use laneproof_ir::{Bits, Format};

@@ -99,7 +99,7 @@ pub(crate) fn verify_one_length(before: &Function, after: &Function, options: &O
     let start = Instant::now();
     let (verdict, mut contested) = verdict_of(before, after, options, budget);
     // Proving again under another reading may take a few times as long, and no more.
-    let (patience, end) = (start.elapsed() * 3 + Duration::from_millis(100), budget.timeout);
+    let (patience, end) = (start.elapsed() * 2 + Duration::from_millis(100), budget.timeout);
     let is_moot = |point: &Contested| {
         let timeout = patience.min(end.saturating_sub(start.elapsed()));
         let mut other = options.clone();
@@ -130,7 +130,7 @@ fn verdict_of(before: &Function, after: &Function, options: &Options, budget: &B
     let solver = Solver { deadline, dump: budget.dump_smt.as_deref() };
     let mut contested = Vec::new();
     let check = std::panic::AssertUnwindSafe(|| {
-        let check = Check { before, after, options, solver: &solver, is_head: false };
+        let check = Check { before, after, options, solver: &solver, is_side_search: false };
         limit::until(deadline, || check.verdict(&mut contested)).unwrap_or(Ok(Verdict::Unknown(Reason::out_of_time())))
     });
     // A fault in one check must not cost the others.

@@ -2,12 +2,14 @@ mod agreement;
 mod calls;
 mod loops;
 mod mir;
-mod primitives;
 mod rules;
 mod size;
 
 #[test]
 fn agrees_with_exhaustive_interpretation() {
-    let tally = agreement::run(0..1500, 10);
-    assert!(tally.proved > 200 && tally.refuted > 200 && tally.slow > 100 && tally.with_branch > 10, "{tally:?}");
+    let tallies = agreement::run(0..2400, 10);
+    for tally in tallies.values() {
+        assert!(tally.proved > 40 && tally.refuted > 40 && tally.slow > 20, "{tallies:#?}");
+    }
+    assert!(tallies.values().any(|tally| tally.with_branch > 10 && tally.partly_undef > 0), "{tallies:#?}");
 }

@@ -253,8 +253,8 @@ impl<'a> Floats<'a> {
         let unconfirmed = || self.unconfirmed_choice("which NaN the target returns");
         match self.hardware.map(|target| target.nans) {
             None => self.any_nan(format, operands, must_quiet, &|| self.choice()),
-            Some(NanRule::FirstOperand) => first(&|a| g.is_nan(format, a), g.negated(default)),
-            Some(NanRule::FirstOrPositive) => first(&|a| g.is_nan(format, a), default),
+            Some(NanRule::FirstOperand) => g.first_nan(format, operands, format.quiet_nan() | format.sign_mask()),
+            Some(NanRule::FirstOrPositive) => g.first_nan(format, operands, format.quiet_nan()),
             Some(NanRule::Canonical) => default,
             Some(NanRule::SignalingFirst) if self.mode.default_nan => default,
             Some(NanRule::SignalingFirst) => {

@@ -1,10 +1,12 @@
 //! Refinement by plain enumeration. It takes from laneproof only what one operation gives for constant operands.
 //!
-//! A value is the set of what a use of it can see. `freeze` splits a run into one for each thing that it can pick.
+//! A value is the set of what a use of it can see. `freeze` splits a run into one for each thing that it can pick,
+//! and so does a float operation with a choice. Memory is a set for each byte.
 
 use laneproof_interp::{Input, Options, run};
-use laneproof_ir::{Attrs, Bits, Constant, Exit, Function, Inst, Lane, Op, Operand, Type};
+use laneproof_ir::{Attrs, Bits, Constant, Exit, Flags, Function, Inst, Lane, Op, Operand, Target, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 const MOST_COMBINATIONS: usize = 512;
 
@@ -27,21 +29,42 @@ pub fn combinations<T: Clone>(choices: &[Vec<T>]) -> Result<Vec<Vec<T>>, Stop> {
     })
 }
 
-pub fn every_value(width: u32) -> Vec<Lane> {
-    (0..1 << width.min(10)).map(|value| Lane::Bits(Bits::new(width, value))).collect()
+pub fn number(width: u32, word: u64) -> Lane {
+    Lane::Bits(Bits::new(width, word))
+}
+
+fn word(lane: &Lane) -> Option<u64> {
+    lane.bits().map(Bits::low_word)
+}
+
+pub fn every_value(width: u32) -> Result<Vec<Lane>, Stop> {
+    (width <= 8).then(|| (0..1 << width).map(|value| number(width, value)).collect()).ok_or(Stop::OutOfReach)
 }
 
 /// `lanes` with any value in place of each that is `open`.
 fn filled(ty: &Type, lanes: &[Lane], open: &Lane) -> Result<Vec<Seen>, Stop> {
     let choices = |(lane, ty): (&Lane, laneproof_ir::Scalar)| {
-        if lane == open { every_value(ty.width()) } else { vec![lane.clone()] }
+        if lane == open { every_value(ty.width()) } else { Ok(vec![lane.clone()]) }
     };
-    combinations(&lanes.iter().zip(ty.lane_types()).map(choices).collect::<Vec<_>>())
+    combinations(&lanes.iter().zip(ty.lane_types()).map(choices).collect::<Result<Vec<_>, _>>()?)
 }
 
 pub struct Reference<'f> {
     function: &'f Function,
-    known: FxHashMap<(usize, Vec<Seen>), Option<Seen>>,
+    /// The hardware that runs the function.
+    target: Option<&'static Target>,
+    big_endian: bool,
+    /// Whether a float operation whose operands are partly undef chooses at each use, and not once for each of their
+    /// values. The language lies between the two, so a proof must hold with this, and a refutation without.
+    pub chooses_anew: bool,
+    known: FxHashMap<(usize, Vec<Seen>), Option<Vec<Seen>>>,
+}
+
+/// The arguments, and the bytes by address. A pointer is an address, and the start and the size of its object.
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    pub args: Vec<Set>,
+    pub memory: BTreeMap<u64, Set>,
 }
 
 /// One run so far.
@@ -49,47 +72,60 @@ pub struct Reference<'f> {
 struct State {
     params: Vec<Set>,
     values: FxHashMap<usize, Set>,
+    memory: BTreeMap<u64, Set>,
 }
 
+/// The result of a run, and then each byte.
+type End = Vec<Set>;
+
 impl<'f> Reference<'f> {
-    pub fn new(function: &'f Function) -> Self {
-        Reference { function, known: FxHashMap::default() }
+    pub fn new(function: &'f Function, options: &Options, target: Option<&'static Target>) -> Self {
+        let big_endian = options.target.is_some_and(|target| target.big_endian);
+        Reference { function, target, big_endian, chooses_anew: false, known: FxHashMap::default() }
     }
 
-    /// The result of each run.
-    pub fn results(&mut self, args: &[Set]) -> Result<Vec<Set>, Stop> {
-        let params =
-            self.function.params.iter().zip(args).map(|(param, set)| promised(&param.ty, &param.attrs, set.clone()));
-        let start = State { params: params.collect::<Result<_, _>>()?, values: FxHashMap::default() };
-        self.finish(0, 0, start)
+    fn ends(&mut self, start: &Start) -> Result<Vec<End>, Stop> {
+        let params = self.function.params.iter().zip(&start.args).map(|(param, set)| match param.ty.is_pointer() {
+            true => Ok(set.clone()),
+            false => promised(&param.ty, &param.attrs, set.clone()),
+        });
+        let (values, memory) = (FxHashMap::default(), start.memory.clone());
+        self.finish(0, 0, State { params: params.collect::<Result<_, _>>()?, values, memory })
     }
 
     /// Goes on from an instruction of a block.
-    fn finish(&mut self, block: usize, first: usize, mut state: State) -> Result<Vec<Set>, Stop> {
+    fn finish(&mut self, block: usize, first: usize, mut state: State) -> Result<Vec<End>, Stop> {
         let function = self.function;
         for index in first..function.blocks.get(block).map_or(function.body.len(), |block| block.end) {
             let inst = &function.body[index];
-            if inst.op == Op::Freeze {
-                let (mut picks, mut results) = (Set::default(), Vec::new());
-                for seen in state.set(&inst.args[0])? {
-                    picks.extend(filled(&inst.ty, &seen, &Lane::Poison)?);
+            let mut values = match inst.op {
+                Op::Phi => continue,
+                Op::Freeze => {
+                    let picks =
+                        state.set(&inst.args[0])?.into_iter().map(|seen| filled(&inst.ty, &seen, &Lane::Poison));
+                    let picks = Set::from_iter(picks.collect::<Result<Vec<_>, _>>()?.concat());
+                    picks.into_iter().map(|pick| Set::from_iter([pick])).collect()
                 }
-                for pick in picks {
-                    state.values.insert(index, Set::from_iter([pick]));
-                    results.extend(self.finish(block, index + 1, state.clone())?);
-                    (results.len() <= MOST_COMBINATIONS).then_some(()).ok_or(Stop::OutOfReach)?;
-                }
-                return Ok(results);
+                Op::Gep | Op::Load | Op::Store => vec![self.access(inst, &mut state)?],
+                _ => self.values(index, &state)?,
+            };
+            if values.len() == 1 {
+                state.values.insert(index, values.remove(0));
+                continue;
             }
-            if inst.op != Op::Phi {
-                let value = self.value(index, &state)?;
+            let mut ends = Vec::new();
+            for value in values {
                 state.values.insert(index, value);
+                ends.extend(self.finish(block, index + 1, state.clone())?);
+                (ends.len() <= MOST_COMBINATIONS).then_some(()).ok_or(Stop::OutOfReach)?;
             }
+            return Ok(ends);
         }
         let next = match function.blocks.get(block).map(|block| &block.exit) {
             None | Some(Exit::Return) => {
                 let result = state.set(&function.results[0].value)?;
-                return Ok(vec![promised(&function.result_type(), &function.result_attrs, result)?]);
+                let result = promised(&function.result_type(), &function.result_attrs, result)?;
+                return Ok(vec![[result].into_iter().chain(state.memory.into_values()).collect()]);
             }
             Some(Exit::Jump(target)) => *target,
             Some(Exit::Branch { condition, if_true, if_false }) => {
@@ -108,7 +144,37 @@ impl<'f> Reference<'f> {
         self.finish(next, function.instructions_of(next).start, state)
     }
 
-    fn value(&mut self, index: usize, state: &State) -> Result<Set, Stop> {
+    fn access(&self, inst: &Inst, state: &mut State) -> Result<Set, Stop> {
+        let mut pointer = Vec::from_iter(state.set(&inst.args[usize::from(inst.op == Op::Store)])?).concat();
+        let [address, start, size] = [0, 1, 2].map(|part| word(&pointer[part]).unwrap());
+        if inst.op == Op::Gep {
+            pointer[0] = number(64, address.wrapping_add(inst.immediate(1).unwrap()));
+            return Ok(Set::from_iter([pointer]));
+        }
+        let width = if inst.op == Op::Load { &inst.ty } else { self.function.type_of(&inst.args[0]) }.width();
+        let mut addresses: Vec<u64> = (0..u64::from(width / 8)).map(|step| address.wrapping_add(step)).collect();
+        if addresses.iter().any(|it| it.wrapping_sub(start) >= size) || !address.is_multiple_of(inst.align.max(1)) {
+            return Err(Stop::Undefined);
+        }
+        addresses.sort_by_key(|address| if self.big_endian { !address } else { *address });
+        if inst.op == Op::Store {
+            let value = state.set(&inst.args[0])?;
+            for (place, address) in addresses.into_iter().enumerate() {
+                let byte = |seen: &Seen| vec![word(&seen[0]).map_or(Lane::Poison, |all| number(8, all >> (8 * place)))];
+                state.memory.insert(address, value.iter().map(byte).collect());
+            }
+            return Ok(Set::default());
+        }
+        let bytes: Vec<Vec<Seen>> = addresses.iter().map(|it| state.memory[it].iter().cloned().collect()).collect();
+        let joined = |bytes: Vec<Seen>| bytes.iter().rev().try_fold(0, |all, byte| Some(all << 8 | word(&byte[0])?));
+        Ok(combinations(&bytes)?
+            .into_iter()
+            .map(|it| vec![joined(it).map_or(Lane::Poison, |all| number(width, all))])
+            .collect())
+    }
+
+    /// What the instruction gives, in each run that it splits this one into.
+    fn values(&mut self, index: usize, state: &State) -> Result<Vec<Set>, Stop> {
         let (function, inst) = (self.function, &self.function.body[index]);
         let operand = |(place, arg): (usize, &Operand)| match arg.constant() {
             Some(mask) if inst.op == Op::ShuffleVector && place == 2 => Ok(vec![mask.lanes.to_vec()]),
@@ -117,7 +183,7 @@ impl<'f> Reference<'f> {
                 Ok(Vec::from_iter(promised(function.type_of(arg), &attrs, state.set(arg)?)?))
             }
         };
-        let mut set = Set::default();
+        let mut outcomes = Vec::new();
         for picks in combinations(&inst.args.iter().enumerate().map(operand).collect::<Result<Vec<_>, _>>()?)? {
             let key = (index, picks);
             if !self.known.contains_key(&key) {
@@ -126,11 +192,35 @@ impl<'f> Reference<'f> {
                 };
                 let mut alone = inst.clone();
                 alone.args = inst.args.iter().zip(&key.1).map(constant).collect();
-                self.known.insert(key.clone(), computed(alone)?);
+                self.known.insert(key.clone(), self.outcomes(alone, &key.1)?);
             }
-            set.insert(self.known[&key].clone().ok_or(Stop::Undefined)?);
+            outcomes.push(self.known[&key].clone().ok_or(Stop::Undefined)?);
         }
-        promised(&inst.ty, &inst.result_attrs, set)
+        let is_one_run = outcomes.iter().all(|it| it.len() == 1) || self.chooses_anew && outcomes.len() > 1;
+        let runs = if is_one_run { vec![outcomes.concat()] } else { combinations(&outcomes)? };
+        runs.into_iter().map(|run| promised(&inst.ty, &inst.result_attrs, Set::from_iter(run))).collect()
+    }
+
+    /// All that an instruction on constants may give. The choices among halves are written out here.
+    fn outcomes(&self, mut inst: Inst, operands: &[Seen]) -> Result<Option<Vec<Seen>>, Stop> {
+        if inst.ty.format().is_none() {
+            return Ok(computed(inst, None)?.map(|seen| vec![seen]));
+        }
+        let (ignores_sign, is_nan) = (inst.flags.contains(Flags::NSZ), |half: &u64| half & 0x7fff > 0x7c00);
+        let makes_nans = matches!(inst.op, Op::FAdd | Op::FSub | Op::FMul | Op::Minimum | Op::Maximum);
+        inst.flags = inst.flags.without(Flags::NSZ);
+        // Any hardware gives the number, or some NaN.
+        let Some(seen) = computed(inst, self.target.or(Target::parse("aarch64").ok()))? else { return Ok(None) };
+        let sizes = match word(&seen[0]) {
+            Some(zero) if ignores_sign && zero & 0x7fff == 0 => vec![0],
+            Some(nan) if is_nan(&nan) && makes_nans && self.target.is_none() => {
+                let nans = operands.iter().filter_map(|seen| word(&seen[0])).filter(is_nan);
+                nans.flat_map(|nan| [nan & 0x7fff, nan & 0x7fff | 0x200]).chain([0x7e00]).collect()
+            }
+            _ => return Ok(Some(vec![seen])),
+        };
+        let signed = sizes.into_iter().flat_map(|size| [size, size | 0x8000]).map(|half| vec![number(16, half)]);
+        Ok(Some(Vec::from_iter(Set::from_iter(signed))))
     }
 }
 
@@ -145,10 +235,11 @@ impl State {
 }
 
 /// What an instruction on constants gives; `None` for undefined behaviour.
-fn computed(inst: Inst) -> Result<Option<Seen>, Stop> {
-    let mut function = Function::new("one");
+fn computed(inst: Inst, target: Option<&'static Target>) -> Result<Option<Seen>, Stop> {
+    let (mut function, mut options) = (Function::new("one"), Options::default());
+    options.target = target;
     function.body.push(inst);
-    let done = run(&function, &Input::default(), &Options::default()).map_err(|_| Stop::OutOfReach)?;
+    let done = run(&function, &Input::default(), &options).map_err(|_| Stop::OutOfReach)?;
     let lane = |shown: &laneproof_interp::Shown| match &shown.bits {
         Some(bits) => Ok(Lane::Bits(bits.clone())),
         None if shown.text == "poison" => Ok(Lane::Poison),
@@ -164,20 +255,21 @@ fn promised(ty: &Type, attrs: &Attrs, set: Set) -> Result<Set, Stop> {
     let checked = |seen: Seen| {
         let mut copy = Inst::new(Op::Copy, ty.clone(), vec![Constant::new(ty.clone(), seen).into()]);
         copy.result_attrs = attrs.clone();
-        computed(copy)?.ok_or(Stop::Undefined)
+        computed(copy, None)?.ok_or(Stop::Undefined)
     };
     let set: Set = set.into_iter().map(checked).collect::<Result<_, _>>()?;
     if attrs.noundef && set.len() > 1 { Err(Stop::Undefined) } else { Ok(set) }
 }
 
-/// Whether the second refines the first on these arguments. `None` if that is out of reach.
-pub fn refines([before, after]: &mut [Reference; 2], args: &[Set]) -> Option<bool> {
+/// Whether the second refines the first from that start. `None` if that is out of reach.
+pub fn refines([before, after]: &mut [Reference; 2], start: &Start) -> Option<bool> {
     let allows = |old: &Seen, new: &Seen| old.iter().zip(new).all(|(old, new)| *old == Lane::Poison || old == new);
     let contains = |old: &Set, new: &Set| new.iter().all(|new| old.iter().any(|old| allows(old, new)));
-    match (before.results(args), after.results(args)) {
+    let covers = |old: &End, new: &End| old.iter().zip(new).all(|(old, new)| contains(old, new));
+    match (before.ends(start), after.ends(start)) {
         (Err(Stop::Undefined), _) => Some(true),
         (Err(Stop::OutOfReach), _) | (_, Err(Stop::OutOfReach)) => None,
         (_, Err(Stop::Undefined)) => Some(false),
-        (Ok(old), Ok(new)) => Some(new.iter().all(|new| old.iter().any(|old| contains(old, new)))),
+        (Ok(old), Ok(new)) => Some(new.iter().all(|new| old.iter().any(|old| covers(old, new)))),
     }
 }

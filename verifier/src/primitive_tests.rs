@@ -1,11 +1,12 @@
-//! The primitives exist three times: on single values, on batches, and in Z3. These tests hold them together, and
+//! The primitives exist four times: on single values, on batches, as circuits, and in Z3. These tests hold them together, and
 //! check that no rewrite of the term graph changes a value.
 
+use crate::smt::{Answer, Solver};
+use crate::{circuit, lift};
 use laneproof_generator::Random;
-use laneproof_interp::engine::Sampler;
+use laneproof_interp::engine::{Sampler, enumerate};
 use laneproof_ir::{Bits, Format, class};
 use laneproof_term::{Batch, FloatOp, Graph, Prim, Rewrites, Role, Roles, Rounding, Term};
-use laneproof_verifier::smt::{Answer, Solver, opaque};
 use std::time::{Duration, Instant};
 
 const WIDTHS: [u32; 14] = [1, 2, 3, 7, 8, 16, 24, 32, 33, 63, 64, 65, 128, 1024];
@@ -16,6 +17,10 @@ const BINARY: [Prim; 13] = {
 
 fn solver() -> Solver<'static> {
     Solver { deadline: Instant::now() + Duration::from_secs(600), dump: None }
+}
+
+fn opaque(g: &Graph, formula: Term) -> Term {
+    crate::opaque::weakened(g, formula, true).formula
 }
 
 fn sampled(g: &Graph, roots: &[Term], rows: usize) -> Batch {
@@ -44,6 +49,14 @@ fn check(prim: Prim, width: u32, arg_widths: &[u32]) {
             "{prim:?} of {:?}",
             values.iter().map(|value| g.value(*value)).collect::<Vec<_>>()
         );
+        if row < 20 && width <= 128 {
+            let is_row = g.all(args.iter().zip(&values).map(|(arg, value)| g.eq(*arg, *value)));
+            for (claim, holds) in [(g.eq(result, folded), true), (g.ne(result, folded), false)] {
+                let found = circuit::satisfy(g, g.and(is_row, claim), solver().deadline);
+                let is_simple = !matches!(prim, Prim::Float(..)) && !BINARY[5..].contains(&prim);
+                assert!(found.map_or(!is_simple, |it| it.is_some() == holds), "the circuit of {prim:?} on row {row}");
+            }
+        }
         disagreements.extend((row < 100).then(|| g.ne(g.unfolded(prim, width, &values), folded)));
     }
     assert!(
@@ -134,6 +147,54 @@ fn rewrites_keep_values() {
             terms.iter().map(|term| batch.words(*term).to_vec()).collect::<Vec<_>>()
         });
         assert_eq!(plain, simple, "seed {seed}");
+    }
+}
+
+#[test]
+fn circuits_decide_as_enumeration_does() {
+    let (mut decided, mut changed) = ([0; 2], 0);
+    for seed in 0..3000 {
+        let g = &Graph::new(seed % 2 == 0);
+        let (vars, terms) = random_terms(g, seed);
+        let formula = g.all(terms[18..].chunks(3).map(|it| g.xor(g.eq(it[0], it[1]), g.ult(it[2], it[0]))));
+        let simpler = lift::lifted(g, formula);
+        let batch = sampled(g, &[formula, simpler], 256);
+        assert_eq!(batch.words(formula), batch.words(simpler), "seed {seed}");
+        changed += usize::from(simpler != formula);
+        let Some(found) = circuit::satisfy(g, formula, solver().deadline) else { continue };
+        decided[usize::from(found.is_some())] += 1;
+        match found {
+            Some(values) => {
+                let value = |var| values.get(&var).map_or(g.like(var, 0), |bits| g.constant(bits));
+                assert_eq!(
+                    g.substitute(formula, Roles::ALL, &mut Rewrites::default(), value),
+                    Term::TRUE,
+                    "seed {seed}"
+                );
+            }
+            None if g.width(vars[0]) <= 4 => assert_eq!(enumerate(g, g.not(formula)), None, "seed {seed}"),
+            None => assert!(!batch.words(formula).contains(&1), "seed {seed}"),
+        }
+    }
+    assert!(decided.iter().all(|count| *count > 100) && changed > 100, "{decided:?} {changed}");
+}
+
+#[test]
+fn the_first_nan_is_the_same_in_a_batch() {
+    for format in Format::ALL {
+        let g = &Graph::new(true);
+        let [a, b] = [0; 2].map(|_| g.fresh(Role::Input, format.width()));
+        let step = |op, args: &[Term]| {
+            let numbers: Vec<Term> = args.iter().map(|arg| g.numeric(format, *arg)).collect();
+            let nan = g.first_nan(format, args, format.quiet_nan() | format.sign_mask());
+            g.with_nan(format, g.arithmetic(op, format, Rounding::NearestEven, &numbers), nan)
+        };
+        let product = step(FloatOp::Mul, &[a, b]);
+        let results = [product, step(FloatOp::Add, &[b, product]), step(FloatOp::Sqrt, &[product])];
+        let batch = sampled(g, &[&[a, b], &results[..]].concat(), 1000);
+        for (result, row) in results.into_iter().flat_map(|result| (0..batch.rows()).map(move |row| (result, row))) {
+            assert_eq!(batch.words(result)[row], folded(g, result, &batch, row), "{format:?}");
+        }
     }
 }
 
