@@ -99,7 +99,7 @@ mod tests {
 
     fn holds(header: &str, bodies: [&str; 2]) -> bool {
         let [before, after] = &bodies.map(|body| {
-            let text = format!("declare void @llvm.assume(i1)\ndefine {header} {{\n{}\n}}", body.replace("; ", "\n"));
+            let text = format!("define {header} {{\n{}\n}}", body.replace("; ", "\n"));
             ll::read(&text).unwrap().definitions.remove(0).function.unwrap()
         });
         let solver = &Solver { deadline: Instant::now() + Duration::from_secs(600), dump: None };
@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn an_excuse_cannot_choose_otherwise_than_a_lemma() {
         let before = "%f = freeze i1 poison; %v = select i1 %f, i8 %x, i8 %y; %is = icmp eq i8 %v, %x; \
-                      %c = select i1 %f, i1 %is, i1 true; call void @llvm.assume(i1 %c); ret i8 %v";
+                      %c = select i1 %f, i1 %is, i1 true; %u = udiv i1 true, %c; ret i8 %v";
         let holds = |after| holds("i8 @f(i8 noundef %x, i8 noundef %y)", [before, after]);
         assert!(holds("ret i8 %y"));
         assert!(!holds("%same = icmp eq i8 %x, %y; %r = select i1 %same, i8 %y, i8 0; ret i8 %r"));
@@ -119,7 +119,7 @@ mod tests {
     #[test]
     fn a_lemma_cannot_excuse_itself() {
         let before = "%m = mul i16 %x, 77; %is = icmp eq i16 %m, 12345; %v = zext i1 %is to i16; \
-                      %t = trunc i16 %v to i1; %c = icmp eq i1 %t, %is; call void @llvm.assume(i1 %c); ret i16 %v";
+                      %t = trunc i16 %v to i1; %c = icmp eq i1 %t, %is; %u = udiv i1 true, %c; ret i16 %v";
         assert!(!holds("i16 @f(i16 noundef %x)", [before, "ret i16 0"]));
     }
 

@@ -9,7 +9,7 @@ use crate::tail::{self, Heads};
 use laneproof_interp::engine::{Goal, Inputs, MOST_CALL_DEPTH, Problem, Spread, Stance, judge};
 use laneproof_interp::{Contested, Input, Mismatch, Outcome, Place};
 use laneproof_ir::{Denormals, Error, Format, Result, Target};
-use laneproof_term::{Roles, Term, limit};
+use laneproof_term::{Rewrites, Role, Roles, Term, limit};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -125,13 +125,22 @@ impl Check<'_> {
             Decision::Unknown(reason) => Ok(Found::Unknown(reason)),
             Decision::Fails(goal, model) => {
                 let value = |term| model.value(&problem.graph, term);
-                let input = problem.input(&value, &model.entries, None);
-                let with_sets = problem.input(&value, &model.entries, Some(problem.claim(&goal, &problem.excuses)));
-                let mut found = self.replay(input.clone(), stance, self.options)?;
-                if with_sets != input && !matches!(found, Found::Failure(..)) {
-                    found = self.replay(with_sets, stance, self.options)?;
+                let (g, claim) = (&problem.graph, problem.claim(&goal, &problem.excuses));
+                // What is undef is wholly so, or what the after side picked, or just the two members of every set.
+                let picks = [None, Some(claim), Some(g.settled(claim, Roles::AFTER, &mut Rewrites::default()))];
+                let mut inputs = Vec::from(picks.map(|partly| problem.input(&value, &model.entries, partly)));
+                inputs.dedup();
+                let mut found = Found::Nothing;
+                for input in inputs {
+                    if !matches!(found, Found::Failure(..)) {
+                        found = self.replay(input, stance, self.options)?;
+                    }
                 }
+                let is_pick = |var: &Term| g.var(*var).is_some_and(|var| var.set.is_some());
                 Ok(match found {
+                    Found::Nothing if g.variables(&[claim], Role::BeforeOnce.set()).iter().any(is_pick) => {
+                        Found::Unknown(Reason::doubt("the answer depends on what is frozen of a partly undef input"))
+                    }
                     Found::Nothing if problem.cuts != [Term::FALSE; 2] => self.unfinished(),
                     Found::Nothing => Found::NotReplayed,
                     found => found,

@@ -160,7 +160,7 @@ pub(super) fn settle(
     let in_excuses = used(g, stand_ins, g.any(excuses.iter().copied()));
     excuses.iter_mut().for_each(|excuse| *excuse = plain(*excuse));
     let unmarked = |obligation: &mut Obligation| {
-        let mut uses = used(g, stand_ins, obligation.holds);
+        let mut uses = [obligation.holds, obligation.before.poison].map(|term| used(g, stand_ins, term)).concat();
         uses.extend(in_excuses.iter().filter(|_| matches!(obligation.subject, Subject::Hazard(_))));
         obligation.holds = plain(obligation.holds);
         (obligation.before, obligation.after) = (obligation.before.map(&mut plain), obligation.after.map(&mut plain));
