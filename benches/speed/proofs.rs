@@ -69,8 +69,12 @@ pub fn recorded() {
     });
 }
 
-/// Pairs that no tuning has seen: generated functions that `opt` changes.
+/// Pairs that no tuning has seen: those in the folder `PAIRS_FOLDER`, or else generated functions that `opt` changes.
 pub fn fresh() {
+    if let Ok(folder) = std::env::var("PAIRS_FOLDER") {
+        let files: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        return compare(&files, |_, _| None);
+    }
     let (folder, mut files) = (tempfile::tempdir().unwrap(), Vec::new());
     let count = std::env::var("PAIRS").map_or(144, |count| count.parse().unwrap());
     for case in 0.. {
