@@ -1,6 +1,8 @@
 //! Which computations each lane of a result comes from, with moves between lanes taken out.
 
-use laneproof_ir::{Flags, Freedom, Function, Inst, Lane, Lanes, Op, Operand, Predicate, Scalar, Type};
+use laneproof_ir::{
+    Flags, Freedom, Function, Inst, Lane, Lanes, Op, Operand, Predicate, Scalar, Symbol, Symbols, Type,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What later rewrites may do to an operation.
@@ -72,10 +74,39 @@ pub struct LaneGraph {
     known: FxHashMap<Node, usize>,
 }
 
-/// The nodes of the lanes that a function returns, and of those that it stores.
+/// The nodes of the lanes that a function returns, of those that it stores or passes on, and of those that it branches on.
+#[derive(Default)]
 pub struct Outputs {
     pub returned: Vec<usize>,
     pub stored: Vec<usize>,
+    pub tested: Vec<usize>,
+}
+
+/// A walk through a function and the callees that its module defines.
+struct Walk<'w> {
+    symbols: &'w Symbols,
+    outputs: Outputs,
+    /// The functions that are open, and how often each has been gone through.
+    open: Vec<&'w str>,
+    visits: FxHashMap<&'w str, usize>,
+}
+
+/// One callee is gone through for this many calls. The others add no operation that those do not have.
+const MOST_VISITS: usize = 16;
+/// No run that goes deeper is followed to its end.
+const MOST_DEPTH: usize = 100;
+
+/// The lanes of the parameters and the instructions of one call.
+struct Values {
+    params: Vec<Vec<usize>>,
+    insts: Vec<Vec<usize>>,
+}
+
+pub fn body_of<'s>(symbols: &'s Symbols, call: &Inst) -> Option<&'s Function> {
+    match symbols.get(call.symbol.as_ref().filter(|_| call.op == Op::Call)?)? {
+        Symbol::Function(callee) => callee.body.as_ref()?.as_deref().ok(),
+        Symbol::Variable(_) | Symbol::Unsupported(_) => None,
+    }
 }
 
 impl LaneGraph {
@@ -101,34 +132,57 @@ impl LaneGraph {
         self.node(work, Vec::new(), Licence::default())
     }
 
-    fn lanes(&mut self, function: &Function, values: &[Vec<usize>], operand: &Operand) -> Vec<usize> {
+    fn lanes(&mut self, values: &Values, operand: &Operand) -> Vec<usize> {
         match operand {
             // What comes round a loop is not known yet.
-            Operand::Inst(index) => values.get(*index).cloned().unwrap_or_default(),
+            Operand::Inst(index) => values.insts.get(*index).cloned().unwrap_or_default(),
             Operand::Const(constant) => {
                 constant.lanes.iter().map(|lane| self.leaf(Work::Constant(lane.clone()))).collect()
             }
-            Operand::Param(index) => {
-                (0..function.type_of(operand).lane_count()).map(|lane| self.leaf(Work::Param(*index, lane))).collect()
-            }
+            Operand::Param(index) => values.params[*index].clone(),
         }
     }
 
     pub fn add(&mut self, function: &Function) -> Outputs {
-        let (mut values, mut stored) = (Vec::new(), Vec::new());
+        let lanes = |(index, param): (usize, &laneproof_ir::Param)| {
+            (0..param.ty.lane_count()).map(|lane| self.leaf(Work::Param(index, lane))).collect()
+        };
+        let params = function.params.iter().enumerate().map(lanes).collect();
+        let (outputs, open, visits) = Default::default();
+        let mut walk = Walk { symbols: &function.symbols, outputs, open, visits };
+        let returned = self.call(&mut walk, function, params);
+        Outputs { returned, ..walk.outputs }
+    }
+
+    /// The lanes that `function` returns.
+    fn call<'w>(&mut self, walk: &mut Walk<'w>, function: &'w Function, params: Vec<Vec<usize>>) -> Vec<usize> {
+        let mut values = Values { params, insts: Vec::new() };
+        walk.open.push(&function.name);
+        *walk.visits.entry(&function.name).or_default() += 1;
         for inst in &function.body {
-            let mut args: Vec<Vec<usize>> = inst.args.iter().map(|arg| self.lanes(function, &values, arg)).collect();
+            let mut args: Vec<Vec<usize>> = inst.args.iter().map(|arg| self.lanes(&values, arg)).collect();
+            let is_due = |callee: &&Function| {
+                let (name, is_deep) = (callee.name.as_str(), walk.open.len() > MOST_DEPTH);
+                let is_known = walk.open.contains(&name) || walk.visits.get(name) >= Some(&MOST_VISITS);
+                !is_deep && !is_known && callee.params.len() == args.len()
+            };
+            if let Some(callee) = body_of(walk.symbols, inst).filter(is_due) {
+                values.insts.push(self.call(walk, callee, args));
+                continue;
+            }
             if inst.op.writes_memory() {
-                stored.extend(args.concat());
+                walk.outputs.stored.extend(args.concat());
             } else if inst.op.reads_memory() {
-                args.push(stored.clone());
+                args.push(walk.outputs.stored.clone());
             }
             let lanes = self.moved(function, inst, &args).unwrap_or_else(|| self.computed(inst, &args));
-            values.push(lanes);
+            values.insts.push(lanes);
         }
-        let returned =
-            function.results.iter().flat_map(|output| self.lanes(function, &values, &output.value)).collect();
-        Outputs { returned, stored }
+        walk.open.pop();
+        for operand in function.blocks.iter().filter_map(|block| block.exit.operand()) {
+            walk.outputs.tested.extend(self.lanes(&values, operand));
+        }
+        function.results.iter().flat_map(|output| self.lanes(&values, &output.value)).collect()
     }
 
     /// The lanes of an instruction that only moves them to fixed places.

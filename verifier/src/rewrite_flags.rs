@@ -1,14 +1,14 @@
 //! `reassoc`, `arcp`, `contract`, `afn` and `!fpmath` define no results, so a proof cannot see one that appears from
-//! nowhere. Each lane that the after side returns or stores must have a right to those that it comes from.
+//! nowhere. Each lane that the after side returns, stores or branches on must have a right to those that it comes from.
 
-use crate::lane_graph::{LaneGraph, Licence, Node, Work, rounds};
+use crate::lane_graph::{LaneGraph, Licence, Node, Outputs, Work, body_of, rounds};
 use laneproof_ir::{Flags, Function, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
 
 /// The name of a licence that `after` has no right to.
 pub fn added(before: &Function, after: &Function) -> Option<String> {
-    if after.body.iter().all(|inst| (inst.flags & Flags::REWRITE).is_empty()) {
+    if !has_flags(after) {
         return None;
     }
     let mut graph = LaneGraph::default();
@@ -33,9 +33,38 @@ pub fn added(before: &Function, after: &Function) -> Option<String> {
                 .filter(|_| !is_packed || excess(wanted, everywhere).is_some())
         })
     };
-    [(&old.returned, &new.returned), (&old.stored, &new.stored)].into_iter().find_map(|(old, new)| {
+    let in_values = [(&old.returned, &new.returned), (&old.stored, &new.stored)].into_iter().find_map(|(old, new)| {
         let by_lane = || old.chunks(1).zip(new.chunks(1)).find_map(|(old, new)| check(old, new));
         if old.len() == new.len() { by_lane() } else { check(old, new) }
+    });
+    in_values.or_else(|| in_conditions(&graph, &old, &new))
+}
+
+/// Whether the function, or one that it runs, has such flags.
+fn has_flags(function: &Function) -> bool {
+    let (mut pending, mut seen) = (vec![function], FxHashSet::default());
+    while let Some(next) = pending.pop() {
+        if next.body.iter().any(|inst| !(inst.flags & Flags::REWRITE).is_empty()) {
+            return true;
+        }
+        let callees = next.body.iter().filter_map(|inst| body_of(&function.symbols, inst));
+        pending.extend(callees.filter(|callee| seen.insert(&callee.name)));
+    }
+    false
+}
+
+/// A branch and a `select` can become each other, so what only a branch depends on may stand for any operation.
+fn in_conditions(graph: &LaneGraph, old: &Outputs, new: &Outputs) -> Option<String> {
+    let values = |it: &Outputs| graph.sources(it.returned.iter().chain(&it.stored).copied());
+    let ([old_values, new_values], tested) = ([old, new].map(values), graph.sources(new.tested.iter().copied()));
+    let [old_all, new_all] = [&old_values | &graph.sources(old.tested.iter().copied()), &new_values | &tested];
+    let rights = Rights::new(graph, &old_all, &new_all, false);
+    let own = Rights::new(graph, &graph.sources(old.tested.iter().copied()), &new_all, false);
+    let mut operations: Vec<_> = operations(graph, &tested).filter(|(it, _)| !new_values.contains(it)).collect();
+    operations.sort_unstable_by_key(|(number, _)| *number);
+    operations.into_iter().filter(|(number, _)| !old_all.contains(number)).find_map(|(number, op)| {
+        let beyond = |rights: &Rights| excess(graph.nodes[number].licence, rights.of(graph.plain[number], op));
+        beyond(&rights).and(beyond(&own))
     })
 }
 
