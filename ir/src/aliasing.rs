@@ -44,6 +44,17 @@ impl TypeNode {
 }
 
 impl AccessTag {
+    /// Whether it says all that `weaker` does: that is the same field in a part of its base, or a type above its own.
+    pub fn implies(&self, weaker: &AccessTag) -> bool {
+        match weaker.base == weaker.access {
+            true => self.access.path(0).any(|(node, _)| *node == *weaker.access),
+            false => {
+                self.access == weaker.access
+                    && self.base.path(self.offset).any(|it| it == (&weaker.base, weaker.offset))
+            }
+        }
+    }
+
     /// Whether the two accesses are promised not to overlap.
     pub fn excludes(&self, other: &AccessTag) -> bool {
         let mut ancestors = self.access.path(0).map(|(node, _)| node);

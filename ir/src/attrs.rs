@@ -1,6 +1,7 @@
 //! What attributes promise about a value, and about a whole call.
 
 use crate::{Bits, Type};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The attributes of a parameter, argument or result.
@@ -30,12 +31,70 @@ pub struct Attrs {
     pub sret: Option<Type>,
     /// The caller does not read what the function leaves there.
     pub dead_on_return: bool,
+    /// The same, if the function unwinds.
+    pub dead_on_unwind: bool,
     /// `signext`, `zeroext`, `inreg` and the like, which matter only to a compiler.
     pub inert: Vec<String>,
 }
 
+impl Attrs {
+    /// Adds what `other` says of how the value is passed, and of what a callee does with it.
+    pub fn add_promises(&mut self, other: &Attrs) {
+        self.access = self.access.and(other.access);
+        self.captures.by_return = self.captures.by_return.least(other.captures.by_return);
+        self.captures.otherwise = self.captures.otherwise.least(other.captures.otherwise);
+        self.noalias |= other.noalias;
+        self.returned |= other.returned;
+        self.dead_on_return |= other.dead_on_return;
+        self.dead_on_unwind |= other.dead_on_unwind;
+        if other.byval.is_some() && self.byval.is_none() {
+            (self.byval, self.align) = (other.byval.clone(), self.align.max(other.align));
+        }
+        self.sret = self.sret.take().or_else(|| other.sret.clone());
+        self.initializes.extend(other.initializes.iter().cloned());
+        self.inert.extend(other.inert.iter().cloned());
+    }
+
+    /// The first promise of the kind of [`Attrs::add_promises`] that `old` does not make.
+    pub fn promise_beyond(&self, old: &Attrs) -> Option<&str> {
+        let is_initialized =
+            |new: &Range<i64>| old.initializes.iter().any(|old| old.start <= new.start && new.end <= old.end);
+        let keeps_less = |new: Captured, old: Captured| new.least(old) != old;
+        let promises = [
+            (self.access.never_writes && !old.access.never_writes, "readonly"),
+            (self.access.never_reads && !old.access.never_reads, "writeonly"),
+            (keeps_less(self.captures.by_return, old.captures.by_return), "captures"),
+            (keeps_less(self.captures.otherwise, old.captures.otherwise), "captures"),
+            (self.noalias && !old.noalias, "noalias"),
+            (self.returned && !old.returned, "returned"),
+            (self.dead_on_return && !old.dead_on_return, "dead_on_return"),
+            (self.dead_on_unwind && !old.dead_on_unwind && !old.dead_on_return, "dead_on_unwind"),
+            (self.byval.is_some() && old.byval.is_none(), "byval"),
+            (self.sret.is_some() && old.sret.is_none(), "sret"),
+            (!self.initializes.iter().all(is_initialized), "initializes"),
+        ];
+        let named = promises.into_iter().find(|(is_new, _)| *is_new).map(|(_, name)| name);
+        named.or_else(|| self.inert.iter().find(|word| !old.inert.contains(word)).map(String::as_str))
+    }
+
+    /// The words that decide where a caller puts the value, and with `extensions` those that say how it fills the rest.
+    pub fn passing(&self, extensions: bool) -> BTreeSet<&str> {
+        let decides = |word: &&str| match *word {
+            "writable" | "nofree" | "allocptr" | "allocalign" | "noext" => false,
+            "signext" | "zeroext" => extensions,
+            _ => true,
+        };
+        let typed = [self.byval.as_ref().map(|_| "byval"), self.sret.as_ref().map(|_| "sret")];
+        self.inert.iter().map(String::as_str).filter(decides).chain(typed.into_iter().flatten()).collect()
+    }
+
+    pub fn is_never_freed(&self) -> bool {
+        self.inert.iter().any(|word| word == "nofree")
+    }
+}
+
 /// Promises about some memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Access {
     pub never_reads: bool,
     pub never_writes: bool,
@@ -68,6 +127,10 @@ pub struct Captured {
 
 impl Captured {
     pub const NOTHING: Captured = Captured { address: CapturedAddress::No, provenance: CapturedProvenance::No };
+
+    fn least(self, other: Captured) -> Captured {
+        Captured { address: self.address.min(other.address), provenance: self.provenance.min(other.provenance) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,7 +150,7 @@ pub enum CapturedProvenance {
 }
 
 /// What a function, a declaration or a call site promises about a whole call. The default promises nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Effects {
     /// `argmem`.

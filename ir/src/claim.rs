@@ -1,5 +1,5 @@
 //! Promises that no run of a function can break by itself, since they speak of its callers or permit later rewrites.
-//! The interpreter does not see them. The verifier asks that the after side makes none that the before side does not.
+//! They change no run. The verifier asks that the after side makes none that the before side does not.
 
 use crate::{AccessTag, Flags};
 use std::ops::{Range, RangeInclusive};
@@ -15,6 +15,10 @@ pub struct Claims {
     pub writable: Vec<usize>,
     /// A loop has `llvm.loop.parallel_accesses`: some accesses of one iteration do not depend on those of another.
     pub parallel_loops: bool,
+    /// The lines of its calls of `llvm.sideeffect`, each of which keeps a loop from being taken to end.
+    pub side_effects: Vec<u32>,
+    /// From `!llvm.errno.tbaa`: the types that `errno` has.
+    pub errno_types: Vec<AccessTag>,
     /// From `vscale_range`. An open end is `u32::MAX`.
     pub vscale: Option<RangeInclusive<u32>>,
     /// From `"amdgpu-flat-work-group-size"`.
@@ -24,7 +28,7 @@ pub struct Claims {
 }
 
 /// A promise about the memory that an instruction accesses.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MemoryClaim {
     /// `!invariant.load`, or a `!tbaa` tag that says that the memory is constant.
     Invariant,
@@ -34,6 +38,8 @@ pub enum MemoryClaim {
     NotClobbered,
     /// `!tbaa.struct`: the types of some of the bytes that are copied.
     FieldTypes(Vec<(Range<u64>, AccessTag)>),
+    /// `!llvm.access.group`, with the groups that `llvm.loop.parallel_accesses` names. Their numbers hold in one module.
+    Parallel(Vec<usize>),
 }
 
 impl MemoryClaim {
@@ -48,6 +54,7 @@ impl MemoryClaim {
             MemoryClaim::InvariantGroup => "!invariant.group",
             MemoryClaim::NotClobbered => "!amdgpu.noclobber",
             MemoryClaim::FieldTypes(_) => "!tbaa.struct",
+            MemoryClaim::Parallel(_) => "!llvm.access.group",
         }
     }
 }

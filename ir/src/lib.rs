@@ -20,6 +20,7 @@ mod block;
 mod claim;
 mod constant;
 mod constraints;
+mod contract;
 mod cursor;
 mod error;
 mod flags;
@@ -55,6 +56,8 @@ pub use block::{Block, Exit};
 pub use claim::{Claims, MemoryClaim};
 pub use constant::{Constant, Lane};
 pub use constraints::{Constraints, Exceptions, Rounding};
+#[doc(hidden)]
+pub use contract::Contract;
 pub use error::{Error, ErrorKind, Position, Result};
 pub use flags::{Flags, Predicate};
 pub use float::{Format, class};

@@ -1,14 +1,11 @@
 //! Finds a promise that the after side gains. Such a promise changes no run, so a proof cannot see it.
 
-use laneproof_ir::{Attrs, Dialect, Function, Inst, Op, Operand, Symbol, Type};
-use std::collections::BTreeMap;
+use laneproof_ir::{Attrs, Dialect, Function, Inst, Linkage, Op, Operand, Symbol, Type};
 use std::ops::RangeInclusive;
 
 /// The name of a promise of `after` that nothing in `before` justifies.
 pub fn gained(before: &Function, after: &Function) -> Option<String> {
-    in_header(before, after)
-        .or_else(|| about_memory(before, after).map(String::from))
-        .or_else(|| crate::rewrite_flags::added(before, after))
+    in_header(before, after).or_else(|| crate::rewrite_flags::added(before, after))
 }
 
 fn in_header(before: &Function, after: &Function) -> Option<String> {
@@ -33,10 +30,14 @@ fn in_header(before: &Function, after: &Function) -> Option<String> {
     let checks = [
         (new.speculatable && !old.speculatable && !is_always_defined(after), "speculatable"),
         (after.result_attrs.noalias && !before.result_attrs.noalias && !returns_a_new_object(after), "noalias"),
-        (passes_its_stack_in_a_tail_call(after) && !passes_its_stack_in_a_tail_call(before), "tail"),
-        (after.body.iter().any(|call| says_more_of_a_result(before, after, call)), "a promise about a call's result"),
         (new.writable.iter().any(|param| !old.writable.contains(param)), "writable"),
         (gains(|attrs| attrs.dead_on_return), "dead_on_return"),
+        (gains(|attrs| attrs.dead_on_unwind || attrs.dead_on_return), "dead_on_unwind"),
+        (lets_a_loop_end(before, after), "a loop without llvm.sideeffect"),
+        (
+            !new.side_effects.is_empty() && after.effects.hidden.never_writes && !before.effects.hidden.never_writes,
+            "memory",
+        ),
         (gains(|attrs| attrs.noalias) && after.body.iter().any(|inst| inst.op == Op::Call), "noalias"),
         (new.parallel_loops && !old.parallel_loops, "llvm.loop.parallel_accesses"),
         (narrows(&old.vscale, &new.vscale, &(1..=u32::MAX)), "vscale_range"),
@@ -45,51 +46,6 @@ fn in_header(before: &Function, after: &Function) -> Option<String> {
     ];
     let gained = checks.into_iter().find(|(is_gained, _)| *is_gained).map(|(_, name)| name.into());
     gained.or_else(|| in_passing(before, after))
-}
-
-fn passes_its_stack_in_a_tail_call(function: &Function) -> bool {
-    let is_on_stack = |pointer: &Operand| {
-        let (mut pending, mut seen) = (vec![pointer], Vec::new());
-        while let Some(pointer) = pending.pop() {
-            match (pointer, function.definition(pointer)) {
-                (Operand::Param(index), _) if function.params[*index].attrs.byval.is_some() => return true,
-                (_, Some(inst)) if inst.op == Op::Alloca => return true,
-                (_, Some(inst))
-                    if matches!(inst.op, Op::Gep | Op::Bitcast | Op::Phi | Op::Select) && !seen.contains(&pointer) =>
-                {
-                    seen.push(pointer);
-                    pending.extend(inst.args.iter().filter(|arg| function.type_of(arg).is_pointer()));
-                }
-                _ => {}
-            }
-        }
-        false
-    };
-    function.body.iter().filter(|inst| inst.call.as_ref().is_some_and(|site| site.is_tail)).any(|call| {
-        let is_copied = |place: usize| call.arg_attrs.get(place).is_some_and(|attrs| attrs.byval.is_some());
-        let is_marker = matches!(call.op, Op::LifetimeStart | Op::LifetimeEnd);
-        !is_marker && call.args.iter().enumerate().any(|(place, arg)| !is_copied(place) && is_on_stack(arg))
-    })
-}
-
-/// Whether `call` says that its pointer is new, or is not an argument, where no such call of the before side does.
-fn says_more_of_a_result(before: &Function, after: &Function, call: &Inst) -> bool {
-    let callee = call.symbol.as_ref().and_then(|name| after.symbols.get(name));
-    let is_builtin = matches!(callee, Some(Symbol::Function(callee)) if callee.is_builtin);
-    let promises = |call: &Inst| {
-        let kept = call.arg_attrs.iter().map(|attrs| attrs.captures.by_return).enumerate();
-        (
-            call.result_attrs.noalias,
-            kept.filter(|(_, kept)| *kept != Attrs::default().captures.by_return).collect::<Vec<_>>(),
-        )
-    };
-    let (is_new, kept) = promises(call);
-    let covers = |old: &Inst| {
-        let (was_new, was_kept) = promises(old);
-        (was_new || !is_new) && kept.iter().all(|it| was_kept.contains(it))
-    };
-    let mut same = before.body.iter().filter(|old| old.op == Op::Call && old.symbol == call.symbol).peekable();
-    call.op == Op::Call && call.ty.is_pointer() && !is_builtin && same.peek().is_some() && !same.any(covers)
 }
 
 /// Whether each result is null or straight from a call that allocates, and goes nowhere else but into accesses.
@@ -121,12 +77,39 @@ fn is_allocation(function: &Function, call: &Inst) -> bool {
     call.result_attrs.noalias || matches!(callee, Some(Symbol::Function(callee)) if callee.result_attrs.noalias)
 }
 
-/// A function may not ask more of how its callers pass an argument.
+/// Whether a loop, of the after side or of a caller, may be taken to end where `llvm.sideeffect` forbade that.
+fn lets_a_loop_end(before: &Function, after: &Function) -> bool {
+    // For each loop, whether it has one. An instruction is in the block whose exit is the first after it.
+    let in_loops = |function: &Function| -> Vec<bool> {
+        let exits = || function.blocks.iter().map(|block| block.line).enumerate();
+        let block_of = |line: &u32| exits().filter(|(_, exit)| exit >= line).min_by_key(|(_, exit)| *exit);
+        let blocks: Vec<usize> = function.claims.side_effects.iter().filter_map(block_of).map(|it| it.0).collect();
+        function.loops().iter().map(|all| blocks.iter().any(|block| all.contains(block))).collect()
+    };
+    if before.claims.side_effects.is_empty() {
+        return false;
+    }
+    let [old, new] = [before, after].map(in_loops);
+    let [some, all] = [old.contains(&true), !old.contains(&false)];
+    after.claims.side_effects.is_empty() || some && new.contains(&false) && (all || !new.contains(&true))
+}
+
+/// The callers of a function that others can name are not compiled again, so it must take its arguments as it did.
 fn in_passing(before: &Function, after: &Function) -> Option<String> {
     let only_in = |one: &Attrs, other: &Attrs| one.inert.iter().find(|word| !other.inert.contains(word)).cloned();
-    let gained = before.params.iter().zip(&after.params).find_map(|(old, new)| only_in(&new.attrs, &old.attrs));
+    let params = || before.params.iter().zip(&after.params).map(|(old, new)| (&old.attrs, &new.attrs));
+    let gained = params().find_map(|(old, new)| only_in(new, old));
     let lost = || only_in(&before.result_attrs, &after.result_attrs).map(|word| format!("a result without {word}"));
-    gained.or_else(lost)
+    let is_shared = before.linkage != Linkage::Local;
+    let copied = |function: &Function, attrs: &Attrs| attrs.byval.as_ref().map(|ty| function.layout.stride(ty));
+    let differs = |(old, new): (&Attrs, &Attrs)| {
+        copied(before, old) != copied(after, new) || is_shared && old.passing(false) != new.passing(false)
+    };
+    let changes = [
+        (params().chain([(&before.result_attrs, &after.result_attrs)]).any(differs), "another way to pass a value"),
+        (is_shared && before.convention != after.convention, "another calling convention"),
+    ];
+    gained.or_else(lost).or_else(|| changes.into_iter().find(|(is_made, _)| *is_made).map(|(_, name)| name.into()))
 }
 
 /// Whether the function's text alone shows that it has no undefined behaviour and no effect.
@@ -147,115 +130,4 @@ fn is_always_defined(function: &Function) -> bool {
     };
     let mut header = function.params.iter().map(|param| &param.attrs).chain([&function.result_attrs]);
     !header.any(can_fail) && function.is_straight_line() && function.body.iter().all(is_safe)
-}
-
-/// A claim on a read needs the same claim on a read of the before side that takes in all of its bytes.
-fn about_memory(before: &Function, after: &Function) -> Option<&'static str> {
-    if after.body.iter().all(|inst| inst.claims.is_empty()) {
-        return None;
-    }
-    let mut values = Values::default();
-    let (old, new) = (values.reads(before), values.reads(after));
-    let unjustified = |read: &Read| {
-        let covering = || old.iter().filter(|wider| wider.covers(read));
-        let lacking = read.inst.claims.iter().find(|claim| !covering().any(|wider| wider.inst.claims.contains(claim)));
-        lacking.map(|claim| claim.name())
-    };
-    new.iter().find_map(unjustified)
-}
-
-/// A sum: each value's number with its factor, and a constant.
-#[derive(Default)]
-struct Address {
-    terms: BTreeMap<usize, u64>,
-    offset: u64,
-}
-
-struct Read<'f> {
-    inst: &'f Inst,
-    number: usize,
-    /// Of a plain load.
-    address: Option<Address>,
-}
-
-impl Read<'_> {
-    fn covers(&self, other: &Read) -> bool {
-        let bytes = |read: &Read| u64::from(read.inst.ty.width().div_ceil(8));
-        let is_within = |(whole, part): (&Address, &Address)| {
-            let end = part.offset.wrapping_sub(whole.offset).saturating_add(bytes(other));
-            whole.terms == part.terms && end <= bytes(self)
-        };
-        self.number == other.number || self.address.as_ref().zip(other.address.as_ref()).is_some_and(is_within)
-    }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Value {
-    Leaf(Operand),
-    Symbol(std::sync::Arc<str>),
-    Computed(Op, laneproof_ir::Predicate, [Type; 2], Vec<u32>, Vec<usize>),
-}
-
-/// Gives the values of both sides numbers, the same for the same computation.
-#[derive(Default)]
-struct Values(rustc_hash::FxHashMap<Value, usize>);
-
-impl Values {
-    fn number(&mut self, value: Value) -> usize {
-        let next = self.0.len();
-        *self.0.entry(value).or_insert(next)
-    }
-
-    fn of(&mut self, operand: &Operand, numbers: &[usize]) -> usize {
-        let known = if let Operand::Inst(index) = operand { numbers.get(*index) } else { None };
-        known.copied().unwrap_or_else(|| self.number(Value::Leaf(operand.clone())))
-    }
-
-    /// The reads that claim anything.
-    fn reads<'f>(&mut self, function: &'f Function) -> Vec<Read<'f>> {
-        let (mut numbers, mut reads) = (Vec::new(), Vec::new());
-        for inst in &function.body {
-            let mut args: Vec<usize> = inst.args.iter().map(|arg| self.of(arg, &numbers)).collect();
-            args.extend(inst.symbol.clone().map(|name| self.number(Value::Symbol(name))));
-            let types = [inst.ty.clone(), inst.pointee.clone()];
-            let number = self.number(Value::Computed(inst.op, inst.predicate, types, inst.path.clone(), args));
-            numbers.push(number);
-            if !inst.claims.is_empty() {
-                let address = (inst.op == Op::Load).then(|| self.address(function, &inst.args[0], &numbers)).flatten();
-                reads.push(Read { inst, number, address });
-            }
-        }
-        reads
-    }
-
-    /// `None` for a step between padded lanes, whose size depends on the release.
-    fn address<'f>(&mut self, function: &'f Function, mut pointer: &'f Operand, numbers: &[usize]) -> Option<Address> {
-        let (layout, mut address) = (&function.layout, Address::default());
-        while let Some(step) = function.definition(pointer).filter(|inst| inst.op == Op::Gep) {
-            let mut ty = step.pointee.clone();
-            for (place, index) in step.args.iter().enumerate().skip(1) {
-                ty = match ty {
-                    _ if place == 1 => ty,
-                    Type::Struct { fields, packed } => {
-                        let field = step.immediate(place)? as usize;
-                        address.offset = address.offset.wrapping_add(layout.field_offset(&fields, packed, field));
-                        ty = fields[field].clone();
-                        continue;
-                    }
-                    Type::Array(_, element) => (*element).clone(),
-                    vector => {
-                        Some(vector.element()?.into()).filter(|lane| 8 * layout.stride(lane) == lane.width().into())?
-                    }
-                };
-                let (sum, count) = match index.constant().and_then(|index| index.splat_bits()) {
-                    Some(count) => (&mut address.offset, count.resize_signed(64).low_word()),
-                    None => (address.terms.entry(self.of(index, numbers)).or_default(), 1),
-                };
-                *sum = sum.wrapping_add(count.wrapping_mul(layout.stride(&ty)));
-            }
-            pointer = &step.args[0];
-        }
-        address.terms.insert(self.of(pointer, numbers), 1);
-        Some(address)
-    }
 }

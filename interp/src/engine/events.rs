@@ -1,10 +1,11 @@
 //! The after side must make the same events in the same order, with refined operands and memory.
 
 use super::compare::{Obligation, Subject, View, memory, refines};
+use super::gains::Gains;
 use crate::eval::{Event, EventKind, Machine, Sym};
-use crate::memory::Sight;
+use crate::memory::{Sight, Site, Stage};
 use crate::world::{Kind, origin_of};
-use laneproof_ir::{Access, Attrs, Captured, CapturedProvenance, Effects};
+use laneproof_ir::Captured;
 use laneproof_term::Term;
 use std::collections::BTreeMap;
 
@@ -17,7 +18,7 @@ pub fn compare(source: &Machine, target: &Machine) -> Vec<Obligation> {
             by_number.entry(*number).or_default()[side].push((event, g.and(event.on, *when)));
         }
     }
-    let mut obligations = Vec::new();
+    let (mut obligations, mut gains) = (Vec::new(), Gains::new([source, target]));
     for (number, [ours, theirs]) in by_number {
         let missing = |expected: &str, obtained: &str| Subject::Event {
             number,
@@ -29,15 +30,24 @@ pub fn compare(source: &Machine, target: &Machine) -> Vec<Obligation> {
             let happens = g.and(before.goes_on, *when);
             let is_same = g.any(theirs.iter().filter(|(after, _)| after.kind == before.kind).map(|(_, when)| *when));
             let is_indirect = matches!(before.kind, EventKind::Call(None, _)) && !theirs.is_empty();
+            let differs = g.and_not(happens, is_same);
             if is_indirect || before.effects.everywhere().never_writes {
-                source.world.distrust(g.and_not(happens, is_same), "whether a call may be repeated or made directly");
+                source.world.distrust(differs, "whether a call may be repeated or made directly");
+            } else if differs != Term::FALSE {
+                let is_overtaken = theirs.iter().any(|(after, _)| may_move(after, &events[1], &events[0]));
+                let is_free =
+                    is_overtaken || may_move(before, &events[0], &events[1]) || may_go(source, before, &events[1]);
+                source.world.distrust(g.and(differs, g.truth(is_free)), MOVED);
             }
             obligations.push(Obligation::that(
                 missing(&before.kind.describe(), "nothing"),
                 g.or(g.not(happens), any(&theirs)),
             ));
             for (after, is_there) in &theirs {
-                obligations.extend(pair([source, target], [before, after], number, g.and(happens, *is_there)));
+                let when = g.and(happens, *is_there);
+                if when != Term::FALSE {
+                    obligations.extend(pair([source, target], [before, after], number, when, &mut gains));
+                }
             }
         }
         for (after, when) in &theirs {
@@ -46,59 +56,105 @@ pub fn compare(source: &Machine, target: &Machine) -> Vec<Obligation> {
             obligations.push(Obligation::that(missing("nothing", &after.kind.describe()), holds));
         }
     }
-    events[1].iter().for_each(|event| check_own_promises(target, event));
+    obligations.extend(gains.finish());
     obligations
 }
 
+const MOVED: &str = "whether a call whose effects are limited may be dropped or moved";
+
+/// Whether a call does nothing but write through its arguments, and return.
+fn has_only_local_effects(event: &Event) -> bool {
+    let effects = event.effects;
+    let elsewhere = [effects.hidden, effects.errno, effects.other];
+    event.site.is_some() && effects.will_return && effects.never_unwinds && elsewhere.iter().all(|it| it.never_writes)
+}
+
+/// Whether such a call, which is among `own`, may stand elsewhere among `others`.
+fn may_move(event: &Event, own: &[Event], others: &[Event]) -> bool {
+    let count = |events: &[Event]| events.iter().filter(|other| other.kind == event.kind).count();
+    has_only_local_effects(event) && own.len() > 1 && count(own) == count(others)
+}
+
+/// Whether a call of the before side may be needless: nothing sees what it writes, or another call writes the same.
+fn may_go(machine: &Machine, event: &Event, after: &[Event]) -> bool {
+    let (Some(site), effects) = (event.site, event.effects) else { return false };
+    let is_in_vain = event.writes.as_ref().is_none_or(|written| machine.memory.writes_in_vain(site, written));
+    let parts = [effects.arguments, effects.hidden, effects.errno, effects.other];
+    let is_repeated = |other: &Event| !std::ptr::eq(other, event) && other.kind == event.kind;
+    has_only_local_effects(event) && is_in_vain
+        || parts.iter().all(|part| part.never_reads || part.never_writes)
+            && machine.events.borrow().iter().any(is_repeated)
+            && after.iter().any(is_repeated)
+}
+
+/// Whether two calls hand over their arguments and their result in the same way.
+fn have_one_form(ours: &Site, theirs: &Site) -> bool {
+    let [old, new] = [ours, theirs].map(|site| &site.contract);
+    ours.form == theirs.form
+        && old.result.passing(false) == new.result.passing(false)
+        && old.params.iter().map(|it| it.passing(true)).eq(new.params.iter().map(|it| it.passing(true)))
+}
+
 /// What must hold `when` two events have the same number.
-fn pair(machines: [&Machine; 2], events @ [before, after]: [&Event; 2], number: u32, when: Term) -> Vec<Obligation> {
+fn pair(
+    machines: [&Machine; 2],
+    events @ [before, after]: [&Event; 2],
+    number: u32,
+    when: Term,
+    gains: &mut Gains,
+) -> Vec<Obligation> {
     let (g, world) = (machines[0].g, machines[0].world);
     let types = |event: &Event| event.operands.iter().map(|(ty, _)| *ty).collect::<Vec<_>>();
-    if when == Term::FALSE {
-        return Vec::new();
-    }
-    if before.kind != after.kind || types(before) != types(after) {
+    // Below IR, the calling convention was applied when the code was read.
+    let differ = |(ours, theirs): (usize, usize)| {
+        world.is_all_ir && !have_one_form(&machines[0].memory.sites()[ours], &machines[1].memory.sites()[theirs])
+    };
+    if before.kind != after.kind || types(before) != types(after) || before.site.zip(after.site).is_some_and(differ) {
         let [expected, obtained] = events.map(|event| event.kind.describe());
         let obtained = if expected == obtained { format!("{obtained} of another form") } else { obtained };
         return vec![Obligation::that(Subject::Event { number, expected, obtained }, g.not(when))];
     }
-    if promises_more(after, before) {
-        world.gain(format!("a promise about {}", after.kind.describe()));
-    }
-    doubt_attributes(machines[0], events, when);
+    gains.of_events(events, when);
+    doubt_operands(machines[0], events, when);
     let operand = |(index, ((ty, ours), (_, theirs))): (usize, (&(_, _), &(_, _)))| {
         let subject = Subject::Operand { event: number, what: before.kind.describe(), index, ty: *ty };
         refines(machines[0], subject, when, [*ours, *theirs], ty.is_pointer())
     };
     let mut obligations: Vec<_> = before.operands.iter().zip(&after.operands).enumerate().map(operand).collect();
-    obligations.extend(visible_memory(machines, events, number, when));
+    obligations.extend(visible_memory(machines, events, number, when, gains));
     obligations
 }
 
-/// What the attributes of a callee allow a compiler is not modelled in full, so no refutation rests on it.
-fn doubt_attributes(machine: &Machine, [before, after]: [&Event; 2], when: Term) {
-    let (g, world) = (machine.g, machine.world);
-    if !before.is_builtin && promises_more(before, after) {
-        world.distrust(when, "what a callee does whose promise the after side drops");
+/// A compiler may give a callee other operands than the before side does, where the callee cannot tell.
+fn doubt_operands(machine: &Machine, [before, after]: [&Event; 2], when: Term) {
+    let (g, world, sites) = (machine.g, machine.world, machine.memory.sites());
+    let Some(site) = before.site.filter(|_| before.operands != after.operands) else { return };
+    if has_only_local_effects(before) {
+        let bits =
+            |event: &Event| event.operands.iter().map(|(_, it)| machine.choices.settled(it.bits)).collect::<Vec<_>>();
+        let is_swapped = |other: &Event| other.kind == after.kind && bits(other) == bits(after);
+        let is_swapped = bits(before) != bits(after) && machine.events.borrow().iter().any(is_swapped);
+        world.distrust(g.and(when, g.truth(is_swapped)), MOVED);
     }
-    for (((_, ours), (_, theirs)), attrs) in before.operands.iter().zip(&after.operands).zip(&before.arg_attrs) {
+    for (((_, ours), (_, theirs)), index) in before.operands.iter().zip(&after.operands).zip(&before.arguments) {
+        let attrs = &sites[site].contract.params[*index];
         let is = |lane: &Sym, kind| world.roots.ask(g, lane.origin, |it| g.truth(world.roots.kind(it) == kind));
         let is_unkept = g.truth(attrs.captures.otherwise == Captured::NOTHING);
         let is_temporary = g.and(is_unkept, is(ours, Kind::Stack));
         let are_constants = g.and(is(ours, Kind::Constant), is(theirs, Kind::Constant));
         let is_replaced = g.and(g.truth(ours.origin != theirs.origin), g.or(is_temporary, are_constants));
         world.distrust(g.and(when, is_replaced), "whether another object may stand in for an argument");
-        let only_reads = attrs.captures.otherwise.provenance == CapturedProvenance::ToRead;
-        world.distrust(g.and(when, g.truth(only_reads)), "what follows from `captures(read_provenance)`");
-        world.distrust(g.and(when, g.truth(!attrs.initializes.is_empty())), "what a callee initializes");
     }
-    let effects = before.effects;
-    let only_writes = effects.arguments.never_reads && effects.other.never_reads && !effects.other.never_writes;
-    world.distrust(g.and(when, g.truth(only_writes)), "what a callee that only writes leaves as it is");
 }
 
 /// That the memory which an event can see is alive, and refined.
-fn visible_memory(machines: [&Machine; 2], events: [&Event; 2], number: u32, when: Term) -> Vec<Obligation> {
+fn visible_memory(
+    machines: [&Machine; 2],
+    events: [&Event; 2],
+    number: u32,
+    when: Term,
+    gains: &mut Gains,
+) -> Vec<Obligation> {
     let [Some(ours), Some(theirs)] = events.map(|event| event.sight.as_ref()) else { return Vec::new() };
     let (g, world, before, mut obligations) = (machines[0].g, machines[0].world, events[0], Vec::new());
     let has_escaped = |sight: &Sight, root| sight.escaped.get(root).copied().unwrap_or(Term::FALSE);
@@ -108,13 +164,15 @@ fn visible_memory(machines: [&Machine; 2], events: [&Event; 2], number: u32, whe
         .chain(theirs.escaped.keys())
         .map(|it| g.xor(has_escaped(ours, it), has_escaped(theirs, it)));
     world.distrust(g.and(when, g.any(differs)), "whether a callee can reach an object that escapes on one side only");
-    if !theirs.sees_stack && ours.sees_stack && sees_stack(machines[0], before) {
-        world.gain("tail");
-    }
-    let ends_early = g.any(ours.ended.iter().filter_map(|(root, was_ended)| {
-        let is_seen = machines[0].memory.sees(ours, origin_of(g, *root));
-        Some(g.and_not(g.and(is_seen, *theirs.ended.get(root)?), *was_ended))
-    }));
+    let for_some_object = |test: &dyn Fn(&Stage, &Stage) -> Term| {
+        g.any(ours.stages.iter().filter_map(|(root, old)| {
+            let holds = Some(test(old, theirs.stages.get(root)?)).filter(|holds| *holds != Term::FALSE)?;
+            Some(g.and(holds, machines[0].memory.sees(ours, origin_of(g, *root))))
+        }))
+    };
+    let is_wiped = for_some_object(&|old, new| g.and(old.is_written, new.was_wiped));
+    gains.rule_out(g.and(when, is_wiped), "what a callee left in an object whose lifetime starts again");
+    let ends_early = for_some_object(&|old, new| g.and_not(new.is_ended, old.is_ended));
     if ends_early != Term::FALSE {
         let expected = before.kind.describe();
         let obtained = format!("{expected} outside the lifetime of an object that it can reach");
@@ -125,70 +183,4 @@ fn visible_memory(machines: [&Machine; 2], events: [&Event; 2], number: u32, whe
         |side: usize, sight| View { machine: machines[side], time: events[side].time, path: events[side].path, sight };
     obligations.extend(memory([view(0, ours), view(1, theirs)], when, Some(number)));
     obligations
-}
-
-fn sees_stack(machine: &Machine, event: &Event) -> bool {
-    let is_seen =
-        |root| event.sight.iter().any(|sight| machine.memory.sees(sight, origin_of(machine.g, root)) != Term::FALSE);
-    machine.world.stack_objects().into_iter().any(|(_, root)| is_seen(root))
-}
-
-/// What follows from `effects`, besides what they say.
-fn implied(mut effects: Effects) -> Effects {
-    effects.never_frees |= effects.everywhere().never_writes;
-    effects.never_syncs |= effects.everywhere() == Access::NONE;
-    (effects.must_progress, effects.is_speculatable) = (true, true);
-    effects
-}
-
-fn promises_more(after: &Event, before: &Event) -> bool {
-    let known = implied(before.effects);
-    let is_stronger = |(new, old): (&Attrs, &Attrs)| {
-        let (allowed, only_looks) =
-            (old.access.and(known.arguments), known.everywhere().never_writes && known.never_unwinds);
-        let ways = [(new.captures.by_return, old.captures.by_return), (new.captures.otherwise, old.captures.otherwise)];
-        let [by_return, otherwise] =
-            ways.map(|(new, old)| new.address < old.address || new.provenance < old.provenance);
-        allowed.and(new.access) != allowed
-            || by_return
-            || otherwise && !only_looks
-            || new.noalias && !old.noalias
-            || new.returned && !old.returned
-            || new.initializes.iter().any(|range| !old.initializes.contains(range))
-            || new.inert.iter().any(|word| !old.inert.contains(word))
-    };
-    known.and(after.effects) != known
-        || !before.is_builtin && after.returns_new_object && !before.returns_new_object
-        || !before.is_builtin && after.arg_attrs.iter().zip(&before.arg_attrs).any(is_stronger)
-}
-
-/// What the after side newly promises of itself must be known of each of its events.
-fn check_own_promises(machine: &Machine, event: &Event) {
-    let (new, old, known) = (machine.function.effects, machine.world.promised.0, implied(event.effects));
-    let is_call = matches!(event.kind, EventKind::Call(..) | EventKind::SettingErrno);
-    let lacks = |part: fn(Effects) -> Access| {
-        let held = part(known).and(part(old));
-        held.and(part(new)) != held
-    };
-    // A volatile access counts as one to memory that only the world sees.
-    let is_volatile = matches!(event.kind, EventKind::Access { is_volatile: true, .. });
-    let checks = [
-        (
-            "memory",
-            is_call && (lacks(|it| it.other) || lacks(|it| it.errno))
-                || (is_call || is_volatile) && lacks(|it| it.hidden),
-        ),
-        ("willreturn", new.will_return && !old.will_return && !known.will_return),
-        ("nounwind", new.never_unwinds && !old.never_unwinds && !known.never_unwinds),
-        ("nofree", new.never_frees && !old.never_frees && !known.never_frees),
-        (
-            "nosync",
-            new.never_syncs
-                && !old.never_syncs
-                && !known.never_syncs
-                && (is_call || is_volatile || event.sight.is_some()),
-        ),
-        ("norecurse", new.never_recurses && !old.never_recurses && !known.never_recurses && !event.is_builtin),
-    ];
-    checks.into_iter().filter(|(_, is_unfounded)| *is_unfounded).for_each(|(name, _)| machine.world.gain(name));
 }

@@ -8,6 +8,7 @@ mod compare;
 mod decide;
 mod events;
 mod facts;
+mod gains;
 mod judge;
 mod kernel;
 mod lemmas;

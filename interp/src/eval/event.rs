@@ -3,7 +3,7 @@
 use super::state::{Count, Moment};
 use super::value::Sym;
 use crate::memory::Sight;
-use laneproof_ir::{Atomic, Attrs, Effects, Exceptions, Op, Scalar, Type};
+use laneproof_ir::{Atomic, Effects, Exceptions, Op, Scalar, Type};
 use laneproof_term::Term;
 use std::sync::Arc;
 
@@ -46,11 +46,12 @@ pub struct Event {
     /// How many events came before it.
     pub count: Count,
     pub operands: Vec<(Scalar, Sym)>,
-    /// What it is promised to keep to, and what is promised of each argument.
+    /// What it is promised to keep to, and what the calls around it promise, apart from the outermost.
     pub effects: Effects,
-    pub arg_attrs: Vec<Attrs>,
-    pub returns_new_object: bool,
-    pub is_builtin: bool,
+    pub bound: Effects,
+    /// Of a call: the number of its [site](crate::memory::Site), and the argument that each operand comes from.
+    pub site: Option<usize>,
+    pub arguments: Vec<usize>,
     /// The number of writes before it, and which of them it can see.
     pub time: usize,
     pub sight: Option<Sight>,

@@ -89,7 +89,7 @@ pub fn evaluate<'a>(
     let args = args.map(|lanes| (lanes, Sharing::None)).collect();
     let (steps, callers, trace) = Default::default();
     let runner = Runner { machine: &machine, steps, callers, trace };
-    let (frame, results) = runner.run(function, args)?;
+    let (frame, results) = runner.run(function, args, None)?;
     let trace = Trace { steps: runner.steps.get(), ..runner.trace.into_inner() };
     Ok(Evaluation { machine, frame, results, trace })
 }
@@ -107,15 +107,15 @@ impl Runner<'_> {
         &self,
         function: &'f Function,
         args: Vec<(Vec<Sym>, Sharing)>,
+        site: Option<&Inst>,
     ) -> Result<(Frame<'f>, Vec<Vec<Sym>>), Trouble> {
         let (machine, state) = (self.machine, &self.machine.state);
-        let is_outermost = self.callers.borrow().is_empty();
         state.at_line(function.at.line);
         let mut params = Vec::new();
         for (param, (lanes, sharing)) in function.params.iter().zip(args) {
             params.push(Binding::new(with_attributes(machine, lanes, &param.ty, &param.attrs), sharing));
         }
-        let scope = machine.memory.enter(function, &mut params, is_outermost);
+        machine.memory.enter(function, &mut params, site);
         let mut frame = Frame::new(function, params);
         let depth = self.callers.borrow().iter().filter(|caller| caller.0 == function.name).count() as u32;
         self.trace.replace_with(|trace| Trace { iterations: trace.iterations.max(depth), ..std::mem::take(trace) });
@@ -137,17 +137,15 @@ impl Runner<'_> {
         };
         let results: Vec<Vec<Sym>> = function.results.iter().map(result).collect();
         if returns {
-            state.hazard(machine.g.truth(function.effects.never_returns), "a `noreturn` function returns");
+            let at_site = site.and_then(|inst| inst.call.as_ref()).is_some_and(|site| site.effects.never_returns);
+            state.hazard(machine.g.truth(function.effects.never_returns || at_site), "a `noreturn` function returns");
             let promised = function.params.iter().zip(&frame.params).filter(|(param, _)| param.attrs.returned);
             promised
                 .zip(&results)
                 .for_each(|((_, argument), result)| require_returned(machine, &argument.lanes, result));
         }
         state.is_lost.set(state.is_lost.get() || !returns);
-        machine
-            .memory
-            .leave(scope, &results.concat(), returns)
-            .map_err(|()| Trouble::TooLarge(function.return_line))?;
+        machine.memory.leave(&results.concat(), returns).map_err(|()| Trouble::TooLarge(function.return_line))?;
         Ok((frame, results))
     }
 
@@ -226,16 +224,8 @@ impl Runner<'_> {
                 lanes[0] = ops::copy_of(&step, lanes[0], space_of(pointer), ty, param.attrs.align);
             }
         }
-        // What the call site promises binds the body too.
-        let effects = inst.call.as_ref().map_or(callee.effects, |site| site.effects.and(callee.effects));
-        let bound = (effects != callee.effects).then(|| {
-            let mut bound = callee.clone();
-            bound.effects = effects;
-            bound
-        });
-        let (callee, moment) = (bound.as_ref().unwrap_or(callee), state.moment.get());
-        let (_, results) =
-            self.run(callee, args.into_iter().zip(inst.args.iter().map(|it| frame.sharing(it))).collect())?;
+        let (moment, sharings) = (state.moment.get(), inst.args.iter().map(|it| frame.sharing(it)));
+        let (_, results) = self.run(callee, args.into_iter().zip(sharings).collect(), Some(inst))?;
         machine.memory.pop_stack(stack);
         state.moment.set(moment);
         let lanes = ops::with_result_flags(&step, results.concat());

@@ -56,6 +56,7 @@ impl Memory<'_> {
         let most = if g.is_constant(rest) { 1 << (width - 1) } else { NEAR * u64::from(width >= 32) };
         let ends = g.value(constant).map(|it| it.low_signed()).and_then(|it| Some([it, it.checked_add(bytes as i64)?]));
         match ends.filter(|ends| ends.iter().all(|end| end.unsigned_abs() < most)) {
+            Some([start, end]) if g.is_constant(rest) && start >= 0 && end as u64 <= root.least => Term::TRUE,
             Some([start, end]) => {
                 let at_least = |room: Term, needed: i64| g.not(g.slt(room, g.like(room, needed)));
                 g.and(at_least(g.add(root.below, rest), -start), at_least(g.sub(root.above, rest), end))
@@ -129,11 +130,29 @@ impl Memory<'_> {
         g.or(is_within, is_near)
     }
 
+    /// Whether a run may know more of where a stack object lies than its `alloca` says. Notes that it counts on that.
+    fn may_have_checked_alignment(&self, pointer: Sym) -> bool {
+        let root = self.world.roots.eldest(self.g.as_word(pointer.origin).expect("it has one root") as usize);
+        let (key, is_before) = (("an alloca's alignment", root), self.choices.side == Side::Before);
+        let may_know = match is_before {
+            true => self.worst_escape(root).is_some(),
+            false => self.was_made_a_number(root) || self.world.broken.borrow().contains_key(&key),
+        };
+        if may_know {
+            self.world.broken.borrow_mut().extend(is_before.then_some((key, Term::TRUE)));
+            self.breach(super::sight::STACK_LAYOUT, "", self.state.is_reached());
+        }
+        may_know
+    }
+
     /// Whether an access through `pointer` lacks its alignment. A stack object may lie anywhere that its own allows.
     pub fn is_misaligned(&self, pointer: Sym, alignment: u64) -> Term {
         let g = self.g;
         let on_stack = g.as_word(pointer.origin).and_then(|root| self.stack_alignment(root as usize));
         match on_stack.and_then(|(start, own)| Some((g.as_word(g.sub(pointer.bits, start))?, own))) {
+            Some((_, own)) if alignment > own && self.may_have_checked_alignment(pointer) => {
+                is_misaligned(g, pointer.bits, alignment)
+            }
             Some((offset, own)) if !self.world.is_concrete() || alignment > own => {
                 g.truth(alignment > own || !offset.is_multiple_of(alignment.max(1)))
             }

@@ -1,6 +1,6 @@
 //! The writes of a run, in order, and indexed so that a read finds the few that can matter to it.
 
-use super::{Memory, Place, Sight, Touch};
+use super::{Freeing, Memory, Place, Sight, Touch};
 use crate::eval::{Count, Moment, Path, Sym};
 use laneproof_ir::{Aliasing, word_mask};
 use laneproof_term::{Graph, Term};
@@ -49,7 +49,7 @@ pub struct Havoc {
     pub count: Count,
     pub path: Path,
     pub guard: Term,
-    pub may_free: bool,
+    pub freeing: Option<Freeing>,
     /// It stands for what other threads do, which an atomic access does not see.
     pub is_ordering: bool,
 }
@@ -141,14 +141,29 @@ impl Memory<'_> {
     }
 
     /// Lets the event that is about to be counted change what it sees.
-    pub fn havoc(&self, sight: Sight, may_free: bool, is_ordering: bool) {
+    pub fn havoc(&self, sight: Sight, freeing: Option<Freeing>, is_ordering: bool) {
+        self.note_written_by(&sight);
         let (log, state) = (&mut *self.log.borrow_mut(), &self.state);
         let count = state.count.borrow().clone();
         if count.0.iter().any(|(event, _)| self.world.may_change_memory(*event)) {
             log.havocs.push(log.entries.len());
             let (path, guard) = (state.path.get(), state.on());
-            log.entries.push(Entry::Havoc(Havoc { sight, count, path, guard, may_free, is_ordering }));
+            log.entries.push(Entry::Havoc(Havoc { sight, count, path, guard, freeing, is_ordering }));
         }
+    }
+
+    pub(super) fn has_havoc(&self, test: impl Fn(&Havoc) -> bool) -> bool {
+        let log = self.log.borrow();
+        log.havocs.iter().any(|time| matches!(&log.entries[*time], Entry::Havoc(havoc) if test(havoc)))
+    }
+
+    /// Whether some event so far may change what a pointer of that origin points to.
+    pub(super) fn may_change_in_events(&self, origin: Term) -> Term {
+        let (g, log) = (self.g, self.log.borrow());
+        g.any(log.havocs.iter().filter_map(|time| match &log.entries[*time] {
+            Entry::Havoc(havoc) => Some(g.and(havoc.guard, self.sees(&havoc.sight, origin))),
+            Entry::Write(_) => None,
+        }))
     }
 
     /// Where, how much, on what condition and when each write before `time` wrote.

@@ -4,26 +4,36 @@
 //! metadata and constant offsets from one base never reach the solver.
 
 mod bounds;
+mod captures;
+mod cover;
+mod frames;
+mod freeing;
 mod initial;
 mod initializer;
+mod initializes;
 mod log;
 mod overlap;
 mod promises;
 mod read;
+mod scopes;
 mod sight;
+mod sites;
 mod stack;
 
 pub use bounds::is_misaligned;
+pub use freeing::Freeing;
 pub use log::{Content, Extent};
 pub use read::Reader;
-pub use sight::{Escape, Sight};
-pub use stack::Life;
+pub use sight::{Escape, Leaving, Sight};
+pub use sites::Site;
+pub use stack::{Life, Stage};
 
 use crate::eval::{Choices, Moment, State, Sym};
 use crate::world::World;
-use laneproof_ir::{Aliasing, Function};
+use laneproof_ir::{Aliasing, Function, MemoryClaim};
 use laneproof_term::{Graph, Term};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -59,8 +69,34 @@ pub struct Touch {
     pub on: Term,
     pub writes: bool,
     pub aliasing: Option<Arc<Aliasing>>,
-    /// The memory is promised never to change.
-    pub is_invariant: bool,
+    pub claims: Vec<MemoryClaim>,
+    pub manner: Manner,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    Load,
+    VectorLoad,
+    /// Volatile or atomic.
+    Event,
+    Other,
+}
+
+impl Touch {
+    /// Whether the memory is promised never to change.
+    fn is_invariant(&self) -> bool {
+        !self.writes && self.claims.iter().any(MemoryClaim::is_about_change)
+    }
+}
+
+/// What a run does that LangRef gives no plain meaning, by the question that it raises.
+#[derive(Default)]
+pub struct Doubts {
+    /// When it breaks a promise, and whose. No refutation may rest on one of the before side, and no proof may pass one
+    /// of the after side in a run in which the before side keeps that promise.
+    pub breaches: BTreeMap<(&'static str, String), Term>,
+    /// When no refutation may rest on the run. A failure that does not replay may be due to any of these questions.
+    pub hedges: BTreeMap<&'static str, Term>,
 }
 
 /// An access that was made, and when.
@@ -81,7 +117,15 @@ pub struct Memory<'a> {
     past: RefCell<Vec<Past>>,
     stack: RefCell<stack::Stack>,
     escapes: RefCell<sight::Escapes>,
-    promises: RefCell<promises::Promises>,
+    freed: RefCell<freeing::Freed>,
+    frames: RefCell<Vec<frames::Frame>>,
+    passings: RefCell<Vec<promises::Passing>>,
+    sites: RefCell<Vec<Site>>,
+    restrictions: RefCell<Vec<sites::Restriction>>,
+    unset: RefCell<Vec<initializes::Unset>>,
+    /// How many instances of alias scopes there have been.
+    instances: Cell<usize>,
+    pub doubts: RefCell<Doubts>,
 }
 
 impl<'a> Memory<'a> {
@@ -92,8 +136,49 @@ impl<'a> Memory<'a> {
         choices: Rc<Choices<'a>>,
         state: Rc<State<'a>>,
     ) -> Self {
-        let (log, past, stack, escapes, promises) = Default::default();
-        Memory { g, world, function, choices, state, log, past, stack, escapes, promises }
+        let (log, past, stack, escapes, freed, frames) = Default::default();
+        let (passings, sites, restrictions, unset, instances, doubts) = Default::default();
+        Memory {
+            g,
+            world,
+            function,
+            choices,
+            state,
+            log,
+            past,
+            stack,
+            escapes,
+            freed,
+            frames,
+            passings,
+            sites,
+            restrictions,
+            unset,
+            instances,
+            doubts,
+        }
+    }
+
+    fn breach(&self, question: &'static str, whose: &str, when: Term) {
+        if when != Term::FALSE {
+            self.note(&mut self.doubts.borrow_mut().breaches, (question, whose.into()), when);
+        }
+    }
+
+    fn hedge(&self, question: &'static str, when: Term) {
+        if when != Term::FALSE {
+            self.note(&mut self.doubts.borrow_mut().hedges, question, when);
+        }
+    }
+
+    /// Says that one input cannot show every answer to `question`.
+    fn raise(&self, question: &'static str) {
+        self.note(&mut self.doubts.borrow_mut().hedges, question, Term::FALSE);
+    }
+
+    fn note<K: Ord>(&self, map: &mut BTreeMap<K, Term>, key: K, when: Term) {
+        let known = map.entry(key).or_insert(Term::FALSE);
+        *known = self.g.or(*known, when);
     }
 
     /// Where a pointer of an address space points, given that it is aligned.
@@ -111,10 +196,42 @@ impl<'a> Memory<'a> {
         };
         state.hazard(g.and_not(touch.on, is_within), "the access is outside the object");
         self.require_live(&touch);
-        self.past.borrow_mut().push(Past {
-            guard: g.and(state.is_reached(), touch.on),
-            moment: state.moment.get(),
-            touch,
-        });
+        self.remember(touch);
+    }
+
+    /// Notes a volatile access, which may go where no object is, and shows its address to the world.
+    pub fn touch_volatile(&self, touch: Touch) {
+        self.require_in_scope(&touch);
+        self.pass(
+            touch.place.pointer(),
+            laneproof_ir::Access { never_reads: touch.writes, never_writes: !touch.writes },
+        );
+        self.show_address(touch.place.pointer());
+        self.remember(touch);
+    }
+
+    /// Each field of `!tbaa.struct` counts as an access of its own besides.
+    fn remember(&self, mut touch: Touch) {
+        let (guard, moment) = (self.g.and(self.state.is_reached(), touch.on), self.state.moment.get());
+        self.initialize(&touch);
+        let typed = touch.claims.iter().position(|claim| matches!(claim, MemoryClaim::FieldTypes(_)));
+        if let Some(MemoryClaim::FieldTypes(fields)) = typed.map(|index| touch.claims.remove(index)) {
+            for (bytes, tag) in fields {
+                let (place, extent) = match touch.extent {
+                    Extent::Bytes(size) if bytes.start >= size.min(bytes.end) => continue,
+                    Extent::Bytes(size) => {
+                        (touch.place.plus(self.g, bytes.start), Extent::Bytes(size.min(bytes.end) - bytes.start))
+                    }
+                    extent => (touch.place, extent),
+                };
+                let claims = vec![MemoryClaim::FieldTypes(vec![(bytes, tag)])];
+                self.past.borrow_mut().push(Past {
+                    guard,
+                    moment,
+                    touch: Touch { place, extent, claims, ..touch.clone() },
+                });
+            }
+        }
+        self.past.borrow_mut().push(Past { guard, moment, touch });
     }
 }

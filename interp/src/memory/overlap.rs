@@ -1,7 +1,7 @@
 //! The promises that two accesses do not overlap: `noalias`, `!tbaa`, alias scopes and `!invariant.load`.
 
 use super::log::{Extent, Group, split};
-use super::{Memory, Past, Place};
+use super::{Memory, Past, Place, Touch};
 use crate::eval::{Moment, Side};
 use crate::world::Kind;
 use laneproof_ir::{Aliasing, Overlap, word_mask};
@@ -12,12 +12,14 @@ use std::ops::Range;
 /// Pairs of groups of accesses, or of their spans, that one function may have to compare.
 const MOST_PAIRS: usize = 4_000_000;
 
+const INVARIANT: &str = "what a load that is promised invariant may assume";
+
 /// The accesses of one kind at constant offsets from one base.
-struct Spans<'p> {
-    first: &'p Past,
-    base: Term,
+pub(super) struct Spans<'p> {
+    pub first: &'p Past,
+    pub base: Term,
     /// Sorted, and with gaps between them.
-    offsets: Vec<Range<i128>>,
+    pub offsets: Vec<Range<i128>>,
 }
 
 fn merged(mut spans: Vec<Range<i128>>) -> Vec<Range<i128>> {
@@ -69,8 +71,12 @@ impl Memory<'_> {
         eldest(ours).zip(eldest(theirs)).is_some_and(|(a, b)| a != b && roots.get(a).differs_from(&roots.get(b)))
     }
 
-    /// The accesses, gathered.
-    fn spans<'p>(&self, past: &'p [Past]) -> Vec<Spans<'p>> {
+    /// The accesses, with those of one `kind` gathered.
+    pub(super) fn spans<'p, K: Eq + std::hash::Hash>(
+        &self,
+        past: impl Iterator<Item = &'p Past>,
+        kind: impl Fn(&'p Touch) -> K,
+    ) -> Vec<Spans<'p>> {
         let (mut numbers, mut all): (FxHashMap<_, usize>, Vec<Spans>) = Default::default();
         for access in past {
             let (touch, g) = (&access.touch, self.g);
@@ -80,7 +86,7 @@ impl Memory<'_> {
             };
             let (length, bytes) =
                 if let Extent::Bytes(bytes) = touch.extent { (None, bytes) } else { (Some(touch.extent), 1) };
-            let kind = (touch.writes, touch.is_invariant, &touch.aliasing, length);
+            let kind = (kind(touch), length);
             let number = *numbers
                 .entry((touch.place.origin, touch.place.space, base, access.guard, kind))
                 .or_insert_with(|| {
@@ -95,25 +101,25 @@ impl Memory<'_> {
         all
     }
 
+    /// The address and the length of each of those `offsets` of a group.
+    pub(super) fn pieces(&self, spans: &Spans, offsets: &[Range<i128>]) -> Vec<(Term, Term)> {
+        let (g, width) = (self.g, self.g.width(spans.first.touch.place.address));
+        let base = if spans.base == Term::FALSE { g.word(width, 0) } else { spans.base };
+        let length = |span: &Range<i128>| match spans.first.touch.extent {
+            Extent::Unknown(length) => length,
+            Extent::Bytes(_) | Extent::Object => g.word(width, (span.end - span.start) as u64),
+        };
+        offsets.iter().map(|span| (g.add(base, g.word(width, span.start as u64)), length(span))).collect()
+    }
+
     /// Whether two groups share a byte. `None` if that takes more than `fuel`.
     fn meet(&self, ours: &Spans, theirs: &Spans, fuel: &mut usize) -> Option<Term> {
         let (g, [a, b]) = (self.g, [ours, theirs].map(|spans| &spans.first.touch));
         let width = g.width(a.place.address);
         let base = |spans: &Spans| if spans.base == Term::FALSE { g.word(width, 0) } else { spans.base };
         if matches!((a.extent, b.extent), (Extent::Unknown(_), _) | (_, Extent::Unknown(_))) {
-            let pieces = |spans: &Spans| -> Vec<(Term, Term)> {
-                let length = |span: &Range<i128>| match spans.first.touch.extent {
-                    Extent::Unknown(length) => length,
-                    Extent::Bytes(_) | Extent::Object => g.word(width, (span.end - span.start) as u64),
-                };
-                spans
-                    .offsets
-                    .iter()
-                    .map(|span| (g.add(base(spans), g.word(width, span.start as u64)), length(span)))
-                    .collect()
-            };
             let starts_in = |a: (Term, Term), b: (Term, Term)| g.ult(g.sub(a.0, b.0), b.1);
-            let (ours, theirs) = (pieces(ours), pieces(theirs));
+            let (ours, theirs) = (self.pieces(ours, &ours.offsets), self.pieces(theirs, &theirs.offsets));
             return Some(
                 g.any(ours.iter().flat_map(|a| theirs.iter().map(|b| g.or(starts_in(*a, *b), starts_in(*b, *a))))),
             );
@@ -142,14 +148,19 @@ impl Memory<'_> {
     /// each `restricted` root, and with `by_metadata` their own. `None` if there are too many.
     pub(super) fn keep_apart(&self, first: usize, restricted: &[usize], by_metadata: bool) -> Option<()> {
         let (g, roots, past) = (self.g, &self.world.roots, self.past.borrow());
-        let promises = |access: &Past| access.touch.aliasing.is_some() || access.touch.is_invariant;
+        let promises = |access: &Past| access.touch.aliasing.is_some() || access.touch.is_invariant();
         if restricted.is_empty() && !(by_metadata && past[first..].iter().any(promises)) {
             return Some(());
         }
-        let (mut all, mut fuel) = (self.spans(&past[first..]), MOST_PAIRS);
+        let mut all = self.spans(past[first..].iter(), |touch| (touch.writes, touch.is_invariant(), &touch.aliasing));
+        let mut fuel = MOST_PAIRS;
         // Groups at known addresses then need to look only as far as they reach.
         all.sort_by_key(|spans| (spans.base == Term::FALSE).then(|| spans.offsets[0].start));
         for (index, ours) in all.iter().enumerate() {
+            if by_metadata && self.choices.side == Side::Before && ours.first.touch.is_invariant() {
+                let may_change = self.may_change_in_events(ours.first.touch.place.origin);
+                self.hedge(INVARIANT, g.and(ours.first.guard, may_change));
+            }
             let end = ours.offsets.last().filter(|_| ours.base == Term::FALSE).map_or(i128::MAX, |span| span.end);
             for theirs in all[index + 1..].iter().take_while(|theirs| theirs.offsets[0].start < end) {
                 fuel = fuel.checked_sub(1)?;
@@ -179,7 +190,7 @@ impl Memory<'_> {
                 let are_excluded =
                     by_metadata && a.aliasing.as_ref().zip(b.aliasing.as_ref()).is_some_and(|(a, b)| a.excludes(b));
                 let is_invariant =
-                    by_metadata && self.choices.side == Side::Before && (a.is_invariant || b.is_invariant);
+                    by_metadata && self.choices.side == Side::Before && (a.is_invariant() || b.is_invariant());
                 let applies = when(&|x, y| are_excluded || is_broken(x, y));
                 if applies == Term::FALSE && !is_invariant {
                     continue;
@@ -192,10 +203,7 @@ impl Memory<'_> {
                     "a noalias pointer is aliased"
                 };
                 self.state.hazard_at(moment, guard, g.and(applies, meet), reason);
-                self.world.distrust(
-                    g.all([g.truth(is_invariant), guard, meet]),
-                    "what a load that is promised invariant may assume",
-                );
+                self.world.distrust(g.all([g.truth(is_invariant), guard, meet]), INVARIANT);
             }
         }
         Some(())

@@ -71,7 +71,7 @@ impl Memory<'_> {
         for time in times {
             lane = Some(match &log.entries[time] {
                 Entry::Write(write) => self.after_write(write, time, place, wanted, reader, lane),
-                Entry::Havoc(havoc) => self.after_havoc(havoc, place, wanted, reader, lane),
+                Entry::Havoc(havoc) => self.after_havoc(havoc, time, place, wanted, reader, lane),
             });
         }
         lane.expect("something covers it")
@@ -279,12 +279,23 @@ impl Memory<'_> {
         }
     }
 
-    fn after_havoc(&self, havoc: &Havoc, place: Place, wanted: Wanted, reader: &mut Reader, older: Option<Sym>) -> Sym {
+    fn after_havoc(
+        &self,
+        havoc: &Havoc,
+        time: usize,
+        place: Place,
+        wanted: Wanted,
+        reader: &mut Reader,
+        older: Option<Sym>,
+    ) -> Sym {
         let g = self.g;
         reader.is_patchy |= wanted.bytes > 1 && self.world.has_poison();
         let pick =
             |condition, a: (Sym, Term), b: (Sym, Term)| (Sym::pick(g, condition, a.0, b.0), g.ite(condition, a.1, b.1));
         let (lane, is_changed) = havoc.count.select(|event| self.left_by_world(place, wanted, Some(event)), pick);
+        if lane.origin != Term::FALSE {
+            self.hand_over_at(lane.origin, time + 1);
+        }
         let is_changed = g.all([havoc.guard, self.sees(&havoc.sight, place.origin), is_changed]);
         older.map_or(lane, |older| Sym::pick(g, is_changed, lane, older))
     }

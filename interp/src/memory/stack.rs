@@ -1,10 +1,10 @@
 //! Stack objects, and whether an object is still there to be touched.
 
-use super::log::{Content, Entry, Extent};
-use super::{Memory, Place, Touch};
+use super::log::{Content, Extent};
+use super::{Manner, Memory, Place, Sight, Touch};
 use crate::eval::{Path, Side, Sym};
-use crate::world::{Kind, origin_of};
-use laneproof_ir::Scalar;
+use crate::world::{Kind, Label, origin_of};
+use laneproof_ir::{Scalar, Symbol};
 use laneproof_term::Term;
 use rustc_hash::FxHashMap;
 
@@ -17,8 +17,20 @@ pub enum Life {
     Gone,
 }
 
+/// Where a stack object is in its life, as an event finds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    pub is_ended: Term,
+    /// An event may have written it since its lifetime last started.
+    pub is_written: Term,
+    /// One may have before that, and none since.
+    pub was_wiped: Term,
+}
+
 struct Slot {
     align: u64,
+    is_written: Term,
+    was_wiped: Term,
     /// Each change, with the path on which it was made.
     changes: Vec<(Path, Life)>,
 }
@@ -28,18 +40,16 @@ pub(super) struct Stack {
     /// The roots of the objects of the functions that are running.
     open: Vec<usize>,
     slots: FxHashMap<usize, Slot>,
-    /// For each root: how many events that may free it were looked at, and whether one of them did.
-    freed: FxHashMap<usize, (usize, Term)>,
 }
 
 impl Memory<'_> {
     /// A pointer of type `ty` to a new stack object.
-    pub fn allocate(&self, name: &str, ty: Scalar, size: Term, align: u64, life: Life) -> Sym {
+    pub fn allocate(&self, label: Label, ty: Scalar, size: Term, align: u64, life: Life) -> Sym {
         let (g, world) = (self.g, self.world);
-        let root = world.stack_object(g, name, ty, size, align, self.choices.side == Side::Before);
+        let root = world.stack_object(g, label, ty, size, align, self.choices.side == Side::Before);
         let mut stack = self.stack.borrow_mut();
         stack.open.push(root);
-        stack.slots.insert(root, Slot { align, changes: Vec::new() });
+        stack.slots.insert(root, Slot { align, is_written: Term::FALSE, was_wiped: Term::FALSE, changes: Vec::new() });
         drop(stack);
         self.set_life(root, life);
         Sym { origin: origin_of(g, root), ..Sym::plain(world.roots.get(root).address) }
@@ -49,18 +59,42 @@ impl Memory<'_> {
         self.stack.borrow().slots.contains_key(&root)
     }
 
+    /// Whether markers limit the life of a stack object, so that another may have its place.
+    pub(super) fn has_lifetime(&self, root: usize) -> bool {
+        self.stack.borrow().slots.get(&root).is_some_and(|slot| slot.changes.iter().any(|it| it.1 == Life::Dead))
+    }
+
     pub fn set_life(&self, root: usize, life: Life) {
         let (g, own) = (self.g, self.world.roots.get(root));
         if let Some(slot) = self.stack.borrow_mut().slots.get_mut(&root) {
             slot.changes.push((self.state.path.get(), life));
+            slot.was_wiped = g.or(slot.was_wiped, g.and(slot.is_written, self.state.on()));
+            slot.is_written = g.and_not(slot.is_written, self.state.on());
         }
         let place = Place { address: own.address, origin: origin_of(g, root), space: own.space, align: 1 };
-        let touch =
-            Touch { place, extent: Extent::Object, on: Term::TRUE, writes: true, aliasing: None, is_invariant: false };
+        let (extent, claims, manner) = (Extent::Object, Vec::new(), Manner::Other);
+        let touch = Touch { place, extent, on: Term::TRUE, writes: true, aliasing: None, claims, manner };
         match life {
             Life::Live => self.write(&touch, place, Extent::Object, Content::Undef),
             Life::Dead => self.write(&touch, place, Extent::Object, Content::Fill(Sym::poison(g, 8))),
             Life::Gone => {}
+        }
+    }
+
+    pub(super) fn stage(&self, root: usize) -> Stage {
+        let known = self.stack.borrow().slots.get(&root).map(|slot| (slot.is_written, slot.was_wiped));
+        let (is_written, was_wiped) = known.unwrap_or((Term::FALSE, Term::FALSE));
+        Stage { is_ended: self.is_ended(root, true), is_written, was_wiped }
+    }
+
+    /// Notes the stack objects that an event, which happens now, may write.
+    pub(super) fn note_written_by(&self, sight: &Sight) {
+        for root in sight.stages.keys() {
+            let when = self.g.and(self.state.on(), self.sees(sight, origin_of(self.g, *root)));
+            if let Some(slot) = self.stack.borrow_mut().slots.get_mut(root) {
+                (slot.is_written, slot.was_wiped) =
+                    (self.g.or(slot.is_written, when), self.g.and_not(slot.was_wiped, when));
+            }
         }
     }
 
@@ -90,6 +124,13 @@ impl Memory<'_> {
         Some((self.world.roots.get(root).address, self.stack.borrow().slots.get(&root)?.align))
     }
 
+    /// Requires that a stack object is within its lifetime.
+    pub(super) fn require_in_scope(&self, touch: &Touch) {
+        let (g, roots) = (self.g, &self.world.roots);
+        let has_ended = roots.ask(g, touch.place.origin, |root| self.is_ended(roots.eldest(root), touch.writes));
+        self.state.hazard(g.and(touch.on, has_ended), "the object's lifetime has ended");
+    }
+
     pub(super) fn require_live(&self, touch: &Touch) {
         let (g, roots, state) = (self.g, &self.world.roots, &self.state);
         let is_forbidden = |root: usize| {
@@ -97,18 +138,26 @@ impl Memory<'_> {
             match roots.kind(root) {
                 Kind::Stack => self.is_ended(root, touch.writes),
                 Kind::Given | Kind::Later | Kind::New => self.is_freed(root),
-                Kind::Anywhere | Kind::Nowhere | Kind::Variable | Kind::Constant => Term::FALSE,
+                Kind::Anywhere => self.is_address_freed(touch, root),
+                Kind::Nowhere | Kind::Variable | Kind::Constant => Term::FALSE,
             }
         };
         state
             .hazard(g.and(touch.on, roots.ask(g, touch.place.origin, is_forbidden)), "the object's lifetime has ended");
         if touch.writes {
-            let is_constant = |name: &str| self.world.variable(name).is_none_or(|(variable, _)| variable.is_constant);
+            let says_constant =
+                |name: &str| matches!(self.function.symbols.get(name), Some(Symbol::Variable(own)) if own.is_constant);
+            let is_constant = |name: &str| {
+                says_constant(name) || self.world.variable(name).is_none_or(|(variable, _)| variable.is_constant)
+            };
             let by_address = self.world.given().zip(g.as_word(touch.place.address)).and_then(|(input, address)| {
                 let (object, _) = crate::input::locate(&input.objects, touch.place.space, address)?;
                 Some(input.objects[object].global.as_deref().is_some_and(is_constant))
             });
-            let by_origin = roots.ask(g, touch.place.origin, |root| g.truth(roots.kind(root) == Kind::Constant));
+            let by_origin = roots.ask(g, touch.place.origin, |root| {
+                let root = roots.get(root);
+                g.truth(root.kind == Kind::Constant || root.name.as_deref().is_some_and(says_constant))
+            });
             state.hazard(g.and(touch.on, g.or(by_origin, g.truth(by_address == Some(true)))), "a constant is written");
         }
     }
@@ -123,34 +172,5 @@ impl Memory<'_> {
         later.fold(is_ended(changes[first].1), |older, (path, life)| {
             g.ite(paths.condition(*path), is_ended(*life), older)
         })
-    }
-
-    /// Only the events from now on can free what a pointer of this origin points to.
-    pub fn hand_over(&self, origin: Term) {
-        let seen = self.log.borrow().havocs.len();
-        for root in self.world.roots.candidates(self.g, origin) {
-            self.stack.borrow_mut().freed.entry(root).or_insert((seen, Term::FALSE));
-        }
-    }
-
-    fn is_freed(&self, root: usize) -> Term {
-        let (g, log) = (self.g, self.log.borrow());
-        if log.havocs.is_empty() || self.stays_allocated(root) {
-            return Term::FALSE;
-        }
-        // What an event hands over, it has not freed.
-        let is_new = !matches!(self.world.roots.kind(root), Kind::Given);
-        let known = self.stack.borrow().freed.get(&root).copied();
-        let (seen, mut is_freed) = known.unwrap_or((if is_new { log.havocs.len() } else { 0 }, Term::FALSE));
-        let start = self.world.roots.get(root).start(g);
-        for time in &log.havocs[seen..] {
-            if let Entry::Havoc(havoc @ super::log::Havoc { may_free: true, .. }) = &log.entries[*time] {
-                let frees =
-                    havoc.count.select(|event| self.world.frees(g, event, start), |when, a, b| g.ite(when, a, b));
-                is_freed = g.or(is_freed, g.all([havoc.guard, self.sees(&havoc.sight, origin_of(g, root)), frees]));
-            }
-        }
-        self.stack.borrow_mut().freed.insert(root, (log.havocs.len(), is_freed));
-        is_freed
     }
 }

@@ -2,10 +2,10 @@
 
 use super::atomic;
 use crate::eval::{Sharing, Side, Step, Sym, repacked};
-use crate::memory::{Content, Extent, Place, Reader, Touch};
+use crate::memory::{Content, Extent, Manner, Place, Reader, Touch};
 use crate::world::Wanted;
 use laneproof_ir::family::Plain;
-use laneproof_ir::{Flags, Layout, MemoryClaim, Result, Scalar, Type};
+use laneproof_ir::{Flags, Layout, MemoryClaim, Op, Result, Scalar, Type};
 use laneproof_term::Term;
 use std::cell::Cell;
 
@@ -28,7 +28,7 @@ pub(super) fn lanes(step: &Step, op: Plain, args: &[Vec<Sym>], shared: Sharing) 
     if step.inst.is_volatile {
         let strays = g.not(memory.is_within(pointer_of(place), place.space, stored_size(&step.function.layout, ty)));
         step.machine.world.distrust(g.and(step.machine.state.is_reached(), strays), "what lies where no object is");
-        memory.pass(pointer_of(place), laneproof_ir::Access { never_reads: touch.writes, never_writes: !touch.writes });
+        memory.touch_volatile(touch.clone());
     } else {
         memory.touch(touch.clone());
     }
@@ -65,9 +65,19 @@ pub(super) fn touch(step: &Step, place: Place, extent: Extent, on: Term, writes:
     if step.function.claims.parallel_loops && step.machine.choices.side == Side::Before {
         step.machine.world.distrust(step.machine.state.is_reached(), "what llvm.loop.parallel_accesses promises");
     }
-    let aliasing = step.machine.memory.in_current_scopes(step.inst.aliasing.as_ref());
-    let is_invariant = !writes && step.inst.claims.iter().any(MemoryClaim::is_about_change);
-    Touch { place, extent, on, writes, aliasing, is_invariant }
+    let (inst, memory) = (step.inst, &step.machine.memory);
+    // What a call's metadata says is about its callee, and not about the copy of a `byval` argument.
+    let is_own = inst.op != Op::Call;
+    let mut claims = if is_own { inst.claims.clone() } else { Vec::new() };
+    claims.extend((claims.is_empty() && memory.is_parallel(inst)).then(|| MemoryClaim::Parallel(Vec::new())));
+    let manner = match inst.op {
+        _ if inst.is_event() => Manner::Event,
+        Op::Load if inst.ty.shape().is_some() => Manner::VectorLoad,
+        Op::Load => Manner::Load,
+        _ => Manner::Other,
+    };
+    let aliasing = memory.in_current_scopes(inst.aliasing.as_ref().filter(|_| is_own));
+    Touch { place, extent, on, writes, aliasing, claims, manner }
 }
 
 pub(super) fn reader<'t>(step: &Step, touch: &'t Touch) -> Reader<'t> {
@@ -100,16 +110,20 @@ pub(super) fn load(step: &Step, touch: &Touch, ty: &Type) -> (Vec<Sym>, Sharing)
     let (g, machine, mut parts) = (step.g, step.machine, Vec::new());
     members(&step.function.layout, ty, 0, &mut parts);
     let (mut reader, mut lanes, mut is_packed) = (reader(step, touch), Vec::new(), false);
+    let mut read = |place: Place, wanted: Wanted| {
+        let is_unset = machine.memory.is_unset(place, wanted.bytes.into());
+        machine.memory.read(place, wanted, &mut reader).poisoned(g, is_unset)
+    };
     for (offset, ty) in parts {
         let (place, element) = (touch.place.plus(g, offset), ty.element().expect("it is no aggregate"));
         if element.width().is_multiple_of(8) {
             let wanted = Wanted { bytes: element.width() / 8, ty: element };
             let places = (0..ty.lane_count() as u64).map(|index| place.plus(g, index * u64::from(wanted.bytes)));
-            lanes.extend(places.map(|place| machine.memory.read(place, wanted, &mut reader)));
+            lanes.extend(places.map(|place| read(place, wanted)));
             continue;
         }
         let wanted = Wanted { bytes: ty.width().div_ceil(8), ty: Scalar::Int(ty.width()) };
-        let whole = machine.memory.read(place, wanted, &mut reader);
+        let whole = read(place, wanted);
         lanes.extend(repacked(g, &[unpadded(step, whole, ty.width())], element.width(), machine.world.big_endian));
         is_packed = true;
     }
@@ -123,6 +137,10 @@ fn unpadded(step: &Step, whole: Sym, width: u32) -> Sym {
         return whole;
     }
     let padding = g.extract(whole.bits, width, spare);
+    let varies = g.ne(padding, step.machine.choices.settled(padding));
+    if step.machine.choices.side == Side::Before && step.machine.world.is_all_ir {
+        step.machine.world.distrust(g.and(step.machine.state.is_reached(), varies), PADDING);
+    }
     let fits = match g.is_zero(padding) {
         Term::TRUE => Term::TRUE,
         is_zero => g.or(is_zero, g.eq(padding, step.machine.world.unconfirmed(g, PADDING, spare))),

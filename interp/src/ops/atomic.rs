@@ -59,9 +59,10 @@ pub(super) fn record_access(step: &Step, operands: Vec<Sym>) -> Option<Count> {
     let mut effects = Effects::default();
     (effects.will_return, effects.never_unwinds, effects.never_frees, effects.never_recurses) =
         (!(inst.is_volatile && inst.op == laneproof_ir::Op::Store), true, true, true);
+    effects.never_syncs = !orders && !inst.is_volatile;
     let event = machine.event(kind, operands, effects, sight.clone());
     if let Some(sight) = sight.filter(|_| !world.stance.is_lenient()) {
-        machine.memory.havoc(crate::memory::Sight { writes: true, ..sight }, false, true);
+        machine.memory.havoc(crate::memory::Sight { writes: true, ..sight }, None, true);
     }
     Some(machine.record(event))
 }

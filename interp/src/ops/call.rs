@@ -2,39 +2,71 @@
 
 use super::access::touch;
 use super::{maths, uninterpreted, with_result_flags};
-use crate::eval::{Count, EventKind, Step, Sym, repacked, space_of, with_attributes};
-use crate::memory::{Escape, Extent, Sight};
+use crate::eval::{Count, EventKind, Side, Step, Sym, repacked, space_of, with_attributes};
+use crate::memory::{Escape, Extent, Freeing, Leaving, Sight, Site};
 use crate::world::{Kind, Wanted};
-use laneproof_ir::{Access, Attrs, Callee, CapturedAddress, CapturedProvenance, Effects, Result, Scalar, Symbol, Type};
+use laneproof_ir::{
+    Access, Callee, CapturedAddress, CapturedProvenance, Contract, Effects, Result, Scalar, Symbol, Type,
+};
 use laneproof_term::{Rewrites, Term};
+use std::rc::Rc;
 
 const MOST_BYVAL_BYTES: u64 = 1 << 16;
 
 /// A call with all that is promised of it.
 pub(super) struct Call<'c> {
     pub callee: Option<&'c Callee>,
+    /// What the call site, the declaration and the library promise, and the part of that which holds of any call.
+    pub contract: Contract,
+    granted: Contract,
+    /// What is known of a library function or an intrinsic.
+    facts: Rc<[Contract]>,
+    /// With what follows from the promises of the outermost function.
     pub effects: Effects,
-    /// Each lane of each argument, with its type and what the callee and the call site together promise of it.
-    pub args: Vec<(Scalar, Sym, Attrs)>,
+    /// Each lane of each argument, with its type and the number of the argument.
+    pub args: Vec<(Scalar, Sym, usize)>,
 }
 
 impl Call<'_> {
+    pub fn is_builtin(&self) -> bool {
+        self.callee.is_some_and(|callee| callee.is_builtin)
+    }
+
+    /// Each pointer that it gets, with the number of its argument and what it may do through it.
+    fn pointers(&self) -> impl Iterator<Item = (Sym, usize, Access)> {
+        // The last operand of an indirect call is the callee itself.
+        let given = &self.args[..self.args.len() - usize::from(self.callee.is_none())];
+        let pointers = given.iter().filter(|(ty, ..)| ty.is_pointer());
+        pointers
+            .map(|(_, lane, index)| (*lane, *index, self.contract.params[*index].access.and(self.effects.arguments)))
+    }
+
     /// The origins of the pointers through which it may do what `allows` asks about.
     fn origins(&self, allows: impl Fn(Access) -> bool) -> Vec<Term> {
-        let pointers = self
-            .args
-            .iter()
-            .filter(|(ty, _, attrs)| ty.is_pointer() && allows(attrs.access.and(self.effects.arguments)));
-        pointers.map(|(_, lane, _)| lane.origin).collect()
+        self.pointers().filter(|(.., access)| allows(*access)).map(|(lane, ..)| lane.origin).collect()
     }
 
     pub fn sight(&self, step: &Step, allows: impl Fn(Access) -> bool) -> Sight {
-        let sight = step.machine.memory.sight(
-            &self.origins(|it| !it.never_reads),
-            self.origins(&allows),
-            allows(self.effects.other),
-        );
-        Sight { sees_stack: !step.inst.call.as_ref().is_some_and(|site| site.is_tail), ..sight }
+        let memory = &step.machine.memory;
+        let sight =
+            memory.sight(&self.origins(|it| !it.never_reads), self.origins(&allows), allows(self.effects.other));
+        Sight { sees_errno: allows(self.effects.errno), out_of_reach: memory.out_of_reach(step.inst), ..sight }
+    }
+
+    /// Notes what is promised of it, for the comparison of the two sides.
+    fn note(&self, step: &Step, is_event: bool) -> usize {
+        let memory = &step.machine.memory;
+        let sight = (self.effects.everywhere() != Access::NONE).then(|| self.sight(step, |it| it != Access::NONE));
+        memory.note_site(Site {
+            is_event,
+            contract: Contract { effects: self.effects, ..self.contract.clone() },
+            granted: self.granted.clone(),
+            is_builtin: self.is_builtin(),
+            is_recognised: self.is_builtin() && !step.inst.call.as_ref().is_some_and(|site| site.is_nobuiltin),
+            hides_stack: sight.as_ref().map_or(Term::FALSE, |sight| memory.hides_stack(sight)),
+            sight,
+            ..memory.site(step.inst)
+        })
     }
 }
 
@@ -52,11 +84,17 @@ pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
     }
     let mut lanes = match maths::lanes(step, &call)? {
         Some(lanes) => lanes,
-        None if only_computes => uninterpreted::lanes(step, &call),
-        None => as_event(step, &call),
+        None if only_computes => {
+            call.note(step, false);
+            uninterpreted::lanes(step, &call)
+        }
+        None => as_event(step, &call, call.note(step, true)),
     };
-    for (_, lane, attrs) in call.args.iter().filter(|(ty, ..)| ty.is_pointer()) {
-        machine.memory.pass(*lane, attrs.access.and(call.effects.arguments));
+    machine.memory.lend_escaped(call.effects.other);
+    for (lane, index, access) in call.pointers() {
+        let (lane, attrs) = (&lane, &call.contract.params[index]);
+        machine.memory.pass(*lane, access);
+        machine.memory.lend(*lane, &attrs.initializes, access);
         // A callee that writes nothing can let a pointer out only in its result.
         let ways = [(attrs.captures.by_return, !lanes.is_empty()), (attrs.captures.otherwise, !only_computes)];
         for (captured, _) in ways.into_iter().filter(|(_, is_open)| *is_open) {
@@ -71,8 +109,7 @@ pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
         }
     }
     let is_returned = |index: &usize| {
-        let declared = call.callee.and_then(|callee| callee.params.get(*index)).map(|(_, attrs)| attrs);
-        declared.into_iter().chain(inst.arg_attrs.get(*index)).any(|attrs| attrs.returned)
+        call.contract.params[*index].returned
             && (*step.type_of(*index) == inst.ty || is_castable(step.type_of(*index), &inst.ty))
     };
     if let Some(index) = (0..args.len()).find(is_returned) {
@@ -81,6 +118,9 @@ pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
         if *step.type_of(index) != inst.ty {
             lanes = repacked(step.g, &lanes, step.to.width(), machine.world.big_endian);
         }
+    }
+    if call.facts.iter().any(|facts| facts.result.noundef) {
+        lanes = defined(step, lanes);
     }
     Ok(match call.callee {
         Some(callee) => with_attributes(machine, lanes, &inst.ty, &callee.result_attrs),
@@ -93,6 +133,11 @@ fn is_castable(from: &Type, to: &Type) -> bool {
     from.width() == to.width() && [from, to].iter().all(|ty| ty.element().is_some_and(|lane| !lane.is_pointer()))
 }
 
+fn defined(step: &Step, lanes: Vec<Sym>) -> Vec<Sym> {
+    let reason = "a value that must be defined is undef or poison";
+    lanes.into_iter().map(|lane| step.machine.defined(lane, Term::TRUE, reason)).collect()
+}
+
 fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
     let (g, machine, inst, world) = (step.g, step.machine, step.inst, step.machine.world);
     let callee = match inst.symbol.as_ref().map(|name| (name, machine.function.symbols.get(name))) {
@@ -103,15 +148,20 @@ fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
             return Err(machine.unsupported(format!("a call of @{name}, which is not declared as a function")));
         }
     };
-    let site = inst.call.as_deref().cloned().unwrap_or_default();
-    let mut effects = callee.map_or(site.effects, |callee| site.effects.and(callee.effects));
+    let (mut contract, mut granted) = (Contract::of_call(inst), Contract::empty(args.len()));
+    let mut facts = Rc::default();
     if let Some((name, callee)) = inst.symbol.as_ref().zip(callee) {
-        machine
-            .state
-            .hazard(g.truth(site.convention != callee.convention), "the callee has another calling convention");
-        // What a compiler adds to the declaration of a function that it knows is a fact.
-        for symbol in world.symbols(name).filter(|_| callee.is_builtin) {
-            effects = if let Symbol::Function(other) = symbol { effects.and(other.effects) } else { effects };
+        let convention = inst.call.as_ref().map_or("", |site| &site.convention);
+        machine.state.hazard(g.truth(convention != callee.convention), "the callee has another calling convention");
+        contract = contract.and(&Contract::of_declaration(callee));
+        if let Some(Symbol::Function(declared)) = world.symbol_of_before_side(name) {
+            granted = granted.and(&Contract::of_declaration(declared));
+        }
+        if callee.is_builtin {
+            facts = world.facts(name);
+        }
+        for facts in Rc::<[Contract]>::as_ref(&facts) {
+            (contract, granted) = (contract.and(facts), granted.and(facts));
         }
     }
     // What the before side promises of itself holds of its callees, but for their arguments, which may be its own.
@@ -125,31 +175,24 @@ fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
     if inherited.other != Access::default() && !machine.memory.sight(&passed, Vec::new(), true).escaped.is_empty() {
         inherited.other = Access::default();
     }
-    let mut call = Call { callee, effects: effects.and(inherited), args: Vec::new() };
+    granted.effects = granted.effects.and(inherited);
+    let effects = contract.effects.and(inherited);
+    let mut call = Call { callee, contract, granted, facts, effects, args: Vec::new() };
     for (index, lanes) in args.iter().enumerate() {
-        let (ty, mut attrs) = (step.type_of(index), inst.arg_attrs.get(index).cloned().unwrap_or_default());
-        let mut lanes = lanes.clone();
+        let (ty, mut lanes) = (step.type_of(index), lanes.clone());
         if let Some((_, declared)) = callee.and_then(|callee| callee.params.get(index)) {
             lanes = with_attributes(machine, lanes, ty, declared);
-            attrs.access = attrs.access.and(declared.access);
-            attrs.byval = attrs.byval.or_else(|| declared.byval.clone());
-            attrs.noalias |= declared.noalias;
-            attrs.initializes.extend(declared.initializes.iter().cloned());
-            for (own, other) in [
-                (&mut attrs.captures.by_return, declared.captures.by_return),
-                (&mut attrs.captures.otherwise, declared.captures.otherwise),
-            ] {
-                (own.address, own.provenance) = (own.address.min(other.address), own.provenance.min(other.provenance));
-            }
         }
-        match attrs.byval.as_ref().zip(ty.element()) {
+        if call.facts.iter().any(|facts| facts.params.get(index).is_some_and(|attrs| attrs.noundef)) {
+            lanes = defined(step, lanes);
+        }
+        let lanes = match call.contract.params[index].byval.as_ref().zip(ty.element()) {
             Some((pointee, pointer)) => {
-                call.args.extend(by_value(step, lanes[0], space_of(pointer), step.function.layout.stride(pointee))?)
+                by_value(step, lanes[0], space_of(pointer), step.function.layout.stride(pointee))?
             }
-            None => {
-                call.args.extend(ty.lane_types().into_iter().zip(lanes).map(|(ty, lane)| (ty, lane, attrs.clone())))
-            }
-        }
+            None => ty.lane_types().into_iter().zip(lanes).collect(),
+        };
+        call.args.extend(lanes.into_iter().map(|(ty, lane)| (ty, lane, index)));
     }
     if let Some((_, target, _)) = call.args.last_mut().filter(|_| callee.is_none()) {
         *target = machine.defined(*target, Term::TRUE, "the callee is undef or poison");
@@ -164,7 +207,7 @@ fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
 }
 
 /// The bytes that the callee gets a copy of.
-fn by_value(step: &Step, pointer: Sym, space: u32, bytes: u64) -> Result<Vec<(Scalar, Sym, Attrs)>> {
+fn by_value(step: &Step, pointer: Sym, space: u32, bytes: u64) -> Result<Vec<(Scalar, Sym)>> {
     let memory = &step.machine.memory;
     if bytes > MOST_BYVAL_BYTES {
         return Err(step.machine.unsupported(format!("a byval argument past the limit of {MOST_BYVAL_BYTES} bytes")));
@@ -172,16 +215,14 @@ fn by_value(step: &Step, pointer: Sym, space: u32, bytes: u64) -> Result<Vec<(Sc
     let place = memory.place(step.machine.defined(pointer, Term::TRUE, "the pointer is undef or poison"), space, 1);
     memory.touch(touch(step, place, Extent::Bytes(bytes), Term::TRUE, false));
     let (mut reader, ty) = (memory.reader(place), Scalar::Int(8));
-    let byte =
-        |offset| (ty, memory.read(place.plus(step.g, offset), Wanted { bytes: 1, ty }, &mut reader), Attrs::default());
+    let byte = |offset| (ty, memory.read(place.plus(step.g, offset), Wanted { bytes: 1, ty }, &mut reader));
     Ok((0..bytes).map(byte).collect())
 }
 
-fn as_event(step: &Step, call: &Call) -> Vec<Sym> {
+fn as_event(step: &Step, call: &Call, site: usize) -> Vec<Sym> {
     let (g, machine, inst, effects) = (step.g, step.machine, step.inst, call.effects);
     let (world, state) = (machine.world, &machine.state);
-    let is_builtin = call.callee.is_some_and(|callee| callee.is_builtin);
-    if let Some(name) = inst.symbol.as_ref().filter(|_| is_builtin) {
+    if let Some(name) = inst.symbol.as_ref().filter(|_| call.is_builtin()) {
         world.unmodelled.borrow_mut().insert(name.clone());
         world.excuses.borrow_mut().extend(world.stance.is_lenient().then(|| state.is_reached()));
     }
@@ -190,22 +231,22 @@ fn as_event(step: &Step, call: &Call) -> Vec<Sym> {
         inst.call.as_ref().map(|site| site.convention.clone()).unwrap_or_default(),
     );
     // What a callee may overwrite, it may also leave as it is.
-    let sight = Sight { is_caller: !effects.never_unwinds, ..call.sight(step, |access| access != Access::NONE) };
+    let leaving = (!effects.never_unwinds).then_some(Leaving::ByUnwinding);
+    let sight = Sight { leaving, ..call.sight(step, |access| access != Access::NONE) };
     let mut event =
         machine.event(kind, call.args.iter().map(|(ty, lane, _)| (*ty, *lane)).collect(), effects, Some(sight));
-    let is_new = inst.result_attrs.noalias || call.callee.is_some_and(|callee| callee.result_attrs.noalias);
-    event.arg_attrs = call.args.iter().map(|(.., attrs)| attrs.clone()).collect();
-    (event.returns_new_object, event.is_builtin) = (is_new, is_builtin);
+    (event.site, event.arguments) = (Some(site), call.args.iter().map(|(.., index)| *index).collect());
     let mut written = Sight { writes: true, ..call.sight(step, |access| !access.never_writes) };
-    written.sees_public |= !effects.errno.never_writes && !is_builtin;
-    if written.sees_public || !written.arguments.is_empty() {
+    written.sees_public |= written.sees_errno && !call.is_builtin() && !world.is_all_ir;
+    if written.sees_public || written.sees_errno || !written.arguments.is_empty() {
+        let freeing = freeing(call, &written);
         event.writes = Some(written.clone());
-        machine.memory.havoc(written, !effects.never_frees, false);
+        machine.memory.havoc(written, freeing, false);
     }
     let count = machine.record(event);
     if !(effects.will_return && effects.never_unwinds) {
-        let returns =
-            count.select(|event| world.returns(g, event, effects.never_returns), |when, a, b| g.ite(when, a, b));
+        let returns = |event| world.returns(g, event, is_promised_to_stop(step, event, effects));
+        let returns = count.select(returns, |when, a, b| g.ite(when, a, b));
         if effects.never_returns && returns == Term::FALSE {
             state.is_lost.set(true);
         }
@@ -214,9 +255,33 @@ fn as_event(step: &Step, call: &Call) -> Vec<Sym> {
     state.hazard(g.truth(effects.never_returns), "a `noreturn` function returns");
     let types = inst.ty.lane_types();
     let zeros = || types.iter().map(|ty| Sym::plain(g.word(ty.width(), 0))).collect();
-    let lanes: Vec<Sym> = reply(step, &count, &types, is_new, true).unwrap_or_else(zeros);
+    let lanes: Vec<Sym> = reply(step, &count, &types, call.contract.result.noalias, true).unwrap_or_else(zeros);
     lanes.iter().for_each(|lane| machine.memory.hand_over(lane.origin));
     with_result_flags(step, lanes)
+}
+
+/// What a call may free of what it may write.
+fn freeing(call: &Call, written: &Sight) -> Option<Freeing> {
+    let may_go = |(_, index, access): &(Sym, usize, Access)| {
+        !access.never_writes && !call.contract.params[*index].is_never_freed()
+    };
+    let arguments: Vec<Term> = call.pointers().filter(may_go).map(|(lane, ..)| lane.origin).collect();
+    let may_free = !call.contract.effects.never_frees && (written.sees_public || !arguments.is_empty());
+    let sight = Sight { arguments, sees_errno: false, ..written.clone() };
+    may_free.then_some(Freeing { sight, spares_the_callers: call.effects.never_frees })
+}
+
+/// In one input, an event that the before side says is `noreturn` does not return, whatever the after side says.
+fn is_promised_to_stop(step: &Step, event: u32, effects: Effects) -> bool {
+    let (world, key) = (step.machine.world, ("an event that does not return", event as usize));
+    match step.machine.choices.side {
+        Side::After if world.is_concrete() => world.broken.borrow().contains_key(&key),
+        Side::After => effects.never_returns,
+        Side::Before => {
+            world.broken.borrow_mut().extend(effects.never_returns.then_some((key, Term::TRUE)));
+            effects.never_returns
+        }
+    }
 }
 
 /// The result that the world gives to the event after `count` others. `None` if one input does not give it.

@@ -18,6 +18,7 @@ pub(super) fn lane(step: &Step, lanes: &[Sym]) -> Sym {
     if step.from.is_pointer() && lanes[0].origin != lanes[1].origin {
         let how = if [a, b].contains(&g.like(a, 0)) { Escape::WhetherNull } else { Escape::Address };
         lanes.iter().for_each(|lane| step.machine.memory.escape(*lane, how));
+        step.machine.memory.compare_addresses([lanes[0], lanes[1]], predicate.on_less() != predicate.on_greater());
     }
     let signs_differ =
         if step.inst.flags.contains(Flags::SAMESIGN) { g.xor(g.sign(a), g.sign(b)) } else { Term::FALSE };

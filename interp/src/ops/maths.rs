@@ -101,11 +101,10 @@ fn set_errno(step: &Step, call: &Call, code: Sym) {
     // Unless the declaration tells `errno` apart, it may lie anywhere.
     let sight = call.sight(step, |access| !access.never_writes);
     let mut event = machine.event(EventKind::SettingErrno, operands, effects, Some(sight.clone()));
-    event.is_builtin = true;
-    if sight.sees_public {
+    if sight.sees_public || sight.sees_errno {
         let written = Sight { writes: true, ..sight };
         event.writes = Some(written.clone());
-        machine.memory.havoc(written, false, false);
+        machine.memory.havoc(written, None, false);
     }
     machine.record(event);
 }

@@ -4,6 +4,7 @@ use super::access::{touch, usable};
 use super::atomic;
 use crate::eval::{Step, Sym};
 use crate::memory::{Content, Extent, Life, Place};
+use crate::world::Label;
 use laneproof_ir::family::Object;
 use laneproof_ir::{Function, Inst, Op, Operand, Result, Scalar, Type};
 use laneproof_term::Term;
@@ -58,21 +59,21 @@ fn allocated(step: &Step, count: Sym) -> Sym {
     if machine.world.is_concrete() && g.as_word(size).is_some_and(|size| size > MOST_STACK_BYTES) {
         machine.state.cuts.borrow_mut().push(machine.state.is_reached());
     }
-    let life = if has_lifetime(step.function, inst) { Life::Dead } else { Life::Live };
-    machine.memory.allocate(&inst.name, step.to, size, inst.align, life)
+    let life = if is_given_to(step.function, inst, Op::LifetimeStart) { Life::Dead } else { Life::Live };
+    let label = Label { name: &inst.name, is_passed: is_given_to(step.function, inst, Op::Call) };
+    machine.memory.allocate(label, step.to, size, inst.align, life)
 }
 
-fn has_lifetime(function: &Function, alloca: &Inst) -> bool {
-    let is_on_it = |marker: &Inst| {
-        let mut pointer = &marker.args[0];
-        loop {
-            match function.definition(pointer) {
-                Some(inst) if matches!(inst.op, Op::Bitcast | Op::Gep | Op::AddrSpaceCast) => pointer = &inst.args[0],
-                found => return found.is_some_and(|inst| std::ptr::eq(inst, alloca)),
-            }
+/// Whether an instruction with the operation `op` has a pointer into `alloca` as an operand.
+fn is_given_to(function: &Function, alloca: &Inst, op: Op) -> bool {
+    let is_into_it = |pointer: &Operand| {
+        let mut found = function.definition(pointer);
+        while let Some(step) = found.filter(|inst| matches!(inst.op, Op::Bitcast | Op::Gep | Op::AddrSpaceCast)) {
+            found = function.definition(&step.args[0]);
         }
+        found.is_some_and(|inst| std::ptr::eq(inst, alloca))
     };
-    function.body.iter().any(|inst| inst.op == Op::LifetimeStart && is_on_it(inst))
+    function.body.iter().any(|inst| inst.op == op && inst.args.iter().any(is_into_it))
 }
 
 fn set_life(step: &Step, pointer: Sym, life: Life) -> Result<()> {
@@ -104,6 +105,10 @@ fn fill(step: &Step, op: Object, args: &[Vec<Sym>]) {
     if on == Term::FALSE {
         return;
     }
+    let (out_of_reach, guard) = (machine.memory.out_of_reach(step.inst), g.and(machine.state.is_reached(), on));
+    for place in from.into_iter().chain([to]).filter(|_| step.inst.call.is_some()) {
+        machine.memory.check_reach(&out_of_reach, place.origin, guard, step.inst.op.name());
+    }
     if step.inst.is_volatile {
         atomic::record_access(step, args.iter().map(|arg| arg[0]).collect());
     }
@@ -133,7 +138,13 @@ pub fn copy_of(step: &Step, pointer: Sym, space: u32, ty: &Type, align: u64) -> 
     let from = memory.place(machine.defined(pointer, Term::TRUE, "the pointer is undef or poison"), space, 1);
     memory.touch(touch(step, from, Extent::Bytes(bytes), Term::TRUE, false));
     let align = if align == 0 { layout.alignment(ty) } else { align };
-    let copy = memory.allocate("", Scalar::Pointer { space, bits: width }, g.word(width, bytes), align, Life::Live);
+    let copy = memory.allocate(
+        Label::default(),
+        Scalar::Pointer { space, bits: width },
+        g.word(width, bytes),
+        align,
+        Life::Live,
+    );
     let write = touch(step, memory.place(copy, space, align), Extent::Bytes(bytes), Term::TRUE, true);
     memory.write(&write, write.place, write.extent, Content::Copy(from));
     copy

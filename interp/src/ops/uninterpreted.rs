@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::with_result_flags;
 use crate::eval::{Side, Step, Sym};
+use crate::world::Source;
 use laneproof_ir::{Access, Scalar};
 use laneproof_term::Term;
 
@@ -10,13 +11,7 @@ pub(super) fn lanes(step: &Step, call: &Call) -> Vec<Sym> {
     let (inst, world) = (step.inst, step.machine.world);
     let name = inst.symbol.clone().unwrap_or_else(|| "a function pointer".into());
     world.unmodelled.borrow_mut().insert(name.clone());
-    let all = [step.machine.function.effects, world.promised.0, call.effects];
-    let [new, old, known] = all.map(|it| [it.other, it.hidden, it.errno].map(|access| access.never_reads));
-    if (0..3).any(|part| new[part] && !old[part] && !known[part]) {
-        world.gain("memory");
-    }
-    let is_builtin = call.callee.is_some_and(|callee| callee.is_builtin);
-    if is_builtin && call.effects.everywhere() != Access::NONE {
+    if call.is_builtin() && call.effects.everywhere() != Access::NONE {
         world.distrust(step.machine.state.is_reached(), "what memory a built-in function needs");
     }
     with_result_flags(step, whole(step, &name, call))
@@ -39,9 +34,12 @@ fn whole(step: &Step, name: &str, call: &Call) -> Vec<Sym> {
     // No refutation may rest on its not passing poison on.
     let is_excused = world.stance.is_lenient() && machine.choices.side == Side::Before;
     let passes_poison = g.and(g.truth(is_excused), g.any(call.args.iter().map(|(_, lane, _)| lane.poison)));
+    // A function that LLVM knows gives undef only for undef, and then its key varies.
+    let may_be_undef = !is_sure && world.has_undef() && !call.is_builtin() && !call.contract.result.noundef;
     let lane = |(index, ty): (usize, Scalar)| {
         let poison = if is_sure { passes_poison } else { answer(&format!("poison in lane {index}"), 1) };
-        Sym::new(answer(&format!("lane {index}"), ty.width()), poison)
+        let undef = if may_be_undef { answer(&format!("undef in lane {index}"), 1) } else { Term::FALSE };
+        machine.choices.input(&Source { undef, poison, ..Source::plain(answer(&format!("lane {index}"), ty.width())) })
     };
     step.inst.ty.lane_types().into_iter().enumerate().map(lane).collect()
 }

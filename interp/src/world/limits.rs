@@ -23,7 +23,12 @@ impl World {
         }
         let alone = roots.iter().flat_map(|(_, root)| self.faults(g, root)).collect();
         roots.truncate(MOST_RELATED);
-        [alone, pairs(&roots).filter(|(a, b)| a.space == b.space).map(|(a, b)| self.clash(g, a, b)).collect()]
+        let takes_place = |new: &Root, old: &Root| match new.kind {
+            Kind::Stack => new.may_reuse && old.may_reuse && old.kind == Kind::Stack,
+            _ => new.may_reuse && matches!(old.kind, Kind::Given | Kind::Later | Kind::New),
+        };
+        let related = pairs(&roots).filter(|(a, b)| a.space == b.space && !takes_place(a, b) && !takes_place(b, a));
+        [alone, related.map(|(a, b)| self.clash(g, a, b)).collect()]
     }
 
     fn faults(&self, g: &Graph, root: &Root) -> [Term; 4] {
@@ -42,14 +47,16 @@ impl World {
         [is_too_large, covers_null, is_too_small, is_misaligned(g, root.address, root.align)]
     }
 
+    /// Whether a constant may not be merged with another.
+    pub fn has_own_address(&self, root: &Root) -> bool {
+        root.name.iter().flat_map(|name| self.symbols(name)).all(|symbol| match symbol {
+            Symbol::Variable(it) => !it.has_unnamed_address && it.linkage != Linkage::Replaceable,
+            Symbol::Function(_) | Symbol::Unsupported(_) => true,
+        })
+    }
+
     fn must_differ(&self, a: &Root, b: &Root) -> bool {
-        let has_own_address = |root: &Root| {
-            root.name.iter().flat_map(|name| self.symbols(name)).all(|symbol| match symbol {
-                Symbol::Variable(it) => !it.has_unnamed_address && it.linkage != Linkage::Replaceable,
-                Symbol::Function(_) | Symbol::Unsupported(_) => true,
-            })
-        };
-        let are_constants = [a, b].iter().all(|root| root.kind == Kind::Constant && has_own_address(root));
+        let are_constants = [a, b].iter().all(|root| root.kind == Kind::Constant && self.has_own_address(root));
         a.differs_from(b) || are_constants || self.overlap(a.space, b.space) == Overlap::Never
     }
 

@@ -15,6 +15,7 @@ mod stand_ins;
 pub use cells::{Table, Wanted, given_cell};
 pub use drawer::{Drawer, Plan, Sharing as PointerSharing, Style};
 pub use environment::ROUNDING_BITS;
+pub use objects::Label;
 pub use readback::Entries;
 pub use roots::{ANYWHERE, Kind, NOWHERE, Root, Roots, origin_of};
 pub use source::{CELL_BITS, Others, Source, cell_of};

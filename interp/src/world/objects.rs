@@ -2,17 +2,27 @@
 
 use super::{Kind, Root, World};
 use crate::Holder;
-use laneproof_ir::{Linkage, Scalar, Symbol, Variable};
+use laneproof_ir::{Contract, Linkage, Scalar, Symbol, Variable};
 use laneproof_term::{Graph, Role, Term};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// In one input, a stack object is aligned to this at least, so that the after side may ask more than the before side.
 const STACK_ALIGNMENT: u64 = 256;
 
+/// What tells which stack objects of the two sides are the same.
+#[derive(Clone, Copy, Default)]
+pub struct Label<'l> {
+    pub name: &'l str,
+    /// Its function hands it to a call.
+    pub is_passed: bool,
+}
+
 struct Slot {
     name: String,
+    is_passed: bool,
     root: usize,
     /// The before side made it, and the after side has not taken it yet.
     is_open: bool,
@@ -23,6 +33,7 @@ pub(super) struct Objects {
     globals: RefCell<FxHashMap<Arc<str>, usize>>,
     /// By object of the given input, address space and whether an event handed it over.
     given: RefCell<FxHashMap<(usize, u32, bool), usize>>,
+    facts: RefCell<FxHashMap<Arc<str>, Rc<[Contract]>>>,
     stack: RefCell<Vec<Slot>>,
     first_open: Cell<usize>,
     stack_top: Cell<Option<u64>>,
@@ -42,6 +53,41 @@ impl World {
         self.modules.iter().filter_map(move |(symbols, _)| symbols.get(name))
     }
 
+    pub fn symbol_of_before_side(&self, name: &str) -> Option<&Symbol> {
+        self.modules[0].0.get(name)
+    }
+
+    /// What either side says of an intrinsic or a library function, and can be true of it.
+    pub fn facts(&self, name: &Arc<str>) -> Rc<[Contract]> {
+        let facts = |symbol: &Symbol| if let Symbol::Function(callee) = symbol { callee.facts(name) } else { None };
+        let all = || self.symbols(name).filter_map(facts).collect();
+        Rc::clone(self.objects.facts.borrow_mut().entry(Arc::clone(name)).or_insert_with(all))
+    }
+
+    /// Whether what is not known may be undef.
+    pub fn has_undef(&self) -> bool {
+        self.undef_input
+    }
+
+    /// What the after side's variable of that name promises, or withdraws, that no run of one function shows.
+    fn change_of(&self, name: &str) -> Option<&'static str> {
+        let variable = |side: usize| {
+            let (symbols, layout) = self.modules.get(side).filter(|_| self.is_all_ir)?;
+            if let Symbol::Variable(it) = symbols.get(name)? { Some((it, layout.stride(&it.ty))) } else { None }
+        };
+        let ((old, old_size), (new, size)) = (variable(0)?, variable(1)?);
+        let is_shared = old.linkage != Linkage::Local;
+        let changes = [
+            (old.is_constant && old.initializer != new.initializer, "another initializer"),
+            (size < old_size || size > old_size && !old.is_final(), "another size"),
+            (new.align < old.align && old.is_final() || new.align > old.align && !old.is_final(), "another alignment"),
+            (is_shared && new.is_constant && !old.is_constant, "constant"),
+            (is_shared && new.has_unnamed_address && !old.has_unnamed_address, "unnamed_addr"),
+            (old.prefix.contains("thread_local") != new.prefix.contains("thread_local"), "another thread_local"),
+        ];
+        changes.into_iter().find(|(is_changed, _)| *is_changed).map(|(_, change)| change)
+    }
+
     /// The root of a variable or function, whose address has the type `ty`.
     pub fn global(&self, g: &Graph, name: &Arc<str>, ty: Scalar) -> usize {
         if let Some(root) = self.objects.globals.borrow().get(name) {
@@ -53,15 +99,18 @@ impl World {
         let object = input.as_ref().and_then(|input| input.objects.iter().find(|it| it.global.as_ref() == Some(name)));
         let (address, above) = match (object, variable) {
             (Some(object), _) => (g.word(width, object.address), g.word(width, object.size)),
-            (None, Some((Variable { initializer: None, .. }, _))) => {
+            (None, Some((Variable { initializer: None, .. } | Variable { linkage: Linkage::Replaceable, .. }, _))) => {
                 [(); 2].map(|()| g.fresh(Role::Input, width)).into()
             }
             (None, _) => (g.fresh(Role::Input, width), g.word(width, size)),
         };
         let stated = |symbol: &Symbol| if let Symbol::Variable(it) = symbol { it.align } else { 1 };
         let kind = if variable.is_none_or(|(it, _)| it.is_constant) { Kind::Constant } else { Kind::Variable };
+        // Only who defines a variable can align it further.
+        let fixed = variable.filter(|(it, _)| self.is_all_ir && !it.is_final()).map(|(it, _)| it.align);
         let root = Root {
-            align: self.symbols(name).map(stated).fold(1, u64::max),
+            align: fixed.unwrap_or_else(|| self.symbols(name).map(stated).fold(1, u64::max)),
+            least: if object.is_none() { size } else { 0 },
             name: Some(Arc::clone(name)),
             ..Root::new(kind, self.space_of(ty), [address, g.word(width, 0), above])
         };
@@ -70,12 +119,7 @@ impl World {
             let is_changed = self.is_all_ir && self.symbols(name).filter(is_same).count() < self.modules.len();
             self.distrust(g.truth(is_changed), "what the rest of the module does with a variable that was changed");
         }
-        if let Some((ours, _)) = variable.filter(|(it, _)| it.is_constant && self.is_all_ir) {
-            let differs = |it: &Symbol| matches!(it, Symbol::Variable(it) if it.initializer != ours.initializer);
-            if self.symbols(name).any(differs) {
-                self.gain(format!("another initializer of @{name}"));
-            }
-        }
+        self.change_of(name).inspect(|change| self.gain(format!("{change} of @{name}")));
         *self.objects.globals.borrow_mut().entry(Arc::clone(name)).or_insert(self.roots.add(root))
     }
 
@@ -97,8 +141,9 @@ impl World {
     }
 
     /// The root of a new stack object. The before side may put its objects where the after side has its own, so an
-    /// object of the after side takes the root of one that is as large, by name if it can.
-    pub fn stack_object(&self, g: &Graph, name: &str, ty: Scalar, size: Term, align: u64, is_before: bool) -> usize {
+    /// object of the after side takes the root of one that is as large, by name if it can. Numbers change
+    /// from pass to pass, so with those it counts for more whether a call gets the object.
+    pub fn stack_object(&self, g: &Graph, label: Label, ty: Scalar, size: Term, align: u64, is_before: bool) -> usize {
         let mut stack = self.objects.stack.borrow_mut();
         let fits = |slot: &Slot| {
             let root = self.roots.get(slot.root);
@@ -106,7 +151,12 @@ impl World {
             slot.is_open && (root.above, root.space) == (size, self.space_of(ty)) && root.align <= align && is_aligned
         };
         let open = || (self.objects.first_open.get()..stack.len()).filter(|index| !is_before && fits(&stack[*index]));
-        if let Some(index) = open().find(|index| stack[*index].name == name).or_else(|| open().next()) {
+        let (Label { name, is_passed }, find) =
+            (label, |test: &dyn Fn(&Slot) -> bool| open().find(|it| test(&stack[*it])));
+        let is_a_name = !name.bytes().all(|byte| byte.is_ascii_digit());
+        let found = find(&|slot| slot.name == name && (is_a_name || slot.is_passed == is_passed))
+            .or_else(|| find(&|slot| slot.is_passed == is_passed));
+        if let Some(index) = found.or_else(|| open().next()) {
             stack[index].is_open = false;
             self.objects.first_open.set(
                 (self.objects.first_open.get()..).find(|it| stack.get(*it).is_none_or(|it| it.is_open)).unwrap_or(0),
@@ -120,7 +170,12 @@ impl World {
             None => g.fresh(Role::Input, ty.width()),
         };
         let root = Root::new(Kind::Stack, self.space_of(ty), [address, g.like(size, 0), size]);
-        stack.push(Slot { name: name.into(), root: self.roots.add(Root { align, ..root }), is_open: is_before });
+        stack.push(Slot {
+            name: name.into(),
+            is_passed,
+            root: self.roots.add(Root { align, ..root }),
+            is_open: is_before,
+        });
         stack[stack.len() - 1].root
     }
 

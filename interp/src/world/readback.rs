@@ -3,7 +3,7 @@
 use super::{Kind, Others, Source, Table, World, cell_of};
 use crate::input::locate;
 use crate::{Byte, Holder, Input, Object, Reply, StoredPointer, Value};
-use laneproof_ir::{Bits, DenormalMode, Denormals, Format, Lane};
+use laneproof_ir::{Bits, DenormalMode, Denormals, Format, Lane, Linkage};
 use laneproof_term::{Graph, Prim, Roles, Term};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -154,7 +154,9 @@ impl Reader<'_> {
                 Table::Cells { space, event } => self.set(space, event, key, self.byte(number, key, entry)),
                 Table::Freed { event } if entry == 1 => {
                     let object = self.input.objects.iter().position(|object| object.address == key);
-                    self.reply(event).frees.extend(object);
+                    let object = object.or_else(|| self.input.objects.iter().position(|object| object.holds(key)));
+                    let freed = &mut self.reply(event).frees;
+                    freed.extend(object.filter(|object| !freed.contains(object)));
                 }
                 _ => {}
             }
@@ -205,7 +207,9 @@ impl Reader<'_> {
         let Some(event) = event else {
             let is_constant = |index: usize| {
                 let variable = self.input.objects[index].global.as_ref().and_then(|name| self.world.variable(name));
-                variable.is_some_and(|(variable, _)| variable.is_constant && variable.initializer.is_some())
+                variable.is_some_and(|(variable, _)| {
+                    variable.is_constant && variable.initializer.is_some() && variable.linkage != Linkage::Replaceable
+                })
             };
             if let Some((object, offset)) = place.filter(|(object, _)| !is_constant(*object)) {
                 self.input.objects[object].set(offset, byte);

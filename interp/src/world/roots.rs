@@ -36,6 +36,10 @@ pub struct Root {
     pub above: Term,
     /// What its address is known to be a multiple of.
     pub align: u64,
+    /// How many bytes are known to lie above it.
+    pub least: u64,
+    /// Of a new object or a stack object whose address is looked at: it may lie where one did whose life has ended.
+    pub may_reuse: bool,
     /// Of a callee's parameter: the root that the argument is based on.
     pub parent: Option<usize>,
     /// Of a global.
@@ -44,7 +48,7 @@ pub struct Root {
 
 impl Root {
     pub fn new(kind: Kind, space: u32, [address, below, above]: [Term; 3]) -> Root {
-        Root { kind, space, address, below, above, align: 1, parent: None, name: None }
+        Root { kind, space, address, below, above, align: 1, least: 0, may_reuse: false, parent: None, name: None }
     }
 
     pub fn start(&self, g: &Graph) -> Term {
@@ -105,6 +109,10 @@ impl Roots {
     pub fn forget_newness(&self, index: usize) {
         let root = &mut self.0.borrow_mut()[index];
         root.kind = if root.kind == Kind::New { Kind::Later } else { root.kind };
+    }
+
+    pub fn allow_reuse(&self, index: usize) {
+        self.0.borrow_mut()[index].may_reuse = true;
     }
 
     pub fn raise_alignment(&self, index: usize, align: u64) {

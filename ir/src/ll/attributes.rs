@@ -75,6 +75,7 @@ impl Parser<'_, '_> {
             (Kind::Word, "byval") => attrs.byval = Some(self.type_in_parentheses()?),
             (Kind::Word, "sret") => attrs.sret = Some(self.type_in_parentheses()?),
             (Kind::Word, "dead_on_return") if !self.cursor.peek().is("(") => attrs.dead_on_return = true,
+            (Kind::Word, "dead_on_unwind") => attrs.dead_on_unwind = true,
             (Kind::Word, "writable" | "nofree" | "allocptr" | "allocalign") => attrs.inert.push(token.text.into()),
             (Kind::Word, word) if harmless::PASSING.has(word) && !self.cursor.peek().is("(") => {
                 attrs.inert.push(word.into());

@@ -26,9 +26,12 @@ impl<'t> Parser<'t, '_> {
         }
         let pointer = if callee.kind == Kind::Global {
             let name = self.cursor.take().name();
-            if harmless::INTRINSICS.has(&name) {
+            let is_side_effect = name == "llvm.sideeffect";
+            if is_side_effect || harmless::INTRINSICS.has(&name) {
                 self.cursor.skip_group()?;
-                return self.call_attributes(Op::Copy, true).map(|_| None);
+                let is_felt = !self.call_attributes(Op::Copy, true)?.0.hidden.never_writes && is_side_effect;
+                self.function.claims.side_effects.extend(is_felt.then_some(callee.at.line));
+                return Ok(None);
             }
             self.check_denials(callee)?;
             if let Some(inst) = self.operation(callee, &inst, &site)? {
@@ -60,6 +63,8 @@ impl<'t> Parser<'t, '_> {
         if let Some(marker) = marker.filter(|marker| marker.is("musttail") && site.fixed_params.is_some()) {
             return Err(marker.unsupported("musttail with variable arguments"));
         }
+        self.check_knowledge(&inst, callee)?;
+        self.note_errno_types(callee);
         if inst.symbol.is_some() {
             let name = self.named.last().copied().filter(|_| callee.kind != Kind::Global).unwrap_or(callee);
             self.check_callee(&inst, &site, name)?;
@@ -76,6 +81,22 @@ impl<'t> Parser<'t, '_> {
         let by_header = self.function.inert_attrs.iter().any(|text| keys.iter().any(|key| text.starts_with(key)));
         let is_declared_so = |symbol: &Symbol| matches!(symbol, Symbol::Function(callee) if callee.is_nobuiltin);
         by_header || self.scope.symbol(callee).is_ok_and(|symbol| is_declared_so(&symbol))
+    }
+
+    /// Refuses `allocsize` and its kin on a call, unless they only repeat the callee's.
+    fn check_knowledge(&self, inst: &Inst, at: Token) -> Result<()> {
+        let symbols = self.scope.symbols.borrow();
+        let is_known = |word: &String| match inst.symbol.as_ref().and_then(|name| Some((name, symbols.get(name)?))) {
+            Some((name, Symbol::Function(callee))) => {
+                let is_moot = word == "nocallback" && callee.body.is_some();
+                is_moot || name.starts_with("llvm.") || callee.inert_attrs.contains(word)
+            }
+            _ => false,
+        };
+        match self.header.knowledge_of_call.iter().find(|word| !is_known(word)) {
+            Some(word) => Err(at.unsupported(format!("the attribute {word} on a call whose callee lacks it"))),
+            None => Ok(()),
+        }
     }
 
     /// Refuses an AMDGPU intrinsic that the function's header says it does not call.

@@ -26,6 +26,8 @@ pub(super) struct Scope<'t> {
     /// As in LLVM, a group that is defined twice has the attributes of both definitions.
     pub groups: FxHashMap<&'t str, Vec<usize>>,
     pub metadata: FxHashMap<&'t str, usize>,
+    /// The module has the flag `SemanticInterposition`.
+    pub is_interposable: bool,
 }
 
 /// Reads a file. An error in one function is kept with that function.
@@ -92,6 +94,9 @@ fn read_module(
                 scope.types.insert(first.name(), cursor.index());
             }
             (Kind::Metadata, name) => {
+                // A flag is `= !{i32 BEHAVIOUR, !"NAME", i32 VALUE}`.
+                let is_flag = cursor.ahead(6).kind == Kind::Metadata && cursor.ahead(6).text == "SemanticInterposition";
+                scope.is_interposable |= is_flag && cursor.ahead(9).text != "0";
                 scope.metadata.insert(name, cursor.index() + 1 + usize::from(cursor.ahead(1).is("distinct")));
             }
             (Kind::Global, _) => {

@@ -22,8 +22,7 @@ pub(super) const BEFORE_VARIABLES: Words = Words("thread_local unnamed_addr loca
 pub(super) const AFTER_VARIABLES: Words =
     Words("comdat no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit sanitize_memtag");
 
-/// Nothing that is read unwinds.
-pub(super) const ON_VALUES: Words = Words("immarg dead_on_unwind");
+pub(super) const ON_VALUES: Words = Words("immarg");
 
 /// They describe an allocator, which counts as a function that the compiler knows.
 pub(super) const ALLOCATORS: Words = Words("allocsize allockind alloc-family alloc-variant-zeroed");
@@ -31,7 +30,7 @@ pub(super) const ALLOCATORS: Words = Words("allocsize allockind alloc-family all
 /// Wishes about optimisation, instrumentation and the stack frame.
 pub(super) const WISHES: Words = Words(
     "align alignstack alwaysinline builtin cold nocallback disable_sanitizer_instrumentation flatten \
-    fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize nobuiltin nocf_check noduplicate \
+    fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize nocf_check noduplicate \
     noimplicitfloat noinline noipa nomerge nonlazybind nooutline noprofile noredzone nosanitize_bounds \
     nosanitize_coverage optdebug optforfuzzing optnone optsize safestack sanitize_address \
     sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability \
@@ -63,17 +62,15 @@ pub(super) const STRINGS: Words = Words(
     amdgpu-depth-export",
 );
 
-/// Debug information, profiles, hints, and what concerns only other threads. An access group says nothing until a loop
-/// names it.
+/// Debug information, profiles, hints, and what concerns only other threads.
 pub(super) const METADATA: Words = Words(
     "dbg DIAssignID annotation srcloc prof unpredictable nontemporal nosanitize pcsections mmra llvm.loop \
-    llvm.access.group irr_loop make.implicit heapallocsite amdgpu.last.use amdgpu.no.fine.grained.memory \
+    irr_loop make.implicit heapallocsite amdgpu.last.use amdgpu.no.fine.grained.memory \
     amdgpu.no.remote.memory amdgpu.ignore.denormal.mode type kcfi_type func_sanitize section_prefix guid \
     kernel_arg_* work_group_size_hint vec_type_hint",
 );
 
 /// Intrinsics that compute nothing.
 pub(super) const INTRINSICS: Words = Words(
-    "llvm.dbg.value llvm.dbg.declare llvm.dbg.assign llvm.dbg.label llvm.dbg.addr llvm.donothing llvm.sideeffect \
-    llvm.pseudoprobe",
+    "llvm.dbg.value llvm.dbg.declare llvm.dbg.assign llvm.dbg.label llvm.dbg.addr llvm.donothing llvm.pseudoprobe",
 );

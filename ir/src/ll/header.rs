@@ -4,7 +4,9 @@ use super::attributes::Bearer;
 use super::harmless::{self, Words};
 use super::{Parser, effects, types, variable};
 use crate::lexer::{Kind, Token};
-use crate::{DenormalMode, Denormals, Effects, Error, Flags, Format, Op, Operand, Param, ParamKind, Result, Type};
+use crate::{
+    DenormalMode, Denormals, Effects, Error, Flags, Format, MemoryClaim, Op, Operand, Param, ParamKind, Result, Type,
+};
 use std::ops::RangeInclusive;
 
 /// What a header says that a [`Function`](crate::Function) has no place for.
@@ -19,6 +21,10 @@ pub(super) struct Notes<'t> {
     pub refusal_of_calls: Option<Error>,
     /// The attributes that tell a compiler more about calls than laneproof models.
     pub knowledge: Vec<String>,
+    /// Those of the call that was read last.
+    pub knowledge_of_call: Vec<String>,
+    /// The access groups that some loop says are parallel.
+    pub parallel_groups: Vec<usize>,
 }
 
 /// Whether a calling convention starts with IEEE mode off.
@@ -57,11 +63,12 @@ impl Parser<'_, '_> {
             let key = self.cursor.take();
             self.attachment(key, None)?;
         }
+        let mut words = Vec::new();
         while self.cursor.peek().kind == Kind::Word && harmless::LINKAGE.has(self.cursor.peek().text) {
-            let word = self.cursor.take().text;
-            self.function.linkage = variable::linkage(word).unwrap_or(self.function.linkage);
-            self.header.is_copy |= word == "available_externally";
+            words.push(self.cursor.take().text);
         }
+        self.function.linkage = variable::linkage(&words, self.scope.is_interposable && !self.header.is_declaration);
+        self.header.is_copy = words.contains(&"available_externally");
         self.function.convention = self.convention()?;
         self.function.mode.ieee = !is_shader(&self.function.convention);
         self.function.result_attrs = self.value_attributes(Bearer::Result)?;
@@ -184,9 +191,7 @@ impl Parser<'_, '_> {
             (Kind::Quoted, key) if harmless::STRINGS.has(key) => {
                 function.inert_attrs.push(format!("\"{key}\"=\"{value}\""))
             }
-            (Kind::Quoted, key) if harmless::ALLOCATORS.has(key) => {
-                header.knowledge.push(format!("\"{key}\"=\"{value}\""))
-            }
+            (_, key) if harmless::ALLOCATORS.has(key) => header.knowledge.push(spelled(token, &value)),
             (Kind::Quoted, _) => return Err(refusal()),
             (Kind::Word, "denormal_fpenv") => {
                 for item in value.split(',') {
@@ -203,8 +208,6 @@ impl Parser<'_, '_> {
             (Kind::Word, "convergent" | "returns_twice") => {
                 header.refusal_of_calls = Some(token.unsupported(format!("a call with the attribute {key}")));
             }
-            (Kind::Word, "allockind") => header.knowledge.push(format!("allockind(\"{value}\")")),
-            (Kind::Word, "allocsize") => header.knowledge.push(format!("allocsize({value})")),
             (Kind::Word, "nocallback" | "nocreateundeforpoison") if header.is_declaration => {
                 header.knowledge.push(key.into())
             }
@@ -227,6 +230,7 @@ impl Parser<'_, '_> {
     /// line.
     pub(super) fn call_attributes(&mut self, op: Op, is_built_in: bool) -> Result<(Effects, Option<bool>)> {
         let (mut all, mut is_builtin) = (Effects::default(), None);
+        self.header.knowledge_of_call.clear();
         let mut accept = |parser: &mut Self, token: Token| {
             let (key, value) = (token.name(), parser.setting()?);
             let is_accepted = match (token.kind, effects::parse(token.text, &value)) {
@@ -237,7 +241,11 @@ impl Parser<'_, '_> {
                 (Kind::Quoted, _) if key == "less-precise-fpmad" => value != "true",
                 // In a function that is not `strictfp` itself, the environment is the default one.
                 (Kind::Word, _) if token.is("strictfp") => true,
-                (Kind::Quoted, _) => harmless::STRINGS.has(&key) || harmless::ALLOCATORS.has(&key),
+                _ if harmless::ALLOCATORS.has(&key) || token.is("nocallback") && !is_built_in => {
+                    parser.header.knowledge_of_call.push(spelled(token, &value));
+                    true
+                }
+                (Kind::Quoted, _) => harmless::STRINGS.has(&key),
                 (_, Some(effects)) => {
                     all = all.and(effects);
                     op == Op::Call || are_true_of(effects, op)
@@ -249,7 +257,7 @@ impl Parser<'_, '_> {
                 // LLVM copies these from an intrinsic's declaration to the call of a library function.
                 _ if token.is("nocallback") || token.is("nocreateundeforpoison") => is_built_in,
                 _ if token.is("convergent") || token.is("returns_twice") => op != Op::Call,
-                _ => harmless::WISHES.has(&key) || harmless::ALLOCATORS.has(&key),
+                _ => harmless::WISHES.has(&key),
             };
             if is_accepted {
                 Ok(())
@@ -281,11 +289,27 @@ impl Parser<'_, '_> {
         if function.body.iter().all(|inst| inst.op != Op::Call) {
             function.params.iter_mut().for_each(|param| param.attrs.inert.retain(|word| word != "nofree"));
         }
+        for inst in &mut function.body {
+            inst.claims.retain_mut(|claim| {
+                let MemoryClaim::Parallel(groups) = claim else { return true };
+                groups.retain(|group| self.header.parallel_groups.contains(group));
+                !groups.is_empty()
+            });
+        }
         function.is_strict |= function.body.iter().any(|inst| inst.constraints.is_some());
         for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
             inst.flags |= function.claims.fast_math & inst.op.flags();
             inst.most_ulps = inst.most_ulps.filter(|_| !function.claims.fast_math.contains(Flags::AFN));
         }
+    }
+}
+
+fn spelled(key: Token, value: &str) -> String {
+    match (key.kind, key.text) {
+        (Kind::Quoted, _) => format!("\"{}\"=\"{value}\"", key.name()),
+        (_, "allockind") => format!("allockind(\"{value}\")"),
+        (_, word) if value.is_empty() => word.into(),
+        (_, word) => format!("{word}({value})"),
     }
 }
 

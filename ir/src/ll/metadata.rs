@@ -63,7 +63,10 @@ impl Parser<'_, '_> {
             let Item::Node(option) = item else { continue };
             let items = self.items(option)?;
             let [Item::Text(name), rest @ ..] = &items[..] else { continue };
-            self.function.claims.parallel_loops |= name == "llvm.loop.parallel_accesses";
+            if name == "llvm.loop.parallel_accesses" {
+                self.function.claims.parallel_loops = true;
+                self.header.parallel_groups.extend(nodes(rest));
+            }
             if rest.iter().all(|item| matches!(item, Item::Number(_) | Item::Other)) {
                 let tokens = self.elsewhere(option + 1, |parser| parser.cursor.skip_group())?;
                 let words = tokens[2..tokens.len() - 1]
@@ -89,6 +92,7 @@ impl Parser<'_, '_> {
                 self.function.claims.work_group_shape = Some(sizes.iter().map(Bits::saturated).collect());
                 return Ok(());
             }
+            None if key.text == "llvm.access.group" => return Ok(()),
             None => return refusal(),
             Some(inst) => inst,
         };
@@ -141,11 +145,27 @@ impl Parser<'_, '_> {
             "invariant.load" if is_access => claim(inst, MemoryClaim::Invariant),
             "invariant.group" if is_access => claim(inst, MemoryClaim::InvariantGroup),
             "amdgpu.noclobber" if is_access => claim(inst, MemoryClaim::NotClobbered),
+            "llvm.access.group" => {
+                // It is a group, or a list of them.
+                if let Some(group) = index().ok().filter(|_| is_access) {
+                    let groups = nodes(&self.items(group)?).chain([group]).collect();
+                    claim(inst, MemoryClaim::Parallel(groups));
+                }
+            }
             // They speak of accesses, and this call makes none.
             "tbaa" | "alias.scope" | "noalias" if is_call => {}
             _ => return refusal(),
         }
         check_fit(&inst.result_attrs, &inst.ty, key)
+    }
+
+    /// Reads `!llvm.errno.tbaa`. If that cannot be done, `errno` may have any type.
+    pub(super) fn note_errno_types(&mut self, at: Token) {
+        let list = self.scope.metadata.get("llvm.errno.tbaa").filter(|_| self.function.claims.errno_types.is_empty());
+        if let Some(Ok(items)) = list.map(|index| self.items(*index)) {
+            let tags: Result<Vec<_>> = nodes(&items).map(|node| Ok(self.access_tag(node, at)?.0)).collect();
+            self.function.claims.errno_types = tags.unwrap_or_default();
+        }
     }
 
     /// The one or more integers of the node at `index`.
@@ -154,6 +174,10 @@ impl Parser<'_, '_> {
         let numbers = self.elsewhere(index + 1, |parser| parser.cursor.expect("{").and(parser.list("}", number)))?;
         if numbers.is_empty() { Err(node.invalid("this node needs a number")) } else { Ok(numbers) }
     }
+}
+
+fn nodes(items: &[Item]) -> impl Iterator<Item = usize> {
+    items.iter().filter_map(|item| if let Item::Node(index) = item { Some(*index) } else { None })
 }
 
 fn aliasing(inst: &mut Inst) -> &mut Aliasing {

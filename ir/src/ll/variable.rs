@@ -5,12 +5,29 @@ use crate::lexer::Kind;
 use crate::{Initializer, Inst, Linkage, Op, Operand, Result, Type, Variable};
 use std::sync::Arc;
 
-pub(super) fn linkage(word: &str) -> Option<Linkage> {
-    match word {
-        "private" | "internal" => Some(Linkage::Local),
-        "weak" | "linkonce" | "common" | "externally_initialized" => Some(Linkage::Replaceable),
-        "extern_weak" => Some(Linkage::MayBeMissing),
-        _ => None,
+/// Where definitions are `interposable`, the loader may replace any that is not bound to its own object file.
+pub(super) fn linkage(words: &[impl AsRef<str>], is_interposable: bool) -> Linkage {
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_ref()));
+    if has(&["weak", "linkonce", "common", "externally_initialized"]) {
+        Linkage::Replaceable
+    } else if has(&["private", "internal"]) {
+        Linkage::Local
+    } else if has(&["extern_weak"]) {
+        Linkage::MayBeMissing
+    } else if is_interposable && !has(&["dso_local", "hidden", "protected"]) {
+        Linkage::Replaceable
+    } else {
+        Linkage::External
+    }
+}
+
+impl Variable {
+    /// Whether this definition is the one that the program gets, so that its module decides its size and alignment.
+    pub fn is_final(&self) -> bool {
+        let is_one_of_several = |word: &str| word.ends_with("_odr") || word == "available_externally";
+        self.initializer.is_some()
+            && self.linkage != Linkage::Replaceable
+            && !self.prefix.split(' ').any(is_one_of_several)
     }
 }
 
@@ -36,7 +53,7 @@ impl Parser<'_, '_> {
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         let (is_constant, ty) = (self.cursor.take().is("constant"), self.type_in_memory()?);
         let initializer = (!has(&["external", "extern_weak"])).then(|| self.initializer(&ty)).transpose()?;
-        let linkage = words.iter().rev().find_map(|word| linkage(word)).unwrap_or_default();
+        let linkage = linkage(&words, self.scope.is_interposable && initializer.is_some());
         // LLVM counts on the alignment that it gives to a definition which it emits itself.
         let layout = &self.scope.layout;
         let align = match initializer {

@@ -5,7 +5,7 @@ use crate::text::access::{Access, Promise, accesses};
 use crate::text::syntax::{Statement, Word};
 use crate::{address, steps};
 use laneproof_ir::formula::{Expander, bits_of, int_like, lane_width};
-use laneproof_ir::{Flags, Inst, Op, Operand, Result, Scalar, Symbol, Type};
+use laneproof_ir::{Flags, Inst, MemoryClaim, Op, Operand, Result, Scalar, Symbol, Type};
 
 /// AMDGPU's address spaces of memory that nothing writes.
 const CONSTANT_SPACES: [u32; 2] = [4, 6];
@@ -45,8 +45,9 @@ impl Reader<'_, '_> {
         self.pointer(word, &address)
     }
 
-    /// Refuses a promise that is not sure to hold, since a later pass may act on it.
-    pub(super) fn check_promises(&mut self, access: &Access, address: &Operand) -> Result<()> {
+    /// Whether the translator makes promises of this address by itself: of a kernel's arguments, of constant memory
+    /// and of `noalias`.
+    fn is_sure(&self, address: &Operand) -> bool {
         let builder = &self.frame.builder;
         let is_alone = |origin: &Operand| {
             let lane = builder.ty(origin).element();
@@ -58,11 +59,13 @@ impl Reader<'_, '_> {
                 || matches!(origin, Operand::Param(index) if builder.function.params[*index].attrs.noalias)
                 || matches!(lane, Some(Scalar::Pointer { space, .. }) if CONSTANT_SPACES.contains(&space))
         };
-        // The translator makes such promises of a kernel's arguments, of constant memory and of `noalias`.
         let origins = address::origins(builder, address);
-        let is_sure =
-            !origins.is_empty() && origins.iter().all(is_alone) || self.frame.memory.is_known(builder, address);
-        let is_implied = self.frame.has_convention && is_sure;
+        !origins.is_empty() && origins.iter().all(is_alone) || self.frame.memory.is_known(builder, address)
+    }
+
+    /// Refuses a promise that is not sure to hold, since a later pass may act on it.
+    pub(super) fn check_promises(&mut self, access: &Access, address: &Operand) -> Result<()> {
+        let (builder, is_implied) = (&self.frame.builder, self.frame.has_convention && self.is_sure(address));
         for (word, promise) in &access.promises {
             let may_break = match promise {
                 Promise::Range => return Err(builder.unsupported(format!("a memory operand with `{word}`"))),
@@ -125,6 +128,8 @@ impl Reader<'_, '_> {
                 let pointer = self.pointer(&statement.arg(0)?, &address)?;
                 let mut load = Inst::new(Op::Load, in_memory.clone(), vec![pointer]).with_align(access.align);
                 access.mark(&mut load);
+                let is_invariant = access.promises.iter().any(|(_, promise)| *promise == Promise::Invariant);
+                load.claims.extend((is_invariant && !self.is_sure(&address)).then_some(MemoryClaim::Invariant));
                 self.builder().push(load)?
             }
         };

@@ -147,7 +147,7 @@ impl<'f> Tail<'f> {
         before.keeps_refinement()
             && (before.op, before.predicate, before.align) == (after.op, after.predicate, after.align)
             && (&before.ty, &before.path, &before.pointee) == (&after.ty, &after.path, &after.pointee)
-            && before.result_attrs == after.result_attrs
+            && (&before.result_attrs, &before.claims) == (&after.result_attrs, &after.claims)
             && before.flags.contains(after.flags)
             && before.args.len() == after.args.len()
             && before.args.iter().zip(&after.args).all(corresponds)

@@ -27,6 +27,7 @@ pub(super) fn attributes(attrs: &Attrs, release: u32) -> String {
         (attrs.nonnull, "nonnull"),
         (attrs.returned, "returned"),
         (attrs.dead_on_return && release >= 21, "dead_on_return"),
+        (attrs.dead_on_unwind && release >= 18, "dead_on_unwind"),
         (attrs.access != Default::default(), effects::attribute_of_access(attrs.access)),
     ];
     let mut words: Vec<String> = attrs.inert.iter().filter(|word| exists(word, release)).cloned().collect();

@@ -81,6 +81,8 @@ impl Nodes {
         for claim in &inst.claims {
             let node = match claim {
                 MemoryClaim::Invariant | MemoryClaim::InvariantGroup | MemoryClaim::NotClobbered => "!{}".into(),
+                // No loop that is printed names a group.
+                MemoryClaim::Parallel(_) => continue,
                 MemoryClaim::FieldTypes(fields) => {
                     let fields = fields.iter().map(|(bytes, tag)| {
                         format!("i64 {}, i64 {}, {}", bytes.start, bytes.end - bytes.start, self.tag(tag))

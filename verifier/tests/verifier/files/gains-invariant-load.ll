@@ -1,4 +1,4 @@
-; expect: unknown: the after side adds `!invariant.load`
+; expect: unknown: the answer depends on whether the after side may add `!invariant.load`
 ; why: the after side promises that the memory never changes
 !0 = !{}
 define i8 @src(ptr %p) {

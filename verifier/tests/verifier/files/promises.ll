@@ -118,7 +118,7 @@ define void @tgt_group() "amdgpu-flat-work-group-size"="1,64" {
   ret void
 }
 
-; expect: unknown: the after side adds `!invariant.load
+; expect: unknown: the answer depends on whether the after side may add `!invariant.load
 define i8 @src_invariant(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
@@ -150,7 +150,7 @@ define i8 @tgt_invariant_narrows(ptr %p) {
   ret i8 %v
 }
 
-; expect: unknown: the after side adds `!invariant.load
+; expect: unknown: the answer depends on whether the after side may add `!invariant.load
 define i8 @src_invariant_widens(ptr dereferenceable(4) %p) {
   %v = load i8, ptr %p, !invariant.load !{}
   ret i8 %v
@@ -171,8 +171,8 @@ define i8 @tgt_type_renumbered(ptr %p) {
   ret i8 %v
 }
 
-; With one access and no store, neither type promises anything.
-; expect: proved
+; Once the function is inlined, the type speaks of its caller's stores too.
+; expect: unknown: the answer depends on whether the after side may add `!tbaa`
 define i8 @src_type_changes(ptr %p) {
   %v = load i8, ptr %p, !tbaa !2
   ret i8 %v

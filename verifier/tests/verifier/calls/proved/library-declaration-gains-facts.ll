@@ -1,0 +1,6 @@
+; what opt says of puts
+declare i32 @puts(ptr)
+define i32 @f(ptr %p) {
+  %r = call i32 @puts(ptr %p)
+  ret i32 %r
+}
