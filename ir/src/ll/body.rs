@@ -8,7 +8,7 @@ use crate::{
 
 const EXCEPTIONS: [&str; 8] =
     ["invoke", "resume", "landingpad", "catchswitch", "catchret", "catchpad", "cleanupret", "cleanuppad"];
-const UNMODELLED: [&str; 4] = ["indirectbr", "callbr", "va_arg", "uselistorder"];
+const UNMODELLED: [&str; 6] = ["indirectbr", "callbr", "va_arg", "uselistorder", "bitinsert", "bitextract"];
 
 fn has_pointers(function: &Function) -> bool {
     function.operands().any(|operand| function.type_of(operand).lane_types().iter().any(|lane| lane.is_pointer()))
