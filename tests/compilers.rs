@@ -156,6 +156,16 @@ fn every_release_reads_what_is_generated_for_it() {
 }
 
 #[test]
+fn generated_whole_functions_agree_with_unoptimised_code() {
+    for profile in ["loops", "whole"] {
+        let folder = TempDir::new().unwrap();
+        let fuzz = format!("fuzz --out {} --seed 1 --count 40 --profile {profile}", folder.path().display());
+        let (status, records, errors) = run(&format!("{fuzz} -- llc-22 -mtriple=x86_64 -O0"));
+        assert_eq!((status, findings(folder.path()).len()), (0, 0), "{profile}: {records:?}{errors}");
+    }
+}
+
+#[test]
 fn a_latent_stage_says_so() {
     let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
     std::fs::write(&file, "define i8 @f(i8 %x, i8 %y) {\n %r = add nsw i8 %x, %y\n ret i8 %r\n}").unwrap();

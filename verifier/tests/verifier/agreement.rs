@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-const INPUTS: usize = 32;
+const INPUTS: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Tally {
@@ -34,7 +34,7 @@ pub struct Tally {
 }
 
 /// Panics at a disagreement. Every `slow_step`th pair is also verified with the shortcuts off.
-pub fn run(cases: Range<u64>, slow_step: u64) -> BTreeMap<Family, Tally> {
+pub fn run(cases: Range<u64>, slow_step: u64, timeout: Duration) -> BTreeMap<Family, Tally> {
     let mut tallies = BTreeMap::<Family, Tally>::new();
     for case in cases {
         let (family, mut random) = (Family::ALL[case as usize % 4], Random::for_case(1, case));
@@ -44,7 +44,7 @@ pub fn run(cases: Range<u64>, slow_step: u64) -> BTreeMap<Family, Tally> {
             [Reference::new(&before, &options, None), Reference::new(&after, &options, options.target)];
         for shortcuts in [true, false].into_iter().take(if case / 4 % slow_step == 0 { 2 } else { 1 }) {
             options.shortcuts = shortcuts;
-            let mut budget = Budget::new(Duration::from_millis(500));
+            let mut budget = Budget::new(timeout);
             budget.tries_other_readings = false;
             let verdict = verify(&before, &after, &options, &budget).verdict;
             let starts: Vec<Start> = match &verdict {

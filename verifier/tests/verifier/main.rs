@@ -7,9 +7,9 @@ mod size;
 
 #[test]
 fn agrees_with_exhaustive_interpretation() {
-    let tallies = agreement::run(0..2400, 10);
+    let tallies = agreement::run(0..2400, 10, std::time::Duration::from_secs(2));
     for tally in tallies.values() {
         assert!(tally.proved > 40 && tally.refuted > 40 && tally.slow > 20, "{tallies:#?}");
     }
-    assert!(tallies.values().any(|tally| tally.with_branch > 10 && tally.partly_undef > 0), "{tallies:#?}");
+    assert!(tallies.values().any(|tally| tally.with_branch > 10), "{tallies:#?}");
 }

@@ -6,6 +6,7 @@
 use laneproof_interp::{Input, Options, run};
 use laneproof_ir::{Attrs, Bits, Constant, Exit, Flags, Function, Inst, Lane, Op, Operand, Target, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 const MOST_COMBINATIONS: usize = 512;
@@ -14,6 +15,7 @@ const MOST_COMBINATIONS: usize = 512;
 pub type Seen = Vec<Lane>;
 pub type Set = FxHashSet<Seen>;
 
+#[derive(Clone)]
 pub enum Stop {
     Undefined,
     /// There are too many choices, or an operation has some of its own.
@@ -235,7 +237,22 @@ impl State {
 }
 
 /// What an instruction on constants gives; `None` for undefined behaviour.
-fn computed(inst: Inst, target: Option<&'static Target>) -> Result<Option<Seen>, Stop> {
+fn computed(mut inst: Inst, target: Option<&'static Target>) -> Result<Option<Seen>, Stop> {
+    thread_local! {
+        static KNOWN: RefCell<FxHashMap<String, Result<Option<Seen>, Stop>>> = RefCell::default();
+    }
+    (inst.name, inst.line) = Default::default();
+    let operands: Vec<_> = inst.args.iter().filter_map(Operand::constant).map(|it| (&it.ty, &it.lanes)).collect();
+    let is_scalar = inst.ty.shape().is_none() && operands.iter().all(|(_, lanes)| lanes.len() == 1);
+    // Only these come up again in other pairs.
+    if !is_scalar || inst.result_attrs != Attrs::default() || !inst.arg_attrs.is_empty() {
+        return interpreted(inst, target);
+    }
+    let key = format!("{:?}", (inst.op, inst.flags, inst.predicate, &inst.ty, operands, target.map(|it| it.name)));
+    KNOWN.with_borrow_mut(|known| known.entry(key).or_insert_with(|| interpreted(inst, target)).clone())
+}
+
+fn interpreted(inst: Inst, target: Option<&'static Target>) -> Result<Option<Seen>, Stop> {
     let (mut function, mut options) = (Function::new("one"), Options::default());
     options.target = target;
     function.body.push(inst);
