@@ -40,7 +40,7 @@ impl Default for Options {
             partly_undef_input: true,
             poison_input: true,
             other_readings: Vec::new(),
-            most_steps: crate::flow::MOST_STEPS,
+            most_steps: 2_000_000,
             most_open_iterations: 8,
             reorders_in_loops: false,
             most_copies: usize::MAX,

@@ -7,7 +7,7 @@ use crate::eval::{Binding, Frame, Machine, Sharing, Side, Step, Sym, require_ret
 use crate::ops;
 use crate::stance::Stance;
 use crate::world::World;
-use laneproof_ir::{Error, Function, Inst, Linkage, Op, Position, Symbol};
+use laneproof_ir::{Dialect, Error, Function, Inst, Linkage, Op, Position, Symbol};
 use laneproof_term::{Graph, Term};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -15,8 +15,6 @@ use std::sync::Arc;
 
 /// Each reuse of a value that may be undef copies its terms, which can double them again and again.
 pub const MOST_TERMS: usize = 4_000_000;
-/// Instructions in one run.
-pub const MOST_STEPS: usize = 2_000_000;
 pub const MOST_CALL_DEPTH: usize = 100;
 /// How often a function calls itself where that depends on what is not known.
 const MOST_UNDECIDED_CALLS: usize = 3;
@@ -151,10 +149,16 @@ impl Runner<'_> {
 
     fn execute(&self, frame: &mut Frame, index: usize) -> Result<(), Trouble> {
         let (machine, inst) = (self.machine, &frame.function.body[index]);
+        // Machine code is only ever checked in the default mode.
+        let is_in_any_mode = machine.world.environment.is_strict && frame.function.dialect != Dialect::Machine;
         machine.state.at_line(inst.line);
         self.steps.set(self.steps.get() + 1);
         let mut value = match self.definition_of(inst)? {
             Some(callee) => self.inlined(frame, inst, callee)?,
+            None if is_in_any_mode && frame.function.rounds_on_hardware(inst) => {
+                let at = Position { line: inst.line, column: 1 };
+                return Err(Error::unsupported(at, format!("{} under strictfp", inst.op.name())).into());
+            }
             None => ops::execute(machine, frame, inst)?,
         };
         if let Some(stand_ins) = &machine.world.stand_ins {

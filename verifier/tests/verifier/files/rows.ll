@@ -70,3 +70,64 @@ define i1 @src_groups() vscale_range(1,1) {
 define i1 @tgt_groups() vscale_range(1,1) {
   ret i1 false
 }
+
+; A call may change the rounding mode.
+; expect: unsupported: sve_frinti under strictfp
+declare void @g()
+define <vscale x 4 x float> @src_frinti(<vscale x 4 x float> noundef %a, <vscale x 4 x i1> noundef %p) strictfp vscale_range(1,1) {
+  %r = call <vscale x 4 x float> @llvm.aarch64.sve.frinti.nxv4f32(<vscale x 4 x float> %a, <vscale x 4 x i1> %p, <vscale x 4 x float> %a) strictfp
+  call void @g() strictfp
+  %s = call <vscale x 4 x float> @llvm.aarch64.sve.frinti.nxv4f32(<vscale x 4 x float> %a, <vscale x 4 x i1> %p, <vscale x 4 x float> %a) strictfp
+  ret <vscale x 4 x float> %s
+}
+define <vscale x 4 x float> @tgt_frinti(<vscale x 4 x float> noundef %a, <vscale x 4 x i1> noundef %p) strictfp vscale_range(1,1) {
+  %r = call <vscale x 4 x float> @llvm.aarch64.sve.frinti.nxv4f32(<vscale x 4 x float> %a, <vscale x 4 x i1> %p, <vscale x 4 x float> %a) strictfp
+  call void @g() strictfp
+  %s = call <vscale x 4 x float> @llvm.aarch64.sve.frinti.nxv4f32(<vscale x 4 x float> %a, <vscale x 4 x i1> %p, <vscale x 4 x float> %a) strictfp
+  ret <vscale x 4 x float> %r
+}
+
+; On x86 too.
+; expect: unsupported: cvt
+define <4 x i32> @src_cvt(<4 x float> noundef %a) strictfp {
+  %r = call <4 x i32> @llvm.x86.sse2.cvtps2dq(<4 x float> %a) strictfp
+  call void @g() strictfp
+  %s = call <4 x i32> @llvm.x86.sse2.cvtps2dq(<4 x float> %a) strictfp
+  ret <4 x i32> %s
+}
+define <4 x i32> @tgt_cvt(<4 x float> noundef %a) strictfp {
+  %r = call <4 x i32> @llvm.x86.sse2.cvtps2dq(<4 x float> %a) strictfp
+  call void @g() strictfp
+  %s = call <4 x i32> @llvm.x86.sse2.cvtps2dq(<4 x float> %a) strictfp
+  ret <4 x i32> %r
+}
+
+; And on AMDGPU.
+; expect: unsupported: fmul_legacy under strictfp
+define float @src_legacy(float noundef %a) strictfp {
+  %r = call float @llvm.amdgcn.fmul.legacy(float %a, float %a) strictfp
+  call void @g() strictfp
+  %s = call float @llvm.amdgcn.fmul.legacy(float %a, float %a) strictfp
+  ret float %s
+}
+define float @tgt_legacy(float noundef %a) strictfp {
+  %r = call float @llvm.amdgcn.fmul.legacy(float %a, float %a) strictfp
+  call void @g() strictfp
+  %s = call float @llvm.amdgcn.fmul.legacy(float %a, float %a) strictfp
+  ret float %r
+}
+
+; A row that rounds nothing is the same in every mode.
+; expect: proved
+define <4 x float> @src_move(<4 x float> noundef %a) strictfp {
+  %r = call <4 x float> @llvm.x86.avx.vpermilvar.ps(<4 x float> %a, <4 x i32> zeroinitializer) strictfp
+  call void @g() strictfp
+  %s = call <4 x float> @llvm.x86.avx.vpermilvar.ps(<4 x float> %a, <4 x i32> zeroinitializer) strictfp
+  ret <4 x float> %s
+}
+define <4 x float> @tgt_move(<4 x float> noundef %a) strictfp {
+  %r = call <4 x float> @llvm.x86.avx.vpermilvar.ps(<4 x float> %a, <4 x i32> zeroinitializer) strictfp
+  call void @g() strictfp
+  %s = call <4 x float> @llvm.x86.avx.vpermilvar.ps(<4 x float> %a, <4 x i32> zeroinitializer) strictfp
+  ret <4 x float> %r
+}
