@@ -40,6 +40,5 @@ mod z3_release;
 pub use infer::{Assumption, Exactness, Inference, Inferred, Mended};
 pub use reason::{Cause, Reason};
 pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
-pub use scalable::verify_each_length;
 pub use verify::{Budget, Coverage, Report, Verdict, verify};
 pub use z3_release::check_z3;

@@ -90,7 +90,7 @@ pub struct Report {
 /// Decides whether `after` may replace `before`. Any thread may call this.
 pub fn verify(before: &Function, after: &Function, options: &Options, budget: &Budget) -> Report {
     if before.depends_on_vscale() || after.depends_on_vscale() {
-        return crate::verify_each_length(before, options, budget, |vscale| after.at_vscale(vscale));
+        return crate::scalable::verify_each_length(before, options, budget, |vscale| after.at_vscale(vscale));
     }
     verify_one_length(before, after, options, budget)
 }

@@ -1,6 +1,6 @@
 //! The unknown callees of compiled code: what they are to do on one input, and whether they were called rightly.
 
-use super::compare::{Obligation, Subject, View, refines, wanted, written};
+use super::obligation::{Obligation, Subject, View, refines, wanted, written};
 use crate::eval::{Event, EventKind, Machine, Moment, Sym};
 use crate::memory::{Place, Reader};
 use crate::random::Random;

@@ -1,7 +1,7 @@
 //! The after side must make the same events in the same order, with refined operands and memory.
 
-use super::compare::{Obligation, Subject, View, memory, refines};
 use super::gains::Gains;
+use super::obligation::{Obligation, Subject, View, memory, refines};
 use crate::eval::{Event, EventKind, Machine, Sym};
 use crate::memory::{Sight, Site, Stage};
 use crate::world::{Kind, origin_of};

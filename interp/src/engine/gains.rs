@@ -1,7 +1,7 @@
 //! What the after side promises must follow from what the before side does. A promise that only the before side makes,
 //! and that runs are not held to, must not be what a refutation rests on.
 
-use super::compare::{Obligation, Subject};
+use super::obligation::{Obligation, Subject};
 use crate::eval::{Event, EventKind, Hazard, Machine, Moment};
 use crate::memory::Site;
 use laneproof_ir::{Access, Captured, CapturedProvenance, Contract, Effects, Linkage};

@@ -1,7 +1,7 @@
 //! A problem in which matched lanes have [stand-ins](crate::world::StandIns), and a lemma each. If all of its goals
 //! hold, so does the real problem. A failure may only mean that a stand-in hides something, so it costs a match.
 
-use super::compare::{Obligation, Subject, refines};
+use super::obligation::{Obligation, Subject, refines};
 use super::{Goal, Problem, Trouble};
 use crate::Options;
 use crate::eval::{Machine, Side};

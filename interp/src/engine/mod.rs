@@ -13,6 +13,7 @@ mod judge;
 mod kernel;
 mod lemmas;
 mod matching;
+mod obligation;
 mod problem;
 mod sample;
 mod sets;
@@ -33,6 +34,6 @@ pub use sets::Picks;
 pub use spread::Spread;
 pub use witness::{Guess, instantiate};
 
-pub(crate) use compare::{Obligation, Subject};
 pub(crate) use decide::known_bits;
+pub(crate) use obligation::{Obligation, Subject};
 pub(crate) use problem::After;

@@ -1,8 +1,9 @@
 //! Builds both sides in one graph, and splits what must hold into independent goals.
 
-use super::compare::{self, Obligation, Subject};
+use super::compare;
 use super::facts::Facts;
 use super::lemmas::{self, Uses};
+use super::obligation::{Obligation, Subject};
 use super::witness::{self, Guess};
 use super::{Picks, Stance};
 use crate::eval::Side;

@@ -3,8 +3,8 @@
 //! Each undef lane is a set of two, and all lanes draw on the same few values, so that compares tie. Rows differ only
 //! in their choices. That needs no guess at the before side's, of which a chain of selects takes dozens.
 
-use super::compare::Subject;
 use super::matching::up_to_nans;
+use super::obligation::Subject;
 use super::{Goal, Problem, Sampler};
 use crate::Input;
 use laneproof_ir::{Bits, Scalar, word_mask};

@@ -24,8 +24,8 @@ pub use stand_ins::{Partner, Replaced, Site, StandIns};
 use crate::stance::Stance;
 use crate::{Contested, Input, Options, Value};
 use laneproof_ir::{
-    Attrs, Bits, Denormals, Dialect, Effects, Error, Exit, Format, Function, Lane, Op, Operand, Overlap, Position,
-    Result, Scalar, Symbols, Target,
+    Attrs, Bits, Denormals, Dialect, Effects, Error, Exit, Format, Function, Lane, Op, Overlap, Position, Result,
+    Scalar, Symbols, Target,
 };
 use laneproof_term::{FloatOp, Graph, Role, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -123,14 +123,8 @@ fn surely_dereferenced(function: &Function) -> BTreeSet<usize> {
     }
     let end = function.blocks.get(last).map_or(function.body.len(), |block| block.end);
     let certain = function.body[..end].iter().take_while(|inst| inst.op != Op::Call);
-    let pointers = certain.filter(|inst| matches!(inst.op, Op::Load | Op::Store)).filter_map(|inst| {
-        let mut pointer = &inst.args[inst.op.places()?.pointer];
-        while let Some(step) = function.definition(pointer).filter(|inst| inst.op == Op::Gep) {
-            pointer = &step.args[0];
-        }
-        if let Operand::Param(index) = pointer { Some(*index) } else { None }
-    });
-    pointers.collect()
+    let accesses = certain.filter(|inst| matches!(inst.op, Op::Load | Op::Store));
+    accesses.filter_map(|inst| function.base_param(&inst.args[inst.op.places()?.pointer])).collect()
 }
 
 impl World {
