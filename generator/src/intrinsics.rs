@@ -6,23 +6,25 @@ use laneproof_ir::row::{self, Form, Row};
 use laneproof_ir::{Constant, Inst, Isa, Lane, Op, Operand, Scalar, Type};
 use std::sync::LazyLock;
 
-/// The forms that were held against hardware. Of several with one name, the first is the newest release's.
+/// The forms that were held against hardware, and those of a GPU, whose code is proved. Of several with one name, the first is the newest release's.
 static FORMS: LazyLock<Vec<(&Row, &Form)>> = LazyLock::new(|| {
     let mut names = std::collections::HashSet::new();
     let all = row::all().flat_map(|row| row.forms.iter().map(move |form| (row, form)));
     let named = all.filter(|(_, form)| !form.intrinsic.is_empty() && names.insert(&form.intrinsic));
-    named.filter(|(_, form)| !form.is_unchecked && form.result.element().is_some()).collect()
+    let is_usable = |form: &Form| !form.is_unchecked || form.first_generation.is_some();
+    named.filter(|(_, form)| is_usable(form) && form.result.element().is_some()).collect()
 });
 
 /// Function attributes under which a back end can select all those forms.
-const PROCESSORS: &[(Isa, [&str; 2])] = &[
-    (Isa::X86, [r#""target-cpu"="haswell""#, r#""target-features"="+aes""#]),
-    (Isa::AArch64, [r#""target-cpu"="neoverse-v2""#, r#""target-features"="+aes,+sha3,+sve2p1""#]),
+const PROCESSORS: &[(Isa, &[&str])] = &[
+    (Isa::X86, &[r#""target-cpu"="haswell""#, r#""target-features"="+aes""#]),
+    (Isa::AArch64, &[r#""target-cpu"="neoverse-v2""#, r#""target-features"="+aes,+sha3,+sve2p1""#]),
+    (Isa::Amdgpu, &[]),
 ];
 
 impl Builder<'_, '_> {
     /// `None` if the target has no rows, or the function asks for another processor.
-    fn processor(&self) -> Option<&'static [&'static str; 2]> {
+    fn processor(&self) -> Option<&'static [&'static str]> {
         let target = self.settings.target?;
         let (_, attrs) = PROCESSORS.iter().find(|(isa, _)| *isa == target.isa)?;
         let is_other = |stated: &String| stated.starts_with("\"target-") && !attrs.contains(&stated.as_str());
@@ -37,6 +39,7 @@ impl Builder<'_, '_> {
             let types = || form.args.iter().chain([&form.result]);
             result.is_none_or(|ty| *ty == form.result)
                 && target.owns(row.owner)
+                && form.first_generation.is_none_or(|first| target.generation >= Some(first))
                 && !settings.without.contains(&Op::Row(row))
                 && types().any(Type::is_scalable) == (settings.profile == Profile::Scalable)
                 && types().all(|ty| settings.allows_type(ty))
@@ -50,7 +53,7 @@ impl Builder<'_, '_> {
         for (arg, ty) in inst.args.iter_mut().zip(&form.args).filter(|(arg, _)| arg.constant().is_none()) {
             *arg = self.value(ty);
         }
-        for attr in self.processor()?.map(String::from) {
+        for attr in self.processor()?.iter().copied().map(String::from) {
             if !self.function.inert_attrs.contains(&attr) {
                 self.function.inert_attrs.push(attr);
             }

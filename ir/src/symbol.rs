@@ -95,6 +95,8 @@ pub struct Callee {
     pub is_builtin: bool,
     /// Its declaration says that it need not be the library's function of that name.
     pub(crate) is_nobuiltin: bool,
+    /// Other threads of a GPU take part in it, so its result depends on more than its arguments.
+    pub is_convergent: bool,
     /// Its definition. That has no [`Function::symbols`] of its own: those of its caller hold for it.
     pub body: Option<Result<Arc<Function>>>,
     /// Attributes such as `allocsize(0)` that make it count as built in, for printing.

@@ -84,7 +84,7 @@ fn read_alone(document: Document) -> Result<Function> {
     let stack_space = stated_stack_space(&blocks, &document.function).unwrap_or(0);
     let mut frame = Frame::new(document.function, &sets::ANY_REGISTERS);
     frame.make_objects(&blocks, &document.properties.objects, stack_space);
-    let flow = generic::read(&mut frame, &blocks, document.fast_math)?;
+    let flow = generic::read(&mut frame, None, &blocks, document.fast_math)?;
     let (kept, mut written) = (std::mem::take(&mut frame.kept), std::mem::take(&mut frame.written));
     if blocks.len() > 1 {
         if !kept.is_empty() {
@@ -127,7 +127,7 @@ fn read_compiled(text: &str, ir: &Module, target: &Target, dialect: Dialect) -> 
         frame.make_objects(&blocks, &properties.objects, description.stack_space);
         let flow = match lift {
             Some(lift) => lift(&mut frame, &call, &blocks)?,
-            None => generic::read(&mut frame, &blocks, fast_math)?,
+            None => generic::read(&mut frame, Some(&call), &blocks, fast_math)?,
         };
         let mut function = leave(frame, flow, description, &call)?;
         if dialect == Dialect::Mir {

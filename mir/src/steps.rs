@@ -16,6 +16,8 @@ macro_rules! steps {
 
 steps! {
     NONZERO = "nonzero(a)";
+    EQUAL = "icmp.eq(a, b)";
+    MAGNITUDE = "select(icmp.slt(a, 0), sub(0, a), a)";
     /// `b` is a power of two.
     IS_MULTIPLE = "icmp.eq(and(a, sub(b, 1)), 0)";
     FLUSH = "flush(a)";

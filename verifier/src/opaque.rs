@@ -71,6 +71,12 @@ impl Numbers<'_> {
     fn integer(&mut self, prim: Prim, args: &[Term]) -> Term {
         let (g, width) = (self.g, self.g.width(args[0]));
         self.exact.push(Term::FALSE);
+        if let (Prim::SDiv | Prim::SRem, &[a, b]) = (prim, args) {
+            let negated = |when, term| g.ite(when, g.neg(term), term);
+            let (unsigned, sign) =
+                if prim == Prim::SDiv { (Prim::UDiv, g.xor(g.sign(a), g.sign(b))) } else { (Prim::URem, g.sign(a)) };
+            return negated(sign, self.integer(unsigned, &[a, b].map(|term| negated(g.sign(term), term))));
+        }
         if prim != Prim::Mul || !self.in_limbs || ![LIMB, 2 * LIMB].contains(&width) {
             return self.inner.stand_in(g, prim, width, args, MOST_CONGRUENT);
         }

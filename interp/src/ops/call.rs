@@ -73,8 +73,15 @@ impl Call<'_> {
 pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
     let (machine, inst) = (step.machine, step.inst);
     let call = described(step, args)?;
-    let only_computes =
-        call.effects.everywhere().never_writes && call.effects.will_return && call.effects.never_unwinds;
+    // Without branches, the same threads take part on both sides. Each passes the same operands if this one always does.
+    let is_convergent = call.callee.is_some_and(|callee| callee.is_convergent);
+    if is_convergent && [machine.function, step.function].iter().any(|function| function.blocks.len() > 1) {
+        return Err(machine.unsupported("a convergent call in a function with branches"));
+    }
+    let only_computes = !is_convergent
+        && call.effects.everywhere().never_writes
+        && call.effects.will_return
+        && call.effects.never_unwinds;
     // Numbers and the bytes of a `byval` argument may hold pointers too.
     for (_, lane, _) in call.args.iter().filter(|(ty, lane, _)| !ty.is_pointer() && lane.origin != Term::FALSE) {
         machine.memory.escape(*lane, Escape::Kept);

@@ -1,5 +1,6 @@
 //! The operations of the targets' tables, each of which is some steps of the others.
 
+use super::float::{distrust_rewrites, flagged};
 use super::vector::indexed;
 use crate::eval::{Binding, Frame, Machine, Sharing, Step, Sym, each_lane};
 use laneproof_ir::formula::Builder;
@@ -8,6 +9,20 @@ use laneproof_ir::{Constant, Family, Function, Inst, Lanes, Op, Operand, Result}
 use laneproof_term::{Prim, Rewrites};
 
 pub(super) fn lanes(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
+    if step.inst.flags.is_empty() {
+        return without_flags(step, row, args, shared);
+    }
+    distrust_rewrites(step);
+    let mut outcome = Ok(());
+    let lane = flagged(step, step.inst.flags, &args.concat(), |_, operands| {
+        let args: Vec<_> = operands[..args.len()].iter().map(|bits| vec![Sym::plain(*bits)]).collect();
+        let lane = without_flags(step, row, &args, shared).map(|(lanes, _)| lanes[0]);
+        lane.map_err(|error| outcome = Err(error)).unwrap_or(Sym::poison(step.g, step.to.width()))
+    });
+    outcome.map(|()| (vec![lane], Sharing::None))
+}
+
+fn without_flags(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
     let (machine, inst) = (step.machine, step.inst);
     let mut function = Function::new(&row.name);
     (function.dialect, function.mode, function.at.line) = (step.function.dialect, step.function.mode, inst.line);
@@ -23,6 +38,7 @@ pub(super) fn lanes(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) 
     };
     let operands: Vec<Operand> = inst.args.iter().enumerate().map(operand).collect();
     let mut builder = Builder::new(function);
+    builder.target = machine.world.target;
     let result = row.expand(&mut builder, &operands, &inst.ty.fixed())?;
     let mut frame = Frame::new(&builder.function, params);
     for (index, inner) in builder.function.body.iter().enumerate() {
@@ -51,8 +67,8 @@ fn without_new_poison(machine: &Machine, frame: &Frame, inst: &Inst) -> Result<V
         let (table, place) = (&args[0], args[1][0]);
         return Ok(vec![indexed(g, table, place.bits, table[0]).poisoned(g, place.poison)]);
     }
-    if let Op::UDiv | Op::SDiv = inst.op {
-        let prim = if inst.op == Op::UDiv { Prim::UDiv } else { Prim::SDiv };
+    let divisions = [(Op::UDiv, Prim::UDiv), (Op::SDiv, Prim::SDiv), (Op::URem, Prim::URem)];
+    if let Some((_, prim)) = divisions.into_iter().find(|(op, _)| *op == inst.op) {
         let quotient = |lanes: &[Sym]| g.apply(prim, g.width(lanes[0].bits), &[lanes[0].bits, lanes[1].bits]);
         return Ok(each_lane(&operands(), |lanes| Sym::made_from(g, quotient(lanes), lanes)));
     }

@@ -4,6 +4,7 @@ use super::compare::truth_value;
 use super::float::Floats;
 use crate::eval::{Step, Sym, bits_of, each_lane};
 use laneproof_ir::family::Value;
+use laneproof_ir::{Operand, ParamKind};
 use laneproof_term::{Rewrites, Term};
 
 pub(super) fn lanes(step: &Step, op: Value, args: &[Vec<Sym>]) -> Vec<Sym> {
@@ -11,6 +12,10 @@ pub(super) fn lanes(step: &Step, op: Value, args: &[Vec<Sym>]) -> Vec<Sym> {
     match op {
         Value::Select => select(step, args),
         Value::VSelect => each_lane(args, |lanes| vector_select(step, lanes)),
+        // A thread's index has ten bits. Addresses that are computed from it are the same terms once that shows.
+        Value::Copy if is_thread_index(step) => {
+            vec![Sym { bits: step.g.resize(false, step.g.extract(first[0].bits, 0, 10), 32), ..first[0] }]
+        }
         // A phi outside a block has one way to it.
         Value::Copy | Value::Once | Value::Phi => first.clone(),
         Value::Freeze => {
@@ -45,4 +50,8 @@ fn vector_select(step: &Step, lanes: &[Sym]) -> Sym {
     let (g, condition) = (step.g, lanes[0]);
     let conforms = g.or(g.is_zero(condition.bits), g.eq(condition.bits, truth_value(step, step.from.width())));
     selected(step, g.bit(condition.bits, 0), [condition.poisoned(g, g.not(conforms)), lanes[1], lanes[2]], step.to)
+}
+
+fn is_thread_index(step: &Step) -> bool {
+    matches!(step.inst.args[0], Operand::Param(index) if matches!(step.function.params[index].kind, ParamKind::WorkItemId(_)))
 }

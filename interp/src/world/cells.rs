@@ -65,7 +65,7 @@ pub fn given_cell(g: &Graph, objects: &[Object], space: u32, address: Term) -> (
     }
     let objects = objects.iter().filter(|object| object.space.is_none_or(|own| own == space));
     let runs = objects.flat_map(|object| object.runs().map(|(start, bytes)| (object.address + start, bytes)));
-    listed_cell(g, runs.flat_map(|(start, bytes)| (start..).zip(bytes.iter().copied())), address)
+    listed_cell(g, runs.flat_map(|(start, bytes)| (start..=u64::MAX).zip(bytes.iter().copied())), address)
 }
 
 fn listed_cell(g: &Graph, bytes: impl Iterator<Item = (u64, Byte)>, address: Term) -> (Term, Term) {

@@ -14,6 +14,8 @@ pub struct Builder {
     pub at: Position,
     /// No value is poison, so the parts of a joined value may stand for its bits.
     pub without_poison: bool,
+    /// For the rows whose meaning differs between processors.
+    pub target: Option<&'static crate::Target>,
     pub(super) known: Known,
     /// Operands are opaque, so that every reading of one can be counted.
     pub(super) hides_operands: bool,
@@ -91,7 +93,15 @@ fn folded(inst: &Inst) -> Option<Operand> {
 impl Builder {
     pub fn new(function: Function) -> Builder {
         let (known, varying) = Default::default();
-        Builder { at: function.at, function, without_poison: false, known, hides_operands: false, varying }
+        Builder {
+            at: function.at,
+            function,
+            without_poison: false,
+            target: None,
+            known,
+            hides_operands: false,
+            varying,
+        }
     }
 
     pub fn ty(&self, value: &Operand) -> Type {

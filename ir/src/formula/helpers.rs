@@ -29,6 +29,13 @@ pub(super) const HELPERS: &[(&str, &str)] = &[
     ("extended", "select(b, sext.i32(a), zext.i32(a))"),
     ("table_bit", "sext.a(trunc.i1(lshr(b, c)))"),
     ("by_table", "blend(a, blend(b, table_bit(a, c, 3), table_bit(a, c, 2)), blend(b, table_bit(a, c, 1), table_bit(a, c, 0)))"),
+    ("byte_differences", "add(reduce_add(zext.i32(abdu(parts.i8(a), parts.i8(b)))), c)"),
+    // The zero bytes of `b` do not count.
+    ("masked_differences", "y = parts.i8(b); add(reduce_add(zext.i32(select(nonzero(y), abdu(parts.i8(a), y), 0))), c)"),
+    (
+        "half_toward_zero",
+        "h = fptrunc.f16(a); select(fcmp.ogt(fabs(fpext.f32(h)), fabs(a)), fcanonicalize(sub(h, 1)), h)",
+    ),
     ("below_one", "select(fcmp.oeq(a, 1.0), sub(a, 1), a)"),
     ("neighbour", "add(a, select(arbitrary(nonzero(a)), 1, -1))"),
     // `a`, or perhaps its neighbour `b` if `c` allows that and both are normal.
@@ -39,11 +46,12 @@ pub(super) const HELPERS: &[(&str, &str)] = &[
         "n = neighbour(a); x = fpext.f64(n); unit = fabs(fsub(x, fpext.f64(a)));
          perhaps(a, n, fcmp.ole(fabs(fsub(x, b)), fmul(unit, c)))",
     ),
-    // The product in doubles is exact, and tells on which side of the rounded quotient the exact one lies.
+    // The product in doubles is exact, and tells on which side of the rounded quotient the exact one lies. That of a
+    // power of two is exact, as in AMD's examples.
     (
         "reciprocal_within_an_ulp",
         "r = fdiv(1.0, a); n = neighbour(r); p = fmul(fpext.f64(r), fpext.f64(a));
-         perhaps(r, n, select(icmp.ugt(n, r), fcmp.ole(p, 1.0), fcmp.oge(p, 1.0)))",
+         perhaps(r, n, select(icmp.ugt(n, r), fcmp.olt(p, 1.0), fcmp.ogt(p, 1.0)))",
     ),
     // A double within 2^29 units in the last place.
     (

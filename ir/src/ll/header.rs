@@ -205,6 +205,7 @@ impl Parser<'_, '_> {
             (Kind::Word, "null_pointer_is_valid") => {
                 header.refusal_of_pointers = Some(token.unsupported("the attribute null_pointer_is_valid"));
             }
+            (Kind::Word, "convergent") if super::library::is_convergent(&function.name) => {}
             (Kind::Word, "convergent" | "returns_twice") => {
                 header.refusal_of_calls = Some(token.unsupported(format!("a call with the attribute {key}")));
             }

@@ -129,6 +129,12 @@ impl<'n> Name<'n> {
     }
 }
 
+/// Whether `name` is `stem`, followed by nothing but types.
+pub fn is_overload(name: &str, stem: &str) -> bool {
+    let Some(rest) = name.strip_prefix(stem) else { return false };
+    rest.is_empty() || rest.strip_prefix('.').is_some_and(|types| types.split('.').all(looks_like_a_type))
+}
+
 fn looks_like_a_type(part: &str) -> bool {
     let digits = ["nxv", "bf", "v", "i", "f", "p", "a"].iter().find_map(|prefix| part.strip_prefix(prefix));
     digits.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit())) || part.starts_with("sl_")

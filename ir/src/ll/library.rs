@@ -46,11 +46,23 @@ pub(super) const NO_PLAIN_CALLS: Words = Words(
     llvm.experimental.widenable.condition llvm.experimental.patchpoint* llvm.experimental.stackmap llvm.lifetime.* \
     llvm.launder.* llvm.strip.* llvm.allow.* llvm.set.rounding \
     llvm.set.fp* llvm.reset.fp* llvm.x86.sse.ldmxcsr llvm.aarch64.set.fpcr llvm.amdgcn.s.setreg llvm.nvvm.* \
-    llvm.amdgcn.readfirstlane* llvm.amdgcn.readlane* llvm.amdgcn.writelane* llvm.amdgcn.ballot* \
-    llvm.amdgcn.inverse.ballot* llvm.amdgcn.icmp* llvm.amdgcn.fcmp* llvm.amdgcn.permlane* llvm.amdgcn.ds.swizzle \
-    llvm.amdgcn.ds.permute llvm.amdgcn.ds.bpermute* llvm.amdgcn.ds.append* llvm.amdgcn.ds.consume* llvm.amdgcn.ds.gws* \
+    llvm.amdgcn.readfirstlane* llvm.amdgcn.ballot* \
+    llvm.amdgcn.inverse.ballot* llvm.amdgcn.icmp* llvm.amdgcn.fcmp* llvm.amdgcn.permlane* \
+    llvm.amdgcn.ds.bpermute.* llvm.amdgcn.ds.append* llvm.amdgcn.ds.consume* llvm.amdgcn.ds.gws* \
     llvm.amdgcn.mov.dpp* llvm.amdgcn.update.dpp* llvm.amdgcn.wqm* llvm.amdgcn.wwm* llvm.amdgcn.softwqm* \
-    llvm.amdgcn.strict.* llvm.amdgcn.set.inactive* llvm.amdgcn.s.barrier* llvm.amdgcn.wave.* llvm.amdgcn.mfma* \
-    llvm.amdgcn.smfmac* llvm.amdgcn.wmma* llvm.amdgcn.swmmac* llvm.amdgcn.kill llvm.amdgcn.if* llvm.amdgcn.else* \
-    llvm.amdgcn.loop* llvm.amdgcn.end.cf* llvm.amdgcn.image.sample* llvm.amdgcn.image.gather4*",
+    llvm.amdgcn.strict.* llvm.amdgcn.set.inactive* llvm.amdgcn.s.barrier.* llvm.amdgcn.wave.reduce.* \
+    llvm.amdgcn.wave.shuffle* llvm.amdgcn.kill llvm.amdgcn.if* llvm.amdgcn.else* llvm.amdgcn.loop* llvm.amdgcn.end.cf*",
 );
+
+/// Intrinsics in which the threads of a wave take part together, and that leave the set of those threads alone.
+const CONVERGENT: Words = Words(
+    "llvm.amdgcn.readlane* llvm.amdgcn.writelane* llvm.amdgcn.ds.swizzle llvm.amdgcn.ds.permute \
+    llvm.amdgcn.ds.bpermute llvm.amdgcn.s.barrier llvm.amdgcn.wave.barrier llvm.amdgcn.mfma* llvm.amdgcn.smfmac* \
+    llvm.amdgcn.wmma* llvm.amdgcn.swmmac* llvm.amdgcn.image.getlod*",
+);
+
+/// Whether it is such an intrinsic, or a sample that takes its level of detail from the neighbouring threads.
+pub(super) fn is_convergent(name: &str) -> bool {
+    let samples = Words("llvm.amdgcn.image.sample* llvm.amdgcn.image.gather4*").has(name);
+    CONVERGENT.has(name) || samples && !name.split('.').any(|part| ["l", "lz", "d", "cd"].contains(&part))
+}

@@ -32,6 +32,7 @@ pub use crate::lexer::{escaped, unescaped};
 pub use assembly::is_blank_assembly;
 pub use context::Context;
 pub use file::{read, read_headers, read_with};
+pub use intrinsic::is_overload;
 pub use print::{print, print_instructions, value_names};
 pub use value::{read_constant, read_integer, read_type};
 pub use words::words;

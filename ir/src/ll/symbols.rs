@@ -89,6 +89,7 @@ impl Parser<'_, '_> {
             linkage: if has_body || header.is_declaration { function.linkage } else { Linkage::External },
             is_builtin: header.is_copy || !header.knowledge.is_empty() || library::is_builtin(&function.name),
             is_nobuiltin: header.is_nobuiltin,
+            is_convergent: library::is_convergent(&function.name),
             body: has_body.then(|| Ok(Arc::default())),
             inert_attrs: header.knowledge,
         })

@@ -121,11 +121,12 @@ nodes! {
         "cvt_f32_ubyte2" "G_AMDGPU_CVT_F32_UBYTE2" [I32] -> [F32] = Text("byte_to_float(a, 16)");
         "cvt_f32_ubyte3" "G_AMDGPU_CVT_F32_UBYTE3" [I32] -> [F32] = Text("byte_to_float(a, 24)");
         "cvt_pk_i16_i32" "G_AMDGPU_CVT_PK_I16_I32" [I32, I32] -> [HALVES] =
-            Text("build_vector.r(truncate_ssat_s.i16(a), truncate_ssat_s.i16(b))");
+            Text("v_cvt_pk_i16(a, b)");
+        "rcp_iflag" "G_AMDGPU_RCP_IFLAG" [F32] -> [F32] = Text("v_rcp(a)");
         "mad_u64_u32" "G_AMDGPU_MAD_U64_U32" [I32, I32, I64] -> [I64, BOOL] =
             Text("p = mul(zext.wide(a), zext.wide(b)); add(p, c); carry(p, c)");
         "mad_i64_i32" "G_AMDGPU_MAD_I64_I32" [I32, I32, I64] -> [I64, BOOL] =
-            Text("s = add(mul(sext.i65(a), sext.i65(b)), sext.i65(c)); s; icmp.slt(s, 0)");
+            Text("p = mul(sext.wide(a), sext.wide(b)); add(p, c); icmp.slt(add(sext.i65(p), sext.i65(c)), 0)");
         "s_mul_u64_u32" "G_AMDGPU_S_MUL_U64_U32" [I64, I64] -> [I64] =
             Text("mul(lshr(shl.nuw(a, 32), 32), lshr(shl.nuw(b, 32), 32))");
         "s_mul_i64_i32" "G_AMDGPU_S_MUL_I64_I32" [I64, I64] -> [I64] =
@@ -133,10 +134,10 @@ nodes! {
         "readanylane" "G_AMDGPU_READANYLANE" [INT] -> [INT] = Text("a");
         "copy_scc_vcc" "G_AMDGPU_COPY_SCC_VCC" [INT] -> [INT] = Text("a");
         "copy_vcc_scc" "G_AMDGPU_COPY_VCC_SCC" [INT] -> [INT] = Text("a");
-        "mul_u24" "" [I32, I32] -> [I32] = Text("mul(u24(a), u24(b))");
-        "mul_i24" "" [I32, I32] -> [I32] = Text("mul(i24(a), i24(b))");
-        "mad_u24" "" [I32, I32, I32] -> [I32] = Text("add(mul(u24(a), u24(b)), c)");
-        "mad_i24" "" [I32, I32, I32] -> [I32] = Text("add(mul(i24(a), i24(b)), c)");
+        "mul_u24" "" [I32, I32] -> [I32] = Text("v_mul_u32_u24(a, b)");
+        "mul_i24" "" [I32, I32] -> [I32] = Text("v_mul_i32_i24(a, b)");
+        "mad_u24" "" [I32, I32, I32] -> [I32] = Text("add(v_mul_u32_u24(a, b), c)");
+        "mad_i24" "" [I32, I32, I32] -> [I32] = Text("add(v_mul_i32_i24(a, b), c)");
     }
     AArch64 {
         "vashr" "G_VASHR" [INT, INT] -> [INT] = Text("ashr(a, umin(b, sub(w, 1)))");

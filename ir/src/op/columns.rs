@@ -22,7 +22,7 @@ impl Columns {
             name: &row.name,
             spelling: Spelling::ByTypes,
             signature,
-            flags: Flags::NONE,
+            flags: if row.takes_fast_math() { Flags::FAST } else { Flags::NONE },
             lanes: Lanes::Across,
             effect: Effect::Pure,
             order: Order::Ordered,

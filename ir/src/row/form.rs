@@ -15,6 +15,8 @@ pub struct Form {
     pub result: Type,
     /// The tests cannot count on anything that runs it.
     pub is_unchecked: bool,
+    /// The generation of a GPU from which on every processor has it.
+    pub first_generation: Option<u32>,
 }
 
 /// A type as the names of intrinsics spell it.
@@ -52,7 +54,7 @@ impl Form {
             Some((args, if results.len() == 2 { Type::structure(results) } else { results.pop()? }))
         });
         let ((args, literals), result) = parsed.unwrap_or_else(|| panic!("`{types}` are no types of a row"));
-        Form { intrinsic, args, literals, result, is_unchecked }
+        Form { intrinsic, args, literals, result, is_unchecked, first_generation: None }
     }
 
     pub(crate) fn fits(&self, inst: &Inst, args: &[&Type]) -> bool {

@@ -30,7 +30,7 @@ pub mod x86;
 
 pub use form::Form;
 pub use meaning::{Meaning, formula, steps};
-pub use table::{all, named, of_intrinsic};
+pub use table::{all, named, of_intrinsic, overloads};
 
 use crate::formula::Builder;
 use crate::op::Columns;
@@ -66,6 +66,13 @@ impl Row {
 
     pub(crate) fn columns(&'static self) -> &'static Columns {
         self.columns.get_or_init(|| Columns::of_row(self, Box::leak(Box::new(form::signature(&self.forms)))))
+    }
+
+    /// Whether LLVM puts fast-math flags on it, and one lane is all that they speak of.
+    pub(crate) fn takes_fast_math(&self) -> bool {
+        let is_lane = |ty: &Type| ty.shape().is_none();
+        let fits = |form: &Form| form.args.len() <= 3 && form.args.iter().all(is_lane) && is_lane(&form.result);
+        self.forms.iter().all(|form| fits(form) && form.result.format().is_some())
     }
 
     /// Appends the steps that give a value of type `result`.

@@ -1,6 +1,6 @@
 //! The rows of all targets, by name. A target's table is built when it is first needed.
 
-use super::{Meaning, Row, aarch64, amdgpu, x86};
+use super::{Form, Meaning, Row, aarch64, amdgpu, x86};
 use crate::Owner;
 use rustc_hash::FxHashMap;
 use std::sync::{LazyLock, OnceLock};
@@ -51,6 +51,13 @@ pub fn named(name: &str) -> Option<&'static Row> {
 pub fn of_intrinsic(name: &str) -> Option<&'static Row> {
     let (_, table) = TABLES.iter().find(|(prefix, _)| name.starts_with(prefix))?;
     Some(&table.rows[*table.by_intrinsic.get(name)?])
+}
+
+/// The forms of `llvm.STEM` for all types, which machine IR leaves out of the name.
+pub fn overloads(stem: &str) -> impl Iterator<Item = (&'static Row, &'static Form)> {
+    let tables = TABLES.iter().filter(move |(prefix, _)| stem.starts_with(prefix));
+    let forms = tables.flat_map(|(_, table)| &table.rows).flat_map(|row| row.forms.iter().map(move |form| (row, form)));
+    forms.filter(move |(_, form)| crate::ll::is_overload(&form.intrinsic, stem))
 }
 
 #[cfg(test)]

@@ -70,9 +70,8 @@ const SIZES: [(&str, u32); 8] = [
     ("DWORDX16", 512),
 ];
 
-/// The name of each atomic in global memory, and in local memory with the letter of its type. Other floating-point
-/// ones are left out, since what they do to denormals and NaNs depends on the processor and the kind of memory.
-const ATOMICS: [(&str, &str, Action); 16] = [
+/// The name of each atomic in global memory, and in local memory with the letter of its type.
+const ATOMICS: [(&str, &str, Action); 18] = [
     ("SWAP", "WRXCHG B", Action::Update(Update::Exchange)),
     ("ADD", "ADD U", Action::Update(Update::Apply(Op::Add))),
     ("SUB", "SUB U", Action::Update(Update::Apply(Op::Sub))),
@@ -85,7 +84,9 @@ const ATOMICS: [(&str, &str, Action); 16] = [
     ("XOR", "XOR B", Action::Update(Update::Apply(Op::Xor))),
     ("INC", "INC U", Action::Update(Update::IncrementWrapping)),
     ("DEC", "DEC U", Action::Update(Update::DecrementWrapping)),
-    ("", "ADD F", Action::Update(Update::Apply(Op::FAdd))),
+    ("FADD", "ADD F", Action::Update(Update::Apply(Op::FAdd))),
+    ("FMIN", "MIN F", Action::Update(Update::Apply(Op::MinNum))),
+    ("FMAX", "MAX F", Action::Update(Update::Apply(Op::MaxNum))),
     ("CMPSWAP", "", Action::Exchange { is_reversed: false }),
     ("", "CMPSTORE B", Action::Exchange { is_reversed: false }),
     ("", "CMPST B", Action::Exchange { is_reversed: true }),
@@ -113,6 +114,12 @@ fn roles(family: &str, form: &str, action: Action) -> Option<&'static [Role]> {
     })
 }
 
+/// The bits that a word of a name stands for, and how a load extends them.
+pub fn size(word: &str) -> Option<(u32, Op)> {
+    let (_, width) = SIZES.iter().find(|(names, _)| names.split(' ').any(|known| known == word))?;
+    Some((*width, if word.starts_with('I') || ["SBYTE", "SSHORT"].contains(&word) { Op::SExt } else { Op::ZExt }))
+}
+
 pub fn is_access(opcode: &str) -> bool {
     FAMILIES.iter().any(|(start, ..)| opcode.starts_with(start))
 }
@@ -126,12 +133,17 @@ fn atomic<'n>(unit: Unit, verb: &str, rest: &'n str) -> Option<(Action, u32, &'n
     if unit == Unit::Local {
         let (letter, width) = rest.trim_start_matches("RTN_").split_at_checked(1)?;
         let (.., action) = ATOMICS.iter().find(|(_, local, _)| local.split_once(' ') == Some((verb, letter)))?;
-        // An addition of doubles keeps denormals in every mode.
-        return Some((*action, width.parse().ok().filter(|width| *width == 32 || *width == 64 && letter != "F")?, ""));
+        return Some((*action, width.parse().ok().filter(|width| [32, 64].contains(width))?, ""));
     }
     let (name, rest) = first_word(rest.trim_end_matches("_RTN"));
+    let (name, width, form) = match first_word(rest) {
+        ("X2", form) => (name.into(), 64, form),
+        ("F32", form) => (format!("F{name}"), 32, form),
+        ("F64", form) => (format!("F{name}"), 64, form),
+        _ => (name.into(), 32, rest),
+    };
     let (.., action) = ATOMICS.iter().find(|(global, ..)| verb == "ATOMIC" && *global == name)?;
-    Some(if let ("X2", form) = first_word(rest) { (*action, 64, form) } else { (*action, 32, rest) })
+    Some((*action, width, form))
 }
 
 pub fn decode(opcode: &str) -> Option<Access> {
@@ -141,11 +153,8 @@ pub fn decode(opcode: &str) -> Option<Access> {
         if unit == Unit::Scalar { ("LOAD", &name[family.len()..]) } else { first_word(&name[family.len()..]) };
     let (verb, pair) = verb.split_once('2').map_or((verb, None), |(verb, stride)| (verb, Some(stride)));
     let stride = [("", 1), ("ST64", 64)].into_iter().find(|(known, _)| *known == pair.unwrap_or_default())?.1;
-    let (size, after_size) = first_word(rest);
-    let plain = |action| {
-        let (_, width) = SIZES.iter().find(|(names, _)| names.split(' ').any(|known| known == size))?;
-        Some((action, *width, after_size))
-    };
+    let (size, after_size) = (size(first_word(rest).0), first_word(rest).1);
+    let plain = |action| Some((action, size?.0, after_size));
     let (action, width, form) = match verb {
         "LOAD" | "READ" => plain(Action::Load)?,
         "STORE" | "WRITE" => plain(Action::Store)?,
@@ -155,6 +164,6 @@ pub fn decode(opcode: &str) -> Option<Access> {
     let (form, half) = halves.iter().find_map(|(word, half)| Some((form.strip_prefix(word)?, *half)))?;
     let roles = roles(family, if pair.is_some() { "2" } else { form.trim_start_matches('_') }, action)?;
     let roles = roles.iter().copied().filter(|role| action != Action::Load || *role != Role::Data).collect();
-    let extend = if size.starts_with('I') || ["SBYTE", "SSHORT"].contains(&size) { Op::SExt } else { Op::ZExt };
+    let extend = size.map_or(Op::ZExt, |(_, extend)| extend);
     Some(Access { action, unit, space, width, extend, half, stride, roles })
 }

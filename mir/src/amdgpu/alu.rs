@@ -1,5 +1,6 @@
 //! The operands of arithmetic instructions: source modifiers, halves and bytes, `omod` and `clamp`.
 
+use super::intrinsic::call_with;
 use super::opcode::{Encoding, Kind, MEANINGS, Meaning, is_true16, stem};
 use super::reader::{LowHalf, Reader};
 use crate::lift::Rest;
@@ -48,7 +49,8 @@ fn operands<'t>(
     let (mut words, mut sources) = (statement.args.iter().copied(), Vec::new());
     for (index, kind) in kinds.iter().enumerate() {
         let mut next = || words.next().ok_or_else(|| statement.malformed());
-        let is_implicit = *kind == Kind::Scc || *kind == Kind::Mask && statement.opcode.ends_with("_e32");
+        let reads_vcc = statement.opcode.ends_with("_e32") || statement.opcode.starts_with("V_DIV_FMAS");
+        let is_implicit = *kind == Kind::Scc || *kind == Kind::Mask && reads_vcc;
         let modifiers = if matches!(kind, Kind::Number(_)) && has_modifiers(index) { next()?.number()? } else { 0 };
         sources.push((modifiers, if is_implicit { None } else { Some(next()?) }));
     }
@@ -68,6 +70,9 @@ impl<'t> Reader<'_, 't> {
         if name.starts_with("V_FMA_MIX") || name.starts_with("V_MAD_MIX") {
             return self.mixed(statement, name);
         }
+        if name == "V_DOT2_F32_F16" {
+            return self.dot_of_halves(statement);
+        }
         if name.starts_with("V_DOT") && encoding == Encoding::Short && !statement.opcode.ends_with("_e32") {
             return self.dot(statement, name);
         }
@@ -76,7 +81,7 @@ impl<'t> Reader<'_, 't> {
         let numbers = meaning.sources.iter().filter(|kind| **kind != Kind::Table).count();
         let is_modified = meaning.sources.iter().any(Kind::is_float)
             || is_true16(statement.opcode)
-            || statement.args.len() >= 2 * numbers + 2;
+            || statement.args.len() >= 2 * numbers + if numbers == 3 { 1 } else { 2 };
         let has_modifiers = |index| match encoding {
             Encoding::Short => false,
             Encoding::Long => {
@@ -155,6 +160,25 @@ impl<'t> Reader<'_, 't> {
         Ok(value)
     }
 
+    fn operation(&mut self, statement: &Statement, meaning: &Meaning, sources: &[Operand]) -> Result<Vec<Operand>> {
+        let (frame, call) = (&mut *self.lifter.frame, self.call);
+        let made = match (meaning.intrinsic, <&[Operand; 3]>::try_from(sources)) {
+            (Some("div.scale"), Ok(sources)) => Some(self.divisions.scale(frame, call, sources.clone())?),
+            (Some("div.fixup"), Ok(sources)) => Some(vec![self.divisions.fixup(frame, call, sources)?]),
+            (Some("div.fmas"), _) => Some(vec![self.divisions.fmas(frame, call, sources)?]),
+            (Some(name), _) => call_with(&mut frame.builder, call.ir, name, sources)?,
+            (None, _) => None,
+        };
+        let mut results = match (made, &meaning.formula) {
+            (Some(results), _) => results,
+            (None, Some(formula)) => frame.builder.expand(formula, sources, &meaning.results[0].ty())?,
+            (None, None) => return Err(statement.unsupported()),
+        };
+        let first = frame.builder.slice(&results[0], 0, &meaning.results[0].ty())?;
+        results[0] = self.divisions.quotients.recognised(&mut frame.builder, call, first)?;
+        Ok(results)
+    }
+
     /// The operation, then `omod`, then `clamp`.
     fn compute(
         &mut self,
@@ -164,14 +188,12 @@ impl<'t> Reader<'_, 't> {
         clamp: bool,
         omod: i64,
     ) -> Result<Vec<Operand>> {
-        let oldest = (self.processor.generation == 6).then(|| MEANINGS.get(&format!("{name}+gfx6"))).flatten();
-        let mut meaning = oldest.or(MEANINGS.get(name)).ok_or_else(|| statement.unsupported())?;
+        let mut meaning = MEANINGS.get(name).ok_or_else(|| statement.unsupported())?;
         if clamp && !meaning.results[0].is_float() && meaning.results[0] != Kind::Mask {
             meaning = MEANINGS.get(&format!("{name}+clamp")).ok_or_else(|| refuse_modifiers(statement))?;
         }
         let (ty, has_ieee_bit) = (meaning.results[0].ty(), self.processor.has_ieee_bit);
-        let builder = self.builder();
-        let mut results = builder.expand(&meaning.formula, sources, &ty)?;
+        let (mut results, builder) = (self.operation(statement, meaning, sources)?, self.builder());
         let Some(format) = ty.format() else { return Ok(results) };
         let mode = builder.function.mode;
         let factor = [1.0, 2.0, 4.0, 0.5].get(omod as usize).filter(|_| omod == 0 || has_ieee_bit);
@@ -258,6 +280,29 @@ impl<'t> Reader<'_, 't> {
         }
         let value = self.builder().join(&halves, &Type::int(2 * ty.width()))?;
         self.define(&statement.def(0)?, value, Rest::Arbitrary)
+    }
+
+    /// AMD does not say how this rounds, so it is a call of its intrinsic.
+    fn dot_of_halves(&mut self, statement: &Statement<'t>) -> Result<()> {
+        let [half, single] = [Format::Half, Format::Single].map(|format| Type::from(Scalar::Float(format)));
+        let operands = operands(statement, &vec![Kind::Number(single.clone()); 3], |_| true)?;
+        operands.expect_idle(1, statement)?;
+        let mut sources = Vec::new();
+        for (index, (modifiers, word)) in operands.sources.iter().enumerate() {
+            let word = word.ok_or_else(|| statement.malformed())?;
+            sources.push(match modifiers & !(NEG | ABS) {
+                OP_SEL_HI if index == 2 => self.modified(statement, &word, modifiers & NEG, &single)?,
+                OP_SEL_HI => {
+                    let low = self.modified(statement, &word, modifiers & NEG, &half)?;
+                    let high = self.modified(statement, &word, OP_SEL | i64::from(modifiers & ABS != 0), &half)?;
+                    self.builder().vector_of(vec![low, high])?
+                }
+                _ => return Err(refuse_modifiers(statement)),
+            });
+        }
+        sources.push(number(&Type::BOOL, operands.setting(0)?));
+        let made = call_with(&mut self.lifter.frame.builder, self.call.ir, "fdot2", &sources)?;
+        self.define_words(statement, made)
     }
 
     /// A dot product of integers. In an `IU` form, the `neg` bit of a source says that its parts are signed.

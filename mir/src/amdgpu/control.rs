@@ -4,6 +4,7 @@
 //! runs with an EXEC of 1. A mask that fails to bring the thread back is undefined behaviour.
 
 use super::reader::Reader;
+use crate::frame::Frame;
 use crate::lift::Rest;
 use crate::steps;
 use crate::text::syntax::Statement;
@@ -11,7 +12,13 @@ use laneproof_ir::formula::number;
 use laneproof_ir::{Inst, Op, Operand, Result, Type};
 
 /// A register of our own, which says that the thread waits for a mask to bring it back.
-pub const WAITING: &str = "$waiting";
+const WAITING: &str = "$waiting";
+
+/// Lets the thread run, as it does at the start of a function and after a call.
+pub fn enter(frame: &mut Frame) {
+    frame.write("$exec", &number(&Type::int(64), 1));
+    frame.write(WAITING, &number(&Type::BOOL, 0));
+}
 
 impl<'t> Reader<'_, 't> {
     fn thread_bit(&mut self, statement: &Statement, index: usize) -> Result<Operand> {

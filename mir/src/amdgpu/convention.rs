@@ -1,5 +1,6 @@
 //! The calling conventions of AMDGPU: functions, shaders and kernels.
 
+use super::intrinsic::call_with;
 use super::local::only_variable;
 use super::registers::span;
 use crate::convention::{self, Call, Place, has, leaf_values, leaves, stated_extension};
@@ -9,7 +10,7 @@ use crate::steps;
 use crate::text::properties::SpecialArgument;
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Builder, lane_width, number};
-use laneproof_ir::{Layout, Operand, ParamKind, Result, Scalar, Type, ll};
+use laneproof_ir::{Attrs, Layout, Op, Operand, ParamKind, Result, Scalar, Type, ll};
 use rustc_hash::FxHashMap;
 
 /// Where a kernel's arguments are put. With a known address, a load of them folds to the arguments themselves.
@@ -54,11 +55,12 @@ pub fn pass_arguments(frame: &mut Frame, call: &Call) -> Result<()> {
     if is_graphics && call.ir.params.iter().any(|param| param.ty.lane_types().contains(&Scalar::BOOL)) {
         return Err(builder.unsupported("an i1 argument of amdgpu_gfx, which may be on the stack"));
     }
+    pass_dispatch_values(frame, call)?;
     if is_kernel(call) {
         return pass_in_memory(frame, call).and_then(|()| pass_workitem_ids(frame, call));
     }
     let (arguments, mut free) = match &call.ir.convention[..] {
-        "amdgpu_ps" => pixel_inputs(builder, call)?,
+        "amdgpu_ps" => pixel_inputs(&frame.builder, call)?,
         _ => (call.arguments().collect(), Free::from_iter([("sgpr", if is_graphics { 4 * 32 } else { 0 })])),
     };
     if let Some(table) = call.properties.special_argument("implicitBufferPtr").and_then(|it| span(&it.register)) {
@@ -99,6 +101,41 @@ pub fn result(frame: &mut Frame, call: &Call, exit: &Statement) -> Result<Operan
         listed.nth(place.registers[0].width as usize / 32 - 1);
         Ok(Place { extension: stated_extension(&call.ir.result_attrs, ty), ..place })
     })
+}
+
+/// The place of the next argument or result of a callee, which has the C convention and so `words` VGPRs for them.
+fn place_in_call(
+    builder: &Builder,
+    call: &Call,
+    free: &mut Free,
+    words: u32,
+    ty: &Type,
+    attrs: &Attrs,
+) -> Result<Place> {
+    let place = place(builder, call, free, ty, false)?;
+    if place.registers[0].end() > 32 * words {
+        return Err(builder.unsupported("a call with arguments or a result in memory"));
+    }
+    Ok(Place { extension: stated_extension(attrs, ty), ..place })
+}
+
+pub fn arguments_of_call(
+    frame: &mut Frame,
+    call: &Call,
+    _: &Statement,
+    params: &[(Type, Attrs)],
+) -> Result<Vec<Operand>> {
+    let mut free = Free::default();
+    // The last VGPR holds the thread's index.
+    let argument = |(ty, attrs): &(Type, Attrs)| {
+        convention::returned(frame, ty, |builder, ty| place_in_call(builder, call, &mut free, 31, ty, attrs))
+    };
+    params.iter().map(argument).collect()
+}
+
+pub fn set_result_of_call(frame: &mut Frame, call: &Call, result: &Operand, attrs: &Attrs) -> Result<()> {
+    let mut free = Free::default();
+    convention::put(frame, result, |builder, ty| place_in_call(builder, call, &mut free, 32, ty, attrs))
 }
 
 fn member_offset(layout: &Layout, ty: &Type, path: &[u32]) -> u64 {
@@ -181,13 +218,36 @@ fn pixel_inputs(builder: &Builder, call: &Call) -> Result<(Vec<usize>, Free)> {
     Ok((used, Free::from_iter([("vgpr", if needs_idle { 64 } else { 0 })])))
 }
 
+/// The registers that tell of the launch, each as the result of the intrinsic that the IR reads it with.
+fn pass_dispatch_values(frame: &mut Frame, call: &Call) -> Result<()> {
+    let values = [
+        ("workGroupIDX", "workgroup.id.x"),
+        ("workGroupIDY", "workgroup.id.y"),
+        ("workGroupIDZ", "workgroup.id.z"),
+        ("dispatchID", "dispatch.id"),
+        ("dispatchPtr", "dispatch.ptr"),
+        ("queuePtr", "queue.ptr"),
+        ("implicitArgPtr", "implicitarg.ptr"),
+    ];
+    for (key, intrinsic) in values {
+        if let Some(SpecialArgument { register, mask: u32::MAX, .. }) = call.properties.special_argument(key)
+            && let Some(results) = call_with(&mut frame.builder, call.ir, intrinsic, &[])?
+        {
+            results.iter().for_each(|value| _ = frame.write(register, value));
+        }
+    }
+    Ok(())
+}
+
 fn pass_workitem_ids(frame: &mut Frame, call: &Call) -> Result<()> {
     let (builder, word) = (&mut frame.builder, Type::int(32));
     let mut packed = FxHashMap::<&str, Operand>::default();
     for (axis, key) in [('x', "workItemIDX"), ('y', "workItemIDY"), ('z', "workItemIDZ")] {
         let index = builder.function.params.iter().position(|param| param.kind == ParamKind::WorkItemId(axis));
         let Some(SpecialArgument { register, mask, .. }) = call.properties.special_argument(key) else { continue };
-        let Some(id) = index.map(Operand::Param) else { continue };
+        let Some(id) = index.map(|index| builder.apply(Op::Copy, &[&Operand::Param(index)])).transpose()? else {
+            continue;
+        };
         // The register's other bits may hold the other axes, or anything.
         let others = packed.remove(&register[..]).map_or_else(|| builder.garbage(32), Ok)?;
         let (mask, shift) = (number(&word, (*mask).into()), number(&word, (mask.trailing_zeros() % 32).into()));

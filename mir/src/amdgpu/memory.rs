@@ -5,11 +5,12 @@ use super::opcode::is_true16;
 use super::processor::Unit;
 use super::reader::Reader;
 use crate::lift::Rest;
-use crate::steps;
 use crate::text::access::accesses;
 use crate::text::syntax::{Statement, Word};
-use laneproof_ir::formula::{bits_of, number};
-use laneproof_ir::{Error, Inst, Op, Operand, Result, Scalar, Type, Update};
+use crate::{address, steps};
+use laneproof_ir::formula::{Builder, bits_of, number};
+use laneproof_ir::{Bits, DenormalMode, Error, Format, Inst, Op, Operand, Result, Scalar, Type, Update};
+use rustc_hash::FxHashSet;
 
 /// The operands of an access.
 struct Operands {
@@ -18,18 +19,58 @@ struct Operands {
     data: Vec<Operand>,
 }
 
+/// Whether no pointer went into `address`, but a constant near the address `start` did, or a choice of its upper word.
+fn is_computed_from(builder: &Builder, address: &Operand, start: i64) -> bool {
+    let (mut pending, mut seen) = (vec![address], FxHashSet::default());
+    while let Some(value) = pending.pop().filter(|_| seen.len() < 256) {
+        let has_upper_word =
+            |value: &Operand, low: u32| bits_of(value).is_some_and(|it| it.low_signed() >> low == start >> 32);
+        let choice = builder.function.definition(value).filter(|inst| inst.op == Op::Select);
+        if has_upper_word(value, 32) || choice.is_some_and(|it| it.args[1..].iter().all(|arm| has_upper_word(arm, 0))) {
+            return address::origins(builder, address).is_empty();
+        }
+        let made = builder.function.definition(value).filter(|inst| seen.insert(value) && !inst.op.reads_memory());
+        pending.extend(made.into_iter().flat_map(|inst| &inst.args[usize::from(inst.op == Op::Select)..]));
+    }
+    false
+}
+
 impl<'t> Reader<'_, 't> {
     fn is_scratch(&self, descriptor: &Word) -> bool {
         self.processor.scratch_descriptor.as_deref() == Some(descriptor.text)
     }
 
-    /// The start of a buffer. Only the descriptors that llc makes for plain pointers are understood: they check no bounds.
-    fn buffer_start(&mut self, statement: &Statement, descriptor: &Word) -> Result<Operand> {
-        let records = self.source(descriptor, 64, &Type::int(32))?;
-        if !bits_of(&records).is_some_and(|records| records.is_ones() || statement.opcode.contains("_ADDR64")) {
-            return Err(self.builder().unsupported("a buffer with bounds"));
+    /// Whether a buffer instruction has one of the descriptors that llc makes for plain pointers. Those check no bounds.
+    pub(super) fn stands_for_a_pointer(&mut self, statement: &Statement) -> Result<bool> {
+        let place = decode(statement.opcode).and_then(|it| it.roles.iter().position(|role| *role == Role::Buffer));
+        let Some(descriptor) = place.map(|place| statement.arg(place)).transpose()? else { return Ok(false) };
+        if self.is_scratch(&descriptor) {
+            return Ok(true);
         }
-        self.source(descriptor, 0, &Type::int(64))
+        let records = self.source(&descriptor, 64, &Type::int(32))?;
+        Ok(bits_of(&records).is_some_and(|records| records.is_ones() || statement.opcode.contains("_ADDR64")))
+    }
+
+    /// What lies at an address among a kernel's arguments that is only known when it runs.
+    fn chosen_argument(&mut self, address: &Operand, ty: &Type) -> Result<Option<Operand>> {
+        let frame = &mut *self.lifter.frame;
+        let Some(start) = frame.memory.argument_segment.as_ref().and_then(bits_of).map(Bits::low_signed) else {
+            return Ok(None);
+        };
+        let builder = &mut frame.builder;
+        if address.constant().is_some()
+            || builder.ty(address).width() != 64
+            || !is_computed_from(builder, address, start)
+        {
+            return Ok(None);
+        }
+        let mut value = builder.garbage(ty.width()).and_then(|bits| builder.slice(&bits, 0, ty))?;
+        for at in (start..).step_by((ty.width() as usize / 8).min(4)).map(|at| number(&Type::int(64), at)) {
+            let Some(there) = frame.memory.known(builder, &at, ty, 1)? else { break };
+            let is_there = builder.compute(&steps::EQUAL, &[address, &at])?;
+            value = builder.apply(Op::Select, &[&is_there, &there, &value])?;
+        }
+        Ok(Some(value))
     }
 
     fn operands(&mut self, statement: &Statement, access: &Access) -> Result<Operands> {
@@ -58,7 +99,9 @@ impl<'t> Reader<'_, 't> {
                             .unsupported("a scratch access with a wave's offset or several words"));
                     }
                 }
-                Role::Buffer => terms.push(self.buffer_start(statement, &word)?),
+                Role::Buffer => terms.push(self.source(&word, 0, &ty)?),
+                // The field is unsigned, but LLVM may write it with a sign.
+                Role::Offset if access.unit == Unit::Local => terms.push(number(&ty, word.number()? & 0xffff)),
                 Role::Offset => terms.push(number(&ty, word.number()?)),
                 Role::ScalarOffset => {
                     terms.push(number(
@@ -122,8 +165,10 @@ impl<'t> Reader<'_, 't> {
             }
             Action::Load => {
                 let ty = if width > 32 { Type::Vector(width / 32, Scalar::Int(32)) } else { Type::int(width) };
-                let parts =
-                    addresses.iter().map(|address| self.lifter.load(statement, address, access.space, &ty, align));
+                let parts = addresses.iter().map(|address| match self.chosen_argument(address, &ty)? {
+                    Some(argument) => Ok(argument),
+                    None => self.lifter.load(statement, address, access.space, &ty, align),
+                });
                 match &parts.collect::<Result<Vec<_>>>()?[..] {
                     [only] => self.placed(statement, &access, only, has_tied_input)?,
                     both => self.builder().join(both, &Type::Vector(width / 16, Scalar::Int(32)))?,
@@ -156,6 +201,20 @@ impl<'t> Reader<'_, 't> {
         self.builder().overwrite(&rest, low, &value)
     }
 
+    /// Only an addition of floats in local memory follows the mode. One of doubles keeps denormals, and one of floats in
+    /// global memory flushes them before gfx11, which the IR may say that it does not mind.
+    fn adds_in_own_mode(&self, access: &Access) -> bool {
+        let mode = |format| self.lifter.frame.builder.function.mode.denormals(format);
+        let is_indifferent = |line: &str| !line.contains("atomicrmw") || line.contains("!amdgpu.ignore.denormal.mode");
+        match (access.width, access.unit) {
+            (64, _) => mode(Format::Double) == DenormalMode::KEPT,
+            (_, Unit::Local) => true,
+            _ if self.call.embedded.is_some_and(|text| text.lines().all(is_indifferent)) => true,
+            _ if self.processor.generation >= 11 => mode(Format::Single) == DenormalMode::KEPT,
+            _ => mode(Format::Single) == DenormalMode::FLUSHED,
+        }
+    }
+
     /// Returns the old value.
     fn atomic(
         &mut self,
@@ -168,12 +227,17 @@ impl<'t> Reader<'_, 't> {
             accesses(statement, &self.lifter.frame.builder.function.layout)?.into_iter().find_map(|it| it.atomic);
         let mut atomic =
             stated.ok_or_else(|| self.builder().unsupported("an atomic instruction without an ordering"))?;
+        if access.action == Action::Update(Update::Apply(Op::FAdd)) && !self.adds_in_own_mode(access) {
+            return Err(self
+                .builder()
+                .unsupported("an atomic addition that treats denormals otherwise than its function"));
+        }
         let (pointer, builder) = (self.lifter.pointer(address, access.space)?, self.builder());
         let (op, ty) = match access.action {
             Action::Update(update) => {
                 atomic.update = Some(update);
-                data[0] =
-                    if update == Update::Apply(Op::FAdd) { builder.float(&data[0])? } else { builder.int(&data[0])? };
+                let is_float = matches!(update, Update::Apply(Op::FAdd | Op::MinNum | Op::MaxNum));
+                data[0] = if is_float { builder.float(&data[0])? } else { builder.int(&data[0])? };
                 (Op::AtomicRmw, builder.ty(&data[0]))
             }
             exchange => {

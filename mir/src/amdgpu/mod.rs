@@ -5,17 +5,26 @@
 
 mod access;
 mod alu;
+pub(crate) mod buffer;
+pub(crate) mod calls;
 mod control;
 mod convention;
+pub(crate) mod division;
+pub(crate) mod image;
+pub(crate) mod intrinsic;
 mod local;
 mod memory;
 mod opcode;
-mod processor;
+pub(crate) mod processor;
+mod quotient;
 mod reader;
 mod registers;
 mod selected;
+mod shape;
+mod special;
 mod table;
 
+pub(crate) use access::size as access_size;
 pub use opcode::amdgpu_rows;
 
 use crate::blocks::Control;
@@ -44,7 +53,7 @@ pub static DESCRIPTION: Description = Description {
 
 fn is_return(statement: &Statement) -> bool {
     let to_return_address = statement.args.first().is_some_and(|word| word.text == "$sgpr30_sgpr31");
-    ["SI_RETURN", "SI_RETURN_TO_EPILOG", "S_SETPC_B64_return", "S_ENDPGM"].contains(&statement.opcode)
+    ["SI_RETURN", "SI_RETURN_TO_EPILOG", "S_SETPC_B64_return", "S_ENDPGM", calls::TAIL_CALL].contains(&statement.opcode)
         || statement.opcode == "S_SETPC_B64" && to_return_address
 }
 

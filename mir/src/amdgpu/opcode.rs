@@ -1,8 +1,8 @@
 //! Finds the meaning of an opcode's name.
 
-use super::table::{CARRY_CHAINS, ROWS};
+use super::table::{CARRY_CHAINS, INTRINSICS, ROWS};
 use laneproof_ir::formula::Formula;
-use laneproof_ir::{Format, Op, Scalar, Type};
+use laneproof_ir::{Format, Op, Scalar, Type, node};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::LazyLock;
 
@@ -20,7 +20,9 @@ pub(super) enum Kind {
 pub(super) struct Meaning {
     pub sources: Vec<Kind>,
     pub results: Vec<Kind>,
-    pub formula: Formula,
+    pub formula: Option<Formula>,
+    /// What it is a call of, if the IR has one.
+    pub intrinsic: Option<&'static str>,
     /// The wide operation of which it can be one word.
     pub chain: Option<Op>,
 }
@@ -77,7 +79,7 @@ fn number(is_float: bool, width: u32) -> Kind {
     Kind::Number(Format::of_width(width).filter(|_| is_float).map_or(Scalar::Int(width), Scalar::Float).into())
 }
 
-fn meaning(name: &str, kinds: &str, formula: &str) -> Meaning {
+fn meaning(name: &str, kinds: &str, formula: Option<&str>) -> Meaning {
     let suffix = name.split('+').next().unwrap_or(name).rsplit('_').next().unwrap_or_default();
     let kind = |letter: char| match letter {
         'x' => number(suffix.starts_with('F'), suffix[1..].parse().unwrap_or(32)),
@@ -87,12 +89,15 @@ fn meaning(name: &str, kinds: &str, formula: &str) -> Meaning {
         'h' | 's' => number(letter == 'h', 16),
         'f' | 'i' => number(letter == 'f', 32),
         'd' | 'l' => number(letter == 'd', 64),
+        'q' => number(false, 128),
         _ => panic!("{name} has the unknown kind `{letter}`"),
     };
     let (sources, results) = kinds.split_once('>').expect("a row has sources and results");
     let [sources, results] = [sources, results].map(|letters| letters.chars().map(kind).collect());
     let chain = CARRY_CHAINS.iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, op)| *op);
-    Meaning { sources, results, formula: Formula::of_row(formula), chain }
+    let parsed =
+        |text| node::of_opcode(text).and_then(|node| node.formula().cloned()).unwrap_or_else(|| Formula::of_row(text));
+    Meaning { sources, results, formula: formula.map(parsed), intrinsic: None, chain }
 }
 
 fn spellings(pattern: &str) -> [String; 3] {
@@ -100,7 +105,7 @@ fn spellings(pattern: &str) -> [String; 3] {
 }
 
 /// The names of each row of AMDGPU's arithmetic, without encodings. A name that ends in `+clamp` is the instruction
-/// with its clamp bit set, and one in `+gfx6` is that generation's.
+/// with its clamp bit set.
 pub fn amdgpu_rows() -> Vec<Vec<String>> {
     let mut taken = FxHashSet::default();
     let names = |patterns: &str| patterns.split(' ').flat_map(spellings).collect::<Vec<_>>();
@@ -113,7 +118,7 @@ pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new
     let mut meanings = FxHashMap::default();
     let mut add = |pattern: &str, kinds: &str, formula: &str| {
         for name in spellings(pattern) {
-            meanings.entry(name).or_insert_with_key(|name| meaning(name, kinds, formula));
+            meanings.entry(name).or_insert_with_key(|name| meaning(name, kinds, Some(formula)));
         }
     };
     for (names, kinds, formula) in ROWS {
@@ -135,6 +140,11 @@ pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new
             if let Some(extend) = extend {
                 add(&format!("S_CMPK_{condition}_{letter}32"), "is>z", &format!("{op}{predicate}(a, {extend}.i32(b))"));
             }
+        }
+    }
+    for (names, kinds, intrinsic) in INTRINSICS {
+        for name in names.split(' ').flat_map(spellings) {
+            meanings.entry(name).or_insert_with_key(|name| meaning(name, kinds, None)).intrinsic = Some(*intrinsic);
         }
     }
     meanings
@@ -162,12 +172,12 @@ mod tests {
 
     #[test]
     fn every_row_makes_results_of_its_kinds() {
-        // The wildcard also spells a median of doubles, which no processor has.
-        for (name, meaning) in MEANINGS.iter().filter(|(name, _)| *name != "V_MED3_F64") {
+        for (name, meaning, formula) in MEANINGS.iter().filter_map(|(name, it)| Some((name, it, it.formula.as_ref()?)))
+        {
             let mut function = Function::default();
             let sources: Vec<_> = meaning.sources.iter().map(|kind| function.add_param("", kind.ty())).collect();
             let mut builder = Builder::new(function);
-            let results = builder.expand(&meaning.formula, &sources, &meaning.results[0].ty());
+            let results = builder.expand(formula, &sources, &meaning.results[0].ty());
             let results = results.unwrap_or_else(|error| panic!("{name}: {error}"));
             let implied = usize::from(meaning.results.len() == 2 && meaning.results[1] == Kind::Scc);
             assert!(results.len() + implied >= meaning.results.len(), "{name}");

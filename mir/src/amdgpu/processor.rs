@@ -29,6 +29,11 @@ pub struct Processor {
     has_misaligned_local_bug: bool,
 }
 
+/// Whether each half of an image's data has a word of its own, as on gfx8.0.
+pub fn spreads_halves(call: &Call) -> bool {
+    call.target.generation == Some(8) && !["gfx810", "stoney"].contains(&call.attribute("target-cpu"))
+}
+
 impl Processor {
     pub fn new(builder: &Builder, call: &Call) -> Result<Processor> {
         let (target, cpu) = (call.target, call.attribute("target-cpu"));

@@ -25,7 +25,8 @@ pub fn span(name: &str) -> Option<Span> {
     };
     match name.rsplit_once('_').unwrap_or((name, "")) {
         ("$scc", "") => Some(Span::new(name, 0, 1)),
-        ("$m0", "") | ("$sgpr", "null") => Some(Span::new(name, 0, 32)),
+        ("$private_rsrc", "reg") => Some(Span::new(name, 0, 128)),
+        ("$m0" | "$mode", "") | ("$sgpr", "null") | ("$sp" | "$fp", "reg") => Some(Span::new(name, 0, 32)),
         ("$vcc" | "$exec", "") | ("$sgpr", "null64") => Some(Span::new(name, 0, 64)),
         (file @ ("$vcc" | "$exec"), half @ ("lo" | "hi")) => {
             Some(Span::new(file, if half == "lo" { 0 } else { 32 }, 32))

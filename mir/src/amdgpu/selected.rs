@@ -1,11 +1,11 @@
 //! Sends each selected instruction to its reader.
 
 use super::access::is_access;
-use super::control::WAITING;
-use super::local;
 use super::processor::Processor;
 use super::reader::Reader;
 use super::registers::CLASSES;
+use super::{calls, control};
+use super::{division, local};
 use crate::blocks::Block;
 use crate::convention::Call;
 use crate::flow::Flow;
@@ -14,7 +14,7 @@ use crate::lift::{self, Instructions, Lifter, Rest};
 use crate::steps;
 use crate::text::access::fence;
 use crate::text::syntax::{Statement, Word};
-use laneproof_ir::formula::number;
+use laneproof_ir::formula::{bits_of, number};
 use laneproof_ir::{Error, Operand, Result, Type};
 
 /// Instructions that change nothing that one thread can see.
@@ -26,11 +26,23 @@ pub fn lift<'b, 't>(frame: &mut Frame, call: &Call, blocks: &'b [Block<'t>]) -> 
     if let Some(def) = defs.find(|def| def.text.starts_with("$exec")) {
         return Err(Error::unsupported(def.at, "a change of EXEC"));
     }
-    frame.write("$exec", &number(&Type::int(64), 1));
-    frame.write(WAITING, &number(&Type::BOOL, 0));
+    control::enter(frame);
     let local_origin = local::origin(frame, call)?;
-    let (carries, narrowed) = Default::default();
-    lift::read(Reader { lifter: Lifter::new(frame, &CLASSES), processor, carries, local_origin, narrowed }, blocks)
+    division::expect_mode_restored(blocks)?;
+    let (lifter, (carries, narrowed, divisions)) = (Lifter::new(frame, &CLASSES), Default::default());
+    lift::read(Reader { lifter, call, processor, divisions, carries, local_origin, narrowed }, blocks)
+}
+
+impl<'t> Reader<'_, 't> {
+    fn set_mode(&mut self, statement: &Statement<'t>) -> Result<()> {
+        let mut operands = Vec::new();
+        for word in &statement.args {
+            operands.push(bits_of(&self.source(word, 0, &Type::int(32))?).map(|bits| bits.low_signed()));
+        }
+        let bits = division::bits_set(self.builder(), statement.opcode, &operands);
+        self.divisions.switch_mode(self.lifter.frame, bits)?;
+        statement.implicit_defs.iter().try_for_each(|def| self.define(def, number(&Type::int(32), 0), Rest::Zeros))
+    }
 }
 
 impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
@@ -40,13 +52,28 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
 
     fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
         match statement.opcode {
+            _ if self.special(statement)? => Ok(()),
             opcode if IDLE.contains(&opcode) => Ok(()),
+            opcode if division::sets_mode(opcode) => self.set_mode(statement),
+            opcode if opcode.starts_with("IMAGE_") => self.image(statement),
+            opcode if opcode.starts_with("S_BUFFER_LOAD_") => self.scalar_buffer(statement),
+            opcode if opcode.starts_with("TBUFFER_") => self.buffer(statement),
+            opcode if opcode.starts_with("BUFFER_") && !self.stands_for_a_pointer(statement)? => self.buffer(statement),
             "ATOMIC_FENCE" => self.builder().push(fence(statement)?).map(drop),
+            "SI_CALL" | "ADJCALLSTACKUP" | "ADJCALLSTACKDOWN" => self.call(statement),
+            "SI_PC_ADD_REL_OFFSET" => {
+                let address = calls::relative_address(self.lifter.frame, statement)?;
+                self.define(&statement.def(0)?, address, Rest::Zeros)
+            }
             "SI_END_CF" => self.end_region(statement),
             "SI_IF_BREAK" => self.note_break(statement),
             opcode if is_access(opcode) => self.access(statement),
             _ => self.arithmetic(statement),
         }
+    }
+
+    fn leave(&mut self, exit: &Statement<'t>) -> Result<()> {
+        if exit.opcode == calls::TAIL_CALL { self.call(exit) } else { Ok(()) }
     }
 
     fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {

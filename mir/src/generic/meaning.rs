@@ -3,7 +3,9 @@
 use super::objects::TRANSFERS;
 use super::reader::{Reader, addresses_as_ints};
 use super::{flags, table};
+use crate::amdgpu::division;
 use crate::blocks::Block;
+use crate::convention::Call;
 use crate::flow::{self, Flow};
 use crate::frame::Frame;
 use crate::text::access::fence;
@@ -12,7 +14,7 @@ use crate::{address, steps};
 use laneproof_ir::formula::{Builder, Expander, Formula, bits_of, float_like, int_like, lane_width, number, undef};
 use laneproof_ir::signature::Kind;
 use laneproof_ir::{
-    Bits, Constant, Error, Flags, Format, Inst, Lane, Op, Operand, ParamKind, Predicate, Result, Scalar, Type, ll,
+    Bits, Constant, Error, Flags, Format, Inst, Lane, Op, Operand, Predicate, Result, Scalar, Type, ll,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -49,10 +51,17 @@ fn float_registers<'t>(statements: &[&Statement<'t>]) -> FxHashSet<&'t str> {
 }
 
 fn may_store(opcode: &str) -> bool {
-    opcode == "G_STORE" || opcode.starts_with("G_ATOMIC") || TRANSFERS.iter().any(|(known, ..)| *known == opcode)
+    let acts = ["G_STORE", "G_SI_CALL", "SI_TCRETURN"].contains(&opcode);
+    acts || opcode.starts_with("G_ATOMIC") || TRANSFERS.iter().any(|(known, ..)| *known == opcode)
 }
 
-pub fn read<'b, 't>(frame: &mut Frame, blocks: &'b [Block<'t>], fast_math: Flags) -> Result<Flow<'b, 't>> {
+pub fn read<'b, 't>(
+    frame: &mut Frame,
+    call: Option<&Call>,
+    blocks: &'b [Block<'t>],
+    fast_math: Flags,
+) -> Result<Flow<'b, 't>> {
+    division::expect_mode_restored(blocks)?;
     let statements: Vec<&Statement> = blocks.iter().flat_map(|block| &block.statements).collect();
     let (values, floats) = (FxHashMap::default(), float_registers(&statements));
     let stores = statements.iter().any(|statement| may_store(statement.opcode));
@@ -61,6 +70,8 @@ pub fn read<'b, 't>(frame: &mut Frame, blocks: &'b [Block<'t>], fast_math: Flags
     Flow::read(
         &mut Reader {
             frame,
+            call,
+            divisions: Default::default(),
             values,
             pointers: FxHashMap::default(),
             floats,
@@ -79,8 +90,14 @@ impl<'t> flow::Reader<'t> for Reader<'_, 't> {
     }
 
     fn statement(&mut self, statement: &Statement<'t>) -> Result<()> {
+        if let Some(values) = self.stateful(statement)? {
+            return statement.defs.iter().zip(values).try_for_each(|(def, value)| self.define(def, value, statement));
+        }
         if let Some(def) = statement.implicit_defs.first() {
             return Err(Error::unsupported(def.at, format!("implicit-def on {}", statement.opcode)));
+        }
+        if statement.opcode == "SI_TCRETURN" {
+            return Err(statement.unsupported());
         }
         if self.returns.contains(&statement.at.line) || statement.opcode == "S_NOP" {
             return self.keep_alive(statement);
@@ -92,10 +109,17 @@ impl<'t> flow::Reader<'t> for Reader<'_, 't> {
             return Err(statement.malformed());
         }
         flags::apply(&mut self.frame.builder, statement, self.fast_math, first_new, &mut values)?;
+        if let ([value], "G_UMULH" | "G_SELECT" | "G_XOR", Some(call)) = (&mut values[..], statement.opcode, self.call)
+        {
+            *value = self.divisions.quotients.recognised(&mut self.frame.builder, call, value.clone())?;
+        }
         statement.defs.iter().zip(values).try_for_each(|(def, value)| self.define(def, value, statement))
     }
 
     fn condition(&mut self, branch: &Statement<'t>) -> Result<Operand> {
+        if ["SI_IF", "SI_ELSE", "SI_LOOP"].contains(&branch.opcode) {
+            return self.diverges(branch);
+        }
         if branch.opcode != "G_BRCOND" {
             return Err(branch.unsupported());
         }
@@ -131,6 +155,9 @@ impl Reader<'_, '_> {
         if let Some(name) = statement.opcode.strip_prefix("G_ATOMICRMW_") {
             return self.update(statement, name).map(|old| vec![old]);
         }
+        if let Some(values) = self.through_descriptor(statement)? {
+            return Ok(values);
+        }
         let value = match statement.opcode {
             "COPY" | "G_CONSTANT_FOLD_BARRIER" => self.copy(statement),
             "G_IMPLICIT_DEF" => self.result_type(statement, 0).map(|ty| undef(&addresses_as_ints(ty))),
@@ -162,7 +189,7 @@ impl Reader<'_, '_> {
             | "G_INTRINSIC_CONVERGENT"
             | "G_INTRINSIC_W_SIDE_EFFECTS"
             | "G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS" => {
-                return self.intrinsic(statement);
+                return self.divergence(statement)?.map_or_else(|| self.intrinsic(statement), Ok);
             }
             opcode => match (table::operation(opcode), table::formula(opcode)) {
                 (Some(op), _) => return self.single_operation(op, statement),
@@ -300,31 +327,6 @@ impl Reader<'_, '_> {
             }
         }
         Ok(results)
-    }
-
-    fn intrinsic(&mut self, statement: &Statement) -> Result<Vec<Operand>> {
-        let name = statement.args.first().and_then(|word| word.inside("intrinsic"));
-        let name = name.ok_or_else(|| statement.unsupported())?.trim_start_matches('@');
-        let (args, ty) = (self.values(&statement.args[1..]), self.result_type(statement, 0));
-        let axis = name.strip_prefix("llvm.amdgcn.workitem.id.").and_then(|axis| axis.parse().ok());
-        let param =
-            self.builder().function.params.iter().position(|param| Some(param.kind) == axis.map(ParamKind::WorkItemId));
-        let refuse = |detail| Err(Error::unsupported(statement.at, format!("the intrinsic {name}{detail}")));
-        match (table::intrinsic(name), param) {
-            (Some((formula, has_types)), _) => {
-                let (args, ty) = (args?, ty?);
-                let types: Vec<Type> = args.iter().map(|arg| self.ty(arg)).collect();
-                if types.len() != formula.operand_count() || !has_types(&ty, &types) {
-                    return refuse(" with these types");
-                }
-                self.builder().expand(formula, &args, &ty)
-            }
-            (_, Some(index)) => statement.expect_operands(1).map(|()| vec![Operand::Param(index)]),
-            _ if name == "llvm.amdgcn.kernarg.segment.ptr" && self.frame.memory.argument_segment.is_some() => {
-                statement.expect_operands(1).map(|()| self.frame.memory.argument_segment.iter().cloned().collect())
-            }
-            _ => refuse(""),
-        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Reads the instructions of generic MIR.
 
+mod amdgpu;
 pub mod atomic;
 mod flags;
+mod intrinsic;
 mod meaning;
 mod memory;
 pub mod objects;

@@ -1,5 +1,7 @@
 //! The registers of generic MIR, which have types.
 
+use crate::amdgpu::division::Divisions;
+use crate::convention::Call;
 use crate::frame::Frame;
 use crate::text::syntax::{self, Statement, Word};
 use laneproof_ir::formula::{Builder, Expander, float_like, int_like, number, undef};
@@ -8,6 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Reader<'f, 't> {
     pub frame: &'f mut Frame,
+    /// What it was translated from, if that is known.
+    pub call: Option<&'f Call<'f>>,
+    pub divisions: Divisions,
     pub values: FxHashMap<&'t str, Operand>,
     /// The type of each virtual register that is a pointer, whose value may be a bare address.
     pub pointers: FxHashMap<&'t str, Type>,

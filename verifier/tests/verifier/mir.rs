@@ -1,5 +1,6 @@
 //! The MIR readers and the printer, against released `llc` and the verifier.
 
+mod gpu;
 mod rows;
 mod whole;
 
@@ -22,10 +23,14 @@ type Reader = fn(&str, &Module, &Target) -> Result<Module>;
 
 fn llc(release: u32, target: &str, flags: &str, text: &str) -> String {
     let (arch, cpu) = target.split_once(':').unwrap_or((target, "generic"));
-    let mut command = Command::new(format!("llc-{release}"));
-    command.args(format!("-mtriple={arch} -mcpu={cpu} -o - {flags}").split(' '));
+    run(&format!("llc-{release}"), &format!("-mtriple={arch} -mcpu={cpu} -o - {flags}"), text)
+}
+
+fn run(program: &str, flags: &str, text: &str) -> String {
+    let mut command = Command::new(program);
+    command.args(flags.split(' '));
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = started.unwrap_or_else(|error| panic!("this test needs llc-{release}: {error}"));
+    let mut child = started.unwrap_or_else(|error| panic!("this test needs {program}: {error}"));
     child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
@@ -192,12 +197,13 @@ fn a_stage_may_rely_on_the_range_of_a_workitem_id() {
 fn what_has_no_meaning_is_named() {
     let source = "define i8 @w(<2 x i48> %a) {\n ret i8 0\n}\n\
         define half @h(half %a) {\n ret half %a\n}\n\
-        define float @d(float %a) {\n %r = fdiv float 3.0, %a\n ret float %r\n}";
+        declare float @llvm.log2.f32(float)\n\
+        define float @d(float %a) {\n %r = call float @llvm.log2.f32(float %a)\n ret float %r\n}";
     let output = llc(22, "amdgcn:tahiti", "-stop-after=finalize-isel", source);
     let expected = [
         "w: <2 x i48> as an argument or result on amdgcn:gfx6",
         "h: half as an argument or result on amdgcn:gfx6",
-        "d: the opcode V_DIV_SCALE_F32_e64",
+        "d: the opcode V_LOG_F32_e64",
     ];
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:tahiti", 22), expected);
 }

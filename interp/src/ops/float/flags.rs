@@ -19,7 +19,7 @@ pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Fl
         // From LLVM 23 on, nsz frees the signs of zero operands and not that of the result.
         let frees_operands = machine.options.release >= 23;
         // Before that, only these show the sign of a zero operand in more than the sign of a zero result.
-        let shows = |index: usize| index == 1 && matches!(op, Op::FDiv | Op::CopySign);
+        let shows = |index: usize| index == 1 && matches!(op, Op::FDiv | Op::CopySign) || matches!(op, Op::Row(_));
         for (format, index) in float_operands().filter(|(_, index)| frees_operands && !is_min_max || shows(*index)) {
             operands[index] = floats.any_zero_sign(format, read[index]);
         }

@@ -1254,3 +1254,43 @@ define i32 @V_BITOP3_B32(i32 %a, i32 %b, i32 %c) {
   %t5 = or i32 %t3, %t4
   ret i32 %t5
 }
+
+; gfx1200 V_MINIMUM3_F32
+define float @V_MINIMUM3_F32(float %a, float %b, float %c) {
+  %t0 = call float @llvm.minimum.f32(float %a, float %b)
+  %t1 = call float @llvm.minimum.f32(float %t0, float %c)
+  ret float %t1
+}
+
+; gfx1200 V_MAXIMUM3_F32
+define float @V_MAXIMUM3_F32(float %a, float %b, float %c) {
+  %t0 = call float @llvm.maximum.f32(float %a, float %b)
+  %t1 = call float @llvm.maximum.f32(float %t0, float %c)
+  ret float %t1
+}
+
+; gfx1200 V_MINIMUMMAXIMUM_F32
+define float @V_MINIMUMMAXIMUM_F32(float %a, float %b, float %c) {
+  %t0 = call float @llvm.minimum.f32(float %a, float %b)
+  %t1 = call float @llvm.maximum.f32(float %t0, float %c)
+  ret float %t1
+}
+
+; gfx1200 V_MAXIMUMMINIMUM_F32
+define float @V_MAXIMUMMINIMUM_F32(float %a, float %b, float %c) {
+  %t0 = call float @llvm.maximum.f32(float %a, float %b)
+  %t1 = call float @llvm.minimum.f32(float %t0, float %c)
+  ret float %t1
+}
+
+; gfx900 V_DIV_FIXUP_F32
+define float @V_DIV_FIXUP_F32(float %a, float %b) {
+  %t0 = fdiv float %a, %b
+  ret float %t0
+}
+
+; gfx900 V_RCP_IFLAG_F32
+define i32 @V_RCP_IFLAG_F32(i32 %a, i32 %b) {
+  %t0 = udiv i32 %a, %b
+  ret i32 %t0
+}
