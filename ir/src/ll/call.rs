@@ -53,6 +53,7 @@ impl<'t> Parser<'t, '_> {
             inst.symbol.is_none().then_some(pointer)
         };
         self.call_arguments(&mut inst)?;
+        self.header.calls_convergent = inst.symbol.as_deref().is_some_and(library::is_convergent);
         let (effects, says_builtin) =
             self.call_attributes(Op::Call, inst.symbol.as_deref().is_some_and(library::is_builtin))?;
         site.effects = effects;

@@ -23,6 +23,8 @@ pub(super) struct Notes<'t> {
     pub knowledge: Vec<String>,
     /// Those of the call that was read last.
     pub knowledge_of_call: Vec<String>,
+    /// The call that is being read is of an intrinsic that is known to be convergent.
+    pub calls_convergent: bool,
     /// The access groups that some loop says are parallel.
     pub parallel_groups: Vec<usize>,
 }
@@ -257,6 +259,7 @@ impl Parser<'_, '_> {
                 }
                 // LLVM copies these from an intrinsic's declaration to the call of a library function.
                 _ if token.is("nocallback") || token.is("nocreateundeforpoison") => is_built_in,
+                _ if token.is("convergent") && parser.header.calls_convergent => true,
                 _ if token.is("convergent") || token.is("returns_twice") => op != Op::Call,
                 _ => harmless::WISHES.has(&key),
             };

@@ -112,7 +112,7 @@ fn a_convergent_call_is_no_function_of_its_operands() {
     };
     let of = |operand| {
         format!(
-            "%v = call i32 @llvm.amdgcn.readlane.i32(i32 {operand}, i32 0)\n%c = icmp eq i32 %a, %b\n\
+            "%v = call i32 @llvm.amdgcn.readlane.i32(i32 {operand}, i32 0) convergent\n%c = icmp eq i32 %a, %b\n\
              %r = select i1 %c, i32 %v, i32 0\nret i32 %r"
         )
     };
