@@ -240,7 +240,8 @@ fn unmodelled(contract: &Contract) -> Option<&'static str> {
 
 /// The first promise that a function makes in `new` and not in `old`, and that is not `known` of something that it does.
 fn unfounded(new: Effects, old: Effects, known: Effects, kind: &EventKind) -> Option<&'static str> {
-    let (known, is_call) = (implied(known), matches!(kind, EventKind::Call(..) | EventKind::SettingErrno));
+    let (mut known, is_call) = (implied(known), matches!(kind, EventKind::Call(..) | EventKind::SettingErrno));
+    known.errno.never_reads |= *kind == EventKind::SettingErrno;
     let lacks = |part: fn(Effects) -> Access| {
         let held = part(known).and(part(old));
         held.and(part(new)) != held

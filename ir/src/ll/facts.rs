@@ -17,9 +17,10 @@ const TOUCH_NOTHING: Words = Words(
     trunc asinh __nvvm_reflect __sincospi*",
 );
 const ONLY_READ: Words = Words(
-    "atof atoi atol bcmp getenv memchr memcmp memrchr nan strcasecmp strchr strcmp strcoll strcspn strlen \
+    "atof atoi atol bcmp memchr memcmp memrchr nan strcasecmp strchr strcmp strcoll strcspn strlen \
     strncasecmp strncmp strnlen strpbrk strrchr strspn strstr wcslen",
 );
+const READ_STATE: Words = Words("ferror getenv");
 const SET_ERRNO: Words = Words(
     "acos acosh asin atan2 atanh cos cosh erfc exp exp10 exp2 expm1 fdim fmod hypot ilogb ldexp llrint llround log \
     log10 log1p log2 logb lrint lround nextafter nexttoward pow remainder scalbln scalbn sin sinh sqrt tan tgamma",
@@ -118,6 +119,8 @@ fn believed(mut said: Effects, is_in: &dyn Fn(&Words) -> bool) -> Effects {
     if is_in(&TOUCH_NOTHING) {
     } else if is_in(&ONLY_READ) {
         said.arguments.never_reads = false;
+    } else if is_in(&READ_STATE) {
+        (said.arguments.never_reads, said.other.never_reads) = (false, false);
     } else if is_in(&SET_ERRNO) {
         said.errno.never_writes = false;
     } else if is_in(&WRITE_ARGUMENTS) {
