@@ -51,7 +51,8 @@ fn every_wrong_rule_is_refuted() {
                 RuleOutcome::Checked(RuleReport { verdict: Verdict::Refuted(found), .. }) => Some(found.mismatch.kind),
                 _ => None,
             };
-            let targets = ["aarch64_be", "x86_64", "amdgcn:gfx6", "intel-gpu"].map(|name| Target::parse(name).unwrap());
+            let targets = ["aarch64_be", "x86_64", "amdgcn:gfx6", "intel-gpu", "riscv64", "arm", "powerpc64"]
+                .map(|name| Target::parse(name).unwrap());
             let kind = targets.into_iter().find_map(refutation).unwrap_or_else(|| panic!("not refuted:\n{rule}"));
             count += 1;
             change_a_value += usize::from(matches!(kind, MismatchKind::Value | MismatchKind::Memory));
