@@ -78,6 +78,9 @@ pub fn atoms(inference: &Inference, rule: &Rule, is_thorough: bool) -> Vec<Atom>
             (true, true) => grammar.integer_value(&name.text, &constants, &values),
             _ => {}
         }
+        if name.is_value() && name.is_int() {
+            grammar.narrow_value(name);
+        }
         if name.is_float() {
             grammar.float(name, &constants, inference.is_pattern);
         }
@@ -258,6 +261,15 @@ impl Grammar<'_> {
             self.ask(masks.map(|mask| format!("MaskedValueIsZero({x}, {mask})")));
         }
         self.ask([format!("MaskedValueIsZero({x}, 1)"), format!("MaskedValueIsZero({x}, -2)")]);
+    }
+
+    /// That it fits the operand of a narrower instruction.
+    fn narrow_value(&mut self, name: &Name) {
+        let least = name.types.iter().flatten().filter_map(Type::element).map(|lane| lane.width()).min();
+        for bits in [8, 16, 24, 32].into_iter().filter(|bits| least.is_some_and(|least| *bits < least)) {
+            let (x, half) = (&name.text, 1i64 << (bits - 1));
+            self.ask([format!("{x} u< {}", 2 * half), format!("{x} < {half}"), format!("{x} >= -{half}")]);
+        }
     }
 
     fn float(&mut self, name: &Name, others: &[String], is_pattern: bool) {
