@@ -106,3 +106,24 @@ fn a_front_end_leaves_no_file_however_the_run_ends() {
         desk.expect(&line, 0, "137\nk.c k.rs killer\n");
     }
 }
+
+#[test]
+fn the_maths_library_and_memory_intrinsics_get_an_answer() {
+    let source = "#include <immintrin.h>
+#include <math.h>
+float length(float x, float y) { return sqrtf(x * x + y * y); }
+float limit(float x, float low, float high) { return fminf(fmaxf(x, low), high); }
+__m128i unaligned(const void *p) { _mm_prefetch(p, _MM_HINT_T0); return _mm_lddqu_si128(p); }
+__m128i four(const int *p, __m128i i) { return _mm_i32gather_epi32(p, i & _mm_set1_epi32(3), 4); }
+__m128 two(__m128 old, const float *p, __m128i i, __m128 on) { return _mm_mask_i64gather_ps(old, p, i & 3, on, 8); }
+__m128d wide(__m128d old, const double *p, __m128i i, __m128d on) {
+    return _mm_mask_i32gather_pd(old, p + 2, i | _mm_set1_epi32(-2), on, 8);
+}
+";
+    let sum = "float sum(const float *x, int n) { float s = 0; for (int i = 0; i < n; i++) s += x[i]; return s; }";
+    let desk = Desk::with(&[("k.c", source), ("sum.c", sum)]);
+    desk.records(&format!("{VALIDATE} --expect tested k.c -- clang-22 -O2 -march=haswell"), 0);
+    // The variable becomes a phi with `nsz`.
+    let records = desk.records(&format!("{VALIDATE} --expect tested sum.c -- clang-22 -O1 -ffast-math"), 0);
+    assert_eq!(of_optimizer(&records), ["sum tested"]);
+}

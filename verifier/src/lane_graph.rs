@@ -1,7 +1,7 @@
 //! Which computations each lane of a result comes from, with moves between lanes taken out.
 
 use laneproof_ir::{
-    Flags, Freedom, Function, Inst, Lane, Lanes, Op, Operand, Predicate, Scalar, Symbol, Symbols, Type,
+    Flags, Freedom, Function, Inst, Lane, Lanes, Maths, Op, Operand, Predicate, Scalar, Symbol, Symbols, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,7 +15,8 @@ pub struct Licence {
 
 impl Licence {
     fn of(inst: &Inst) -> Licence {
-        let flags = if rounds(inst.op) { inst.flags & Flags::REWRITE } else { Flags::NONE };
+        let flags =
+            if rounds(inst.op) || matches!(inst.op, Op::Row(_)) { inst.flags & Flags::REWRITE } else { Flags::NONE };
         let error = if flags.contains(Flags::AFN) { inst.most_ulps.unwrap_or(f32::INFINITY) } else { 0.0 };
         Licence { flags, error: error.to_bits() }
     }
@@ -28,6 +29,11 @@ impl Licence {
 /// Whether the flags allow anything on the operation.
 pub fn rounds(op: Op) -> bool {
     op.freedom() == Freedom::Rounds || op == Op::Call
+}
+
+fn is_maths(symbols: &Symbols, function: &Function, inst: &Inst) -> bool {
+    let symbol = inst.symbol.as_ref().filter(|_| inst.op == Op::Call).and_then(|name| symbols.get(name));
+    matches!(symbol, Some(Symbol::Function(callee)) if Maths::of(function, inst, callee).is_some())
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -170,9 +176,10 @@ impl LaneGraph {
                 values.insts.push(self.call(walk, callee, args));
                 continue;
             }
-            if inst.op.writes_memory() {
+            let keeps_nothing = is_maths(walk.symbols, function, inst);
+            if inst.op.writes_memory() && !keeps_nothing {
                 walk.outputs.stored.extend(args.concat());
-            } else if inst.op.reads_memory() {
+            } else if inst.op.reads_memory() && !keeps_nothing {
                 args.push(walk.outputs.stored.clone());
             }
             let lanes = self.moved(function, inst, &args).unwrap_or_else(|| self.computed(inst, &args));

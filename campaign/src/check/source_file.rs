@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::finding::{MACHINE_CODE, shell_words};
 use crate::source::origin::{Origins, source_name};
 use crate::source::printed;
-use laneproof_interp::Place;
+use laneproof_interp::{Contested, Place};
 use laneproof_ir::{Linkage, Symbol};
 use laneproof_verifier::Budget;
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ impl FrontEnd {
             Ok(unoptimized) => self.make(path, Product::Optimized, &[])?.map(|optimized| {
                 let back_end = self.back_end(llvm_bin).map(|llc| Stage {
                     text: text(&optimized),
-                    checker: self.checker(path, llc, settings.clone(), None),
+                    checker: self.checker(path, llc.clone(), with_either_zero(settings, llc.release()), None),
                     product: Product::Object,
                 });
                 let (unoptimized, optimized) = (text(&unoptimized), text(&optimized));
@@ -102,6 +102,19 @@ impl FrontEnd {
         checker.maker = Some(Box::new(make));
         checker
     }
+}
+
+/// C's `fmin` and Rust's `min` may give either zero, though LLVM's wording of the `minnum` that they become orders them.
+fn with_either_zero(settings: &Settings, release: u32) -> Settings {
+    let mut settings = settings.clone();
+    let readings = &mut settings.options.other_readings;
+    if release >= 21 {
+        match readings.contains(&Contested::MinNumZeros) {
+            true => readings.retain(|point| *point != Contested::MinNumZeros),
+            false => readings.push(Contested::MinNumZeros),
+        }
+    }
+    settings
 }
 
 fn bisecting(limit: usize) -> String {

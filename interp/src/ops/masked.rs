@@ -9,7 +9,7 @@ use crate::memory::{Content, Extent, Place, Touch};
 use crate::world::Wanted;
 use laneproof_ir::family::Masked;
 use laneproof_ir::{Format, Result, Scalar};
-use laneproof_term::{Rewrites, Term};
+use laneproof_term::{Rewrites, Roles, Term};
 use std::cell::Cell;
 
 /// Where the lanes lie.
@@ -83,7 +83,11 @@ pub(super) fn lanes(step: &Step, op: Masked, args: &[Vec<Sym>], shared: Sharing)
         let loaded =
             if touch.on == Term::FALSE { Sym::poison(g, width) } else { memory.read(touch.place, wanted, &mut reader) };
         let loaded = Sym { bits: for_register(step, resizing, element, loaded.bits), ..loaded.poisoned(g, *poison) };
-        let lane = Sym::pick(g, touch.on, loaded, passthru);
+        // It is a load and a select, so where the mask is undef, each use of a lane that was read may see either.
+        let mask = args[places.mask.expect("it has a mask")][index];
+        let is_taken = if addressing == Addressing::Packed { Term::TRUE } else { g.or(g.sign(mask.bits), mask.poison) };
+        let is_taken = if g.reads(is_taken, Roles::PER_USE) { g.and(touch.on, is_taken) } else { touch.on };
+        let lane = Sym::pick(g, is_taken, loaded, passthru);
         Floats::new(step, &[lane.bits]).with_flags(inst.flags, element, lane)
     };
     let lanes = slots.iter().enumerate().map(lane).collect();

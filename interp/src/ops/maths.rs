@@ -6,9 +6,11 @@ use super::{compute, elementary, wide};
 use crate::eval::{EventKind, Sharing, Step, Sym, each_lane};
 use crate::memory::Sight;
 use laneproof_ir::{Access, Effects, Elementary, Flags, Format, Freedom, Inst, Maths, Op, Result, Scalar};
-use laneproof_term::{Rewrites, Term};
+use laneproof_term::{FloatOp, Graph, Prim, Rewrites, Term};
 
 const ERRNO: &str = "whether a maths function sets errno";
+/// How far the operand of a root is looked into for its sign.
+const DEPTH: u32 = 10;
 
 /// What a result may show to have gone wrong.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,12 +71,35 @@ pub(super) fn lanes(step: &Step, call: &Call) -> Result<Option<Vec<Sym>>> {
             each_lane(&args, |lanes| elementary::lane(step, function, lanes))
         }
     };
-    if let Some(format) = inst.ty.format().filter(|_| errors != Errors::Never) {
+    let is_safe_root = |format: Format| {
+        matches!(maths, Maths::Exact(Op::Sqrt, _)) && is_never_negative(step.g, format, args[0][0].bits, DEPTH)
+    };
+    if let Some(format) = inst.ty.format().filter(|format| errors != Errors::Never && !is_safe_root(*format)) {
         let floats = (0..args.len()).filter(|at| *step.type_of(*at) == inst.ty).map(|at| args[at][0].bits);
         let code = error_code(step, errors, format, &Vec::from_iter(floats), lanes[0].bits);
         set_errno(step, call, Sym::made_from(step.g, code, &args.concat()));
     }
     Ok(Some(lanes))
+}
+
+/// Whether `a` is plainly a NaN or not below zero, as a sum of squares is.
+fn is_never_negative(g: &Graph, format: Format, a: Term, depth: u32) -> bool {
+    let a = g.numeric(format, a);
+    let (node, is) = (g.node(a), |term| is_never_negative(g, format, term, depth - 1));
+    let is_product = |x, y| x == y || is(x) && is(y);
+    match (node.prim, node.args()) {
+        _ if g.sign(a) == Term::FALSE => true,
+        _ if depth == 0 => false,
+        (Prim::Float(FloatOp::Sqrt | FloatOp::FromUnsigned, own, _), _) => own == format,
+        (Prim::Float(FloatOp::Convert(from), own, _), &[x]) => {
+            own == format && is_never_negative(g, from, x, depth - 1)
+        }
+        (Prim::Float(FloatOp::Mul, own, _), &[x, y]) => own == format && is_product(x, y),
+        (Prim::Float(FloatOp::Fma, own, _), &[x, y, z]) => own == format && is_product(x, y) && is(z),
+        (Prim::Float(FloatOp::Add, own, _), &[x, y]) => own == format && is(x) && is(y),
+        (Prim::Ite, &[_, x, y]) => is(x) && is(y),
+        _ => false,
+    }
 }
 
 /// One bit for `EDOM`, and one for `ERANGE`. As LLVM takes them, `nnan` and `ninf` promise that the error does not occur.

@@ -53,7 +53,7 @@ pub fn execute(machine: &Machine, frame: &Frame, inst: &Inst) -> Result<Binding>
             let shared = inst.args.iter().map(|arg| frame.sharing(arg)).max().unwrap_or(Sharing::None);
             constrained::watch_plain(step, &args);
             let (lanes, sharing) = compute(step, &args, shared)?;
-            (float::with_rewrites(step, frame, &args, lanes), sharing)
+            (float::as_if_promoted(step, float::with_rewrites(step, frame, &args, lanes)), sharing)
         }
     };
     Ok(Binding::new(with_attributes(machine, lanes, &inst.ty, &inst.result_attrs), sharing))

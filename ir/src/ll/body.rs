@@ -203,7 +203,8 @@ impl Parser<'_, '_> {
         let ty = self.ty()?;
         inst.args.push(self.value(&ty)?);
         let states_one_type = !all_typed && super::print::states_one_type(op);
-        while inst.args.len() < signature.args.len() || op == Op::Gep && self.comma_before(types::starts_type) {
+        let starts_index = |token: Token| types::starts_type(token) || token.is("inrange");
+        while inst.args.len() < signature.args.len() || op == Op::Gep && self.comma_before(starts_index) {
             self.cursor.expect(",")?;
             inst.args.push(if states_one_type { self.value(&ty)? } else { self.typed_value()? });
         }

@@ -9,6 +9,7 @@ mod call;
 mod context;
 mod control;
 mod effects;
+mod expanded;
 mod facts;
 mod file;
 mod harmless;

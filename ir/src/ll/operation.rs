@@ -3,8 +3,7 @@
 use super::{Parser, intrinsic, x86};
 use crate::lexer::{Kind, Token};
 use crate::{
-    Access, Attrs, Bits, CallSite, Captures, Constant, Flags, Format, Inst, Op, Operand, Param, Places, Predicate,
-    Result, Scalar, Type,
+    Access, Attrs, Bits, CallSite, Captures, Constant, Flags, Inst, Op, Operand, Param, Places, Predicate, Result, Type,
 };
 
 const WORKITEM_IDS: [&str; 3] = ["workitem.id.x", "workitem.id.y", "workitem.id.z"];
@@ -25,7 +24,7 @@ impl<'t> Parser<'t, '_> {
             None if row.is_some() => row.map(Op::Row),
             None => x86.map(|(op, _)| op).or(generic.as_ref().map(|generic| generic.op)).or(id.map(|_| Op::Copy)),
         };
-        let Some(op) = op else { return self.half_conversion(callee, start) };
+        let Some(op) = op else { return self.expanded(callee, start) };
         let mut inst = Inst { op, ..start.clone() };
         if !site.convention.is_empty() {
             return Err(callee.unsupported(format!("a call of @{name} with the convention {}", site.convention)));
@@ -87,24 +86,6 @@ impl<'t> Parser<'t, '_> {
             _ => true,
         };
         if exists { Ok(Some(inst)) } else { Err(callee.unsupported(format!("a call of @{name} with these types"))) }
-    }
-
-    /// `llvm.convert.from.fp16` and `llvm.convert.to.fp16` are conversions of a `half` that is held in an `i16`.
-    fn half_conversion(&mut self, callee: Token<'t>, start: &Inst) -> Result<Option<Inst>> {
-        let (name, half) = (callee.name(), Type::from(Scalar::Float(Format::Half)));
-        let is_named = |stem| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with(".f"));
-        let ops = match (is_named("llvm.convert.from.fp16"), is_named("llvm.convert.to.fp16")) {
-            (true, _) => [Op::Bitcast, Op::FPExt],
-            (_, true) => [Op::FPTrunc, Op::Bitcast],
-            _ => return Ok(None),
-        };
-        let mut first = Inst::new(ops[0], half, Vec::new());
-        self.call_arguments(&mut first)?;
-        self.call_attributes(ops[0], true)?;
-        if first.arg_attrs.drain(..).any(|attrs| attrs != Attrs::default()) || self.function.check(&first).is_err() {
-            return Err(callee.unsupported(format!("a call of @{name} with these arguments")));
-        }
-        Ok(Some(Inst { op: ops[1], args: vec![self.add(first, callee)?], ..start.clone() }))
     }
 
     /// A thread's index is an input like any other, so it is a parameter, below the size of the work group.

@@ -15,4 +15,4 @@ pub use flags::with_result_flags;
 pub(super) use freedom::{Floats, Flush};
 pub(super) use minmax::{in_any_order, min_max};
 pub use rewrites::REWRITE_FLAGS;
-pub(super) use rewrites::{distrust_rewrites, note_rewrites, with_rewrites};
+pub(super) use rewrites::{as_if_promoted, distrust_rewrites, note_rewrites, with_rewrites};

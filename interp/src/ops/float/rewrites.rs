@@ -46,6 +46,18 @@ pub fn with_rewrites(step: &Step, frame: &Frame, args: &[Vec<Sym>], mut lanes: V
     lanes
 }
 
+/// The flags of a whole function hold of its variables too: a load of one may become a `phi` that has them.
+pub fn as_if_promoted(step: &Step, lanes: Vec<Sym>) -> Vec<Sym> {
+    let (function, inst) = (step.function, step.inst);
+    let is_variable = || function.definition(&inst.args[0]).is_some_and(|pointer| pointer.op == Op::Alloca);
+    let is_plain_load = inst.op == Op::Load && !inst.is_event() && step.machine.choices.side == Side::Before;
+    if function.claims.fast_math.is_empty() || !is_plain_load || inst.ty.format().is_none() || !is_variable() {
+        return lanes;
+    }
+    let flagged = |lane: Sym| Floats::new(step, &[lane.bits]).with_flags(function.claims.fast_math, step.to, lane);
+    lanes.into_iter().map(flagged).collect()
+}
+
 /// For an operation whose results under the rewrite flags are not listed: only a run in which nothing rounds refutes.
 pub fn distrust_rewrites(step: &Step) {
     let machine = step.machine;

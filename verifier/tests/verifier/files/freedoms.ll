@@ -114,7 +114,7 @@ define void @tgt_store_through_a_cast(ptr %p) {
   ret void
 }
 
-; expect: unsupported|unknown
+; expect: unsupported: addrspacecast
 define i8 @src_cast_names_the_same_memory(ptr noalias %p) {
   %c = addrspacecast ptr %p to ptr addrspace(3)
   store i8 0, ptr %p
@@ -148,7 +148,7 @@ define void @tgt_store_through_a_cast_dropped(ptr %p) {
   ret void
 }
 
-; expect: proved|unknown
+; expect: unknown: the answer depends on whether the lanes of a shuffle
 define <2 x i8> @src_shuffle_of_a_select(<2 x i8> noundef %x, <2 x i8> noundef %y, i1 %c) {
   %r = select i1 %c, <2 x i8> %y, <2 x i8> %x
   ret <2 x i8> %r
@@ -160,6 +160,16 @@ define <2 x i8> @tgt_shuffle_of_a_select(<2 x i8> noundef %x, <2 x i8> noundef %
 }
 
 ; expect: proved
+define <2 x i8> @src_masked_load_as_a_select(ptr dereferenceable(2) %p, <2 x i1> %m, <2 x i8> %x) {
+  %r = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr align 1 %p, <2 x i1> %m, <2 x i8> %x)
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_masked_load_as_a_select(ptr dereferenceable(2) %p, <2 x i1> %m, <2 x i8> %x) {
+  %l = load <2 x i8>, ptr %p, align 1
+  %r = select <2 x i1> %m, <2 x i8> %l, <2 x i8> %x
+  ret <2 x i8> %r
+}
+
 define i1 @src_first_active_as_any(<vscale x 2 x i1> %a) vscale_range(1,2) {
   %r = call i1 @llvm.aarch64.sve.ptest.first.nxv2i1(<vscale x 2 x i1> %a, <vscale x 2 x i1> %a)
   ret i1 %r
@@ -170,3 +180,13 @@ define i1 @tgt_first_active_as_any(<vscale x 2 x i1> %a) vscale_range(1,2) {
 }
 
 declare <4 x i8> @pass(<2 x i16> returned)
+
+@table = global [4 x ptr] zeroinitializer
+
+; expect: unsupported: the flag inrange
+define ptr @src_inrange() {
+  ret ptr getelementptr ([4 x ptr], ptr @table, i32 0, inrange i32 1)
+}
+define ptr @tgt_inrange() {
+  ret ptr @table
+}

@@ -37,6 +37,19 @@ define double @tgt_root_of_a_size(double %x) {
   ret double %r
 }
 
+define double @src_root_of_squares(double noundef %x, double noundef %y) {
+  %a = fmul double %x, %x
+  %s = call double @llvm.fmuladd.f64(double %y, double %y, double %a)
+  %r = call double @sqrt(double %s)
+  ret double %r
+}
+define double @tgt_root_of_squares(double noundef %x, double noundef %y) {
+  %a = fmul double %x, %x
+  %s = call double @llvm.fmuladd.f64(double %y, double %y, double %a)
+  %r = call double @llvm.sqrt.f64(double %s)
+  ret double %r
+}
+
 define double @src_root_without_errno(double %x) {
   %r = call double @sqrt(double %x) memory(none)
   ret double %r
@@ -182,6 +195,17 @@ define double @tgt_errno_dropped(double %x) {
   ret double %r
 }
 
+define double @src_root_of_a_product(double %x, double %y) {
+  %a = fmul double %x, %y
+  %r = call double @sqrt(double %a)
+  ret double %r
+}
+define double @tgt_root_of_a_product(double %x, double %y) {
+  %a = fmul double %x, %y
+  %r = call double @llvm.sqrt.f64(double %a)
+  ret double %r
+}
+
 define double @src_overflow_dropped(double %x) {
   %r = call double @pow(double %x, double 2.0)
   ret double %r
@@ -199,7 +223,7 @@ define double @tgt_error_folded() {
   ret double 0x7FF8000000000000
 }
 
-; expect: unknown
+; expect: unknown: the answer depends on
 define i32 @src_errno_read_early(double %x, ptr %p) {
   %s = call double @sqrt(double %x)
   %r = load i32, ptr %p
@@ -211,7 +235,7 @@ define i32 @tgt_errno_read_early(double %x, ptr %p) {
   ret i32 %r
 }
 
-; expect: unknown|refuted
+; expect: refuted: memory
 define void @src_errno_not_cleared(double %x, ptr %p) {
   store i32 0, ptr %p
   %s = call double @sqrt(double %x)
@@ -222,7 +246,7 @@ define void @tgt_errno_not_cleared(double %x, ptr %p) {
   ret void
 }
 
-; expect: unknown
+; expect: unknown: the answer depends on
 define double @src_misfolded_sine() {
   %r = call double @llvm.sin.f64(double 1.0)
   ret double %r
@@ -315,6 +339,18 @@ define double @tgt_in_another_rounding_mode() strictfp {
 }
 
 ; expect: tested
+define double @src_product_of_exponentials(double %x, double %y) {
+  %a = call reassoc double @llvm.exp.f64(double %x)
+  %b = call reassoc double @llvm.exp.f64(double %y)
+  %r = fmul reassoc double %a, %b
+  ret double %r
+}
+define double @tgt_product_of_exponentials(double %x, double %y) {
+  %s = fadd reassoc double %x, %y
+  %r = call reassoc double @llvm.exp.f64(double %s)
+  ret double %r
+}
+
 define double @src_cube_with_afn(double %x) {
   %r = call afn double @llvm.pow.f64(double %x, double 3.0)
   ret double %r
@@ -344,7 +380,7 @@ define float @tgt_shrunk_sine(float %x) {
   ret float %r
 }
 
-; expect: unknown
+; expect: unknown: the answer depends on
 define double @src_exponentials_without_flags(double %x, double %y) {
   %a = call double @llvm.exp.f64(double %x)
   %b = call double @llvm.exp.f64(double %y)
@@ -380,7 +416,6 @@ define float @tgt_shrunk_sine_without_flags(float %x) {
   ret float %r
 }
 
-; expect: unknown|refuted
 define double @src_root_of_each_factor(double %x, double %y) {
   %p = fmul reassoc double %x, %y
   %r = call reassoc double @llvm.sqrt.f64(double %p)
