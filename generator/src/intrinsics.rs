@@ -29,7 +29,7 @@ impl Builder<'_, '_> {
         let (_, attrs) = PROCESSORS.iter().find(|(isa, _)| *isa == target.isa)?;
         let is_other = |stated: &String| stated.starts_with("\"target-") && !attrs.contains(&stated.as_str());
         let is_readable = self.settings.release >= NEWEST_RELEASE && self.settings.syntax != Syntax::Mir;
-        (is_readable && !self.function.inert_attrs.iter().any(is_other)).then_some(attrs)
+        (is_readable && !self.function.compiler_attrs.iter().any(is_other)).then_some(attrs)
     }
 
     /// A form of one of the target's rows, with that result if one is given.
@@ -54,8 +54,8 @@ impl Builder<'_, '_> {
             *arg = self.value(ty);
         }
         for attr in self.processor()?.iter().copied().map(String::from) {
-            if !self.function.inert_attrs.contains(&attr) {
-                self.function.inert_attrs.push(attr);
+            if !self.function.compiler_attrs.contains(&attr) {
+                self.function.compiler_attrs.push(attr);
             }
         }
         Some(self.function.push(inst))

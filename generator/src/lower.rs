@@ -107,7 +107,7 @@ fn clamped(builder: &mut Builder, value: &Operand, bits: u32, op: Op) -> Result<
 fn steps(builder: &mut Builder, mut inst: Inst) -> Result<Operand> {
     use Op::*;
     if let Some((_, text)) = FORMULAS.iter().find(|(op, _)| *op == inst.op) {
-        let value = builder.expand(&Formula::of_row(text), &inst.args, &inst.ty)?.remove(0);
+        let value = builder.expand(Formula::of_row(text), &inst.args, &inst.ty)?.remove(0);
         return builder.cast(&value, &inst.ty);
     }
     let (args, count, bits) = (inst.args.clone(), inst.ty.lane_count(), lane_width(&inst.ty));

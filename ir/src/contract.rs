@@ -26,7 +26,7 @@ impl Contract {
 
     pub fn of_declaration(callee: &Callee) -> Contract {
         let params = callee.params.iter().map(|(_, attrs)| attrs.clone()).collect();
-        let (result, knowledge) = (callee.result_attrs.clone(), callee.inert_attrs.clone());
+        let (result, knowledge) = (callee.result_attrs.clone(), callee.compiler_attrs.clone());
         Contract { effects: callee.effects, params, result, knowledge }
     }
 

@@ -36,6 +36,17 @@ flags! {
 }
 
 impl Flags {
+    /// The function attributes that give every floating-point instruction some flags.
+    pub fn of_attributes() -> [(&'static str, Flags); 5] {
+        [
+            ("no-nans-fp-math", Flags::NNAN),
+            ("no-infs-fp-math", Flags::NINF),
+            ("no-signed-zeros-fp-math", Flags::NSZ),
+            ("approx-func-fp-math", Flags::AFN),
+            ("unsafe-fp-math", Flags::REWRITE | Flags::NSZ),
+        ]
+    }
+
     pub const NONE: Flags = Flags(0);
     pub const WRAP: Flags = Flags(Flags::NUW.0 | Flags::NSW.0);
     pub const ADDRESS: Flags = Flags(Flags::INBOUNDS.0 | Flags::NUSW.0 | Flags::NUW.0);

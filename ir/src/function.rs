@@ -32,8 +32,8 @@ pub struct Function {
     pub layout: Arc<Layout>,
     /// The calling convention's keyword, or empty.
     pub convention: String,
-    /// Function attributes that change no result but matter to a compiler, such as `"target-features"="+avx2"`.
-    pub inert_attrs: Vec<String>,
+    /// Function attributes that steer a compiler, and so how its output is read, such as `"target-features"="+avx2"`.
+    pub compiler_attrs: Vec<String>,
     /// The keys of the floating-point attributes that the text states. A compiler's flags yield to those.
     pub stated_keys: Vec<String>,
     /// Generic MIR that has passed the legalizer, which decides the passes that may run on it.
@@ -276,7 +276,7 @@ impl Function {
     /// The value of a string attribute such as `target-cpu`. As in LLVM, the last one counts.
     pub fn string_attribute(&self, key: &str) -> Option<&str> {
         let start = format!("\"{key}\"=\"");
-        self.inert_attrs.iter().rev().find_map(|attribute| attribute.strip_prefix(&start)?.strip_suffix('"'))
+        self.compiler_attrs.iter().rev().find_map(|attribute| attribute.strip_prefix(&start)?.strip_suffix('"'))
     }
 
     /// Gives `flags` to every floating-point instruction, as an attribute such as `no-nans-fp-math` does.

@@ -60,11 +60,6 @@ impl Layout {
         Some(())
     }
 
-    /// The layout that a target triple implies in the newest release.
-    pub fn of_triple(triple: &str) -> Layout {
-        Layout::of_triple_in(triple, crate::ll::NEWEST_RELEASE)
-    }
-
     /// LLVM's default layout if there is no architecture. A triple that the table lacks leaves a [gap](Layout::gap).
     pub fn of_triple_in(triple: &str, release: u32) -> Layout {
         if matches!(Triple(triple).arch(), "" | "unknown") {

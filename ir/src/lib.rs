@@ -66,7 +66,7 @@ pub use isa::{Isa, IsaFacts};
 pub use layout::Layout;
 pub use maths::{Elementary, Maths};
 pub use mode::{DenormalMode, Denormals, FpMode, ModeBit};
-pub use op::{Effect, Family, Freedom, Lanes, Op, Owner, Places, Spelling, Wrapped, Wrapper, family};
+pub use op::{Effect, Family, Freedom, Lanes, Op, Overload, Owner, Places, Spelling, Wrapped, Wrapper, family};
 pub use symbol::{CallSite, Callee, Initializer, Linkage, Symbol, Symbols, Variable};
 pub use target::{MinMaxFlush, NanRule, Overlap, Target, Tininess};
 pub use triple::{System, Triple};

@@ -97,3 +97,16 @@ impl ModeBit {
         !matches!(self.effect, Effect::Flush { formats, .. } if !formats.contains(&format))
     }
 }
+
+impl Denormals {
+    /// As attributes and flags name it, with or without a hyphen.
+    pub fn parse(word: &str) -> Option<Denormals> {
+        match word.replace('-', "").as_str() {
+            "ieee" | "" => Some(Denormals::Kept),
+            "preservesign" => Some(Denormals::PreserveSign),
+            "positivezero" => Some(Denormals::PositiveZero),
+            "dynamic" => Some(Denormals::Dynamic),
+            _ => None,
+        }
+    }
+}

@@ -59,7 +59,7 @@ impl Use<'_> {
     }
 }
 
-const fn slot(kind: Kind, element: u8, shape: Shape) -> Slot {
+pub(crate) const fn slot(kind: Kind, element: u8, shape: Shape) -> Slot {
     Slot { kind, element, shape, immediate: false }
 }
 
@@ -67,17 +67,17 @@ const fn exactly(width: u32, shape: Shape) -> Slot {
     slot(Kind::Exactly(Scalar::Int(width)), 100 + width as u8, shape)
 }
 
-const SAME: Shape = Shape::ScalarOrVector(0);
-const OTHER: Shape = Shape::ScalarOrVector(1);
+pub(crate) const SAME: Shape = Shape::ScalarOrVector(0);
+pub(crate) const OTHER: Shape = Shape::ScalarOrVector(1);
 const VECTOR: Shape = Shape::Vector(0);
 const OTHER_VECTOR: Shape = Shape::Vector(1);
 
-const INT: Slot = slot(Kind::Int, 0, SAME);
-const OTHER_INT: Slot = slot(Kind::Int, 1, SAME);
-const FLOAT: Slot = slot(Kind::Float, 0, SAME);
+pub(crate) const INT: Slot = slot(Kind::Int, 0, SAME);
+pub(crate) const OTHER_INT: Slot = slot(Kind::Int, 1, SAME);
+pub(crate) const FLOAT: Slot = slot(Kind::Float, 0, SAME);
 const OTHER_FLOAT: Slot = slot(Kind::Float, 1, SAME);
 const SINGLE: Slot = slot(Kind::Exactly(Scalar::Float(Format::Single)), 0, SAME);
-const NUMBER: Slot = slot(Kind::Number, 0, SAME);
+pub(crate) const NUMBER: Slot = slot(Kind::Number, 0, SAME);
 const ANY: Slot = slot(Kind::Any, 0, SAME);
 const OTHER_ANY: Slot = slot(Kind::Any, 1, OTHER);
 const BOOLS: Slot = exactly(1, SAME);
@@ -86,8 +86,8 @@ const WORD: Slot = exactly(32, Shape::Scalar);
 const LANES: Slot = slot(Kind::Lanes, 0, VECTOR);
 const OTHER_LANES: Slot = slot(Kind::Lanes, 0, OTHER_VECTOR);
 const LANE: Slot = slot(Kind::Lanes, 0, Shape::Scalar);
-const NUMBERS: Slot = slot(Kind::Number, 0, VECTOR);
-const INTS: Slot = slot(Kind::Int, 0, VECTOR);
+pub(crate) const NUMBERS: Slot = slot(Kind::Number, 0, VECTOR);
+pub(crate) const INTS: Slot = slot(Kind::Int, 0, VECTOR);
 const FLOATS: Slot = slot(Kind::Float, 0, VECTOR);
 const ONE_FLOAT: Slot = slot(Kind::Float, 0, Shape::Scalar);
 const BYTES: Slot = exactly(8, VECTOR);

@@ -100,7 +100,7 @@ pub struct Callee {
     /// Its definition. That has no [`Function::symbols`] of its own: those of its caller hold for it.
     pub body: Option<Result<Arc<Function>>>,
     /// Attributes such as `allocsize(0)` that make it count as built in, for printing.
-    pub inert_attrs: Vec<String>,
+    pub compiler_attrs: Vec<String>,
 }
 
 /// What a call site says besides its operands.

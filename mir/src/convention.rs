@@ -15,8 +15,8 @@ pub struct Call<'a> {
     pub ir: &'a Function,
     pub target: &'a Target,
     pub triple: &'a str,
-    /// The machine function's own attributes, into which `llc` writes its `-mcpu` and `-mattr`.
-    pub attributes: Vec<String>,
+    /// The machine function with its own attributes, into which `llc` writes its `-mcpu` and `-mattr`.
+    pub header: &'a Function,
     pub properties: &'a Properties,
     /// The text of the IR function as instruction selection saw it.
     pub embedded: Option<&'a str>,
@@ -83,8 +83,7 @@ impl Call<'_> {
 
     /// The value of an attribute such as `"target-cpu"`, or nothing.
     pub fn attribute(&self, key: &str) -> &str {
-        let start = format!("\"{key}\"=\"");
-        self.attributes.iter().find_map(|text| text.strip_prefix(&start)?.strip_suffix('"')).unwrap_or("")
+        self.header.string_attribute(key).unwrap_or("")
     }
 
     /// What `"target-features"` says of a feature, if it names it.

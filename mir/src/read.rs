@@ -10,7 +10,7 @@ use crate::text::document::{Document, File};
 use crate::text::syntax::{Word, low_level_type};
 use crate::{address, generic, sets, share};
 use laneproof_ir::formula::int_like;
-use laneproof_ir::{Attrs, Dialect, Error, Function, Module, Param, Result, Scalar, Symbol, Target, Type, ll};
+use laneproof_ir::{Attrs, Dialect, Error, Function, Module, Param, Result, Scalar, Symbol, Target, Triple, Type, ll};
 use rustc_hash::FxHashMap;
 
 /// The physical registers that a function of generic MIR reads are its parameters, and those that it writes are its
@@ -47,9 +47,7 @@ fn selected_for(triple: &str, document: &Document) -> Option<&'static Target> {
     let statements = || document.body.iter().flat_map(|block| &block.statements);
     let is_typed = statements().flat_map(|it| &it.defs).filter_map(Word::register).any(|def| !def.ty.is_empty());
     let is_generic = is_typed || statements().any(|statement| statement.opcode.starts_with("G_"));
-    let arch = triple.split('-').next().map(|arch| if arch == "arm64" { "aarch64" } else { arch })?;
-    let mut attributes = document.function.inert_attrs.iter();
-    let cpu = attributes.find_map(|it| it.strip_prefix("\"target-cpu\"=\"")?.strip_suffix('"')).unwrap_or_default();
+    let (arch, cpu) = (Triple(triple).arch(), document.function.string_attribute("target-cpu").unwrap_or_default());
     Target::parse(&format!("{arch}:{cpu}")).ok().filter(|target| !is_generic && lifts(target))
 }
 
@@ -118,7 +116,7 @@ fn read_compiled(text: &str, ir: &Module, target: &Target, dialect: Dialect) -> 
             ir,
             target,
             triple: file.triple.as_deref().unwrap_or_default(),
-            attributes: function.inert_attrs.clone(),
+            header: &function.clone(),
             properties: &properties,
             embedded: file.embedded(&ir.name),
         };

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 macro_rules! steps {
     ($($(#[$doc:meta])* $name:ident = $text:literal;)*) => {
-        $($(#[$doc])* pub static $name: LazyLock<Formula> = LazyLock::new(|| Formula::of_row($text));)*
+        $($(#[$doc])* pub static $name: LazyLock<&Formula> = LazyLock::new(|| Formula::of_row($text));)*
 
         #[test]
         fn every_step_parses() {

@@ -67,7 +67,7 @@ impl<'c> Batch<'c> {
 pub(super) fn essence(function: &Function) -> String {
     let mut function = function.clone();
     function.body.iter_mut().for_each(|inst| inst.name.clear());
-    function.inert_attrs.clear();
+    function.compiler_attrs.clear();
     let is_big_endian = function.layout.big_endian() == Some(true);
     // Only a `getelementptr` reads sizes and offsets from the layout.
     if !is_big_endian && function.body.iter().all(|inst| inst.op != Op::Gep) {

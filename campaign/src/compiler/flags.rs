@@ -1,7 +1,7 @@
 //! Reads a command line as LLVM's tools do, for the flags that change what is to be checked.
 
 use crate::error::{At, Error, Result};
-use laneproof_ir::{DenormalMode, Denormals, Dialect, Flags, Format, Function, Op};
+use laneproof_ir::{DenormalMode, Denormals, Dialect, Flags, Format, Function};
 use std::path::Path;
 
 /// How deep files of flags may name each other.
@@ -32,15 +32,6 @@ const OURS: [&str; 6] = ["", "o", "x", "S", "filetype", "disable-output"];
 
 /// A word with one of these endings that is no flag's value names an input, which the tool would read in place of ours.
 const INPUT_ENDINGS: [&str; 3] = [".ll", ".bc", ".mir"];
-
-/// Each of these attributes, or its flag `-enable-ATTRIBUTE`, gives every floating-point instruction some flags.
-const FAST_MATH: [(&str, &[Flags]); 5] = [
-    ("no-nans-fp-math", &[Flags::NNAN]),
-    ("no-infs-fp-math", &[Flags::NINF]),
-    ("no-signed-zeros-fp-math", &[Flags::NSZ]),
-    ("approx-func-fp-math", &[Flags::AFN]),
-    ("unsafe-fp-math", &[Flags::REWRITE, Flags::NSZ]),
-];
 
 #[derive(Clone, Debug)]
 struct Argument {
@@ -154,22 +145,12 @@ impl Arguments {
         let is_open = |key: &str| !stated.iter().any(|own| own == key);
         let is_on = |key: &str| is_open(key) && self.is_on(&format!("enable-{key}"));
         let mut promised = if self.value("fp-contract") == Some("fast") { Flags::CONTRACT } else { Flags::NONE };
-        for flags in FAST_MATH.iter().filter(|(key, _)| is_on(key)).flat_map(|(_, flags)| *flags) {
-            promised |= *flags;
-        }
-        function.claims.fast_math |= promised;
-        for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
-            inst.flags |= promised & inst.op.flags();
-        }
+        Flags::of_attributes().into_iter().filter(|(key, _)| is_on(key)).for_each(|(_, flags)| promised |= flags);
+        function.promise_fast_math(promised);
         for format in Format::ALL {
             let keys = &["denormal-fp-math-f32", "denormal-fp-math"][usize::from(format != Format::Single)..];
-            let both = match keys.iter().take_while(|key| is_open(key)).find_map(|key| self.value(key)) {
-                Some("ieee") => Denormals::Kept,
-                Some("preserve-sign") => Denormals::PreserveSign,
-                Some("positive-zero") => Denormals::PositiveZero,
-                Some("dynamic") => Denormals::Dynamic,
-                _ => continue,
-            };
+            let given = keys.iter().take_while(|key| is_open(key)).find_map(|key| self.value(key));
+            let Some(both) = given.and_then(Denormals::parse) else { continue };
             // The mode of a machine function is not the flags' to change.
             if function.dialect == Dialect::Ir || function.mode.denormals(format) == DenormalMode::KEPT {
                 *function.mode.denormals_mut(format) = DenormalMode { output: both, input: both };

@@ -63,7 +63,7 @@ fn place_of<T>(list: &mut Vec<T>, item: T, same: impl Fn(&T, &T) -> bool) -> usi
 
 pub(super) fn attributes(function: &Function) -> String {
     let matters = |attribute: &&String| CONVENTION_ATTRIBUTES.iter().any(|key| attribute.starts_with(key));
-    function.inert_attrs.iter().filter(matters).map(String::as_str).collect::<Vec<_>>().join(" ")
+    function.compiler_attrs.iter().filter(matters).map(String::as_str).collect::<Vec<_>>().join(" ")
 }
 
 fn call(function: &Function, style: Style) -> String {

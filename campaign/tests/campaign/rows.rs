@@ -40,7 +40,7 @@ fn each_form_does_what_the_hardware_does() {
         examples
             .iter_mut()
             .filter(|it| it.depends_on_vscale())
-            .for_each(|it| it.inert_attrs.push("vscale_range(2,2)".into()));
+            .for_each(|it| it.compiler_attrs.push("vscale_range(2,2)".into()));
         by_command
             .entry((command, form.is_unchecked))
             .or_default()

@@ -52,7 +52,12 @@ pub(super) fn watch_plain(step: &Step, args: &[Vec<Sym>]) {
     if !step.machine.world.environment.is_strict || step.inst.constraints.is_some() {
         return;
     }
-    let computes = op.freedom() != Freedom::Exact || matches!(op, Op::SIToFP | Op::UIToFP);
+    let computes = match op.freedom() {
+        Freedom::MayFlush | Freedom::Chooses | Freedom::Rounds => true,
+        Freedom::Exact | Freedom::MakesUndef | Freedom::MayLeaveLanesUndef => {
+            op.has_predicate() && step.from.format().is_some() || matches!(op, Op::SIToFP | Op::UIToFP)
+        }
+    };
     let has_floats = (0..args.len()).any(|index| step.type_of(index).format().is_some()) || step.to.format().is_some();
     // Below IR, floats may lie in integers.
     if computes && (has_floats || op.is_target_specific()) && !matches!(op, Op::Call | Op::Freeze) {

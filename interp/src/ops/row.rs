@@ -7,6 +7,7 @@ use laneproof_ir::formula::Builder;
 use laneproof_ir::row::Row;
 use laneproof_ir::{Constant, Family, Function, Inst, Lanes, Op, Operand, Result};
 use laneproof_term::{Prim, Rewrites};
+use rustc_hash::FxHashSet;
 
 pub(super) fn lanes(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>, Sharing)> {
     if step.inst.flags.is_empty() {
@@ -53,11 +54,27 @@ fn without_flags(step: &Step, row: &Row, args: &[Vec<Sym>], shared: Sharing) -> 
         None if lanes.len() == 1 => (lanes, Sharing::None),
         None => (lanes, Sharing::AmongLanes),
         Some(_) if builder.function.body.iter().all(keeps_lanes) => (lanes, shared),
+        Some(_) if !only_moves_lanes(&builder.function, &result) => (lanes, Sharing::AmongLanes),
         Some(_) => {
             let own_use = |lane| machine.choices.reused(lane, &mut Rewrites::default());
             (lanes.into_iter().map(own_use).collect(), Sharing::None)
         }
     })
+}
+
+/// Whether each lane of `result` is picked from the operands. LLVM turns such an intrinsic into a shuffle.
+fn only_moves_lanes(function: &Function, result: &Operand) -> bool {
+    let (mut pending, mut seen) = (vec![result], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        let Some(inst) = function.definition(value).filter(|_| seen.insert(value)) else { continue };
+        pending.extend(match inst.op {
+            Op::Select => &inst.args[1..],
+            Op::ExtractElement | Op::Bitcast => &inst.args[..1],
+            op if op.lanes() == Lanes::Moved => &inst.args[..],
+            _ => return false,
+        });
+    }
+    true
 }
 
 fn without_new_poison(machine: &Machine, frame: &Frame, inst: &Inst) -> Result<Vec<Sym>> {

@@ -93,7 +93,7 @@ impl Expansion<'_> {
         let only = || self.value(&args[0], &beside);
         let all = || args.iter().map(|arg| self.value(arg, &beside)).collect::<Result<Vec<_>>>();
         match step.callee {
-            Callee::Helper(ref formula) => Ok(expand(self.builder, formula, args, self.result)?.remove(0)),
+            Callee::Helper(formula) => Ok(expand(self.builder, formula, args, self.result)?.remove(0)),
             Callee::Word => self.value(&args[0], &Type::int(32)),
             Callee::Arbitrary => self.builder.garbage(beside.width()),
             Callee::Member(index) => only().and_then(|pair| self.builder.member(&pair, index)),

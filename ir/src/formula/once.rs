@@ -64,7 +64,7 @@ impl Builder {
                 continue;
             }
             let passes_on = inst.op != Op::Freeze && inst.args.iter().any(|arg| varies(&self.varying, arg));
-            self.varying.push(passes_on || may_make_undef(inst));
+            self.varying.push(passes_on || inst.may_make_undef());
         }
         varies(&self.varying, value)
     }
@@ -115,13 +115,4 @@ impl Builder {
             *result = moved.get(result).unwrap_or(result).clone();
         }
     }
-}
-
-/// Whether the result may be undef though no operand is.
-fn may_make_undef(inst: &Inst) -> bool {
-    use Op::*;
-    let is_specified = |mask: &Operand| mask.constant().is_some_and(|it| it.lanes.iter().all(|l| l.bits().is_some()));
-    inst.op.reads_memory()
-        || matches!(inst.op, AnyExt | AnyExtendInReg | SetCC)
-        || matches!(inst.op, ShuffleVector | VectorShuffle) && !is_specified(&inst.args[2])
 }

@@ -4,6 +4,8 @@ use super::helpers::HELPERS;
 use super::lanes::Move;
 use super::tree::{Callee, Formula, LaneType, Step, Term};
 use crate::{Flags, Format, Op, Predicate, Scalar, class};
+use rustc_hash::FxHashMap;
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 struct Parser<'t> {
     rest: &'t str,
@@ -22,9 +24,15 @@ impl Formula {
         if parser.formula.results.is_empty() { Err("a formula needs a result".into()) } else { Ok(parser.formula) }
     }
 
-    /// Parses a row of a table in the program, where a mistake is the program's.
-    pub fn of_row(text: &str) -> Formula {
-        Formula::parse(text).unwrap_or_else(|error| panic!("in the formula `{text}`: {error}"))
+    /// A row of a table in the program, where a mistake is the program's. Each text is parsed once.
+    pub fn of_row(text: &str) -> &'static Formula {
+        static PARSED: LazyLock<RwLock<FxHashMap<String, &Formula>>> = LazyLock::new(RwLock::default);
+        if let Some(formula) = PARSED.read().unwrap_or_else(PoisonError::into_inner).get(text) {
+            return formula;
+        }
+        let formula = Formula::parse(text).unwrap_or_else(|error| panic!("in the formula `{text}`: {error}"));
+        let mut parsed = PARSED.write().unwrap_or_else(PoisonError::into_inner);
+        parsed.entry(text.into()).or_insert_with(|| Box::leak(Box::new(formula)))
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) struct Step {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Callee {
     Operation { op: Op, flags: Flags, predicate: Predicate, lane: Option<LaneType> },
-    Helper(Formula),
+    Helper(&'static Formula),
     Resize { extend: Op, lane: LaneType },
     Bits { low: u32, lane: LaneType },
     Row(&'static Row),

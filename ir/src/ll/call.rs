@@ -79,7 +79,7 @@ impl<'t> Parser<'t, '_> {
     /// Whether the callee's declaration or this function's header says that the name tells nothing.
     fn denies_the_library(&self, callee: Token) -> bool {
         let keys = ["\"no-builtins\"".to_owned(), format!("\"no-builtin-{}\"", callee.name())];
-        let by_header = self.function.inert_attrs.iter().any(|text| keys.iter().any(|key| text.starts_with(key)));
+        let by_header = self.function.compiler_attrs.iter().any(|text| keys.iter().any(|key| text.starts_with(key)));
         let is_declared_so = |symbol: &Symbol| matches!(symbol, Symbol::Function(callee) if callee.is_nobuiltin);
         by_header || self.scope.symbol(callee).is_ok_and(|symbol| is_declared_so(&symbol))
     }
@@ -90,7 +90,7 @@ impl<'t> Parser<'t, '_> {
         let is_known = |word: &String| match inst.symbol.as_ref().and_then(|name| Some((name, symbols.get(name)?))) {
             Some((name, Symbol::Function(callee))) => {
                 let is_moot = word == "nocallback" && callee.body.is_some();
-                is_moot || name.starts_with("llvm.") || callee.inert_attrs.contains(word)
+                is_moot || name.starts_with("llvm.") || callee.compiler_attrs.contains(word)
             }
             _ => false,
         };
@@ -105,7 +105,7 @@ impl<'t> Parser<'t, '_> {
         let name = callee.name();
         let Some(stem) = name.strip_prefix("llvm.amdgcn.") else { return Ok(()) };
         let denial = format!("\"amdgpu-no-{}\"", stem.replace('.', "-"));
-        if self.function.inert_attrs.iter().any(|text| text.starts_with(&denial)) {
+        if self.function.compiler_attrs.iter().any(|text| text.starts_with(&denial)) {
             return Err(callee.unsupported(format!("the attribute {denial} on a function that calls @{name}")));
         }
         Ok(())

@@ -40,3 +40,10 @@ impl Context<'_> {
         }
     }
 }
+
+impl Layout {
+    /// The layout that a target triple implies in the newest release.
+    pub fn of_triple(triple: &str) -> Layout {
+        Layout::of_triple_in(triple, super::NEWEST_RELEASE)
+    }
+}

@@ -48,8 +48,8 @@ pub fn read_headers(text: &str, first_line: u32, context: &Context) -> Result<(M
         if let Some(gap) = parser.scope.layout.gap() {
             return Err(crate::Error::unsupported(parser.function.at, gap));
         }
-        let Function { name, mode, convention, inert_attrs, stated_keys, claims, .. } = parser.function;
-        Ok(Function { name, mode, convention, inert_attrs, stated_keys, claims, ..Function::default() })
+        let Function { name, mode, convention, compiler_attrs, stated_keys, claims, .. } = parser.function;
+        Ok(Function { name, mode, convention, compiler_attrs, stated_keys, claims, ..Function::default() })
     })
 }
 

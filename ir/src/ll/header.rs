@@ -36,19 +36,10 @@ pub(super) fn is_shader(convention: &str) -> bool {
     convention.strip_prefix("amdgpu_").is_some_and(by_name) || convention.strip_prefix("cc").is_some_and(by_number)
 }
 
-fn denormals(word: &str) -> Option<Denormals> {
-    match word.replace('-', "").as_str() {
-        "ieee" | "" => Some(Denormals::Kept),
-        "preservesign" => Some(Denormals::PreserveSign),
-        "positivezero" => Some(Denormals::PositiveZero),
-        "dynamic" => Some(Denormals::Dynamic),
-        _ => None,
-    }
-}
-
 fn denormal_mode(text: &str, separator: char, at: Token) -> Result<DenormalMode> {
     let (output, input) = text.split_once(separator).filter(|(_, input)| !input.is_empty()).unwrap_or((text, text));
-    let mode = denormals(output.trim_end_matches(separator)).zip(denormals(input.trim_end_matches(separator)));
+    let denormals = |word: &str| Denormals::parse(word.trim_end_matches(separator));
+    let mode = denormals(output).zip(denormals(input));
     mode.map(|(output, input)| DenormalMode { output, input })
         .ok_or_else(|| at.invalid(format!("`{text}` is no denormal mode")))
 }
@@ -167,7 +158,7 @@ impl Parser<'_, '_> {
         if let Some(effects) = effects::parse(token.text, &value).filter(|_| token.kind == Kind::Word) {
             function.effects = function.effects.and(effects);
             function.claims.speculatable |= effects.is_speculatable;
-            function.inert_attrs.extend(harmless::WORTH_KEEPING.has(&key).then(|| key.into()));
+            function.compiler_attrs.extend(harmless::WORTH_KEEPING.has(&key).then(|| key.into()));
             return Ok(());
         }
         if token.kind == Kind::Quoted && key.contains("-fp-math") {
@@ -188,10 +179,10 @@ impl Parser<'_, '_> {
             (Kind::Quoted, "amdgpu-flat-work-group-size") => {
                 function.claims.work_group_size =
                     Some(bounds(&value).filter(|_| value.contains(',')).ok_or_else(refusal)?);
-                function.inert_attrs.push(format!("\"{key}\"=\"{value}\""));
+                function.compiler_attrs.push(format!("\"{key}\"=\"{value}\""));
             }
             (Kind::Quoted, key) if harmless::STRINGS.has(key) => {
-                function.inert_attrs.push(format!("\"{key}\"=\"{value}\""))
+                function.compiler_attrs.push(format!("\"{key}\"=\"{value}\""))
             }
             (_, key) if harmless::ALLOCATORS.has(key) => header.knowledge.push(spelled(token, &value)),
             (Kind::Quoted, _) => return Err(refusal()),
@@ -217,9 +208,9 @@ impl Parser<'_, '_> {
             (Kind::Word, "vscale_range") => {
                 function.claims.vscale =
                     Some(bounds(&value).ok_or_else(|| token.invalid("this is no range of vscale"))?);
-                function.inert_attrs.push(format!("vscale_range({value})"));
+                function.compiler_attrs.push(format!("vscale_range({value})"));
             }
-            (Kind::Word, word) if harmless::WORTH_KEEPING.has(word) => function.inert_attrs.push(word.into()),
+            (Kind::Word, word) if harmless::WORTH_KEEPING.has(word) => function.compiler_attrs.push(word.into()),
             (Kind::Word, word) if harmless::WISHES.has(word) => {}
             (Kind::Word, word) if !types::starts_type(token) && word != "define" && word != "ret" => {
                 return Err(token.unsupported(format!("the attribute {word}")));
@@ -301,10 +292,7 @@ impl Parser<'_, '_> {
             });
         }
         function.is_strict |= function.body.iter().any(|inst| inst.constraints.is_some());
-        for inst in function.body.iter_mut().filter(|inst| inst.op == Op::FCmp || inst.ty.format().is_some()) {
-            inst.flags |= function.claims.fast_math & inst.op.flags();
-            inst.most_ulps = inst.most_ulps.filter(|_| !function.claims.fast_math.contains(Flags::AFN));
-        }
+        function.promise_fast_math(function.claims.fast_math);
     }
 }
 
@@ -336,12 +324,5 @@ fn bounds(text: &str) -> Option<RangeInclusive<u32>> {
 
 /// The flags that a function attribute gives to every instruction.
 fn implied_flags(key: &str) -> Flags {
-    match key {
-        "no-nans-fp-math" => Flags::NNAN,
-        "no-infs-fp-math" => Flags::NINF,
-        "no-signed-zeros-fp-math" => Flags::NSZ,
-        "approx-func-fp-math" => Flags::AFN,
-        "unsafe-fp-math" => Flags::REWRITE | Flags::NSZ,
-        _ => Flags::NONE,
-    }
+    Flags::of_attributes().into_iter().find(|(known, _)| *known == key).map_or(Flags::NONE, |(_, flags)| flags)
 }

@@ -1,6 +1,6 @@
 //! The names of intrinsics, and the types that their names spell out. Those of x86 are in `x86`.
 
-use crate::{Format, Function, Inst, Op, Scalar, Spelling, Type};
+use crate::{Format, Function, Inst, Op, Overload, Scalar, Spelling, Type};
 
 /// Second names, and names of earlier releases.
 const OTHER_NAMES: [(&str, Op); 12] = [
@@ -55,30 +55,16 @@ pub(super) fn table_count(inst: &Inst) -> String {
 
 /// The types that the name spells out, in LLVM 22.
 pub(super) fn overloads<'f>(function: &'f Function, inst: &'f Inst) -> Vec<&'f Type> {
-    use Op::*;
-    let (result, arg) = (&inst.ty, |index: usize| function.type_of(&inst.args[index]));
-    match inst.op {
-        Assume | FMulLegacy | BytePermute | ScopeStart => Vec::new(),
-        MemCpy | MemMove => vec![arg(0), arg(1), arg(2)],
-        MemSet => vec![arg(0), arg(2)],
-        Wrapped(wrapped) => wrapped.overloads(function, inst),
-        CountZeroLanes | ActiveLaneMask | ObjectSize => vec![result, arg(0)],
-        Match | PartialReduceAdd | PartialReduceFAdd | HistogramAdd | HistogramUAddSat | HistogramUMin
-        | HistogramUMax => {
-            vec![arg(0), arg(1)]
-        }
-        Interleave | WriteAfterReadMask | ReadAfterWriteMask | StackSave => vec![result],
-        InvariantStart => vec![arg(1)],
-        InvariantEnd => vec![arg(2)],
-        SCmp | UCmp | FPToSISat | FPToUISat | LRint | LRound | ExtractSubvector | MaskedLoad | Gather => {
-            vec![result, arg(0)]
-        }
-        Ldexp | InsertSubvector | MaskedStore | Scatter | PtrMask => vec![arg(0), arg(1)],
-        Frexp => vec![arg(0), result.member(&[1]).map_or(result, |(exponent, _)| exponent)],
-        ReduceFAdd | ReduceFMul => vec![arg(1)],
-        ExpandLoad | Tbl | Tbx | VScale | StepVector => vec![result],
-        _ => vec![arg(0)],
-    }
+    let Spelling::Intrinsic(_, overloads) = inst.op.spelling() else {
+        // Such as `llvm.ssa.copy`, which is read as an operation that has no intrinsic.
+        return inst.args.iter().take(1).map(|arg| function.type_of(arg)).collect();
+    };
+    let ty = |overload: &Overload| match *overload {
+        Overload::Operand(index) => function.type_of(&inst.args[index]),
+        Overload::Result => &inst.ty,
+        Overload::Member(index) => inst.ty.member(&[index]).map_or(&inst.ty, |(member, _)| member),
+    };
+    overloads.iter().map(ty).collect()
 }
 
 /// What follows `llvm.` in a name, taken apart.
@@ -93,7 +79,7 @@ impl<'n> Name<'n> {
     pub fn parse(name: &'n str) -> Option<Name<'n>> {
         let all = Op::ALL.iter().copied().chain(crate::Wrapped::all().map(Op::Wrapped));
         let listed = all.filter_map(|op| match op.spelling() {
-            Spelling::Intrinsic(stem) => Some((stem, op)),
+            Spelling::Intrinsic(stem, _) => Some((stem, op)),
             _ => None,
         });
         listed.chain(OTHER_NAMES).find_map(|(stem, op)| {

@@ -91,7 +91,7 @@ impl Parser<'_, '_> {
             is_nobuiltin: header.is_nobuiltin,
             is_convergent: library::is_convergent(&function.name),
             body: has_body.then(|| Ok(Arc::default())),
-            inert_attrs: header.knowledge,
+            compiler_attrs: header.knowledge,
         })
     }
 }

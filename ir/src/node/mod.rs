@@ -11,7 +11,7 @@ use crate::formula::{Builder, Formula};
 use crate::signature::{Kind, Slot};
 use crate::{Flags, Op, Operand, Owner, Predicate, Result, Type};
 use rustc_hash::FxHashMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 #[derive(Debug)]
 pub struct Node {
@@ -29,7 +29,6 @@ pub struct Node {
     /// Those that its steps take from the call.
     flags: Flags,
     meaning: Meaning,
-    parsed: OnceLock<Formula>,
 }
 
 #[derive(Debug)]
@@ -80,9 +79,9 @@ impl Node {
     }
 
     /// Its meaning, unless that moves lanes in a way that no formula can state.
-    pub fn formula(&self) -> Option<&Formula> {
+    pub fn formula(&self) -> Option<&'static Formula> {
         let Meaning::Text(text) = self.meaning else { return None };
-        Some(self.parsed.get_or_init(|| Formula::of_row(text)))
+        Some(Formula::of_row(text))
     }
 
     /// Appends its steps. A result may still have to be truncated or zero-extended to its type.
@@ -91,7 +90,7 @@ impl Node {
             return Err(builder.invalid(format!("{} does not take {} operands", self.name, call.args.len())));
         }
         match self.meaning {
-            Meaning::Text(_) => builder.expand(self.formula().expect("it has a text"), call.args, call.ty),
+            Meaning::Text(text) => builder.expand(Formula::of_row(text), call.args, call.ty),
             Meaning::Steps(append) => append(builder, call),
         }
     }

@@ -3,36 +3,22 @@
 use super::Meaning::{Steps, Text};
 use super::{Node, steps};
 use crate::Op::{FShl, SExt, Shl, ZExt};
-use crate::signature::{Kind, Shape, Slot};
+use crate::signature::{FLOAT, INT, INTS, Kind, NUMBER, NUMBERS, OTHER, OTHER_INT, SAME, Shape, Slot, slot};
 use crate::{Flags, Format, Owner, Scalar};
-use std::sync::OnceLock;
 
-const fn slot(kind: Kind, element: u8, shape: Shape) -> Slot {
-    Slot { kind, element, shape, immediate: false }
-}
-
-const SAME: Shape = Shape::ScalarOrVector(0);
-const OTHER: Shape = Shape::ScalarOrVector(1);
-
-const INT: Slot = slot(Kind::Int, 0, SAME);
-const OTHER_INT: Slot = slot(Kind::Int, 1, SAME);
-const FLOAT: Slot = slot(Kind::Float, 0, SAME);
-const NUMBER: Slot = slot(Kind::Number, 0, SAME);
 const OTHER_NUMBER: Slot = slot(Kind::Number, 1, OTHER);
-const BOOL: Slot = slot(Kind::Exactly(Scalar::BOOL), 2, SAME);
+const CARRY: Slot = slot(Kind::Exactly(Scalar::BOOL), 2, SAME);
 const I32: Slot = slot(Kind::Exactly(Scalar::Int(32)), 3, Shape::Scalar);
 const I64: Slot = slot(Kind::Exactly(Scalar::Int(64)), 4, Shape::Scalar);
 const F32: Slot = slot(Kind::Exactly(Scalar::Float(Format::Single)), 5, Shape::Scalar);
 const HALVES: Slot = slot(Kind::Exactly(Scalar::Int(16)), 6, Shape::Vector(0));
 const ONE_INT: Slot = slot(Kind::Int, 0, Shape::Scalar);
 const OTHER_ONE_INT: Slot = slot(Kind::Int, 1, Shape::Scalar);
-const INTS: Slot = slot(Kind::Int, 0, Shape::Vector(0));
 const OTHER_INTS: Slot = slot(Kind::Int, 1, Shape::Vector(1));
-const LANE: Slot = slot(Kind::Number, 0, Shape::Scalar);
-const LANES: Slot = slot(Kind::Number, 0, Shape::Vector(0));
-const OTHER_LANES: Slot = slot(Kind::Number, 0, Shape::Vector(1));
-const POINTER: Slot = slot(Kind::Pointer, 0, SAME);
-const OFFSET: Slot = slot(Kind::Exactly(Scalar::Int(64)), 4, SAME);
+const ONE_NUMBER: Slot = slot(Kind::Number, 0, Shape::Scalar);
+const OTHER_NUMBERS: Slot = slot(Kind::Number, 0, Shape::Vector(1));
+const ADDRESS: Slot = slot(Kind::Pointer, 0, SAME);
+const DISTANCE: Slot = slot(Kind::Exactly(Scalar::Int(64)), 4, SAME);
 const LITERAL: Slot = Slot { immediate: true, ..I32 };
 
 macro_rules! nodes {
@@ -51,7 +37,6 @@ macro_rules! nodes {
                 has_predicate: false,
                 flags: Flags::NONE,
                 meaning: $meaning,
-                parsed: OnceLock::new(),
             };
             $(node.$field = $value;)*
             node
@@ -74,13 +59,13 @@ nodes! {
         "rotr" "G_ROTR" [INT, INT] -> [INT] = Text("fshr(a, a, b)");
         "udivrem" "G_UDIVREM" [INT, INT] -> [INT, INT] = Text("udiv(a, b); urem(a, b)");
         "sdivrem" "G_SDIVREM" [INT, INT] -> [INT, INT] = Text("sdiv(a, b); srem(a, b)");
-        "uadde" "G_UADDE" [INT, INT, BOOL] -> [INT, BOOL] =
+        "uadde" "G_UADDE" [INT, INT, CARRY] -> [INT, CARRY] =
             Text("k = resize.i1(c); add_carry(a, b, k); carry_out(a, b, k)");
-        "usube" "G_USUBE" [INT, INT, BOOL] -> [INT, BOOL] =
+        "usube" "G_USUBE" [INT, INT, CARRY] -> [INT, CARRY] =
             Text("k = resize.i1(c); sub_borrow(a, b, k); borrow_out(a, b, k)");
-        "sadde" "G_SADDE" [INT, INT, BOOL] -> [INT, BOOL] =
+        "sadde" "G_SADDE" [INT, INT, CARRY] -> [INT, CARRY] =
             Text("s = add_carry(a, b, resize.i1(c)); s; icmp.slt(and(xor(s, a), xor(s, b)), 0)");
-        "ssube" "G_SSUBE" [INT, INT, BOOL] -> [INT, BOOL] =
+        "ssube" "G_SSUBE" [INT, INT, CARRY] -> [INT, CARRY] =
             Text("s = sub_borrow(a, b, resize.i1(c)); s; icmp.slt(and(xor(s, a), xor(a, b)), 0)");
         "uavgfloor" "G_UAVGFLOOR" [INT, INT] -> [INT] = Text("lshr(add(zext.wide(a), zext.wide(b)), 1)");
         "savgfloor" "G_SAVGFLOOR" [INT, INT] -> [INT] = Text("ashr(add(sext.wide(a), sext.wide(b)), 1)");
@@ -102,9 +87,9 @@ nodes! {
         "rotate_amount" "" [INT] -> [OTHER_INT] = Steps(|builder, call| steps::amount(builder, call, FShl));
         "select_cc" "" [NUMBER, NUMBER, OTHER_NUMBER, OTHER_NUMBER] -> [OTHER_NUMBER] =
             Steps(steps::select_on_compare), has_predicate: true, flags: Flags::FAST;
-        "ptr_add" "" [POINTER, OFFSET] -> [POINTER] = Steps(steps::add_bytes), flags: Flags::ADDRESS;
-        "scalar_to_vector" "" [LANE] -> [LANES] = Steps(steps::into_first_lane);
-        "splat_vector" "G_DUP" [LANE] -> [LANES] = Steps(steps::into_every_lane);
+        "ptr_add" "" [ADDRESS, DISTANCE] -> [ADDRESS] = Steps(steps::add_bytes), flags: Flags::ADDRESS;
+        "scalar_to_vector" "" [ONE_NUMBER] -> [NUMBERS] = Steps(steps::into_first_lane);
+        "splat_vector" "G_DUP" [ONE_NUMBER] -> [NUMBERS] = Steps(steps::into_every_lane);
         "merge_values" "" [ONE_INT] -> [OTHER_ONE_INT] =
             Steps(|builder, call| Ok(vec![builder.join(call.args, call.ty)?])), repeats: true;
         "extract" "" [NUMBER, LITERAL] -> [OTHER_NUMBER] = Steps(steps::extract_bits);
@@ -123,9 +108,9 @@ nodes! {
         "cvt_pk_i16_i32" "G_AMDGPU_CVT_PK_I16_I32" [I32, I32] -> [HALVES] =
             Text("v_cvt_pk_i16(a, b)");
         "rcp_iflag" "G_AMDGPU_RCP_IFLAG" [F32] -> [F32] = Text("v_rcp(a)");
-        "mad_u64_u32" "G_AMDGPU_MAD_U64_U32" [I32, I32, I64] -> [I64, BOOL] =
+        "mad_u64_u32" "G_AMDGPU_MAD_U64_U32" [I32, I32, I64] -> [I64, CARRY] =
             Text("p = mul(zext.wide(a), zext.wide(b)); add(p, c); carry(p, c)");
-        "mad_i64_i32" "G_AMDGPU_MAD_I64_I32" [I32, I32, I64] -> [I64, BOOL] =
+        "mad_i64_i32" "G_AMDGPU_MAD_I64_I32" [I32, I32, I64] -> [I64, CARRY] =
             Text("p = mul(sext.wide(a), sext.wide(b)); add(p, c); icmp.slt(add(sext.i65(p), sext.i65(c)), 0)");
         "s_mul_u64_u32" "G_AMDGPU_S_MUL_U64_U32" [I64, I64] -> [I64] =
             Text("mul(lshr(shl.nuw(a, 32), 32), lshr(shl.nuw(b, 32), 32))");
@@ -154,13 +139,13 @@ nodes! {
         "fcmgtz" "G_FCMGTZ" [FLOAT] -> [OTHER_INT] = Text("sext.r(fcmp.ogt(a, 0.0))");
         "fcmlez" "G_FCMLEZ" [FLOAT] -> [OTHER_INT] = Text("sext.r(fcmp.ole(a, 0.0))");
         "fcmltz" "G_FCMLTZ" [FLOAT] -> [OTHER_INT] = Text("sext.r(fcmp.olt(a, 0.0))");
-        "rev16" "G_REV16" [LANES] -> [LANES] = Steps(|builder, call| steps::reverse_within(builder, call, 16));
-        "rev32" "G_REV32" [LANES] -> [LANES] = Steps(|builder, call| steps::reverse_within(builder, call, 32));
-        "rev64" "G_REV64" [LANES] -> [LANES] = Steps(|builder, call| steps::reverse_within(builder, call, 64));
-        "duplane8" "G_DUPLANE8" [LANES, LITERAL] -> [OTHER_LANES] = Steps(steps::repeat_lane);
-        "duplane16" "G_DUPLANE16" [LANES, LITERAL] -> [OTHER_LANES] = Steps(steps::repeat_lane);
-        "duplane32" "G_DUPLANE32" [LANES, LITERAL] -> [OTHER_LANES] = Steps(steps::repeat_lane);
-        "duplane64" "G_DUPLANE64" [LANES, LITERAL] -> [OTHER_LANES] = Steps(steps::repeat_lane);
+        "rev16" "G_REV16" [NUMBERS] -> [NUMBERS] = Steps(|builder, call| steps::reverse_within(builder, call, 16));
+        "rev32" "G_REV32" [NUMBERS] -> [NUMBERS] = Steps(|builder, call| steps::reverse_within(builder, call, 32));
+        "rev64" "G_REV64" [NUMBERS] -> [NUMBERS] = Steps(|builder, call| steps::reverse_within(builder, call, 64));
+        "duplane8" "G_DUPLANE8" [NUMBERS, LITERAL] -> [OTHER_NUMBERS] = Steps(steps::repeat_lane);
+        "duplane16" "G_DUPLANE16" [NUMBERS, LITERAL] -> [OTHER_NUMBERS] = Steps(steps::repeat_lane);
+        "duplane32" "G_DUPLANE32" [NUMBERS, LITERAL] -> [OTHER_NUMBERS] = Steps(steps::repeat_lane);
+        "duplane64" "G_DUPLANE64" [NUMBERS, LITERAL] -> [OTHER_NUMBERS] = Steps(steps::repeat_lane);
         "uaddlp" "G_UADDLP" [INTS] -> [OTHER_INTS] = Steps(|builder, call| steps::add_pairs(builder, call, ZExt));
         "saddlp" "G_SADDLP" [INTS] -> [OTHER_INTS] = Steps(|builder, call| steps::add_pairs(builder, call, SExt));
         "uaddlv" "G_UADDLV" [INTS] -> [OTHER_INTS] = Steps(|builder, call| steps::add_all(builder, call, ZExt));

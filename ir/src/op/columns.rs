@@ -42,13 +42,33 @@ pub enum Spelling {
     Binary,
     /// One that ends in `to` and a type.
     Cast,
-    /// A call of `llvm.` and this name.
-    Intrinsic(&'static str),
+    /// A call of `llvm.` and this name, and in LLVM 22 these types after it.
+    Intrinsic(&'static str, &'static [Overload]),
     /// A call of a target's intrinsic whose name depends on the types.
     ByTypes,
     /// LLVM IR has none, so it is written as a call of `laneproof.` and the operation's name.
     Node,
 }
+
+/// A type that the name of an intrinsic spells out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overload {
+    Operand(usize),
+    Result,
+    /// Of the result.
+    Member(u32),
+}
+
+pub(super) const UNTYPED: &[Overload] = &[];
+pub(super) const FIRST: &[Overload] = &[Overload::Operand(0)];
+pub(super) const SECOND: &[Overload] = &[Overload::Operand(1)];
+pub(super) const THIRD: &[Overload] = &[Overload::Operand(2)];
+pub(super) const FIRST_TWO: &[Overload] = &[Overload::Operand(0), Overload::Operand(1)];
+pub(super) const FIRST_THIRD: &[Overload] = &[Overload::Operand(0), Overload::Operand(2)];
+pub(super) const FIRST_THREE: &[Overload] = &[Overload::Operand(0), Overload::Operand(1), Overload::Operand(2)];
+pub(super) const FIRST_EXPONENT: &[Overload] = &[Overload::Operand(0), Overload::Member(1)];
+pub(super) const RESULT: &[Overload] = &[Overload::Result];
+pub(super) const RESULT_FIRST: &[Overload] = &[Overload::Result, Overload::Operand(0)];
 
 /// Where a lane of the result comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +133,10 @@ pub(super) enum Refinement {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freedom {
     Exact,
+    /// Some bits may be undef though no operand is.
+    MakesUndef,
+    /// A lane that the mask does not specify may be undef.
+    MayLeaveLanesUndef,
     /// Only in whether a denormal operand is flushed.
     MayFlush,
     Chooses,

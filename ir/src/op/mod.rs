@@ -68,7 +68,7 @@ mod table;
 mod wrapped;
 
 pub(crate) use columns::Columns;
-pub use columns::{Effect, Freedom, Lanes, Owner, Places, Spelling};
+pub use columns::{Effect, Freedom, Lanes, Overload, Owner, Places, Spelling};
 pub use table::{Family, Op, family};
 pub use wrapped::{Wrapped, Wrapper};
 
@@ -174,6 +174,19 @@ impl Inst {
     /// Whether it is a volatile or an atomic access.
     pub fn is_event(&self) -> bool {
         self.is_volatile || self.atomic.is_some()
+    }
+
+    /// Whether the result may be undef though no operand is.
+    pub fn may_make_undef(&self) -> bool {
+        let is_specified = |mask: &crate::Constant| mask.lanes.iter().all(|lane| lane.bits().is_some());
+        match (self.op, self.op.freedom()) {
+            _ if self.op.reads_memory() => true,
+            // Before LLVM 16, the lanes that are off are undef.
+            (Op::Wrapped(_), _) | (_, Freedom::MakesUndef) => true,
+            (Op::Row(row), _) => row.makes_undef,
+            (_, Freedom::MayLeaveLanesUndef) => !self.args[2].constant().is_some_and(is_specified),
+            (_, Freedom::Exact | Freedom::MayFlush | Freedom::Chooses | Freedom::Rounds) => false,
+        }
     }
 
     /// Whether refined operands give a refined result.

@@ -1,6 +1,6 @@
 //! `llvm.vp.*` and `llvm.experimental.constrained.*`: each is a plain operation inside one of a few wrappers.
 
-use super::columns::{Columns, Order, Refinement};
+use super::columns::{Columns, FIRST, FIRST_THREE, FIRST_TWO, Order, Overload, RESULT_FIRST, Refinement, SECOND};
 use super::{Effect, Family, Lanes, Op, Owner, Places, Spelling};
 use crate::{Constant, Flags, Function, Inst, Lane, Operand, Scalar, Type, signature};
 use std::sync::LazyLock;
@@ -57,7 +57,7 @@ const ELEMENTARY: &str = "sin cos tan asin acos atan atan2 sinh cosh tanh exp ex
 /// The instruction or intrinsic that has the name.
 fn plain_named(stem: &str, wrapper: Wrapper) -> Op {
     let is_it = |op: &Op| match op.spelling() {
-        Spelling::Intrinsic(name) => name.strip_prefix("vector.").unwrap_or(name) == stem,
+        Spelling::Intrinsic(name, _) => name.strip_prefix("vector.").unwrap_or(name) == stem,
         _ => op.is_instruction() && op.name() == stem,
     };
     match (stem, wrapper) {
@@ -66,6 +66,21 @@ fn plain_named(stem: &str, wrapper: Wrapper) -> Op {
         ("llround", _) => Op::LRound,
         ("fcmps", _) => Op::FCmp,
         _ => Op::ALL.iter().copied().find(is_it).expect("each stem is the name of an operation"),
+    }
+}
+
+fn overloads(wrapper: Wrapper, plain: Op) -> &'static [Overload] {
+    use Wrapper::*;
+    match (wrapper, plain.spelling()) {
+        (Access, _) if plain.writes_memory() => FIRST_TWO,
+        (Strided, _) if plain.writes_memory() => FIRST_THREE,
+        (Access | CountZeros, _) => RESULT_FIRST,
+        (FirstFault, _) => &[Overload::Member(0), Overload::Operand(0)],
+        (Strided, _) => &[Overload::Result, Overload::Operand(0), Overload::Operand(1)],
+        (Reduction | Select | Merge, _) => SECOND,
+        (Lanewise | Constrained { .. }, Spelling::Cast) => RESULT_FIRST,
+        (Lanewise | Constrained { .. }, Spelling::Intrinsic(_, plain)) => plain,
+        (Lanewise | Constrained { .. } | Reverse | Splice, _) => FIRST,
     }
 }
 
@@ -111,7 +126,7 @@ impl Wrapped {
         };
         let columns = Columns {
             name: intrinsic.trim_start_matches("experimental.").replace('.', "_").leak(),
-            spelling: Spelling::Intrinsic(intrinsic),
+            spelling: Spelling::Intrinsic(intrinsic, overloads(wrapper, plain)),
             signature: &signature::CALL,
             flags: Flags::FAST,
             lanes: Lanes::Across,
@@ -182,22 +197,6 @@ impl Wrapped {
         is_constrained == inst.constraints.is_some()
             && (self.plain != Op::Call || is_elementary())
             && self.unwrapped(function, inst).is_some_and(|plain| function.check(&plain).is_ok())
-    }
-
-    /// The types that the intrinsic's name spells out.
-    pub(crate) fn overloads<'f>(&self, function: &'f Function, inst: &'f Inst) -> Vec<&'f Type> {
-        let (result, arg) = (self.plain_type(inst), |index: usize| function.type_of(&inst.args[index]));
-        let converts = self.plain.spelling() == Spelling::Cast || matches!(self.plain, Op::LRint | Op::LRound);
-        match (self.wrapper, self.plain.writes_memory()) {
-            (Wrapper::Access, false) | (Wrapper::CountZeros | Wrapper::FirstFault, _) => vec![result, arg(0)],
-            (Wrapper::Access, true) => vec![arg(0), arg(1)],
-            (Wrapper::Strided, false) => vec![result, arg(0), arg(1)],
-            (Wrapper::Strided, true) => vec![arg(0), arg(1), arg(2)],
-            (Wrapper::Reduction | Wrapper::Select | Wrapper::Merge, _) => vec![arg(1)],
-            _ if converts => vec![result, arg(0)],
-            _ if self.plain == Op::Ldexp => vec![arg(0), arg(1)],
-            _ => vec![arg(0)],
-        }
     }
 
     /// Whether its compare predicate follows the first two operands, as a string.

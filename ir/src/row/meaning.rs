@@ -1,8 +1,8 @@
-//! What a row computes, and the wrappers that make its masked, broadcast and scalar forms.
+//! What a row computes, and the wrappers that make its masked and scalar forms.
 
 use crate::formula::{Builder, Formula, int_like, number, undef};
 use crate::{Inst, Op, Operand, Result, Type};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 type Steps = dyn Fn(&mut Builder, &[Operand], &Type) -> Result<Operand> + Send + Sync;
 
@@ -16,9 +16,9 @@ pub fn steps(append: impl Fn(&mut Builder, &[Operand], &Type) -> Result<Operand>
 
 /// A formula of the first operands. Two results are a struct.
 pub fn formula(text: impl Into<String>) -> Meaning {
-    let (text, parsed) = (text.into(), OnceLock::new());
+    let text = text.into();
     steps(move |builder, operands, result| {
-        let formula = parsed.get_or_init(|| Formula::of_row(&text));
+        let formula = Formula::of_row(&text);
         let operands = operands.get(..formula.operand_count()).unwrap_or(operands);
         let Type::Struct { fields, .. } = result else {
             return Ok(builder.expand(formula, operands, result)?.remove(0));
@@ -58,15 +58,6 @@ impl Meaning {
         steps(move |builder, operands, result| {
             let value = self.expand(builder, operands, result)?;
             builder.merge(&operands[mask], &value, &number(&int_like(result), 0))
-        })
-    }
-
-    /// The operand at `place` is a scalar, which goes with every lane of the result.
-    pub fn broadcasting(self, place: usize) -> Meaning {
-        steps(move |builder, operands, result| {
-            let mut operands = operands.to_vec();
-            operands[place] = builder.splat(&operands[place], result)?;
-            self.expand(builder, &operands, result)
         })
     }
 

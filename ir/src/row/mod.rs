@@ -13,13 +13,14 @@
 //!   `i8=0..255` or `i32=4,8..11` is a literal with one of those values. Two types after `->` are a struct. Several
 //!   forms of a row may have one name. A form that neither a CPU with AVX2 nor qemu can run is unchecked.
 //! - The [`Meaning`] is a [`formula`] over whole vectors, or [`steps`] of a [`Builder`], whose methods in
-//!   `formula/lanes.rs` move lanes. Masking, zeroing, broadcast and scalar forms are methods of `Meaning`.
+//!   `formula/lanes.rs` move lanes. Masking, zeroing and scalar forms are methods of `Meaning`.
 //! - A lifter calls [`Builder::row`].
 //!
-//! The steps see one choice of each undef operand. If they move lanes, each lane of the result is a use of its own, as
-//! in a shuffle. They make no poison: a lane is poison only if one that it reads is, and a `select` reads one arm. So a
-//! formula must say what a shift past the width, a conversion out of range or a quotient by zero gives.
-//! Floating-point steps have the freedoms that they would have in the function around them.
+//! The steps see one choice of each undef operand. If they only move lanes, each lane of the result is a use of its own,
+//! as in the shuffle that LLVM makes of such an intrinsic. They make no poison: a lane is poison only if one that it
+//! reads is, and a `select` reads one arm. So a formula must say what a shift past the width, a conversion out of range
+//! or a quotient by zero gives, and must drop the lanes that are off with a `select`. Floating-point steps have the
+//! freedoms that they would have in the function around them. They round to nearest, so `strictfp` refuses them.
 
 mod aarch64;
 mod amdgpu;
@@ -43,6 +44,8 @@ pub struct Row {
     pub name: String,
     pub owner: Owner,
     pub forms: Vec<Form>,
+    /// Whether a lane may be undef though no operand is.
+    pub(crate) makes_undef: bool,
     meaning: Meaning,
     columns: OnceLock<Columns>,
 }

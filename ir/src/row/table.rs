@@ -34,7 +34,14 @@ impl Table {
 
     pub fn row(&mut self, name: impl Into<String>, meaning: Meaning) -> &mut Row {
         let (name, index) = (name.into(), self.rows.len());
-        self.rows.push(Row { name, owner: self.owner, forms: Vec::new(), meaning, columns: OnceLock::new() });
+        self.rows.push(Row {
+            name,
+            owner: self.owner,
+            forms: Vec::new(),
+            makes_undef: false,
+            meaning,
+            columns: OnceLock::new(),
+        });
         &mut self.rows[index]
     }
 }

@@ -36,7 +36,7 @@ static ACTIONS: LazyLock<FxHashMap<String, Action>> = LazyLock::new(|| {
     let mut add = |name: &str, action| _ = actions.entry(name.replace('.', "_")).or_insert(action);
     own_names().for_each(|(name, action)| add(name, action));
     for op in Op::ALL {
-        if let Spelling::Intrinsic(name) = op.spelling() {
+        if let Spelling::Intrinsic(name, _) = op.spelling() {
             add(name, Action::Apply(*op));
         }
     }

@@ -245,7 +245,11 @@ fn every_operation_of_any_reader_has_a_name_in_rules() {
     for op in Op::all().filter(|op| !is_left_out(op)) {
         assert!(listed.contains(&op.name()), "{op:?}");
         names.push(op.name().to_owned());
-        names.extend(if let Spelling::Intrinsic(name) = op.spelling() { Some(name.replace('.', "_")) } else { None });
+        names.extend(if let Spelling::Intrinsic(name, _) = op.spelling() {
+            Some(name.replace('.', "_"))
+        } else {
+            None
+        });
     }
     names.extend(row::all().flat_map(|row| &row.forms).map(|form| form.intrinsic.replace('.', "_")));
     names.extend(node::all().flat_map(|node| [node.name, node.opcode]).map(String::from));

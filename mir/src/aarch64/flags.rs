@@ -31,7 +31,7 @@ pub const OF_FLOATS: &str = "fcmp.olt(a, b); fcmp.oeq(a, b); fcmp.uge(a, b); fcm
 
 impl<'t> Reader<'_, 't> {
     fn flags(&mut self, formula: &str, operands: &[Operand]) -> Result<Flags> {
-        let flags = self.builder().expand(&Formula::of_row(formula), operands, &Type::BOOL)?;
+        let flags = self.builder().expand(Formula::of_row(formula), operands, &Type::BOOL)?;
         Ok(flags.try_into().expect("the formula has four results"))
     }
 
@@ -80,7 +80,7 @@ impl<'t> Reader<'_, 't> {
             }
             _ => {
                 let formula = Formula::of_row(of_flags);
-                self.builder().expand(&formula, &flags[..formula.operand_count()], &Type::BOOL)?.remove(0)
+                self.builder().expand(formula, &flags[..formula.operand_count()], &Type::BOOL)?.remove(0)
             }
         };
         if code % 2 == 1 { self.compute("not(a)", &[&truth]) } else { Ok(truth) }

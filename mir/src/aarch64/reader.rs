@@ -101,12 +101,12 @@ impl<'t> Reader<'_, 't> {
     }
 
     pub fn compute(&mut self, formula: &str, operands: &[&Operand]) -> Result<Operand> {
-        self.builder().compute(&Formula::of_row(formula), operands)
+        self.builder().compute(Formula::of_row(formula), operands)
     }
 
     /// A formula whose `r` is the type `result`.
     pub fn convert(&mut self, formula: &str, operands: &[Operand], result: &Type) -> Result<Operand> {
-        Ok(self.builder().expand(&Formula::of_row(formula), operands, result)?.remove(0))
+        Ok(self.builder().expand(Formula::of_row(formula), operands, result)?.remove(0))
     }
 
     pub fn row(&mut self, name: &str, operands: &[Operand], result: Option<&Type>) -> Result<Operand> {

@@ -154,7 +154,7 @@ fn member_offset(layout: &Layout, ty: &Type, path: &[u32]) -> u64 {
 fn pass_in_memory(frame: &mut Frame, call: &Call) -> Result<()> {
     let (builder, mut bits) = (&mut frame.builder, Vec::new());
     let layout = builder.function.layout.clone();
-    let has_header = !["amdhsa", "amdpal", "mesa3d"].iter().any(|system| call.triple.contains(system));
+    let has_header = !laneproof_ir::Triple(call.triple).has(&["amdhsa", "amdpal", "mesa3d"]);
     let (start, mut offset, mut filled) = (if has_header { 36 } else { 0 }, 0u64, 0);
     for index in call.arguments() {
         let ty = builder.ty(&Operand::Param(index));
@@ -197,8 +197,8 @@ fn pixel_inputs(builder: &Builder, call: &Call) -> Result<(Vec<usize>, Free)> {
         let names_it = |word: &&str| ll::escaped(&ll::unescaped(word.trim_matches('"'))) == name;
         words.iter().filter_map(|(_, word)| word.strip_prefix('%')).filter(names_it).count() > 1
     };
-    let initial = ir.inert_attrs.iter().find_map(|text| text.strip_prefix("\"InitialPSInputAddr\"=\""));
-    let enabled = initial.map_or(Ok(0), |text| text.trim_end_matches('"').parse::<u32>());
+    let initial = ir.string_attribute("InitialPSInputAddr");
+    let enabled = initial.map_or(Ok(0), |text| text.parse::<u32>());
     let mut enabled = enabled.map_err(|_| builder.unsupported("an InitialPSInputAddr that is not in decimal"))?;
     let (mut used, mut input) = (Vec::new(), 0);
     for (index, param) in call.arguments().map(|index| (index, &ir.params[index])) {

@@ -20,7 +20,7 @@ pub(super) enum Kind {
 pub(super) struct Meaning {
     pub sources: Vec<Kind>,
     pub results: Vec<Kind>,
-    pub formula: Option<Formula>,
+    pub formula: Option<&'static Formula>,
     /// What it is a call of, if the IR has one.
     pub intrinsic: Option<&'static str>,
     /// The wide operation of which it can be one word.
@@ -95,8 +95,7 @@ fn meaning(name: &str, kinds: &str, formula: Option<&str>) -> Meaning {
     let (sources, results) = kinds.split_once('>').expect("a row has sources and results");
     let [sources, results] = [sources, results].map(|letters| letters.chars().map(kind).collect());
     let chain = CARRY_CHAINS.iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, op)| *op);
-    let parsed =
-        |text| node::of_opcode(text).and_then(|node| node.formula().cloned()).unwrap_or_else(|| Formula::of_row(text));
+    let parsed = |text| node::of_opcode(text).and_then(|node| node.formula()).unwrap_or_else(|| Formula::of_row(text));
     Meaning { sources, results, formula: formula.map(parsed), intrinsic: None, chain }
 }
 

@@ -41,7 +41,7 @@ impl Processor {
             .generation
             .ok_or_else(|| builder.unsupported(format!("selected instructions of {}", target.name)))?;
         let has = |name: &str, by_default: bool| call.feature(name).unwrap_or(by_default);
-        let is_hsa = call.triple.split('-').any(|part| part == "amdhsa");
+        let is_hsa = laneproof_ir::Triple(call.triple).has(&["amdhsa"]);
         let allows_unaligned = has("unaligned-access-mode", is_hsa);
         let is_gfx10_1 = cpu.starts_with("gfx101") || cpu == "gfx10-1-generic";
         Ok(Processor {

@@ -17,7 +17,8 @@ pub fn name<'t>(statement: &Statement<'t>) -> Option<&'t str> {
 }
 
 fn operation(name: &str, count: usize) -> Option<Op> {
-    let is_it = |op: &&Op| op.is_target_specific() && matches!(op.spelling(), Spelling::Intrinsic(own) if own == name);
+    let is_it =
+        |op: &&Op| op.is_target_specific() && matches!(op.spelling(), Spelling::Intrinsic(own, _) if own == name);
     let other = OTHER_NAMES.iter().find(|(own, _, operands)| (*own, *operands) == (name, count));
     Op::ALL.iter().find(is_it).or(other.map(|(_, op, _)| op)).copied()
 }

@@ -22,12 +22,13 @@ pub fn print(functions: &[&Function], target: &Target, release: u32) -> Result<S
     let layout = Arc::new(if target.big_endian { Layout::of_triple(target.arch()) } else { Layout::default() });
     let stub = |function: &&Function| {
         let mut stub = Function::new(&function.name);
-        (stub.mode, stub.inert_attrs, stub.layout) = (function.mode, function.inert_attrs.clone(), layout.clone());
+        (stub.mode, stub.compiler_attrs, stub.layout) =
+            (function.mode, function.compiler_attrs.clone(), layout.clone());
         stub
     };
     let stubs: Vec<Function> = functions.iter().map(stub).collect();
     let ir = ll::print(&stubs.iter().collect::<Vec<_>>(), release);
-    let says_anything = |stub: &Function| stub.mode != FpMode::default() || !stub.inert_attrs.is_empty();
+    let says_anything = |stub: &Function| stub.mode != FpMode::default() || !stub.compiler_attrs.is_empty();
     let mut text = String::new();
     if target.big_endian || stubs.iter().any(says_anything) {
         let lines: String = ir.lines().filter(|line| !line.is_empty()).map(|line| format!("  {line}\n")).collect();

@@ -5,7 +5,6 @@ use super::reader::{Comparison, Reader};
 use crate::text::syntax::{Statement, Word};
 use laneproof_ir::formula::{Formula, number};
 use laneproof_ir::{Error, Flags, Op, Operand, Predicate, Result, Type};
-use std::sync::LazyLock;
 
 const EFLAGS: &str = "$eflags";
 
@@ -22,8 +21,7 @@ pub enum Flag {
 const ALL: [Flag; 5] = [Flag::Carry, Flag::Parity, Flag::Zero, Flag::Sign, Flag::Overflow];
 
 /// For each even condition code: its formula, of the flags in the order of [`ALL`].
-static CONDITIONS: LazyLock<[Formula; 8]> =
-    LazyLock::new(|| ["e", "a", "c", "or(a, c)", "d", "b", "xor(d, e)", "or(c, xor(d, e))"].map(Formula::of_row));
+const CONDITIONS: [&str; 8] = ["e", "a", "c", "or(a, c)", "d", "b", "xor(d, e)", "or(c, xor(d, e))"];
 
 /// The predicate that each condition code stands for, after a subtraction and after a floating-point compare.
 const OF_INTEGERS: [&str; 16] =
@@ -73,7 +71,7 @@ impl<'t> Reader<'_, 't> {
                 return self.compare(&comparison, predicate);
             }
         }
-        let formula = &CONDITIONS[code / 2];
+        let formula = Formula::of_row(CONDITIONS[code / 2]);
         let truth = self.builder().expand(formula, &flags[..formula.operand_count()], &Type::BOOL)?.remove(0);
         if code % 2 == 0 { Ok(truth) } else { self.builder().apply(Op::Xor, &[&truth, &number(&Type::BOOL, 1)]) }
     }

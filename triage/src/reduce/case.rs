@@ -68,7 +68,7 @@ impl Case {
             bits: types().map(|ty| ty.width() as usize).sum(),
             decorations: attrs.count()
                 + flags
-                + function.inert_attrs.len()
+                + function.compiler_attrs.len()
                 + function.body.iter().filter(|inst| inst.aliasing.is_some() || inst.is_event()).count()
                 + function.blocks.iter().map(|block| block.loop_options.len()).sum::<usize>()
                 + symbols.values().filter(|symbol| symbols::has_contents(symbol)).count()

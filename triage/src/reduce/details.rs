@@ -37,7 +37,7 @@ fn decorations(case: &Case) -> Vec<Case> {
         &|function| function.body.iter_mut().for_each(strip),
         &|function| function.params.iter_mut().for_each(|param| param.attrs = Attrs::default()),
         &|function| function.result_attrs = Attrs::default(),
-        &|function| function.inert_attrs.clear(),
+        &|function| function.compiler_attrs.clear(),
         &|function| function.mode = Default::default(),
         &|function| function.effects = Default::default(),
         &|function| function.convention.clear(),
@@ -46,7 +46,8 @@ fn decorations(case: &Case) -> Vec<Case> {
     wholesale.into_iter().for_each(&mut attempt);
     places(function.params.len())
         .for_each(|index| attempt(&|function| function.params[index].attrs = Attrs::default()));
-    places(function.inert_attrs.len()).for_each(|index| attempt(&|function| _ = function.inert_attrs.remove(index)));
+    places(function.compiler_attrs.len())
+        .for_each(|index| attempt(&|function| _ = function.compiler_attrs.remove(index)));
     for block in places(function.blocks.len()) {
         places(function.blocks[block].loop_options.len())
             .for_each(|index| attempt(&|function| _ = function.blocks[block].loop_options.remove(index)));

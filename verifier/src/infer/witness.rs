@@ -12,13 +12,14 @@ use laneproof_ir::{
 
 fn has_one_result(inst: &Inst) -> bool {
     use Op::*;
-    let makes_undef = matches!(inst.op, AnyExt | AnyExtendInReg | SetCC | VSelect | ShuffleVector | VectorShuffle);
+    // What counts as true for it may be unconfirmed, which is a choice too.
+    let asks_the_target = inst.op == VSelect;
     let is_pure = match inst.op.effect() {
         Effect::Pure | Effect::Assumes => true,
         Effect::MayTrap => matches!(inst.op, UDiv | URem | SDiv | SRem) && inst.ty.shape().is_none(),
         Effect::Reads(_) | Effect::Writes(_) | Effect::Allocates | Effect::Acts => false,
     };
-    is_pure && !makes_undef && inst.op.freedom() == Freedom::Exact && !inst.flags.contains(Flags::NSZ)
+    is_pure && !asks_the_target && inst.op.freedom() == Freedom::Exact && !inst.flags.contains(Flags::NSZ)
 }
 
 /// The two functions, if the rewrite is of that kind.

@@ -25,7 +25,7 @@ pub(super) fn computes(step: &Step) -> bool {
     let (inst, mut types) = (step.inst, (0..step.inst.args.len()).map(|index| step.type_of(index)));
     let only_moves = || match inst.op.family() {
         Family::Value(_) | Family::Vector(_) | Family::Sequence(_) | Family::Plain(_) | Family::Query(_) => true,
-        Family::Masked(_) => matches!(inst.op.spelling(), laneproof_ir::Spelling::Intrinsic(_)),
+        Family::Masked(_) => matches!(inst.op.spelling(), laneproof_ir::Spelling::Intrinsic(..)),
         _ => inst.op == Op::Call,
     };
     (inst.ty.has_wide_floats() || types.any(|ty| ty.has_wide_floats())) && !only_moves()

@@ -86,7 +86,7 @@ pub(super) fn exists(attribute: &str, release: u32) -> bool {
 pub(super) fn of_function(function: &Function, release: u32) -> String {
     let mode = function.mode;
     let mut words = effects::words(function.effects, release);
-    let inert: Vec<String> = function.inert_attrs.iter().filter(|word| !words.contains(word)).cloned().collect();
+    let inert: Vec<String> = function.compiler_attrs.iter().filter(|word| !words.contains(word)).cloned().collect();
     words.extend(inert);
     words.extend(function.is_strict.then(|| "strictfp".into()));
     let has = |format| function.operands().any(|operand| function.type_of(operand).format() == Some(format));

@@ -174,7 +174,7 @@ impl Printer<'_> {
         {
             return format!("llvm.x86.{name}");
         }
-        let (Spelling::Intrinsic(stem), false) = (inst.op.spelling(), intrinsic::is_missing(inst)) else {
+        let (Spelling::Intrinsic(stem, _), false) = (inst.op.spelling(), intrinsic::is_missing(inst)) else {
             let predicate = inst.predicate.name(arg(0).format().is_some());
             let predicate = if inst.op.has_predicate() { format!(".{predicate}") } else { String::new() };
             let mut types: Vec<&Type> = [&inst.ty].into_iter().chain((0..inst.args.len()).map(arg)).collect();

@@ -67,7 +67,7 @@ fn declaration(name: &str, callee: &Callee, release: u32) -> String {
     let params: Vec<String> = params.chain(callee.is_variadic.then(|| "...".into())).collect();
     let signature = format!("{} @{}({})", callee.result, quoted(name), params.join(", "));
     let mut words = effects::words(callee.effects, release);
-    words.extend(callee.inert_attrs.iter().filter(|word| exists(word, release)).cloned());
+    words.extend(callee.compiler_attrs.iter().filter(|word| exists(word, release)).cloned());
     let linkage = if callee.linkage == Linkage::MayBeMissing { linkage_word(callee.linkage) } else { "" };
     spaced([
         "declare",

@@ -196,7 +196,7 @@ pub(super) fn of(operands: impl Into<String>, meaning: Meaning) -> Meaning {
     let text = operands.into();
     let change = move |builder: &mut Builder, operands: &[Operand]| {
         let (parsed, first) = (Formula::of_row(&text), builder.ty(&operands[0]));
-        builder.expand(&parsed, &operands[..parsed.operand_count()], &first)
+        builder.expand(parsed, &operands[..parsed.operand_count()], &first)
     };
     after(change, meaning)
 }

@@ -59,6 +59,11 @@ impl Forms<'_> {
         self
     }
 
+    pub fn making_undef(self) -> Self {
+        self.row.makes_undef = true;
+        self
+    }
+
     pub fn only(self, types: &str) {
         self.row.form(self.stem, types);
     }

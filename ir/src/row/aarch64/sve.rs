@@ -109,7 +109,7 @@ pub(super) fn rows(table: &mut Table) {
     let mut add = |name: &str, meaning: Meaning, shapes: &str, pattern: &str, others: Others| {
         sve(table, name, predicated(meaning.clone())).each(shapes, pattern);
         if others.undefined {
-            sve(table, &format!("{name}.u"), undefined_elsewhere(meaning.clone())).each(shapes, pattern);
+            sve(table, &format!("{name}.u"), undefined_elsewhere(meaning.clone())).making_undef().each(shapes, pattern);
         }
         if others.reversed {
             sve(table, &format!("{name}r"), predicated(meaning.on(&[1, 0]))).each(shapes, pattern);

@@ -27,7 +27,7 @@ fn counting(builder: &mut Builder, ty: &Type) -> Result<Operand> {
 fn looked_up(builder: &mut Builder, table: &Operand, places: &Operand, outside: &Operand) -> Result<Operand> {
     let (found, wide) = (builder.lookup(table, places)?, builder.resize(places, 64, Op::ZExt)?);
     let count = number(&builder.ty(&wide), builder.ty(table).lane_count() as i64);
-    builder.compute(&Formula::of_row("select(icmp.ult(a, b), c, d)"), &[&wide, &count, &found, outside])
+    builder.compute(Formula::of_row("select(icmp.ult(a, b), c, d)"), &[&wide, &count, &found, outside])
 }
 
 /// The last lane that is on, or the one after it. With none on it is the middle operand, if there are three.
@@ -121,7 +121,7 @@ fn lookups(table: &mut Table) {
         let index = builder.slice(&operands[1], 0, &Type::int(63))?;
         let blocks = (0..result.width() / 128).map(|block| {
             let is_it =
-                builder.compute(&Formula::of_row("icmp.eq(a, b)"), &[&index, &number(&Type::int(63), block.into())])?;
+                builder.compute(Formula::of_row("icmp.eq(a, b)"), &[&index, &number(&Type::int(63), block.into())])?;
             Ok((is_it, builder.shuffle(&[&operands[0]], (0..each).map(|lane| Some(block * each + lane)))?))
         });
         let blocks = blocks.collect::<Result<Vec<_>>>()?;

@@ -131,3 +131,29 @@ define <4 x float> @tgt_move(<4 x float> noundef %a) strictfp {
   %s = call <4 x float> @llvm.x86.avx.vpermilvar.ps(<4 x float> %a, <4 x i32> zeroinitializer) strictfp
   ret <4 x float> %r
 }
+
+; A series has one start.
+; expect: refuted: value
+define i64 @src_index() vscale_range(1,1) {
+  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.index.nxv2i64(i64 undef, i64 1)
+  %f = freeze <vscale x 2 x i64> %r
+  %a = extractelement <vscale x 2 x i64> %f, i64 0
+  %b = extractelement <vscale x 2 x i64> %f, i64 1
+  %d = sub i64 %b, %a
+  ret i64 %d
+}
+define i64 @tgt_index() vscale_range(1,1) {
+  ret i64 42
+}
+
+; A row that only moves lanes is a shuffle.
+; expect: proved
+define <vscale x 2 x i64> @src_splat(i64 %x) vscale_range(1,1) {
+  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.dup.x.nxv2i64(i64 %x)
+  ret <vscale x 2 x i64> %r
+}
+define <vscale x 2 x i64> @tgt_splat(i64 %x) vscale_range(1,1) {
+  %first = insertelement <vscale x 2 x i64> poison, i64 %x, i64 0
+  %r = shufflevector <vscale x 2 x i64> %first, <vscale x 2 x i64> poison, <vscale x 2 x i32> zeroinitializer
+  ret <vscale x 2 x i64> %r
+}
