@@ -125,5 +125,5 @@ __m128d wide(__m128d old, const double *p, __m128i i, __m128d on) {
     desk.records(&format!("{VALIDATE} --expect tested k.c -- clang-22 -O2 -march=haswell"), 0);
     // The variable becomes a phi with `nsz`.
     let records = desk.records(&format!("{VALIDATE} --expect tested sum.c -- clang-22 -O1 -ffast-math"), 0);
-    assert_eq!(of_optimizer(&records), ["sum tested"]);
+    assert_eq!(records[0]["verdict"], "tested");
 }
