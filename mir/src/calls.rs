@@ -4,6 +4,7 @@ use crate::convention::Call;
 use crate::frame::Frame;
 use crate::text::objects::Object;
 use crate::text::syntax::{Statement, Word};
+use laneproof_ir::formula::number;
 use laneproof_ir::{Attrs, CallSite, Callee, DenormalMode, Format, Inst, Op, Operand, Result, Scalar, Symbol, Type};
 use std::sync::Arc;
 
@@ -119,6 +120,16 @@ fn as_intrinsic(frame: &mut Frame, call: &Call, name: &str) -> Option<Callable> 
     let mut inst = Inst::new(Op::Call, ty, Vec::new());
     (inst.symbol, inst.call) = (Some(symbol.into()), Some(Box::default()));
     Some(Callable { inst, params })
+}
+
+/// An instruction that traps stands for `llvm.trap` where the IR calls that, and else for `unreachable`.
+pub fn trap(frame: &mut Frame, call: &Call) -> Result<()> {
+    let mut callees = call.ir.body.iter().filter_map(|inst| inst.symbol.as_deref());
+    let inst = match callees.any(|name| name.starts_with("llvm.") && name.ends_with("trap")) {
+        true => as_in_ir(frame, call, "llvm.trap").ok_or_else(|| frame.builder.unsupported("this trap"))?.inst,
+        false => Inst::new(Op::Assume, Type::Void, vec![number(&Type::BOOL, 0)]),
+    };
+    frame.builder.push(inst).map(drop)
 }
 
 /// Appends the call of the callee `word`, and leaves nothing in the registers but its result.

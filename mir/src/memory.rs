@@ -81,9 +81,11 @@ impl Memory {
     /// Makes an entry of the constant pool a constant of the module.
     pub fn constant(&mut self, builder: &mut Builder, id: u32, declared: &Declaration) -> Result<Operand> {
         let refused = || Error::unsupported(declared.at, format!("the pool constant {}", declared.value));
-        let vector_end = declared.value.find('>').filter(|_| declared.value.starts_with('<'));
-        let type_end = vector_end.map(|end| end + 1).or(declared.value.find(' ')).ok_or_else(refused)?;
-        let (ty, value) = declared.value.split_at(type_end);
+        // An array of numbers lies as a vector does.
+        let text = declared.value.replace('[', "<").replace(']', ">");
+        let vector_end = text.find('>').filter(|_| text.starts_with('<'));
+        let type_end = vector_end.map(|end| end + 1).or(text.find(' ')).ok_or_else(refused)?;
+        let (ty, value) = text.split_at(type_end);
         let constant = ll::read_type(ty).and_then(|ty| ll::read_constant(value, &ty)).map_err(|_| refused())?;
         let width = constant.ty.element().map(Scalar::width).filter(|width| width % 8 == 0).ok_or_else(refused)?;
         let has_holes = self.refills_pool_constants && constant.lanes.iter().any(|lane| lane.bits().is_none());

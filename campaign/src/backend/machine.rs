@@ -76,8 +76,12 @@ pub(super) fn as_elf(triple: &str, _abi: Option<&str>) -> Porting {
         System::Darwin => "it was compiled again and run as ELF, with Darwin's calling convention",
         System::Windows => "it was compiled again and run as ELF, with Windows' calling convention",
     };
-    let parts = triple.split('-').filter(|part| !["macho", "coff", "elf", ""].contains(part));
-    Porting::With { flag: "mtriple", value: parts.chain(["elf"]).collect::<Vec<_>>().join("-"), note }
+    let mut parts: Vec<&str> = triple.split('-').filter(|part| !["macho", "coff", "elf", ""].contains(part)).collect();
+    // LLVM drops the format from a triple that has an environment and no vendor.
+    if parts.get(1) == Some(&"windows") {
+        parts.insert(1, "unknown");
+    }
+    Porting::With { flag: "mtriple", value: parts.join("-") + "-elf", note }
 }
 
 /// How the code under test was built.

@@ -1,6 +1,7 @@
 //! Holds the lifted instructions against the code that runs, which tests each row of the lifter that a function meets.
 //!
-//! Both may be right and still differ, where the IR leaves a later pass a choice: of a NaN, or under a flag.
+//! Both may be right and still differ, where the IR leaves a later pass a choice: of a NaN, under a flag, or of what
+//! an undefined register holds at each use.
 
 use super::draws::Draws;
 use super::execute::Execution;
@@ -8,8 +9,9 @@ use super::session::{Miss, Session, Tally};
 use crate::error::Result;
 use crate::native::{Edge, Model};
 use crate::process::thread_cpu_time;
-use laneproof_interp::{Class, Input, explain};
-use laneproof_ir::{Flags, Function, Op};
+use laneproof_interp::{Class, Input, Run, explain, run};
+use laneproof_ir::{Denormals, Flags, Function, Lane, Op, Scalar};
+use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 /// The inputs of each round.
@@ -17,24 +19,62 @@ const ROUNDS: [usize; 3] = [1, 3, 12];
 /// No round starts after this much CPU time. Arbitrary bits make the interpreter search on each input.
 const PATIENCE: Duration = Duration::from_millis(1);
 
-/// Whether the flags of the function may allow other results on `input` than it has without them.
-fn flags_matter(session: &Session, input: &Input) -> bool {
-    let mut bare = session.function.clone();
+/// A later pass may swap the operands of these, and so change which NaN they give.
+const SWAPPED: [Op; 7] = [Op::FAdd, Op::FSub, Op::FMul, Op::Fma, Op::FMulAdd, Op::ReduceFAdd, Op::ReduceFMul];
+
+/// Whether the function has a fast-math flag, or what it does on `input` rests on a broken flag or on such a NaN.
+fn leaves_a_choice(session: &Session, input: &Input) -> bool {
+    let (mut bare, mut strict) = (session.function.clone(), session.function.clone());
     bare.body.iter_mut().for_each(|inst| inst.flags = Flags::NONE);
-    let is_fast = |flags: Flags| !(flags & Flags::FAST).is_empty();
-    session.function.body.iter().any(|inst| is_fast(inst.flags))
-        || !matches!(explain(&bare, &session.function, input, &session.plain), Ok(None))
+    strict.body.iter_mut().filter(|inst| SWAPPED.contains(&inst.op)).for_each(|inst| inst.flags |= Flags::NNAN);
+    // Where the result is poison anyway, a NaN does not show.
+    let is_poison =
+        |run: Run| run.results.iter().flatten().any(|lane| lane.text.contains(&Lane::Poison.describe(Scalar::BOOL)));
+    let swaps = strict.body.iter().any(|inst| SWAPPED.contains(&inst.op));
+    swaps && run(&strict, input, &session.plain).is_ok_and(is_poison)
+        || session.function.body.iter().any(|inst| !(inst.flags & Flags::FAST).is_empty())
+        || !matches!(explain(&bare, &strict, input, &session.plain), Ok(None))
+}
+
+/// Whether several instructions of `listing` read one register that is undefined, or a copy of such a one.
+fn shares_an_undefined_register(listing: &str) -> bool {
+    let mut readers = FxHashMap::<&str, usize>::default();
+    listing.lines().any(|line| {
+        let (def, code) = line.trim_start().split_once(" = ").unwrap_or(("", line));
+        let words = Vec::from_iter(code.split([' ', ',', '.']));
+        let read = Vec::from_iter(readers.iter_mut().filter(|(name, _)| words.contains(name)).map(|(_, count)| {
+            *count += 1;
+            *count
+        }));
+        if def.starts_with('%') && (words[0] == "IMPLICIT_DEF" || words[0] == "COPY" && !read.is_empty()) {
+            readers.insert(def.split(':').next().unwrap_or(def), 0);
+        }
+        read.iter().any(|count| *count > 1)
+    })
+}
+
+/// Whether the result may come back as packed bits in memory. The compiler's caller unpacks those, rightly or not.
+fn may_return_packed(lifted: &Function) -> bool {
+    let is_packed = |lane: Scalar| !lane.width().is_multiple_of(8);
+    lifted.result_type().element().is_some_and(is_packed) && lifted.body.iter().any(|inst| inst.op == Op::Alloca)
 }
 
 impl Execution<'_> {
-    /// An input on which the code does what its `lifted` instructions cannot.
-    pub fn disagreement(&self, lifted: &Function) -> Result<Option<Input>> {
+    /// The `lifted` instructions as a model of the code. `None` if they would run in another mode than the function, as
+    /// where only they use a format that flushes.
+    pub fn model_of(&self, lifted: &Function) -> Option<Model> {
+        let register = |function| (self.code.machine.control_register)(function, Denormals::Kept);
+        (register(lifted) == register(&self.model.function)).then(|| Model::exactly(lifted))
+    }
+
+    /// An input on which the code does what its `lifted` instructions, whose text is `listing`, cannot.
+    pub fn disagreement(&self, lifted: &Function, listing: &str) -> Result<Option<Input>> {
         let body = &self.model.linked.body;
         // The callees that run are stubs and stand-ins.
         if body.iter().any(|inst| inst.op == Op::Call) || self.model.doubt.is_some() {
             return Ok(None);
         }
-        let (model, vscale) = (Model::exactly(lifted), self.lengths()[0]);
+        let (Some(model), vscale) = (self.model_of(lifted), self.lengths()[0]) else { return Ok(None) };
         let sessions = (Session::new(self, vscale), Session::new(&Execution { model: &model, ..*self }, vscale));
         let (Ok(mut source), Ok(mut session)) = sessions else { return Ok(None) };
         let mut drawn =
@@ -50,7 +90,10 @@ impl Execution<'_> {
         for size in ROUNDS.into_iter().take_while(|_| thread_cpu_time() - start < PATIENCE) {
             session.round(&self.code.program, defined.by_ref().take(size).collect(), &mut tally)?;
         }
-        let is_choice = |miss: &Miss| miss.class == Class::NanBits || flags_matter(&source, &miss.input);
+        if tally.misses.is_empty() || shares_an_undefined_register(listing) || may_return_packed(lifted) {
+            return Ok(None);
+        }
+        let is_choice = |miss: &Miss| miss.class == Class::NanBits || leaves_a_choice(&source, &miss.input);
         Ok(tally.misses.into_iter().find(|miss| !is_choice(miss)).map(|miss| miss.input))
     }
 }

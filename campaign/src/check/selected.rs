@@ -9,7 +9,6 @@ use super::execute::Execution;
 use super::route::{STAGE, STOP_FLAGS};
 use super::{Batch, Step, Verdict, prove};
 use crate::error::Result;
-use crate::native::Model;
 use laneproof_interp::{Input, Options, explain};
 use laneproof_ir::Function;
 use laneproof_mir as mir;
@@ -92,7 +91,8 @@ impl Batch<'_> {
         let (after, output) = match (self.lifted(index, selection)?, &run.verdict) {
             (Ok((after, _)), Verdict::Refuted(failure)) => {
                 if matches!(explain(function, after, &failure.input, options), Ok(None)) {
-                    let causes = "a later pass is wrong, or laneproof misreads them";
+                    let causes =
+                        "a later pass is wrong, or the compiler's code that calls it, or laneproof misreads them";
                     run.notes.push(format!("the instructions after {STAGE} are right on this input: {causes}"));
                 }
                 return Ok(run);
@@ -109,7 +109,7 @@ impl Batch<'_> {
             Ok(Step::new(STAGE, verdict, run.seconds + start.elapsed().as_secs_f64()))
         };
         if let (Verdict::Tested(_), Work::Run { code, row }) = (&run.verdict, &last.work)
-            && let Some(input) = Execution::new(checker, options, code, *row).disagreement(after)?
+            && let Some(input) = Execution::new(checker, options, code, *row).disagreement(after, output)?
         {
             return disagreement(&input);
         }
@@ -118,12 +118,14 @@ impl Batch<'_> {
             prove::Proof { budget: self.budget(), options, before: function, after, output, has_registers: false };
         proof.verdict = check.check(hints, &mut proof.notes, &mut proof.coverage);
         if let (Verdict::Refuted(failure), Work::Run { code, row }) = (&proof.verdict, &last.work) {
-            let (execution, lifted) = (Execution::new(checker, options, code, *row), Model::exactly(after));
+            let execution = Execution::new(checker, options, code, *row);
             let witness = std::slice::from_ref(&failure.input);
             let fails = |it: &Execution| it.classes(witness).map(|found| found.iter().any(Option::is_some));
             if fails(&execution)? {
                 proof.notes.push("the final code fails on this input too".into());
-            } else if fails(&Execution { model: &lifted, ..execution })? {
+            } else if let Some(lifted) = &execution.model_of(after)
+                && fails(&Execution { model: lifted, ..execution })?
+            {
                 return disagreement(&failure.input);
             }
             proof.verdict = self.unless_otherwise_explained(index, &execution, proof.verdict)?;

@@ -91,7 +91,7 @@ impl<'c> Screen<'c> {
     /// Below its cap, a crash gets the full check with its function alone.
     fn crashed(&self, subject: &Compiled, function: &Function, crash: &Crash) -> Result<Tried> {
         let (look, confirmed) = (crash.look(), || self.confirmed.lock().unwrap_or_else(PoisonError::into_inner));
-        if confirmed().get(&look).is_some_and(|count| *count >= self.cap) {
+        if *confirmed().get(&look).unwrap_or(&0) >= self.cap {
             let slow = || Some("as slow to compile as a hang that is at its cap".into());
             return Ok(match crash.is_hang {
                 true => Tried { verdict: VerdictKind::Discarded, reason: slow(), ..Tried::default() },

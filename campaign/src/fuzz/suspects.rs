@@ -31,3 +31,17 @@ impl Suspects {
         traits(function).any(|own| self.seen.get(&own).is_some_and(|(all, crashes)| crashes * ODDS > *all))
     }
 }
+
+#[test]
+fn an_operation_is_suspect_while_it_often_crashes() {
+    let read = |op: &str| {
+        let text = format!("define i8 @f(i8 %x) {{\n%a = add i8 %x, 1\n%r = {op} i8 %a, 3\nret i8 %r\n}}");
+        laneproof_ir::ll::read(&text).unwrap().definitions.remove(0).function.unwrap()
+    };
+    let (mut suspects, quotient, product) = (Suspects::default(), read("udiv"), read("mul"));
+    suspects.learn(&quotient, true);
+    (0..ODDS).for_each(|_| suspects.learn(&product, false));
+    assert_eq!([&quotient, &product].map(|it| suspects.include(it)), [true, false]);
+    (0..ODDS).for_each(|_| suspects.learn(&quotient, false));
+    assert!(!suspects.include(&quotient));
+}

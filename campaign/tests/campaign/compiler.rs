@@ -31,6 +31,7 @@ fn a_command_that_cannot_work_is_a_usage_error() {
         ("llc-22 -no-such-flag", "rejects its flags"),
         ("llc-22 -mtriple=x86_64 -mcpu=hasswell", "rejects its flags"),
         ("llc-22 -mtriple=aarch64 -mattr=+neno", "rejects its flags"),
+        ("llc-13 -mtriple=aarch64 -mattr=+neno", "rejects its flags"),
         ("llc-22 -mtriple=nonsense", "rejects its flags"),
         ("llc-22 -mtriple=amdgcn -stop-after=no-such-pass", "rejects its flags"),
         ("llc-22 -mtriple=aarch64 -run-pass=legalizer", "needs MIR"),
@@ -49,6 +50,13 @@ fn takes_a_lit_test_as_it_is() {
         assert_eq!(verdicts(&checker("opt-22 -O2 -S"), &text), ["proved", "unsupported", "proved", "proved"]);
         assert_eq!(verdicts(&checker(X86), &text), ["tested", "unsupported", "tested", "tested"]);
     }
+}
+
+#[test]
+fn a_feature_of_a_later_release_is_noted() {
+    let checked = check_all(&checker("llc-13 -mtriple=riscv64 -mattr=+v"), &functions(1)).remove(0);
+    assert_eq!(checked.worst().verdict.name(), "tested");
+    assert_eq!(checked.worst().notes, ["LLVM 13 lacks these features, and ignored them: v"]);
 }
 
 #[test]

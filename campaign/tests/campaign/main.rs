@@ -6,6 +6,7 @@ mod compiler;
 mod folder;
 mod machines;
 mod native;
+mod pace;
 mod reading;
 mod rows;
 mod selected;

@@ -48,6 +48,112 @@ fn instructions_that_disagree_with_the_code_are_not_blamed_on_the_compiler() {
 }
 
 #[test]
+fn a_proof_does_not_count_where_the_code_differs_from_its_instructions() {
+    let text = SUM.replace("add i32 %x, %y", "freeze i32 poison");
+    let script = |value| format!("text=$(printf '%s\\n' \"$text\" | sed 's/ret i32 %r/ret i32 {value}/')");
+    for (selected, verdict) in [(1, "proved"), (2, "unknown")] {
+        let edit = format!("case \"$*\" in *stop-after*) {};; *) {};; esac", script(selected), script(1));
+        let faulty = Faulty::new("llc-22", &edit);
+        let step = step(&format!("{} -mtriple=x86_64", faulty.path()), &text);
+        assert_eq!(step.verdict.name(), verdict, "{step:?}");
+    }
+}
+
+#[test]
+fn what_a_later_pass_may_choose_is_no_disagreement() {
+    let text = "
+define <6 x i1> @undefined_register(i1 %a) {
+  %v = insertelement <6 x i1> poison, i1 false, i32 0
+  %r = freeze <6 x i1> %v
+  ret <6 x i1> %r
+}
+define <2 x double> @nan(<4 x float> %a, <4 x float> %b) {
+  %n = fneg <4 x float> %b
+  %v = call <4 x float> @llvm.fma.v4f32(<4 x float> %a, <4 x float> %a, <4 x float> %n)
+  %r = bitcast <4 x float> %v to <2 x double>
+  ret <2 x double> %r
+}";
+    for flags in ["-mtriple=aarch64", "-mtriple=x86_64 -mcpu=haswell"] {
+        for checked in check_all(&checker(&format!("llc-22 {flags}")), text) {
+            assert_eq!(checked.worst().verdict.name(), "proved", "{flags}: {checked:?}");
+        }
+    }
+}
+
+#[test]
+fn the_undef_lanes_of_a_pool_constant_are_not_zero() {
+    let text = "define <4 x i32> @f() {\n  ret <4 x i32> <i32 77, i32 0, i32 77, i32 77>\n}\n";
+    let faulty = Faulty::editing("llc-22", "s/i32 77, i32 0/i32 77, i32 undef/");
+    let step = step(&format!("{} -mtriple=x86_64 -stop-after=finalize-isel", faulty.path()), text);
+    assert_eq!(step.verdict.name(), "refuted");
+}
+
+#[test]
+fn faults_around_calls_and_conventions_are_refuted() {
+    for (script, name) in [
+        ("s/i64 7, double/i64 8, double/", "calls"),
+        ("s/i8 %x, i32 2/i8 %x, i32 3/", "result_in_memory"),
+        ("s/sub i32 %a, %last/sub i32 %last, %a/", "windows"),
+        ("s/=r,0/=r,r/", "blank_assembly"),
+    ] {
+        let (faulty, text) = (Faulty::editing("llc-22", script), include_str!("x86.ll"));
+        let checker = checker(&format!("{} -mtriple=x86_64 -stop-after=finalize-isel", faulty.path()));
+        let mut headers = text.lines().filter(|line| line.starts_with("define"));
+        let index = headers.position(|line| line.contains(&format!("@{name}("))).unwrap();
+        let checked = checker.compile(text).unwrap().check(index, &[]).unwrap();
+        assert_eq!(checked.worst().verdict.name(), "refuted", "{name}: {checked:?}");
+    }
+}
+
+#[test]
+fn what_only_some_cpus_have_is_proved() {
+    let xop = "
+define <4 x i32> @shifts(<4 x i32> %a, <4 x i32> %n) {
+  %l = shl <4 x i32> %a, %n
+  %r = ashr <4 x i32> %l, %n
+  ret <4 x i32> %r
+}
+define <16 x i8> @reversed(<16 x i8> %a) {
+  %r = call <16 x i8> @llvm.bitreverse.v16i8(<16 x i8> %a)
+  ret <16 x i8> %r
+}";
+    let gathers = "
+declare <4 x i32> @llvm.x86.avx2.gather.q.d(<4 x i32>, ptr, <2 x i64>, <4 x i32>, i8)
+declare void @llvm.x86.avx512.scattersiv2.di(ptr, i8, <4 x i32>, <2 x i64>, i32)
+define <4 x i32> @gathered(<4 x i32> %kept, ptr %p, <2 x i64> %i, <4 x i32> %on) {
+  %r = call <4 x i32> @llvm.x86.avx2.gather.q.d(<4 x i32> %kept, ptr %p, <2 x i64> %i, <4 x i32> %on, i8 4)
+  ret <4 x i32> %r
+}
+define void @scattered(ptr %p, i8 %on, <2 x i64> %v) {
+  call void @llvm.x86.avx512.scattersiv2.di(ptr %p, i8 %on, <4 x i32> <i32 9, i32 -2, i32 0, i32 0>, <2 x i64> %v, i32 2)
+  ret void
+}";
+    for (cpu, text) in [("bdver2", xop), ("skx", gathers)] {
+        for checked in check_all(&checker(&format!("{X86} -mcpu={cpu}")), text) {
+            assert_eq!(checked.worst().verdict.name(), "proved", "{checked:?}");
+        }
+    }
+}
+
+#[test]
+fn aarch64_returns_in_memory_what_fits_no_registers() {
+    let text = "define [9 x i64] @f(i64 %x) {\n  %r = insertvalue [9 x i64] zeroinitializer, i64 %x, 8\n  ret [9 x i64] %r\n}\n";
+    assert_eq!(step("llc-22 -mtriple=aarch64", text).verdict.name(), "proved");
+}
+
+#[test]
+fn windows_code_runs_with_no_vendor_in_its_triple() {
+    let step = step("llc-22 -mtriple=x86_64-windows-msvc", SUM);
+    assert_eq!((step.verdict.name(), step.coverage.map(|run| run.inputs)), ("proved", Some(500)));
+}
+
+#[test]
+fn assembly_with_an_instruction_is_unsupported() {
+    let text = SUM.replace("add i32 %x, %y", r#"call i32 asm "nop\0Aincl $0", "=r,0"(i32 %x)"#);
+    assert!(matches!(step(X86, &text).verdict, Verdict::Unsupported(reason) if reason.contains("inline assembly")));
+}
+
+#[test]
 fn a_run_refutes_a_later_pass() {
     let faulty = wrong_with("filetype=obj", "s/add i32 %x/sub i32 %x/");
     let step = step(&format!("{} -mtriple=x86_64", faulty.path()), SUM);

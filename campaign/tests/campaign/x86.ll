@@ -85,3 +85,61 @@ define i64 @clean_mask(<32 x i8> %a, <32 x i8> %b) {
   %r = zext i32 %q to i64
   ret i64 %r
 }
+
+declare <4 x float> @mixed(i8 signext, <4 x float>, i64, double)
+
+define <4 x float> @calls(i8 %a, <4 x float> %v, i64 %n, double %d) {
+  %w = call <4 x float> @mixed(i8 signext %a, <4 x float> %v, i64 7, double %d)
+  %r = tail call <4 x float> @mixed(i8 signext 1, <4 x float> %w, i64 %n, double %d)
+  ret <4 x float> %r
+}
+
+define half @routine(double %d) {
+  %r = fptrunc double %d to half
+  ret half %r
+}
+
+define <7 x i8> @result_in_memory(<7 x i8> %v, i8 %x) {
+  %r = insertelement <7 x i8> %v, i8 %x, i32 2
+  ret <7 x i8> %r
+}
+
+; One load reads both of the last arguments.
+define <2 x i64> @neighbours_on_the_stack([6 x i64] %registers, i64 %a, i64 %b) {
+  %v = insertelement <2 x i64> poison, i64 %a, i32 0
+  %r = insertelement <2 x i64> %v, i64 %b, i32 1
+  ret <2 x i64> %r
+}
+
+define win64cc <4 x i32> @windows(i32 %a, float %x, <4 x i32> %v, i8 %c, i32 %last) {
+  %bits = bitcast float %x to i32
+  %sum = sub i32 %a, %last
+  %w = insertelement <4 x i32> %v, i32 %bits, i32 1
+  %r = insertelement <4 x i32> %w, i32 %sum, i32 2
+  ret <4 x i32> %r
+}
+
+define i32 @blank_assembly(i32 %a, i32 %b) {
+  %unused = call <2 x i64> asm sideeffect "nop", "=x,~{xmm1},~{rax},~{flags}"()
+  %hidden = call i32 asm "", "=r,0"(i32 %a)
+  %r = sub i32 %hidden, %b
+  ret i32 %r
+}
+
+declare void @llvm.trap()
+
+define i32 @trap(i32 %a) {
+  %c = icmp eq i32 %a, 5
+  br i1 %c, label %stop, label %end
+stop:
+  call void @llvm.trap()
+  unreachable
+end:
+  ret i32 %a
+}
+
+define float @one_of_two_constants(i32 %a) {
+  %c = icmp sgt i32 %a, 5
+  %r = select i1 %c, float 2.0, float -3.0
+  ret float %r
+}

@@ -4,7 +4,7 @@
 use super::Parser;
 use crate::formula::{Builder, lane_width, number};
 use crate::lexer::Token;
-use crate::{Attrs, Constant, Inst, Lane, Op, Operand, Result, Scalar, Type};
+use crate::{Constant, Inst, Lane, Op, Operand, Result, Scalar, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Elements {
@@ -154,11 +154,7 @@ fn sve(
 }
 
 /// Appends the steps of `call`. The last has its value, or is its last store.
-fn expand(builder: &mut Builder, access: Access, mut call: Inst) -> Result<()> {
-    for (arg, attrs) in call.args.iter_mut().zip(call.arg_attrs).filter(|(_, attrs)| *attrs != Attrs::default()) {
-        *arg =
-            builder.push(Inst { arg_attrs: vec![attrs], ..Inst::new(Op::Copy, builder.ty(arg), vec![arg.clone()]) })?;
-    }
+fn expand(builder: &mut Builder, access: Access, call: Inst) -> Result<()> {
     let given = if access.stores || access.elements == Elements::OneLane { access.vectors as usize } else { 0 };
     let is_neon = !matches!(access.elements, Elements::Predicated | Elements::AtOffsets(..) | Elements::AtAddresses);
     let (vectors, rest) = call.args.split_at(given.min(call.args.len()));
@@ -192,19 +188,11 @@ impl<'t> Parser<'t, '_> {
             ["b", "h", "w", "d"].iter().position(|size| name.strip_prefix("llvm.aarch64.sve.cnt") == Some(size));
         let (access, counted) = (decode(name), counted.filter(|_| call.args.len() == 1 && call.ty == Type::int(64)));
         if access.is_none() && counted.is_none() {
-            return Ok(call);
+            return self.x86_access(call, token);
         }
-        let (first, result_attrs) = (self.function.body.len(), call.result_attrs.clone());
-        let mut builder = Builder::new(std::mem::take(&mut self.function));
-        builder.at = token.at;
-        let expanded = match access {
-            Some(access) => expand(&mut builder, access, call),
+        self.in_steps(call, token, |builder, call| match access {
+            Some(access) => expand(builder, access, call),
             None => counted.into_iter().try_for_each(|size| builder.sve_lane_count(8 << size, &call.args[0]).map(drop)),
-        };
-        self.function = builder.function;
-        expanded?;
-        let last = self.function.body.pop().expect("there is a step");
-        self.body.open.extend(first..self.function.body.len());
-        Ok(Inst { result_attrs, ..last })
+        })
     }
 }

@@ -20,6 +20,7 @@ mod memory;
 mod metadata;
 mod operation;
 mod print;
+mod steps;
 mod symbols;
 mod types;
 mod value;

@@ -1,5 +1,7 @@
 //! The names of x86 intrinsics, which depend on the types.
 
+mod access;
+
 use crate::{Function, Inst, Op, Type};
 
 /// The operation of `llvm.x86.NAME`, and for a narrowing store the bits of a lane in memory.

@@ -26,6 +26,7 @@ impl<'t> Reader<'_, 't> {
                 Err(self.builder().unsupported("a call with arguments on the stack"))
             }
             "ADJCALLSTACKDOWN" | "ADJCALLSTACKUP" => Ok(Some(())),
+            "BRK" if immediate(statement, 0, 0..=0xffff)? == 1 => calls::trap(self.lifter.frame, call).map(Some),
             CALL => {
                 make(self.lifter.frame, call, statement)?;
                 for def in statement.implicit_defs.iter().filter(|def| !["$sp", "$lr"].contains(&def.text)) {

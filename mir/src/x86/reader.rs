@@ -115,7 +115,9 @@ impl<'f, 't> Instructions<'f, 't> for Selected<'_, 'f, 't> {
         if let Some(word) = statement.defs.iter().chain(&statement.args).find(|it| STACK_POINTERS.contains(&it.text)) {
             return Err(Error::unsupported(word.at, format!("the register {}", word.text)));
         }
-        if calls::is_call(statement) {
+        if statement.opcode == "TRAP" {
+            crate::calls::trap(self.reader.lifter.frame, self.call)
+        } else if calls::is_call(statement) {
             self.reader.call(statement, self.call)
         } else {
             self.reader.instruction(statement)

@@ -93,6 +93,14 @@ fn shifts(table: &mut Table) {
         let by_lane = if stem == "PROT" { "PROT*".into() } else { format!("{stem}V*") };
         table.add(&by_lane, BWDQ, "T T > T", formula(format!("{op}(a, a, b)")));
     }
+    // The low byte of a count is signed, and says which way.
+    for (stem, right) in [("PSHL*", "lshr"), ("PSHA*", "ashr")] {
+        let text = format!(
+            "n = sresize.a(resize.i8(b)); m = sub(0, n);
+            select(icmp.ult(n, w), shl(a, amount(a, n)), select(icmp.ult(m, w), {right}(a, amount(a, m)), parts.a(arbitrary(a))))"
+        );
+        table.add(stem, BWDQ, "T T > T", formula(text));
+    }
     table.add("PSHLD*", WDQ, "T T imm > T", formula("fshl(a, b, resize.a(splat(c)))"));
     table.add("PSHRD*", WDQ, "T T imm > T", formula("fshr(b, a, resize.a(splat(c)))"));
     table.add_as(Kind::Tied, "PSHLDV*", WDQ, "T T T > T", formula("fshl(a, b, c)"));

@@ -193,6 +193,7 @@ fn shuffles(table: &mut Table) {
     let wide: Suffixes = &[("F32X4", "i32"), ("I32X4", "i32"), ("F64X2", "i64"), ("I64X2", "i64")];
     table.add("SHUF*", wide, "T T imm > T", shuffle(2, groups));
     table.add("PSHUFB", ALONE, "i8 i8 > i8", formula("pshufb(a, b)"));
+    table.add("PPERM", ALONE, "i8 i8 i8 > i8", row("vpperm"));
     table.add("PERMIL*", PS_PD, "T T > T", row("permilvar"));
     table.add("PERM*", NUMBERS, "T T > T", row("permvar").on(&[1, 0]));
     table.add_as(Kind::Tied, "PERMT2*", NUMBERS, "T T T > T", row("permi2var"));
