@@ -36,7 +36,7 @@ fn leaves_a_choice(session: &Session, input: &Input) -> bool {
         || !matches!(explain(&bare, &strict, input, &session.plain), Ok(None))
 }
 
-/// Whether several instructions of `listing` read one register that is undefined, or a copy of such a one.
+/// Whether several instructions of `listing` read one register that is undefined, or made of such ones.
 fn shares_an_undefined_register(listing: &str) -> bool {
     let mut readers = FxHashMap::<&str, usize>::default();
     listing.lines().any(|line| {
@@ -46,7 +46,9 @@ fn shares_an_undefined_register(listing: &str) -> bool {
             *count += 1;
             *count
         }));
-        if def.starts_with('%') && (words[0] == "IMPLICIT_DEF" || words[0] == "COPY" && !read.is_empty()) {
+        let mut sources = words.iter().filter(|word| word.starts_with(['%', '$']) && **word != "%subreg");
+        let only_moves = ["IMPLICIT_DEF", "COPY", "INSERT_SUBREG", "REG_SEQUENCE"].contains(&words[0]);
+        if def.starts_with('%') && only_moves && sources.all(|source| readers.contains_key(source)) {
             readers.insert(def.split(':').next().unwrap_or(def), 0);
         }
         read.iter().any(|count| *count > 1)

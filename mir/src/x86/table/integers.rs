@@ -95,11 +95,14 @@ fn shifts(table: &mut Table) {
     }
     // The low byte of a count is signed, and says which way.
     for (stem, right) in [("PSHL*", "lshr"), ("PSHA*", "ashr")] {
-        let text = format!(
-            "n = sresize.a(resize.i8(b)); m = sub(0, n);
-            select(icmp.ult(n, w), shl(a, amount(a, n)), select(icmp.ult(m, w), {right}(a, amount(a, m)), parts.a(arbitrary(a))))"
-        );
-        table.add(stem, BWDQ, "T T > T", formula(text));
+        for (letter, lane) in BWDQ {
+            let text = format!(
+                "n = sresize.a(resize.i8(b)); m = sub(0, n);
+                t = select(icmp.ult(m, w), {right}(a, amount(a, m)), parts.{lane}(arbitrary(a)));
+                select(icmp.ult(n, w), shl(a, amount(a, n)), t)"
+            );
+            table.add(stem, &[(letter, lane)], "T T > T", formula(text));
+        }
     }
     table.add("PSHLD*", WDQ, "T T imm > T", formula("fshl(a, b, resize.a(splat(c)))"));
     table.add("PSHRD*", WDQ, "T T imm > T", formula("fshr(b, a, resize.a(splat(c)))"));
