@@ -160,7 +160,39 @@ impl Graph {
         self.is_zero(self.numeric_magnitude(format, a))
     }
 
+    /// The float of the format `narrow` that `a` is, if it was extended from one or is such a constant.
+    fn narrowed(&self, format: Format, narrow: Format, a: Term) -> Option<Term> {
+        let node = self.node(a);
+        match (node.prim, node.args()) {
+            (Prim::Word(word), _) => {
+                let half = narrow.round(format.widen(word));
+                (format.round(narrow.widen(half)) == word && !format.is_nan(word)).then(|| self.word(narrow.width(), half))
+            }
+            (Prim::Float(FloatOp::Convert(from), to, _), &[inner]) if (from, to) == (narrow, format) => Some(inner),
+            (Prim::Xor, _) => Some(self.negated(self.narrowed(format, narrow, self.under_sign(a)?)?)),
+            _ => None,
+        }
+    }
+
+    /// The operation and its operands as halves, if `a` is a sum, product, quotient or root of halves in a float.
+    fn of_halves(&self, a: Term) -> Option<(FloatOp, Vec<Term>)> {
+        use FloatOp::*;
+        let node = self.node(a);
+        let Prim::Float(op @ (Add | Mul | Div | Sqrt), Format::Single, Rounding::NearestEven) = node.prim else { return None };
+        Some((op, node.args().iter().map(|arg| self.narrowed(Format::Single, Format::Half, *arg)).collect::<Option<_>>()?))
+    }
+
+    /// Whether `a` is a float that comes from halves, and so is zero or well above the denormals.
+    pub fn is_never_tiny(&self, format: Format, a: Term) -> bool {
+        let a = self.numeric(format, a);
+        let a = self.under_sign(a).unwrap_or(a);
+        self.simplifies && format == Format::Single && (self.narrowed(format, Format::Half, a).is_some() || self.of_halves(a).is_some())
+    }
+
     pub fn is_denormal(&self, format: Format, a: Term) -> Term {
+        if self.is_never_tiny(format, a) {
+            return Term::FALSE;
+        }
         self.and_not(self.below(self.numeric_magnitude(format, a), format.min_normal()), self.is_float_zero(format, a))
     }
 
@@ -281,6 +313,13 @@ impl Graph {
         let again = |op, a, b| self.arithmetic(op, format, rounding, &[a, b]);
         if let Some(chosen) = self.in_each_arm(op, format, rounding, args) {
             return Some(chosen);
+        }
+        // A float has more than twice the precision of a half, so rounding twice is rounding once.
+        if (op, format, rounding) == (FloatOp::Convert(Format::Single), Format::Half, Rounding::NearestEven) {
+            let wide = self.under_sign(args[0]).filter(|_| self.operands(args[0], Prim::Xor).is_some());
+            let (op, halves) = self.of_halves(wide.unwrap_or(args[0]))?;
+            let narrow = self.arithmetic(op, format, rounding, &halves);
+            return Some(if wide.is_some() { self.negated(narrow) } else { narrow });
         }
         let (a, b) = match (args, rounding) {
             (_, Rounding::Up | Rounding::Down | Rounding::NearestAway) => return None,

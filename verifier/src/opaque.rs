@@ -2,7 +2,7 @@
 
 use crate::prepare::Applications;
 use laneproof_ir::Format;
-use laneproof_term::{FloatOp, Graph, Prim, Rewrites, Roles, Rounding, Term};
+use laneproof_term::{FloatOp, Graph, Prim, Rewrites, Role, Roles, Rounding, Term};
 
 /// Congruence is stated for this many opaque terms of one kind; leaving it out only weakens a formula.
 const MOST_CONGRUENT: usize = 48;
@@ -164,8 +164,10 @@ impl Numbers<'_> {
                     (g.and(vanishes, is_zero(c)), g.with_sign(g.and(sign, g.sign(c)), zero)),
                     (vanishes, c),
                 ];
-                // Only the sign of the product matters, not which factor has it.
-                (cases, self.unknown(kind, &[g.absolute(a), g.absolute(b), g.concat(sign, c)]))
+                // Negating the product and the addend negates the result, but for a zero.
+                let addend = g.with_sign(g.xor(sign, g.sign(c)), c);
+                let size = self.unknown(kind, &[g.absolute(a), g.absolute(b), addend]);
+                (cases, g.with_sign(g.ite(is_zero(size), g.fresh(Role::Input, 1), g.xor(sign, g.sign(size))), size))
             }
             _ => (Vec::new(), self.unknown(kind, args)),
         }

@@ -180,6 +180,31 @@ fn circuits_decide_as_enumeration_does() {
 }
 
 #[test]
+fn arithmetic_on_halves_in_a_float_keeps_its_value() {
+    let (half, single, nearest) = (Format::Half, Format::Single, Rounding::NearestEven);
+    let [plain, simple] = [false, true].map(|simplifies| {
+        let g = &Graph::new(simplifies);
+        let vars = [0; 2].map(|_| g.fresh(Role::Input, 16));
+        let [a, b] = vars.map(|var| g.arithmetic(FloatOp::Convert(half), single, nearest, &[var]));
+        let mut results = vec![g.arithmetic(FloatOp::Sqrt, single, nearest, &[a])];
+        for other in [b, g.negated(b), g.float_constant(single, 3.0), g.float_constant(single, 0.1)] {
+            results.extend([FloatOp::Add, FloatOp::Mul, FloatOp::Div].map(|op| g.arithmetic(op, single, nearest, &[a, other])));
+        }
+        let seen = |wide: Term| {
+            let narrow = g.arithmetic(FloatOp::Convert(single), half, nearest, &[wide]);
+            [g.ite(g.is_nan(half, narrow), g.like(narrow, -1), narrow), g.is_denormal(single, wide)]
+        };
+        let roots: Vec<Term> = results.into_iter().flat_map(seen).collect();
+        let (mut batch, mut random) = (Batch::new(g, &roots, 1 << 16), Random::from_seed(0));
+        (0..).zip(batch.words_mut(vars[0]).unwrap()).for_each(|(row, word)| *word = row);
+        batch.words_mut(vars[1]).unwrap().fill_with(|| random.word() >> 48);
+        batch.run(1 << 16, &|_, _, _| 0);
+        (roots.iter().map(|root| batch.words(*root).to_vec()).collect::<Vec<_>>(), roots.contains(&Term::FALSE))
+    });
+    assert!(plain.0 == simple.0 && simple.1);
+}
+
+#[test]
 fn the_first_nan_is_the_same_in_a_batch() {
     for format in Format::ALL {
         let g = &Graph::new(true);

@@ -138,8 +138,11 @@ impl Check<'_> {
                 }
                 let is_pick = |var: &Term| g.var(*var).is_some_and(|var| var.set.is_some());
                 Ok(match found {
-                    Found::Nothing if g.variables(&[claim], Role::BeforeOnce.set()).iter().any(is_pick) => {
-                        Found::Unknown(Reason::doubt("the answer depends on what is frozen of a partly undef input"))
+                    // The formula lets a set depend on what the before side chooses once, and no input can.
+                    Found::Nothing
+                        if g.reads(claim, Role::BeforeOnce.set()) && g.variables(&[claim], Roles::CHOICES).iter().any(is_pick) =>
+                    {
+                        Found::Unknown(Reason::doubt("the answer depends on which values a partly undef input has"))
                     }
                     Found::Nothing if problem.cuts != [Term::FALSE; 2] => self.unfinished(),
                     Found::Nothing => Found::NotReplayed,

@@ -7,7 +7,7 @@ use crate::eval::{Sharing, Side};
 use crate::flow::{Evaluation, evaluate};
 use crate::stance::Stance;
 use crate::world::{Inputs, Partner, Site, World};
-use laneproof_ir::{Function, Inst, Lanes, Op, Scalar, word_mask};
+use laneproof_ir::{Function, Inst, Lanes, Op, Scalar, Symbol, word_mask};
 use laneproof_term::{Batch, Graph, Rewrites, Roles, Term};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -121,12 +121,17 @@ impl Samples {
     }
 }
 
+/// A callee that is not run only has its arguments compared, or is a function of them.
+fn keeps_refinement(function: &Function, inst: &Inst) -> bool {
+    match inst.symbol.as_ref().filter(|_| inst.op == Op::Call).and_then(|name| function.symbols.get(name)) {
+        Some(Symbol::Function(callee)) => callee.body.is_none(),
+        _ => inst.keeps_refinement() || inst.op != Op::Call && inst.args.iter().all(|arg| arg.constant().is_some()),
+    }
+}
+
 /// For lanes of `before`, what seems to refine them. `None` if the functions are out of reach of lemmas.
 pub(super) fn partners(before: &Function, after: &Function, options: &Options) -> Option<BTreeMap<Site, Partner>> {
-    let is_plain = |inst: &Inst| {
-        inst.keeps_refinement() || inst.op != Op::Call && inst.args.iter().all(|arg| arg.constant().is_some())
-    };
-    let is_plain = |side: &Function| side.is_straight_line() && side.body.iter().all(is_plain);
+    let is_plain = |side: &Function| side.is_straight_line() && side.body.iter().all(|inst| keeps_refinement(side, inst));
     (is_plain(before) && is_plain(after)).then_some(())?;
     let (g, mut settled) = (&Graph::new(true), Rewrites::default());
     let world = World::new(g, &[before, after], options, Stance::ForMatching, Inputs::All).ok()?;

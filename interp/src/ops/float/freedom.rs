@@ -224,7 +224,7 @@ impl<'a> Floats<'a> {
             let is_least_normal = g.equals(g.magnitude(result), format.min_normal());
             g.or(g.is_denormal(format, result), g.and(is_least_normal, rounded_up_from_tiny()))
         };
-        self.flushed(format, false, flush, result, is_tiny)
+        self.flushed(format, false, if g.is_never_tiny(format, result) { Flush::Never } else { flush }, result, is_tiny)
     }
 
     /// Whether AMDGPU's IEEE mode is on, as it always is on gfx12.

@@ -51,14 +51,24 @@ fn filled(ty: &Type, lanes: &[Lane], open: &Lane) -> Result<Vec<Seen>, Stop> {
     combinations(&lanes.iter().zip(ty.lane_types()).map(choices).collect::<Result<Vec<_>, _>>()?)
 }
 
+/// How a float operation chooses whose operands are partly undef. The language lets the before side choose nearly
+/// anew and the after side about alike, so a proof must hold for those, and a refutation for the way between.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Choosing {
+    /// At each use.
+    Anew,
+    /// Once for each value of the operands.
+    ForEachValue,
+    /// One sign for all of them, and no payload.
+    Alike,
+}
+
 pub struct Reference<'f> {
     function: &'f Function,
     /// The hardware that runs the function.
     target: Option<&'static Target>,
     big_endian: bool,
-    /// Whether a float operation whose operands are partly undef chooses at each use, and not once for each of their
-    /// values. The language lies between the two, so a proof must hold with this, and a refutation without.
-    pub chooses_anew: bool,
+    pub choosing: Choosing,
     known: FxHashMap<(usize, Vec<Seen>), Option<Vec<Seen>>>,
 }
 
@@ -83,7 +93,7 @@ type End = Vec<Set>;
 impl<'f> Reference<'f> {
     pub fn new(function: &'f Function, options: &Options, target: Option<&'static Target>) -> Self {
         let big_endian = options.target.is_some_and(|target| target.big_endian);
-        Reference { function, target, big_endian, chooses_anew: false, known: FxHashMap::default() }
+        Reference { function, target, big_endian, choosing: Choosing::ForEachValue, known: FxHashMap::default() }
     }
 
     fn ends(&mut self, start: &Start) -> Result<Vec<End>, Stop> {
@@ -198,8 +208,13 @@ impl<'f> Reference<'f> {
             }
             outcomes.push(self.known[&key].clone().ok_or(Stop::Undefined)?);
         }
-        let is_one_run = outcomes.iter().all(|it| it.len() == 1) || self.chooses_anew && outcomes.len() > 1;
-        let runs = if is_one_run { vec![outcomes.concat()] } else { combinations(&outcomes)? };
+        let with_sign = |sign: usize| outcomes.iter().map(|it| it[sign % it.len()].clone()).collect();
+        let runs = match self.choosing {
+            _ if outcomes.iter().all(|it| it.len() == 1) => vec![outcomes.concat()],
+            Choosing::Anew if outcomes.len() > 1 => vec![outcomes.concat()],
+            Choosing::Alike if outcomes.len() > 1 => vec![with_sign(0), with_sign(1)],
+            _ => combinations(&outcomes)?,
+        };
         runs.into_iter().map(|run| promised(&inst.ty, &inst.result_attrs, Set::from_iter(run))).collect()
     }
 
@@ -217,12 +232,13 @@ impl<'f> Reference<'f> {
             Some(zero) if ignores_sign && zero & 0x7fff == 0 => vec![0],
             Some(nan) if is_nan(&nan) && makes_nans && self.target.is_none() => {
                 let nans = operands.iter().filter_map(|seen| word(&seen[0])).filter(is_nan);
-                nans.flat_map(|nan| [nan & 0x7fff, nan & 0x7fff | 0x200]).chain([0x7e00]).collect()
+                let payloads = nans.flat_map(|nan| [nan & 0x7fff, nan & 0x7fff | 0x200]).filter(|nan| *nan != 0x7e00);
+                [0x7e00].into_iter().chain(FxHashSet::from_iter(payloads)).collect()
             }
             _ => return Ok(Some(vec![seen])),
         };
         let signed = sizes.into_iter().flat_map(|size| [size, size | 0x8000]).map(|half| vec![number(16, half)]);
-        Ok(Some(Vec::from_iter(Set::from_iter(signed))))
+        Ok(Some(signed.collect()))
     }
 }
 
