@@ -166,7 +166,8 @@ impl Graph {
         match (node.prim, node.args()) {
             (Prim::Word(word), _) => {
                 let half = narrow.round(format.widen(word));
-                (format.round(narrow.widen(half)) == word && !format.is_nan(word)).then(|| self.word(narrow.width(), half))
+                (format.round(narrow.widen(half)) == word && !format.is_nan(word))
+                    .then(|| self.word(narrow.width(), half))
             }
             (Prim::Float(FloatOp::Convert(from), to, _), &[inner]) if (from, to) == (narrow, format) => Some(inner),
             (Prim::Xor, _) => Some(self.negated(self.narrowed(format, narrow, self.under_sign(a)?)?)),
@@ -178,15 +179,22 @@ impl Graph {
     fn of_halves(&self, a: Term) -> Option<(FloatOp, Vec<Term>)> {
         use FloatOp::*;
         let node = self.node(a);
-        let Prim::Float(op @ (Add | Mul | Div | Sqrt), Format::Single, Rounding::NearestEven) = node.prim else { return None };
-        Some((op, node.args().iter().map(|arg| self.narrowed(Format::Single, Format::Half, *arg)).collect::<Option<_>>()?))
+        let Prim::Float(op @ (Add | Mul | Div | Sqrt), Format::Single, Rounding::NearestEven) = node.prim else {
+            return None;
+        };
+        Some((
+            op,
+            node.args().iter().map(|arg| self.narrowed(Format::Single, Format::Half, *arg)).collect::<Option<_>>()?,
+        ))
     }
 
     /// Whether `a` is a float that comes from halves, and so is zero or well above the denormals.
     pub fn is_never_tiny(&self, format: Format, a: Term) -> bool {
         let a = self.numeric(format, a);
         let a = self.under_sign(a).unwrap_or(a);
-        self.simplifies && format == Format::Single && (self.narrowed(format, Format::Half, a).is_some() || self.of_halves(a).is_some())
+        self.simplifies
+            && format == Format::Single
+            && (self.narrowed(format, Format::Half, a).is_some() || self.of_halves(a).is_some())
     }
 
     pub fn is_denormal(&self, format: Format, a: Term) -> Term {

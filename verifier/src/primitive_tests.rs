@@ -188,7 +188,9 @@ fn arithmetic_on_halves_in_a_float_keeps_its_value() {
         let [a, b] = vars.map(|var| g.arithmetic(FloatOp::Convert(half), single, nearest, &[var]));
         let mut results = vec![g.arithmetic(FloatOp::Sqrt, single, nearest, &[a])];
         for other in [b, g.negated(b), g.float_constant(single, 3.0), g.float_constant(single, 0.1)] {
-            results.extend([FloatOp::Add, FloatOp::Mul, FloatOp::Div].map(|op| g.arithmetic(op, single, nearest, &[a, other])));
+            results.extend(
+                [FloatOp::Add, FloatOp::Mul, FloatOp::Div].map(|op| g.arithmetic(op, single, nearest, &[a, other])),
+            );
         }
         let seen = |wide: Term| {
             let narrow = g.arithmetic(FloatOp::Convert(single), half, nearest, &[wide]);

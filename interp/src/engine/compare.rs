@@ -65,10 +65,12 @@ pub fn observed(
     world.distrust(g.truth(on_stack), "where the stack objects lie");
     let sight = machine.memory.caller_sight(&before.results.concat());
     let view = View::at_end(machine, &sight);
-    let bytes = |(place, bytes, _, moment): (Place, u32, Term, Moment)| {
-        (0..bytes).map(move |at| (place.plus(g, at.into()), moment))
+    // An observation lists its changes, so there a write that may not happen need not be looked at for them.
+    let bytes = |(place, bytes, when, moment): Piece| {
+        let when = if seen.is_some() { when } else { Term::TRUE };
+        (0..bytes).map(move |at| (place.plus(g, at.into()), when, moment))
     };
-    let mut places: Vec<(Place, Moment)> = written(&[view]).into_iter().flat_map(bytes).collect();
+    let mut places: Vec<(Place, Term, Moment)> = written(&[view]).into_iter().flat_map(bytes).collect();
     // A change that is hidden from the caller is no fault either.
     let hidden = machine
         .memory
@@ -87,11 +89,18 @@ pub fn observed(
         .flat_map(|seen| seen.changed.iter().copied())
         .filter(|address| !hidden.iter().any(|it| it.holds(*address)));
     places.extend(changes.map(|address| {
-        (Place { address: g.word(width, address), origin: Term::FALSE, space: 0, align: 1 }, Moment::default())
+        (
+            Place { address: g.word(width, address), origin: Term::FALSE, space: 0, align: 1 },
+            Term::TRUE,
+            Moment::default(),
+        )
     }));
     let (left, mut reader, mut addresses) =
         (seen.map(|seen| seen.memory(objects)), view.reader(), FxHashSet::default());
-    for (place, written) in places.into_iter().filter(|(place, _)| addresses.insert(place.address)) {
+    for (place, when, written) in places {
+        if addresses.contains(&(place.address, Term::TRUE)) || !addresses.insert((place.address, when)) {
+            continue;
+        }
         let cell = match &left {
             Some(left) => given_cell(g, left, place.space, place.address),
             None => (world.entry(g, Table::Observed, place.address, CELL_BITS), Term::TRUE),
@@ -100,7 +109,7 @@ pub fn observed(
         obligations.push(refines(
             machine,
             Subject::Memory { place, written, event: None },
-            g.all([returns, cell.1, g.truth(!points_elsewhere(machine, lanes[0].origin))]),
+            g.all([returns, when, cell.1, g.truth(!points_elsewhere(machine, lanes[0].origin))]),
             lanes,
             false,
         ));

@@ -131,7 +131,8 @@ fn keeps_refinement(function: &Function, inst: &Inst) -> bool {
 
 /// For lanes of `before`, what seems to refine them. `None` if the functions are out of reach of lemmas.
 pub(super) fn partners(before: &Function, after: &Function, options: &Options) -> Option<BTreeMap<Site, Partner>> {
-    let is_plain = |side: &Function| side.is_straight_line() && side.body.iter().all(|inst| keeps_refinement(side, inst));
+    let is_plain =
+        |side: &Function| side.is_straight_line() && side.body.iter().all(|inst| keeps_refinement(side, inst));
     (is_plain(before) && is_plain(after)).then_some(())?;
     let (g, mut settled) = (&Graph::new(true), Rewrites::default());
     let world = World::new(g, &[before, after], options, Stance::ForMatching, Inputs::All).ok()?;

@@ -3,6 +3,7 @@
 mod cells;
 mod drawer;
 mod environment;
+mod folding;
 mod limits;
 mod objects;
 mod readback;
@@ -176,6 +177,9 @@ impl World {
             stand_ins: None,
             unconfirmed: RefCell::default(),
         };
+        if stance == Stance::WithoutRounding && folding::may_have_rounded(function, functions.get(1).copied()) {
+            world.distrust(Term::TRUE, "how the compiler rounds the constants that it joins");
+        }
         let dereferenced = if options.shortcuts && !is_one { surely_dereferenced(function) } else { BTreeSet::new() };
         for (index, param) in function.params.iter().enumerate() {
             let is_defined = param.attrs.noundef || dereferenced.contains(&index);

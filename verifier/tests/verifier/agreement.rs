@@ -57,8 +57,11 @@ pub fn run(cases: Range<u64>, slow_step: u64, timeout: Duration) -> BTreeMap<Fam
                 other => panic!("case {case}: {other:?}\n{}", ll::print(&[&before, &after], ll::NEWEST_RELEASE)),
             };
             let (is_proved, mut has_checked) = (matches!(verdict, Verdict::Proved), false);
-            (references[0].choosing, references[1].choosing) =
-                if is_proved { (Choosing::Anew, Choosing::Alike) } else { (Choosing::ForEachValue, Choosing::ForEachValue) };
+            (references[0].choosing, references[1].choosing) = if is_proved {
+                (Choosing::Anew, Choosing::Alike)
+            } else {
+                (Choosing::ForEachValue, Choosing::ForEachValue)
+            };
             for (start, holds) in starts.iter().filter_map(|start| Some((start, refines(&mut references, start)?))) {
                 assert!(
                     holds == is_proved,

@@ -208,6 +208,15 @@ impl<'f> Reference<'f> {
             }
             outcomes.push(self.known[&key].clone().ok_or(Stop::Undefined)?);
         }
+        // Each lane of a shuffle is a use of its own.
+        if inst.op == Op::ShuffleVector {
+            let lane =
+                |lane: usize| Vec::from_iter(FxHashSet::from_iter(outcomes.iter().map(|it| it[0][lane].clone())));
+            outcomes = combinations(&Vec::from_iter((0..inst.ty.lane_count()).map(lane)))?
+                .into_iter()
+                .map(|it| vec![it])
+                .collect();
+        }
         let with_sign = |sign: usize| outcomes.iter().map(|it| it[sign % it.len()].clone()).collect();
         let runs = match self.choosing {
             _ if outcomes.iter().all(|it| it.len() == 1) => vec![outcomes.concat()],

@@ -141,4 +141,28 @@ define double @tree.after(<4 x double> %v) {
   ret double %r
 }
 
+; The product of the constants was rounded, though nothing rounds at run time for -0.25.
+; expect: unknown: the answer depends on
+define float @joined(float %x) {
+  %a = fadd reassoc float %x, 0x3FD0000020000000
+  %r = fmul reassoc float %a, 0xBFD0000020000000
+  ret float %r
+}
+define float @joined.after(float %x) {
+  %m = fmul reassoc float %x, 0xBFD0000020000000
+  %r = fadd reassoc float %m, 0xBFB0000040000000
+  ret float %r
+}
+; expect: refuted
+define float @misjoined(float %x) {
+  %a = fadd reassoc float %x, 3.0
+  %r = fmul reassoc float %a, 5.0
+  ret float %r
+}
+define float @misjoined.after(float %x) {
+  %m = fmul reassoc float %x, 5.0
+  %r = fadd reassoc float %m, 8.0
+  ret float %r
+}
+
 !0 = !{float 2.5}
