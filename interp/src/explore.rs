@@ -9,7 +9,7 @@ use crate::stance::Stance;
 use crate::steering::Steering;
 use crate::world::{Drawer, Inputs, Plan, PointerSharing, Sketch, Style, World};
 use crate::{Input, Object, Options, Value};
-use laneproof_ir::{Bits, Function, Lane, Op, Operand, Result, Scalar};
+use laneproof_ir::{Bits, Dialect, Function, Lane, Op, Operand, Result, Scalar};
 use laneproof_term::Graph;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -270,6 +270,14 @@ impl<'f> Explorer<'f> {
             };
             let lanes = param.ty.lane_types().into_iter().map(&mut lane).collect();
             input.args.push(lanes);
+        }
+        // A count need not be looked at where another ends the loop first, so it may be poison.
+        let is_all_ir = self.functions.len() > 1 && self.functions.iter().all(|it| it.dialect == Dialect::Ir);
+        if is_all_ir && self.options.poison_input && numbers.len() > 1 && drawer.random.below(6) == 0 {
+            let index = *drawer.random.pick(&numbers);
+            if !params[index].attrs.noundef {
+                input.args[index].fill(Lane::Poison.into());
+            }
         }
         let mut follow = |first: usize, second: usize, distance: u64| {
             if let (&[Value::Pointer { object, offset }], [_]) = (&input.args[first][..], &input.args[second][..]) {

@@ -90,3 +90,23 @@ fn only_what_is_listed_as_harmless_lets_a_failed_run_refute() {
         }
     }
 }
+
+#[test]
+fn a_copy_that_happens_for_no_nan_says_nothing_of_the_bytes_that_it_would_reach() {
+    let text = "
+define void @f(ptr noalias %to, ptr %from, ptr %other, half %x) {
+  call void @fill(ptr %other)
+  %nan = fsub half 0xH7C01, %x
+  %whole = call i8 @llvm.fptoui.sat.i8.f16(half %nan)
+  %is_zero = icmp eq i8 %whole, 0
+  br i1 %is_zero, label %done, label %copy
+copy:
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 12884901891, i1 false)
+  br label %done
+done:
+  ret void
+}
+declare void @fill(ptr)";
+    let verdict = verdict("llc-22 -mtriple=x86_64", text);
+    assert!(matches!(verdict, Verdict::Tested(_) | Verdict::Proved), "{verdict:?}");
+}

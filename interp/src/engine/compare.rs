@@ -66,7 +66,7 @@ pub fn observed(
     let sight = machine.memory.caller_sight(&before.results.concat());
     let view = View::at_end(machine, &sight);
     // An observation lists its changes, so there a write that may not happen need not be looked at for them.
-    let bytes = |(place, bytes, when, moment): Piece| {
+    let bytes = |(place, bytes, when, moment): (Place, u32, Term, Moment)| {
         let when = if seen.is_some() { when } else { Term::TRUE };
         (0..bytes).map(move |at| (place.plus(g, at.into()), when, moment))
     };
