@@ -116,13 +116,15 @@ impl Check<'_> {
     /// The verdict, given the problem for a proof.
     pub fn decide(&self, problem: &Problem, contested: &mut Vec<Contested>) -> Result<Verdict> {
         *contested = problem.contested();
-        let doubts = problem.doubts();
+        let open_questions = problem.open_questions();
         let suspect = match self.search(problem, Stance::ForProof)? {
             Found::Nothing => return self.if_nothing_is_gained(problem, Verdict::Proved),
-            Found::NotReplayed if doubts.is_empty() => return Ok(Verdict::Unknown(Reason::doubt(NOT_REPLAYED))),
+            Found::NotReplayed if open_questions.is_empty() => {
+                return Ok(Verdict::Unknown(Reason::open_question(NOT_REPLAYED)));
+            }
             Found::NotReplayed => None,
             Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
-            Found::Failure(input, mismatch) if doubts.is_empty() => {
+            Found::Failure(input, mismatch) if open_questions.is_empty() => {
                 return self.refutation(input, mismatch, Stance::ForProof);
             }
             Found::Failure(input, _) => {
@@ -140,7 +142,7 @@ impl Check<'_> {
         };
         match verdict {
             Some(verdict @ (Verdict::Proved | Verdict::Tested(_))) => self.if_nothing_is_gained(problem, verdict),
-            verdict => Ok(verdict.unwrap_or(Verdict::Unknown(Reason::depends_on(&doubts)))),
+            verdict => Ok(verdict.unwrap_or(Verdict::Unknown(Reason::depends_on(&open_questions)))),
         }
     }
 
@@ -203,14 +205,14 @@ impl Check<'_> {
         let (found, counterexample) = confirmed?;
         Ok(match found {
             Found::Failure(..) => Verdict::Refuted(Box::new(counterexample)),
-            Found::Nothing | Found::NotReplayed => Verdict::Unknown(Reason::doubt(NOT_REPLAYED)),
+            Found::Nothing | Found::NotReplayed => Verdict::Unknown(Reason::open_question(NOT_REPLAYED)),
             Found::Unknown(reason) => Verdict::Unknown(reason),
         })
     }
 }
 
 fn unjustified(promise: String) -> Reason {
-    Reason::doubt(format!("the after side adds `{promise}`, which no proof can justify"))
+    Reason::open_question(format!("the after side adds `{promise}`, which no proof can justify"))
 }
 
 /// Reordered arithmetic may tell apart the members of a partly undef input that the order as written does not, so

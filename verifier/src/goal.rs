@@ -198,7 +198,7 @@ impl<'a> GoalSolver<'a> {
         let (g, mut reads) = (self.g, Applications::default());
         let formula = reads.without_memory(g, self.formula);
         if reads.made.values().flatten().any(|(address, _)| g.reads(address[0], Roles::CHOICES)) {
-            return Err(Reason::doubt("an address depends on choices that were not found"));
+            return Err(Reason::open_question("an address depends on choices that were not found"));
         }
         conclude(g, self.solver.refute(g, formula), &reads)
     }

@@ -18,7 +18,7 @@ pub enum Cause {
     /// No drawn input got far enough.
     NoInput,
     /// Something speaks against the rewrite, or is not known.
-    Doubt,
+    OpenQuestion,
 }
 
 impl Reason {
@@ -26,16 +26,16 @@ impl Reason {
         Reason { cause, text: text.into() }
     }
 
-    pub(crate) fn doubt(text: impl Into<String>) -> Reason {
-        Reason::new(Cause::Doubt, text)
+    pub(crate) fn open_question(text: impl Into<String>) -> Reason {
+        Reason::new(Cause::OpenQuestion, text)
     }
 
     pub(crate) fn out_of_time() -> Reason {
         Reason::new(Cause::OutOfTime, "out of time")
     }
 
-    pub(crate) fn depends_on(doubts: &[String]) -> Reason {
-        Reason::doubt(format!("the answer depends on {}", doubts.join(", and on ")))
+    pub(crate) fn depends_on(open_questions: &[String]) -> Reason {
+        Reason::open_question(format!("the answer depends on {}", open_questions.join(", and on ")))
     }
 }
 

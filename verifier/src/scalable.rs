@@ -58,7 +58,7 @@ pub fn verify_each_length(
         }
     }
     let verdict = match open {
-        None if lengths.is_empty() => Verdict::Unknown(Reason::doubt("vscale_range holds no power of two")),
+        None if lengths.is_empty() => Verdict::Unknown(Reason::open_question("vscale_range holds no power of two")),
         None if is_proved => Verdict::Proved,
         None => Verdict::Tested(coverage),
         Some((_, verdict)) if coverage.vscale.is_empty() => verdict,
@@ -77,7 +77,7 @@ pub fn verify_each_length(
 fn is_about_size(cause: Cause, deadline: Instant) -> bool {
     match cause {
         Cause::OutOfTime | Cause::TooLarge | Cause::NoInput => true,
-        Cause::Doubt => Instant::now() >= deadline,
+        Cause::OpenQuestion => Instant::now() >= deadline,
     }
 }
 

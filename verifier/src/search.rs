@@ -116,7 +116,7 @@ impl Check<'_> {
     }
 
     pub fn unfinished(&self) -> Found {
-        Found::Unknown(Reason::doubt(format!("a run did not end {}", self.limits())))
+        Found::Unknown(Reason::open_question(format!("a run did not end {}", self.limits())))
     }
 
     fn conclude(&self, problem: &Problem, stance: Stance, decision: Decision) -> Result<Found> {
@@ -143,7 +143,9 @@ impl Check<'_> {
                         if g.reads(claim, Role::BeforeOnce.set())
                             && g.variables(&[claim], Roles::CHOICES).iter().any(is_pick) =>
                     {
-                        Found::Unknown(Reason::doubt("the answer depends on which values a partly undef input has"))
+                        Found::Unknown(Reason::open_question(
+                            "the answer depends on which values a partly undef input has",
+                        ))
                     }
                     Found::Nothing if problem.cuts != [Term::FALSE; 2] => self.unfinished(),
                     Found::Nothing => Found::NotReplayed,

@@ -71,7 +71,7 @@ impl Solver<'_> {
             static WRITTEN: AtomicUsize = AtomicUsize::new(0);
             let path = folder.join(format!("{:06}.smt2", WRITTEN.fetch_add(1, Ordering::Relaxed)));
             if let Err(error) = std::fs::write(&path, format!("{text}(check-sat)\n")) {
-                return Reply::Unknown(Reason::doubt(format!("cannot write {}: {error}", path.display())));
+                return Reply::Unknown(Reason::open_question(format!("cannot write {}: {error}", path.display())));
             }
         }
         worker::ask(&Query { logic, text, variables, effort }, self.deadline)
@@ -87,9 +87,10 @@ impl Solver<'_> {
             Reply::Satisfiable(texts) => {
                 let values =
                     vars.iter().zip(&texts).map(|(var, text)| Some((*var, value(text)?.resize(g.width(*var)))));
-                values
-                    .collect::<Option<Values>>()
-                    .map_or(Answer::Unknown(Reason::doubt("the solver's model is unreadable")), Answer::Satisfiable)
+                values.collect::<Option<Values>>().map_or(
+                    Answer::Unknown(Reason::open_question("the solver's model is unreadable")),
+                    Answer::Satisfiable,
+                )
             }
         }
     }

@@ -84,17 +84,17 @@ impl<'a> Trials<'a> {
         let input = &drawn.input;
         let Some(strict) = self.problem(Stance::ForProof, input)? else { return Ok(None) };
         self.contested.extend(strict.contested());
-        let (doubts, outcome) = (strict.doubts(), strict.judge());
+        let (open_questions, outcome) = (strict.open_questions(), strict.judge());
         match outcome {
             Outcome::Vacuous => return Ok(None),
             Outcome::Holds => return Ok(self.count(&strict, drawn)),
-            Outcome::Fails(mismatch) if doubts.is_empty() => {
+            Outcome::Fails(mismatch) if open_questions.is_empty() => {
                 return Ok(Some((Found::Failure(drawn.input, mismatch), Stance::ForProof)));
             }
             _ if strict.cuts[1] != Term::FALSE => {
-                return Ok(
-                    self.object(Reason::doubt("the after side does not end on an input on which the before side does"))
-                );
+                return Ok(self.object(Reason::open_question(
+                    "the after side does not end on an input on which the before side does",
+                )));
             }
             _ if strict.may_be_rewritten() => return self.compare_reordered(drawn),
             _ => {}
@@ -102,13 +102,13 @@ impl<'a> Trials<'a> {
         let (solver, stance) = (self.check.solver.with_share(4), Stance::ForRefutation);
         let check = Check { solver: &solver, ..self.check };
         let replay = |stance| check.replay(input.clone(), stance, check.options);
-        Ok(match (replay(Stance::ForProof)?, doubts.is_empty()) {
+        Ok(match (replay(Stance::ForProof)?, open_questions.is_empty()) {
             (Found::Nothing, _) => self.count(&strict, drawn),
             (Found::Unknown(reason), _) => self.object(reason),
             (found, true) => Some((found, Stance::ForProof)),
             _ => match replay(stance)? {
                 found @ Found::Failure(..) => Some((found, stance)),
-                _ => self.object(Reason::depends_on(&doubts)),
+                _ => self.object(Reason::depends_on(&open_questions)),
             },
         })
     }
@@ -126,11 +126,13 @@ impl<'a> Trials<'a> {
         self.options.most_steps = drawn.steps.min(SPARE_STEPS / 10);
         Ok(match self.problem(Stance::ForProof, &drawn.input)? {
             Some(problem) if problem.excuses.contains(&Term::TRUE) => None,
-            Some(problem) if problem.has_other_events() && problem.doubts().is_empty() => self.object(Reason::doubt(
-                "the sides make different events on an input on which the before side does not end",
-            )),
+            Some(problem) if problem.has_other_events() && problem.open_questions().is_empty() => {
+                self.object(Reason::open_question(
+                    "the sides make different events on an input on which the before side does not end",
+                ))
+            }
             Some(problem) if gains_an_end && problem.cuts[1] != Term::FALSE => {
-                self.object(Reason::doubt("the after side adds a promise to end, and was not seen to"))
+                self.object(Reason::open_question("the after side adds a promise to end, and was not seen to"))
             }
             _ => None,
         })
@@ -155,7 +157,7 @@ impl<'a> Trials<'a> {
                 _ => {}
             }
         }
-        Ok(self.object(Reason::depends_on(&exact.doubts())))
+        Ok(self.object(Reason::depends_on(&exact.open_questions())))
     }
 
     /// `None` if the run is too long.

@@ -134,7 +134,7 @@ fn verdict_of(before: &Function, after: &Function, options: &Options, budget: &B
         limit::until(deadline, || check.verdict(&mut contested)).unwrap_or(Ok(Verdict::Unknown(Reason::out_of_time())))
     });
     // A fault in one check must not cost the others.
-    let checked =
-        std::panic::catch_unwind(check).unwrap_or_else(|_| Ok(Verdict::Unknown(Reason::doubt("a fault in laneproof"))));
+    let checked = std::panic::catch_unwind(check)
+        .unwrap_or_else(|_| Ok(Verdict::Unknown(Reason::open_question("a fault in laneproof"))));
     (checked.unwrap_or_else(Verdict::Unsupported), contested)
 }

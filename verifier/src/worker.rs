@@ -50,7 +50,7 @@ thread_local! {
 
 pub fn ask(query: &Query, deadline: Instant) -> Reply {
     if let Err(reason) = crate::check_z3() {
-        return Reply::Unknown(Reason::doubt(reason));
+        return Reply::Unknown(Reason::open_question(reason));
     }
     let answered = WORKER.take().map_or_else(Worker::start, Ok).and_then(|mut worker| {
         let line = worker.exchange(query, deadline)?;

@@ -73,7 +73,7 @@ impl Execution<'_> {
     pub fn disagreement(&self, lifted: &Function, listing: &str) -> Result<Option<Input>> {
         let body = &self.model.linked.body;
         // The callees that run are stubs and stand-ins.
-        if body.iter().any(|inst| inst.op == Op::Call) || self.model.doubt.is_some() {
+        if body.iter().any(|inst| inst.op == Op::Call) || self.model.open_question.is_some() {
             return Ok(None);
         }
         let (Some(model), vscale) = (self.model_of(lifted), self.lengths()[0]) else { return Ok(None) };

@@ -150,10 +150,10 @@ impl<'a> Execution<'a> {
         notes: &mut Vec<String>,
     ) -> Result<Verdict> {
         tally.misses.sort_by_key(|miss| miss.class);
-        let mut doubt = None;
+        let mut open_question = None;
         for miss in tally.misses.iter().take(ENOUGH_FAILURES) {
             if let Some(own) = session.doubt_about(miss) {
-                doubt = doubt.or(Some(own));
+                open_question = open_question.or(Some(own));
                 continue;
             }
             let simple = session.simplified(program, miss.clone())?;
@@ -168,9 +168,9 @@ impl<'a> Execution<'a> {
         notes.extend(
             (tally.undecided > 0).then(|| format!("the interpreter could not decide {} more inputs", tally.undecided)),
         );
-        Ok(match (tally.misses.first(), doubt, tally.lacking) {
-            (Some(miss), Some(doubt), _) => {
-                Verdict::Unknown(format!("a failure ({}) that may rest on {doubt}", miss.class.name()))
+        Ok(match (tally.misses.first(), open_question, tally.lacking) {
+            (Some(miss), Some(open_question), _) => {
+                Verdict::Unknown(format!("a failure ({}) that may rest on {open_question}", miss.class.name()))
             }
             (Some(miss), None, _) => {
                 Verdict::Unknown(format!("a failure ({}) that does not repeat in a new process", miss.class.name()))

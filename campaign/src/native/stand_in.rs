@@ -54,7 +54,7 @@ pub(crate) struct Model {
     /// The callees that have one.
     pub replaced: BTreeSet<Arc<str>>,
     /// What a failed run may rest on even where [`Model::linked`] rules it out.
-    pub doubt: Option<String>,
+    pub open_question: Option<String>,
 }
 
 /// `function`, and the definitions that it may call.
@@ -139,7 +139,7 @@ fn orders_stack_objects(function: &Function) -> bool {
 
 impl Model {
     pub fn exactly(function: &Function) -> Model {
-        Model { linked: function.clone(), function: function.clone(), replaced: BTreeSet::new(), doubt: None }
+        Model { linked: function.clone(), function: function.clone(), replaced: BTreeSet::new(), open_question: None }
     }
 
     pub fn of(function: &Function, toolchain: &Toolchain) -> Model {
@@ -188,7 +188,7 @@ impl Model {
         let on_stack = || orders_stack_objects(function).then(|| "where the stack objects lie".into());
         let borrowing = borrowing_intrinsics(laneproof_ir::Triple(&toolchain.triple).system());
         opaque.extend(replaced.iter().filter(|name| borrowing.iter().any(|start| name.starts_with(start))).cloned());
-        let doubt = opaque.first().map(|name| format!("what @{name} does")).or_else(on_stack);
-        Model { linked, function: with_stand_ins, replaced, doubt }
+        let open_question = opaque.first().map(|name| format!("what @{name} does")).or_else(on_stack);
+        Model { linked, function: with_stand_ins, replaced, open_question }
     }
 }

@@ -40,7 +40,7 @@ impl<'m> Gains<'m> {
         if is_unjustified == Term::FALSE {
             return;
         }
-        world.doubts.borrow_mut().insert(question);
+        world.open_questions.borrow_mut().insert(question);
         if !world.stance.is_lenient() {
             let moment = Moment { line: self.machines[1].function.at.line, iteration: None };
             let hazard = Hazard { guard: Term::TRUE, condition: is_unjustified, moment, reason: question };
@@ -150,13 +150,14 @@ impl<'m> Gains<'m> {
 
     fn of_breaches(&mut self) {
         let [source, target] = self.machines;
-        let (g, world, [ours, theirs]) = (source.g, source.world, self.machines.map(|it| it.memory.doubts.borrow()));
+        let (g, world, [ours, theirs]) =
+            (source.g, source.world, self.machines.map(|it| it.memory.open_questions.borrow()));
         for (question, when) in ours.hedges.iter().chain(&theirs.hedges) {
-            world.doubts.borrow_mut().insert(question);
+            world.open_questions.borrow_mut().insert(question);
             world.distrust(*when, question);
         }
         if source.memory.may_get_its_stack_back() || target.memory.may_get_its_stack_back() {
-            world.doubts.borrow_mut().insert("whether a callee hands back a pointer to the stack");
+            world.open_questions.borrow_mut().insert("whether a callee hands back a pointer to the stack");
         }
         ours.breaches.iter().for_each(|((question, _), when)| world.distrust(*when, question));
         for (key, when) in &theirs.breaches {

@@ -153,15 +153,16 @@ impl Problem {
     }
 
     /// The open questions that the functions touch.
-    pub fn doubts(&self) -> Vec<String> {
+    pub fn open_questions(&self) -> Vec<String> {
         let unmodelled = self.world.unmodelled.borrow();
-        let questions = self.world.doubts.borrow().iter().map(|question| (*question).to_owned()).collect::<Vec<_>>();
+        let questions =
+            self.world.open_questions.borrow().iter().map(|question| (*question).to_owned()).collect::<Vec<_>>();
         questions.into_iter().chain(unmodelled.iter().take(3).map(|name| format!("what @{name} does"))).collect()
     }
 
     /// Whether the before side ran arithmetic with `reassoc`, `arcp`, `contract` or `afn`.
     pub fn may_be_rewritten(&self) -> bool {
-        self.world.doubts.borrow().contains(crate::ops::REWRITE_FLAGS)
+        self.world.open_questions.borrow().contains(crate::ops::REWRITE_FLAGS)
     }
 
     /// Whether an event that both sides made plainly differs, which shows even in runs that do not end.

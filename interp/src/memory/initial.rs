@@ -101,7 +101,7 @@ impl Memory<'_> {
         let (step, last) =
             (align.min(variable.align).max(1), layout.stride(&variable.ty).saturating_sub(wanted.bytes.into()));
         if last / step >= MOST_PLACES {
-            self.world.doubts.borrow_mut().insert("what a large constant holds at an unknown offset");
+            self.world.open_questions.borrow_mut().insert("what a large constant holds at an unknown offset");
             let is_same = |symbol: &&Symbol| matches!(symbol, Symbol::Variable(other) if other.initializer == variable.initializer);
             let name = self
                 .function

@@ -91,7 +91,7 @@ impl Touch {
 
 /// What a run does that LangRef gives no plain meaning, by the question that it raises.
 #[derive(Default)]
-pub struct Doubts {
+pub struct OpenQuestions {
     /// When it breaks a promise, and whose. No refutation may rest on one of the before side, and no proof may pass one
     /// of the after side in a run in which the before side keeps that promise.
     pub breaches: BTreeMap<(&'static str, String), Term>,
@@ -125,7 +125,7 @@ pub struct Memory<'a> {
     unset: RefCell<Vec<initializes::Unset>>,
     /// How many instances of alias scopes there have been.
     instances: Cell<usize>,
-    pub doubts: RefCell<Doubts>,
+    pub open_questions: RefCell<OpenQuestions>,
 }
 
 impl<'a> Memory<'a> {
@@ -137,7 +137,7 @@ impl<'a> Memory<'a> {
         state: Rc<State<'a>>,
     ) -> Self {
         let (log, past, stack, escapes, freed, frames) = Default::default();
-        let (passings, sites, restrictions, unset, instances, doubts) = Default::default();
+        let (passings, sites, restrictions, unset, instances, open_questions) = Default::default();
         Memory {
             g,
             world,
@@ -155,25 +155,25 @@ impl<'a> Memory<'a> {
             restrictions,
             unset,
             instances,
-            doubts,
+            open_questions,
         }
     }
 
     fn breach(&self, question: &'static str, whose: &str, when: Term) {
         if when != Term::FALSE {
-            self.note(&mut self.doubts.borrow_mut().breaches, (question, whose.into()), when);
+            self.note(&mut self.open_questions.borrow_mut().breaches, (question, whose.into()), when);
         }
     }
 
     fn hedge(&self, question: &'static str, when: Term) {
         if when != Term::FALSE {
-            self.note(&mut self.doubts.borrow_mut().hedges, question, when);
+            self.note(&mut self.open_questions.borrow_mut().hedges, question, when);
         }
     }
 
     /// Says that one input cannot show every answer to `question`.
     fn raise(&self, question: &'static str) {
-        self.note(&mut self.doubts.borrow_mut().hedges, question, Term::FALSE);
+        self.note(&mut self.open_questions.borrow_mut().hedges, question, Term::FALSE);
     }
 
     fn note<K: Ord>(&self, map: &mut BTreeMap<K, Term>, key: K, when: Term) {

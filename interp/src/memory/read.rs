@@ -167,7 +167,7 @@ impl Memory<'_> {
         if holder(write).is_some() && holder(write) == holder(place) {
             return (g.sub(address, start), Term::TRUE);
         }
-        world.doubts.borrow_mut().insert("whether two address spaces overlap");
+        world.open_questions.borrow_mut().insert("whether two address spaces overlap");
         // Each space may lie anywhere in one flat memory.
         let base = |space: u32| world.applied(g, "the start of an address space", g.word(32, space.into()), 64);
         let may_meet = !world.stance.is_lenient()

@@ -46,7 +46,7 @@ pub(super) fn record_access(step: &Step, operands: Vec<Sym>) -> Option<Count> {
     let (machine, inst, world) = (step.machine, step.inst, step.machine.world);
     // Machine code may split or merge even a volatile access.
     if !inst.is_volatile || !world.is_all_ir {
-        world.doubts.borrow_mut().insert("whether an atomic or volatile access may be dropped, added or moved");
+        world.open_questions.borrow_mut().insert("whether an atomic or volatile access may be dropped, added or moved");
         if world.stance.is_lenient() {
             return None;
         }

@@ -91,7 +91,7 @@ fn mode(step: &Step) -> Term {
     // One input has no callee that changes the mode, which is one thing that callees may do.
     if has_called != Term::FALSE && world.environment.is_strict && world.given().is_none() && !world.stance.is_lenient()
     {
-        world.doubts.borrow_mut().insert(NEW_MODE);
+        world.open_questions.borrow_mut().insert(NEW_MODE);
         let count =
             machine.state.count.borrow().select(|count| g.word(32, count.into()), |when, a, b| g.ite(when, a, b));
         mode = g.ite(has_called, world.applied(g, NEW_MODE, count, g.width(mode)), mode);
@@ -101,7 +101,7 @@ fn mode(step: &Step) -> Term {
 
 fn record(step: &Step, args: &[Vec<Sym>], exceptions: Exceptions) {
     let (machine, inst, world) = (step.machine, step.inst, step.machine.world);
-    world.doubts.borrow_mut().insert(EXCEPTIONS);
+    world.open_questions.borrow_mut().insert(EXCEPTIONS);
     // An event would change the numbers of the replies that an input gives.
     if world.stance.is_lenient() || world.is_concrete() {
         return;

@@ -40,7 +40,7 @@ fn vector_length(step: &Step, count: Term) -> Term {
     let (most, one) = (g.like(count, lanes as i64), g.like(count, 1));
     let mut length = g.min(false, count, most);
     if world.given().is_none() && !world.stance.is_lenient() && g.ule(count, most) != Term::TRUE {
-        world.doubts.borrow_mut().insert("how the hardware splits a count into vector lengths");
+        world.open_questions.borrow_mut().insert("how the hardware splits a count into vector lengths");
         let rounded_up = |divisor| g.udiv(g.add(count, g.sub(divisor, one)), divisor);
         let own = g.resize(false, world.applied(g, &format!("vector length of {lanes}"), count, 32), g.width(count));
         let is_allowed = g.all([g.ult(most, count), g.ule(own, most), g.ule(rounded_up(rounded_up(most)), own)]);

@@ -44,7 +44,7 @@ fn as_one_use(step: &Step, frame: &Frame, operand: usize) -> Option<Vec<Sym>> {
     if !is_tied || !(world.has_sets || world.given().is_some() && has_choices()) {
         return None;
     }
-    world.doubts.borrow_mut().insert("whether the lanes of a shuffle are one use of a partly undef value");
+    world.open_questions.borrow_mut().insert("whether the lanes of a shuffle are one use of a partly undef value");
     world.stance.is_lenient().then(|| frame.read(&machine.choices, operand))
 }
 

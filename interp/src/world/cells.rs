@@ -185,11 +185,9 @@ impl World {
         if let Some(((drawer, input), address)) = self.drawer.as_ref().zip(self.given.as_ref()).zip(g.as_word(address))
         {
             let place = locate(&input.borrow().objects, space, address);
-            let is_constant = |object: &Object| {
-                let variable = object.global.as_ref().and_then(|name| self.variable(name));
-                variable.is_some_and(|(variable, _)| variable.is_constant && variable.initializer.is_some())
-            };
-            if let Some(place) = place.filter(|(object, _)| !is_constant(&input.borrow().objects[*object])) {
+            if let Some(place) =
+                place.filter(|(object, _)| !self.holds_its_initializer(&input.borrow().objects[*object]))
+            {
                 drawer.borrow_mut().fill(&mut input.borrow_mut(), place, wanted, line, self.big_endian);
             }
         }

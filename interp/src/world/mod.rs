@@ -71,7 +71,7 @@ pub struct World {
     pub environment: environment::Environment,
     /// Conditions, besides undefined behaviour, under which a run says nothing.
     pub excuses: RefCell<Vec<Term>>,
-    pub doubts: RefCell<BTreeSet<&'static str>>,
+    pub open_questions: RefCell<BTreeSet<&'static str>>,
     /// The arithmetic that the before side did with no right to reorder it, and what the rest comes to exactly.
     pub fixed_arithmetic: RefCell<FxHashSet<(FloatOp, Format, Vec<Term>)>>,
     pub reals: RefCell<reals::Reals>,
@@ -160,7 +160,7 @@ impl World {
             fixed_arithmetic: RefCell::default(),
             reals: RefCell::default(),
             may_estimate: functions.get(1).is_none_or(|after| !is_all_ir || Target::implied_by(&[after]).is_some()),
-            doubts: RefCell::default(),
+            open_questions: RefCell::default(),
             unmodelled: RefCell::default(),
             contested: RefCell::default(),
             gained: RefCell::default(),
@@ -274,7 +274,7 @@ impl World {
 
     /// The answer to an open question. Both sides get the same one.
     pub fn unconfirmed(&self, g: &Graph, question: &'static str, width: u32) -> Term {
-        self.doubts.borrow_mut().insert(question);
+        self.open_questions.borrow_mut().insert(question);
         let role = if self.stance.is_lenient() { Role::BeforeOnce } else { Role::AfterOnce };
         *self.unconfirmed.borrow_mut().entry((question, width)).or_insert_with(|| g.fresh(role, width))
     }
@@ -282,7 +282,7 @@ impl World {
     /// Says that no refutation may rest on a run in which `condition` holds, because it would depend on `question`.
     pub fn distrust(&self, condition: Term, question: &'static str) {
         if condition != Term::FALSE {
-            self.doubts.borrow_mut().insert(question);
+            self.open_questions.borrow_mut().insert(question);
             self.excuses.borrow_mut().extend(self.stance.is_lenient().then_some(condition));
         }
     }

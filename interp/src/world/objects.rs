@@ -48,6 +48,11 @@ impl World {
         })
     }
 
+    pub(super) fn holds_its_initializer(&self, object: &crate::Object) -> bool {
+        let variable = object.global.as_ref().and_then(|name| self.variable(name));
+        variable.is_some_and(|(it, _)| it.is_constant && it.initializer.is_some() && it.linkage != Linkage::Replaceable)
+    }
+
     /// The symbol of that name in each module that has it.
     pub fn symbols(&self, name: &str) -> impl Iterator<Item = &Symbol> {
         self.modules.iter().filter_map(move |(symbols, _)| symbols.get(name))

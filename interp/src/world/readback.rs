@@ -3,7 +3,7 @@
 use super::{Kind, Others, Source, Table, World, cell_of};
 use crate::input::locate;
 use crate::{Byte, Holder, Input, Object, Reply, StoredPointer, Value};
-use laneproof_ir::{Bits, DenormalMode, Denormals, Format, Lane, Linkage};
+use laneproof_ir::{Bits, DenormalMode, Denormals, Format, Lane};
 use laneproof_term::{Graph, Prim, Roles, Term};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -205,13 +205,8 @@ impl Reader<'_> {
     fn set(&mut self, space: u32, event: Option<u32>, address: u64, byte: Byte) {
         let place = locate(&self.input.objects, space, address);
         let Some(event) = event else {
-            let is_constant = |index: usize| {
-                let variable = self.input.objects[index].global.as_ref().and_then(|name| self.world.variable(name));
-                variable.is_some_and(|(variable, _)| {
-                    variable.is_constant && variable.initializer.is_some() && variable.linkage != Linkage::Replaceable
-                })
-            };
-            if let Some((object, offset)) = place.filter(|(object, _)| !is_constant(*object)) {
+            let is_open = |(object, _): &(usize, u64)| !self.world.holds_its_initializer(&self.input.objects[*object]);
+            if let Some((object, offset)) = place.filter(is_open) {
                 self.input.objects[object].set(offset, byte);
             }
             return;

@@ -188,7 +188,7 @@ impl<'t> Parser<'t, '_> {
             ["b", "h", "w", "d"].iter().position(|size| name.strip_prefix("llvm.aarch64.sve.cnt") == Some(size));
         let (access, counted) = (decode(name), counted.filter(|_| call.args.len() == 1 && call.ty == Type::int(64)));
         if access.is_none() && counted.is_none() {
-            return self.x86_access(call, token);
+            return Ok(call);
         }
         self.in_steps(call, token, |builder, call| match access {
             Some(access) => expand(builder, access, call),

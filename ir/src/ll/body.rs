@@ -108,7 +108,11 @@ impl Parser<'_, '_> {
             ["tail", "musttail", "notail"].iter().any(|word| self.cursor.eat(word)).then(|| self.cursor.previous());
         let opcode = self.cursor.expect_kind(Kind::Word, "an instruction")?;
         let inst = match Op::named(opcode.text).filter(|op| op.is_instruction()) {
-            Some(Op::Call) => self.call(marker)?.map(|call| self.aarch64_access(call, opcode)).transpose()?,
+            Some(Op::Call) => {
+                let call = self.call(marker)?;
+                call.map(|call| self.aarch64_access(call, opcode).and_then(|call| self.x86_access(call, opcode)))
+                    .transpose()?
+            }
             Some(Op::Phi) => Some(self.phi()?),
             Some(Op::Alloca) => Some(self.alloca()?),
             Some(op @ (Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg | Op::Fence)) => Some(self.access(op)?),

@@ -80,9 +80,9 @@ impl Memo {
         let answer = match verify(function, &never, options, budget).verdict {
             Verdict::Proved => false,
             Verdict::Refuted(_) => true,
-            Verdict::Tested(coverage) => return Err(Reason::doubt(coverage.to_string())),
+            Verdict::Tested(coverage) => return Err(Reason::open_question(coverage.to_string())),
             Verdict::Unknown(reason) => return Err(reason),
-            Verdict::Unsupported(error) => return Err(Reason::doubt(error.message)),
+            Verdict::Unsupported(error) => return Err(Reason::open_question(error.message)),
         };
         self.definable.borrow_mut().extend(key.map(|key| (key, answer)));
         Ok(answer)

@@ -109,7 +109,7 @@ impl<'a> Floats<'a> {
     /// A choice that the hardware makes in a way that is not confirmed.
     fn unconfirmed_choice(self, question: &'static str) -> Term {
         let (world, choices) = (self.machine.world, &self.machine.choices);
-        world.doubts.borrow_mut().extend((choices.side == Side::After).then_some(question));
+        world.open_questions.borrow_mut().extend((choices.side == Side::After).then_some(question));
         if world.stance.is_lenient() { choices.by_before_side(self.operands, 1) } else { self.choice() }
     }
 

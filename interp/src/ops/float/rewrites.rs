@@ -22,7 +22,7 @@ pub fn with_rewrites(step: &Step, frame: &Frame, args: &[Vec<Sym>], mut lanes: V
     let is_flagged = inst.op.freedom() == Freedom::Rounds && !(inst.flags & Flags::REWRITE).is_empty();
     let Some(format) = step.to.format().filter(|_| is_flagged) else { return lanes };
     let (is_before, stance) = (machine.choices.side == Side::Before, machine.world.stance);
-    machine.world.doubts.borrow_mut().extend(is_before.then_some(REWRITE_FLAGS));
+    machine.world.open_questions.borrow_mut().extend(is_before.then_some(REWRITE_FLAGS));
     if stance != Stance::ForRefutation && !(is_before && stance == Stance::ForProofWithRewrites) {
         return lanes;
     }
@@ -69,7 +69,7 @@ pub fn distrust_rewrites(step: &Step) {
 /// Whether the before side may rewrite the operation, which a verdict must then allow for.
 pub fn note_rewrites(step: &Step) -> bool {
     let may_rewrite = step.machine.choices.side == Side::Before && !(step.inst.flags & Flags::REWRITE).is_empty();
-    step.machine.world.doubts.borrow_mut().extend(may_rewrite.then_some(REWRITE_FLAGS));
+    step.machine.world.open_questions.borrow_mut().extend(may_rewrite.then_some(REWRITE_FLAGS));
     may_rewrite
 }
 

@@ -127,7 +127,7 @@ fn applied(step: &Step, op: Op, operands: &[Term], width: u32) -> Term {
     if op.commutes() {
         (operands[0], operands[1]) = (g.min(false, operands[0], operands[1]), g.max(false, operands[0], operands[1]));
     }
-    world.doubts.borrow_mut().insert("what arithmetic on fp128 or x86_fp80 gives");
+    world.open_questions.borrow_mut().insert("what arithmetic on fp128 or x86_fp80 gives");
     let [from, to]: [Scalar; 2] = [step.from, step.to];
     world.applied(g, &format!("{} from {from} to {to}", op.name()), g.join(operands), width)
 }
