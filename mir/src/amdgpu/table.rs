@@ -263,8 +263,9 @@ pub(super) const ROWS: &[(&str, &str, &str)] = &[
     ("V_LSHL_ADD_U32", "iii>i", "add(shl(a, amount(a, b)), c)"),
     ("V_LSHL_ADD_U64", "lil>l", "n = and(b, 7); select(icmp.ule(n, 4), add(shl(a, n), c), arbitrary(a))"),
     ("V_ADD_LSHL_U32", "iii>i", "shl(add(a, b), amount(a, c))"),
-    ("V_ALIGNBIT_B32", "iii>i", "fshr(a, b, c)"),
-    ("V_ALIGNBYTE_B32", "iii>i", "v_alignbyte(a, b, c)"),
+    // From gfx11 on, the amount may be in a half of a register.
+    ("V_ALIGNBIT_B32", "iis>i", "fshr(a, b, zext.i32(c))"),
+    ("V_ALIGNBYTE_B32", "iis>i", "v_alignbyte(a, b, zext.i32(c))"),
     ("V_PERM_B32", "iii>i", "perm(a, b, c)"),
     ("V_BFE_U32", "iii>i", "v_bfe_u32(a, b, c)"),
     ("V_BFE_I32", "iii>i", "v_bfe_i32(a, b, c)"),

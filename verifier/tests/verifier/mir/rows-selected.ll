@@ -1294,3 +1294,9 @@ define i32 @V_RCP_IFLAG_F32(i32 %a, i32 %b) {
   %t0 = udiv i32 %a, %b
   ret i32 %t0
 }
+
+; gfx1100 V_ALIGNBIT_B32
+define i32 @V_ALIGNBIT_B32_t16(i32 %a, i32 %b, i32 %c) {
+  %t0 = call i32 @llvm.fshl.i32(i32 %a, i32 %b, i32 %c)
+  ret i32 %t0
+}
