@@ -83,6 +83,7 @@ fn what_was_not_checked_does_not_pass() {
         (wrong_on_tahiti("f"), "", 3, "undecided"),
         (format!("; RUN: llc < %s\n{RIGHT}"), "", 2, "no-compiler"),
         (format!("; RUN: llc -mtriple=amdgcn -mcpu=tahiti\n{}", wrong_on_tahiti("f")), " -- llc-22", 2, "no-compiler"),
+        (RIGHT.into(), " -- llc-22 -mtriple=x86_64 -mattr=+xop", 3, "undecided"),
         (format!("{RIGHT}{out_of_scope}"), " -- opt-22 -passes=verify", 3, "undecided"),
         (finding.clone(), " -- llc-22 -mtriple=x86_64-linux-gnu", 3, "undecided"),
         (finding.replace("; stage:", "; other-reading: none such\n; stage:"), "", 2, "unreadable"),

@@ -4,7 +4,7 @@ use crate::compiled::failure_in;
 use crate::header::{hints, tool_name};
 use crate::outcome::NAME_ONE;
 use crate::{Replay, Standing, Triage};
-use laneproof_campaign::{Checker, Compiler, Error, Finding, Result, Tool, Verdict, read_module};
+use laneproof_campaign::{Checker, Compiler, Error, Finding, Result, Step, Tool, Verdict, read_module};
 use laneproof_ir::Target;
 use std::path::Path;
 use std::sync::Arc;
@@ -103,7 +103,9 @@ fn replay_under(checker: &Arc<Checker>, finding: &Finding) -> Result<Replay> {
             Verdict::Tested(_) if hints.is_empty() && !finding.input.is_empty() => {
                 Err("its `input` does not fit the function, and no other input fails".into())
             }
-            Verdict::Proved | Verdict::Tested(_) => Ok(None),
+            Verdict::Proved | Verdict::Tested(_) => {
+                checked.steps.iter().find_map(Step::missing_run).map_or(Ok(None), |note| Err(note.clone()))
+            }
             _ => Err(verdict.name().into()),
         };
         replay.add(&checked.name, outcome);

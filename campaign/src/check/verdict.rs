@@ -118,7 +118,15 @@ impl Failure {
     }
 }
 
+/// How the note of a proof starts whose code was to be run too.
+pub(super) const NOT_RUN: &str = "the final code is not tested: ";
+
 impl Step {
+    /// The note that says so, if the stage is proved and nothing has seen the passes after it.
+    pub fn missing_run(&self) -> Option<&String> {
+        self.notes.iter().find(|note| note.starts_with(NOT_RUN))
+    }
+
     pub(super) fn new(stage: &str, verdict: Verdict, seconds: f64) -> Step {
         Step { stage: stage.into(), verdict, pass: None, latent: false, coverage: None, notes: Vec::new(), seconds }
     }
