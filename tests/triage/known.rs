@@ -62,7 +62,8 @@ fn latent_groups_say_so_rank_last_and_can_be_skipped() {
 fn a_campaign_marks_latent_findings_and_can_skip_them() {
     let desk = Desk::new();
     desk.write("add.ll", LATENT_ADD);
-    let fuzz = |flags| format!("fuzz --seeds add.ll --seed 1 --count 2 --timeout 100 {flags} -- {GLOBAL_ISEL}");
+    let fuzz =
+        |flags| format!("fuzz --seeds add.ll --seed 1 --count 2 --timeout 100 --prove 100 {flags} -- {GLOBAL_ISEL}");
     let found = desk.run(&fuzz("--out kept"), 1).out;
     assert!(found.lines().all(|line| line.contains(": latent ")), "{found}");
     assert!(desk.read(found.split(": ").next().unwrap()).contains("\n; latent: "));

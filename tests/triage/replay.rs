@@ -78,7 +78,7 @@ fn a_run_line_names_the_compiler_and_its_wrong_releases() {
 fn what_was_not_checked_does_not_pass() {
     let desk = Desk::with_stored();
     let (finding, out_of_scope) =
-        (desk.read("findings/selected.ll"), "define void @h() {\n call void asm \"\", \"\"()\n ret void\n}\n");
+        (desk.read("findings/selected.ll"), "define void @h() {\n ret void, !made.up !{}\n}\n");
     for (text, flags, status, listed) in [
         (wrong_on_tahiti("f"), "", 3, "undecided"),
         (format!("; RUN: llc < %s\n{RIGHT}"), "", 2, "no-compiler"),
