@@ -174,7 +174,11 @@ mod tests {
         for (name, meaning, formula) in MEANINGS.iter().filter_map(|(name, it)| Some((name, it, it.formula.as_ref()?)))
         {
             let mut function = Function::default();
-            let sources: Vec<_> = meaning.sources.iter().map(|kind| function.add_param("", kind.ty())).collect();
+            let source = |kind: &Kind| match kind {
+                Kind::Table => laneproof_ir::Constant::int(kind.ty(), 1).into(),
+                Kind::Number(_) | Kind::Mask | Kind::Scc => function.add_param("", kind.ty()),
+            };
+            let sources: Vec<_> = meaning.sources.iter().map(source).collect();
             let mut builder = Builder::new(function);
             let results = builder.expand(formula, &sources, &meaning.results[0].ty());
             let results = results.unwrap_or_else(|error| panic!("{name}: {error}"));
