@@ -1,4 +1,4 @@
-//! Calls, and the addresses of symbols. What a callee is told of the launch, such as the thread's index, is not compared.
+//! Calls, and the addresses of symbols.
 
 use super::convention::{arguments_of_call, set_result_of_call};
 use super::reader::Reader;
@@ -14,6 +14,19 @@ use laneproof_ir::{Op, Operand, Result, Type};
 pub const TAIL_CALL: &str = "SI_TCRETURN";
 pub const STACK_MARKERS: [&str; 2] = ["ADJCALLSTACKUP", "ADJCALLSTACKDOWN"];
 
+/// The registers in which a callee is told of the launch. The IR has nothing to compare them with.
+const LAUNCH: [&str; 9] = [
+    "$sgpr4_sgpr5",
+    "$sgpr6_sgpr7",
+    "$sgpr8_sgpr9",
+    "$sgpr10_sgpr11",
+    "$sgpr12",
+    "$sgpr13",
+    "$sgpr14",
+    "$sgpr15",
+    "$vgpr31",
+];
+
 const CALLING: Calling = Calling { harmless_flags: &[], arguments: arguments_of_call, set_result: set_result_of_call };
 
 pub fn expect_no_stack(frame: &Frame, marker: &Statement) -> Result<()> {
@@ -25,6 +38,11 @@ pub fn expect_no_stack(frame: &Frame, marker: &Statement) -> Result<()> {
 pub fn make(frame: &mut Frame, call: &Call, statement: &Statement, target: &Operand) -> Result<()> {
     if statement.opcode == TAIL_CALL && statement.arg(2)?.text != "0" {
         return Err(frame.builder.unsupported("a tail call that moves the stack"));
+    }
+    if statement.implicit_uses.iter().any(|register| LAUNCH.contains(&register.text)) {
+        return Err(frame
+            .builder
+            .unsupported("a call that passes on values of the launch, such as the thread's index"));
     }
     let (callee, builder) = (statement.arg(1)?, &frame.builder);
     let mut target = bare(builder, target);

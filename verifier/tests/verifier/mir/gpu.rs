@@ -145,8 +145,15 @@ fn a_wrong_call_or_branch_is_not_proved() {
         ("tail", "V_BFE_I32", "V_BFE_U32"),
         ("caller", "@far, csr", "@near, csr"),
         ("caller", "ADJCALLSTACKDOWN 0, 0", "ADJCALLSTACKDOWN 0, 4"),
+        ("caller", "implicit $vgpr0,", "implicit $vgpr31, implicit $vgpr0,"),
     ];
-    let expected = ["refuted", "refuted", "a call through a pointer", "a call with arguments on the stack"];
+    let expected = [
+        "refuted",
+        "refuted",
+        "a call through a pointer",
+        "a call with arguments on the stack",
+        "a call that passes on values of the launch, such as the thread's index",
+    ];
     assert_eq!(after_edits(mir::read_selected, LAUNCH, "gfx900", SELECTED, &edits), expected);
     let edits = [("divergent", "G_CONSTANT i32 8", "G_CONSTANT i32 9")];
     assert_eq!(after_edits(mir::read_translated, LAUNCH, "gfx900", GENERIC[1], &edits), ["refuted"]);

@@ -56,6 +56,7 @@ end:
   ret void
 }
 
-declare i32 @far(i32, <2 x half>)
-declare hidden i16 @near(i16 signext)
+declare i32 @far(i32, <2 x half>) #9
+declare hidden i16 @near(i16 signext) #9
+attributes #9 = { "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-dispatch-id" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-lds-kernel-id" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" }
 declare i32 @llvm.amdgcn.workgroup.id.y() nounwind willreturn readnone speculatable
