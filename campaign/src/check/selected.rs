@@ -7,6 +7,7 @@
 use super::build::{Builder, Task, Work};
 use super::execute::Execution;
 use super::route::{STAGE, STOP_FLAGS};
+use super::verdict::NOT_RUN;
 use super::{Batch, Step, Verdict, prove};
 use crate::error::Result;
 use laneproof_interp::{Input, Options, explain};
@@ -148,7 +149,7 @@ fn joined(mut proof: Step, mut run: Step) -> Step {
             run.notes.push(format!("{NO_PROOF}{}", reason(&proof)));
             return run;
         }
-        _ => proof.notes.push(format!("the final code is not tested: {}", reason(&run))),
+        _ => proof.notes.push(format!("{NOT_RUN}{}", reason(&run))),
     }
     run.notes.retain(|note| !proof.notes.contains(note));
     proof.notes.append(&mut run.notes);
