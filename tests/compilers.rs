@@ -4,6 +4,7 @@ use laneproof_campaign::{Finding, finding_files};
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::os::fd::AsRawFd;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
@@ -16,6 +17,13 @@ const WRONG_RULE: &str = "Name: add-is-or\n%r = add %x, %y\n=>\n%r = or %x, %y\n
 fn laneproof(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_laneproof"));
     command.args(line.split_whitespace());
+    // SAFETY: a plain system call. A shell's background job ignores SIGINT, and laneproof would keep to that.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
     command
 }
 

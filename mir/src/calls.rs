@@ -8,12 +8,14 @@ use laneproof_ir::formula::number;
 use laneproof_ir::{Attrs, CallSite, Callee, DenormalMode, Format, Inst, Op, Operand, Result, Scalar, Symbol, Type};
 use std::sync::Arc;
 
+type Parameters = [(Type, Attrs)];
+
 /// The caller's side of a calling convention.
 pub struct Calling {
     /// The `target-flags` of a callee that change only how it is reached.
     pub harmless_flags: &'static [&'static str],
     /// What a callee with these parameters finds in the registers.
-    pub arguments: fn(&mut Frame, &Call, &Statement, &[(Type, Attrs)]) -> Result<Vec<Operand>>,
+    pub arguments: fn(&mut Frame, &Call, &Statement, &Parameters) -> Result<Vec<Operand>>,
     /// Puts a result, which is neither `void` nor poison, in its registers.
     pub set_result: fn(&mut Frame, &Call, &Operand, &Attrs) -> Result<()>,
 }

@@ -20,7 +20,6 @@ const PLAINER: Duration = Duration::from_millis(100);
 /// How long after the time limit a failure that was found in time may still be replayed.
 const GRACE: Duration = Duration::from_millis(500);
 
-#[expect(clippy::large_enum_variant, reason = "each is taken apart as soon as it is returned")]
 pub enum Found {
     Nothing,
     Failure(Input, Mismatch),

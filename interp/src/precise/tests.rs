@@ -1,11 +1,14 @@
 use super::Precise;
 use laneproof_ir::{Elementary, Format};
 
+type Unary = fn(f64) -> f64;
+type Binary = fn(f64, f64) -> f64;
+
 /// The host's library is no more than a few units in the last place off.
 #[test]
 fn each_function_agrees_with_the_host() {
     use Elementary::*;
-    let unary: [(Elementary, fn(f64) -> f64); 19] = [
+    let unary: [(Elementary, Unary); 19] = [
         (Sin, f64::sin),
         (Cos, f64::cos),
         (Tan, f64::tan),
@@ -26,7 +29,7 @@ fn each_function_agrees_with_the_host() {
         (Log1p, f64::ln_1p),
         (Cbrt, f64::cbrt),
     ];
-    let binary: [(Elementary, fn(f64, f64) -> f64); 3] = [(Atan2, f64::atan2), (Hypot, f64::hypot), (Pow, f64::powf)];
+    let binary: [(Elementary, Binary); 3] = [(Atan2, f64::atan2), (Hypot, f64::hypot), (Pow, f64::powf)];
     let sizes = [5e-324, 3e-310, 1e-200, 1e-30, 1e-9, 0.3, 0.5, 1.0, 2.0, 3.0, 7.25, 700.0, 1000.0, 1e22, 1e300];
     let values = || sizes.into_iter().flat_map(|size| [size, -size]);
     let check = |function, args: &[f64], wanted: f64| {

@@ -90,7 +90,11 @@ fn written(family: Family, steps: &[Step]) -> Function {
 
 fn from_templates(family: Family, has_undef: bool, random: &mut Random) -> [Function; 2] {
     let templates = templates(family, has_undef);
-    let step = |number| Step { number, template: *random.pick(templates), blanks: [0; 8].map(|_| random.below(5040)) };
+    let step = |number| Step {
+        number,
+        template: templates[random.below(templates.len())],
+        blanks: [0; 8].map(|_| random.below(5040)),
+    };
     let mut steps: Vec<Step> = (0..4).map(step).collect();
     steps.truncate(1 + random.below(4));
     let (first, place) = (written(family, &steps), random.below(steps.len()));
