@@ -14,13 +14,14 @@ fn buried_miscompiles_come_out_at_most_twice_their_size() {
     let (desk, cases) = (Desk::new(), buried::all());
     assert!(cases.len() > 80, "{}", cases.len());
     let has_avx512 = std::fs::read_to_string("/proc/cpuinfo").unwrap().contains("avx512f");
+    let mut too_large = Vec::new();
     for case in cases.into_iter().filter(|case| has_avx512 || !case.command.concat().contains("avx512")) {
         let (name, compiler) = (&case.name, case.command.join(" "));
         desk.write(name, &case.text);
         let reduced = desk
             .run(&format!("reduce {name} --disable-undef-input --timeout 100 --reduce-time 600 -- {compiler}"), 0)
             .out;
-        assert!(buried::size(&reduced).unwrap() <= 2 * case.size, "{name}:\n{reduced}");
+        too_large.extend((buried::size(&reduced).unwrap() > 2 * case.size).then(|| name.clone()));
         desk.write(name, &reduced);
         // The finding names its command and its input.
         assert_eq!(
@@ -29,6 +30,7 @@ fn buried_miscompiles_come_out_at_most_twice_their_size() {
             "{name}"
         );
     }
+    assert_eq!(too_large, [""; 0]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn a_new_compile_error_is_a_failure() {
 fn identical_output_is_unchanged_though_it_cannot_be_read() {
     let function = |n| {
         format!(
-            "define i32 @\"é{n}\"() {{\n %r = call i32 asm sideeffect \"\", \"=r,i\"(i32 100{n})\n ret i32 %r\n}}\n"
+            "define i32 @\"é{n}\"() {{\n %r = call i32 asm sideeffect \".p2align 2\", \"=r,i\"(i32 100{n})\n ret i32 %r\n}}\n"
         )
     };
     let text: String = (0..3).map(function).collect();
@@ -55,8 +55,7 @@ fn identical_output_is_unchanged_though_it_cannot_be_read() {
 
 #[test]
 fn a_change_to_what_an_unreadable_function_reaches_is_a_change() {
-    let text =
-        "@g = constant i32 1001\ndefine void @f() {\n call void asm sideeffect \"\", \"r\"(ptr @g)\n ret void\n}";
+    let text = "@g = constant i32 1001\ndefine void @f() {\n call void asm sideeffect \".p2align 2\", \"r\"(ptr @g)\n ret void\n}";
     for tool in ["opt-22", "llc-22"] {
         let new = Faulty::editing(tool, "s/1001/7/");
         let checker = checker(&format!("{} -mtriple=x86_64", new.path())).with_baseline(tool).unwrap();

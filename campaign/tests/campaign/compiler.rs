@@ -127,13 +127,13 @@ fn flags_that_promise_no_nans_are_believed() {
 
 #[test]
 fn globalisel_is_proved_stage_by_stage() {
-    let checked = check_all(&checker("llc-22 -mtriple=aarch64 -global-isel"), &functions(1)).remove(0);
+    let checked = check_all(&crate::selected::checker("llc-22 -mtriple=aarch64 -global-isel"), &functions(1)).remove(0);
     let steps: Vec<_> = checked.steps.iter().map(|step| (step.stage.as_str(), step.verdict.name())).collect();
     assert_eq!(
         steps[..3],
         [("irtranslator", "proved"), ("aarch64-prelegalizer-combiner", "proved"), ("legalizer", "proved")]
     );
-    assert_eq!(steps.last(), Some(&("machine code", "tested")));
+    assert_eq!(steps.last(), Some(&("finalize-isel", "proved")));
     let checked = check_all(&checker(&format!("{TAHITI} -global-isel -stop-after=legalizer")), &functions(1)).remove(0);
     assert_eq!(checked.steps.last().map(|step| step.stage.as_str()), Some("legalizer"));
 }
@@ -142,9 +142,9 @@ const NSW: &str = "define i8 @f(i8 %x, i8 %y) {\n %r = add nsw i8 %x, %y\n ret i
 
 #[test]
 fn a_refuted_stage_hides_no_later_one_and_is_latent_if_the_code_is_right() {
-    let checked = check_all(&checker("llc-22 -mtriple=aarch64 -global-isel"), NSW).remove(0);
+    let checked = check_all(&crate::selected::checker("llc-22 -mtriple=aarch64 -global-isel"), NSW).remove(0);
     assert_eq!((checked.worst().stage.as_str(), checked.worst().latent), ("legalizer", true));
-    assert_eq!(checked.steps.last().unwrap().verdict.name(), "tested");
+    assert_eq!(checked.steps.last().unwrap().verdict.name(), "proved");
     let checked = check_all(&checker("llc-22 -mtriple=aarch64 -global-isel -stop-after=legalizer"), NSW).remove(0);
     assert_eq!((checked.worst().verdict.name(), checked.worst().latent), ("refuted", false));
 }

@@ -7,7 +7,7 @@ const SUM: &str = "define i32 @f(i32 %x, i32 %y) {\n  %r = add i32 %x, %y\n  ret
 /// A `sed` script that makes [`SUM`] wrong for one value of `%x`, which no run is likely to try.
 const PLANT: &str = r"s/ret i32 %r/%m = mul i32 %x, 40503\n%is = icmp eq i32 %m, 1234567891\n%s = select i1 %is, i32 %y, i32 %r\nret i32 %s/";
 
-fn checker(command: &str) -> Checker {
+pub(crate) fn checker(command: &str) -> Checker {
     let mut settings = Settings::default();
     (settings.inputs, settings.budget.timeout) = (500, 10 * settings.budget.timeout);
     Checker::new(Compiler::new(&words(command), Limits::default()).unwrap(), settings)

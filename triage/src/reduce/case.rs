@@ -119,7 +119,10 @@ impl Case {
         case.function.remove_dead_code();
         case.function = control::tidied(case.function)?;
         case.function.remove_dead_code();
-        case.remove_unused_parameters();
+        // One that is still there puts the others in the registers or on the stack where they fail.
+        if self.without_unused_parameters().is_none() {
+            case.remove_unused_parameters();
+        }
         case.remove_unused_objects();
         let function = &mut case.function;
         if function.result_type() != self.function.result_type() {
@@ -132,6 +135,19 @@ impl Case {
             |constant: &Constant| !constant.ty.is_scalable() || constant.lanes.windows(2).all(|it| it[0] == it[1]);
         let constants = || function.operands().filter_map(Operand::constant);
         (has_outcome && function.body.iter().all(fits) && constants().all(has_text)).then_some(case)
+    }
+
+    /// `None` if all are used.
+    pub(super) fn without_unused_parameters(&self) -> Option<Case> {
+        let mut is_used = vec![false; self.function.params.len()];
+        for operand in self.function.operands() {
+            if let Operand::Param(index) = operand {
+                is_used[*index] = true;
+            }
+        }
+        let mut case = is_used.contains(&false).then(|| self.clone())?;
+        case.remove_unused_parameters();
+        case.edited(|_| Some(()))
     }
 
     /// A copy with another function of the same parameters, as [`Case::edited`] makes it.

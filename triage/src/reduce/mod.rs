@@ -46,6 +46,12 @@ impl Reducer<'_> {
         let (mut cases, mut tried) = (vec![start], FxHashSet::default());
         while let Some(case) = cases.last() {
             let values = self.values(case);
+            let bare = Vec::from_iter(case.without_unused_parameters());
+            let steps = values.as_ref().map(|run| most_steps(&case.function, run));
+            if let Some(bare) = self.smallest(bare, symptom, steps, &mut tried)? {
+                cases.push(bare);
+                continue;
+            }
             let mut candidates = structure::edits(case, values.as_ref());
             candidates.extend(types::edits(case));
             candidates.extend(details::edits(case));
@@ -57,7 +63,6 @@ impl Reducer<'_> {
             if let Some(run) = values.as_ref().filter(|_| !case.input.replies.is_empty()) {
                 candidates.iter_mut().for_each(|candidate| candidate.drop_replies(&case.function, run));
             }
-            let steps = values.map(|run| most_steps(&case.function, &run));
             let Some(smaller) = self.smallest(candidates, symptom, steps, &mut tried)? else { break };
             cases.push(smaller);
         }
