@@ -1,6 +1,6 @@
 ; report: not searched for
 ; run: llc -mtriple=powerpc64le-linux-gnu -mcpu=pwr9
-; wrong-on: 19 22
+; wrong-on: 22
 ; right-on: none
 ; witness: 0x7fa0c1d8; expected 0.0 0x00000000, obtained qNaN 0x7fe0c1d8
 ; why: compare and select become xsmaxdp, which gives a NaN for a signaling one

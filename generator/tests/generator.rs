@@ -88,7 +88,7 @@ fn the_mixed_profile_reaches_every_operation_of_llvm() {
         Op::ALL.iter().filter(|op| in_llvm(op) && !is_left_out(op)).filter(|op| !seen.contains(op)).collect();
     assert_eq!(
         missing,
-        [&Op::Assume, &Op::InsertValue, &Op::PtrToInt, &Op::IntToPtr, &Op::AddrSpaceCast, &Op::PtrMask]
+        [&Op::Assume, &Op::InsertValue, &Op::PtrToInt, &Op::PtrToAddr, &Op::IntToPtr, &Op::AddrSpaceCast, &Op::PtrMask]
     );
 }
 

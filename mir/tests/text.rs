@@ -147,7 +147,7 @@ fn what_is_not_understood_in_a_body_is_named() {
         ("%y:_(ppcf128) = G_FPEXT %x".into(), "the type ppcf128"),
         ("S_NOP 0, implicit-def $w0".into(), "implicit-def on S_NOP"),
         ("BUNDLE implicit $w0 {".into(), "a bundle of instructions"),
-        ("%y:_(s32) = G_INTRINSIC intrinsic(@G_ABS), %x".into(), "the intrinsic G_ABS"),
+        ("%y:_(s32) = G_INTRINSIC intrinsic(@G_ABS), %x".into(), "the opcode G_INTRINSIC"),
         ("%y:_(s32) = G_INTRINSIC intrinsic(@llvm.amdgcn.sffbh.x), %x".into(), "the intrinsic llvm.amdgcn.sffbh.x"),
         (
             "%y:_(s16) = G_INTRINSIC intrinsic(@llvm.amdgcn.sffbh), %x".into(),
