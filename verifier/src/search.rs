@@ -140,7 +140,8 @@ impl Check<'_> {
                 Ok(match found {
                     // The formula lets a set depend on what the before side chooses once, and no input can.
                     Found::Nothing
-                        if g.reads(claim, Role::BeforeOnce.set())
+                        if problem.open_questions().is_empty()
+                            && g.reads(claim, Role::BeforeOnce.set())
                             && g.variables(&[claim], Roles::CHOICES).iter().any(is_pick) =>
                     {
                         Found::Unknown(Reason::open_question(
