@@ -63,16 +63,17 @@ impl Check<'_> {
         if crate::loops::repeats(self.before) || crate::loops::repeats(self.after) {
             return self.verdict_with_loops(contested);
         }
-        if self.is_large() && self.target_keeps_to_the_language() && self.holds_without_the_common_tail() {
-            return Ok(crate::promises::gained(self.before, self.after)
-                .map(unjustified)
-                .map_or(Verdict::Proved, Verdict::Unknown));
-        }
         let mut sparing = self.options.clone();
         if self.options.shortcuts {
             sparing.most_copies = FEW_COPIES + COPIES_PER_INSTRUCTION * self.before.body.len();
         }
-        match (Check { options: &sparing, ..*self }).problem(Stance::ForProof, Inputs::All) {
+        let frugal = Check { options: &sparing, ..*self };
+        if self.is_large() && self.target_keeps_to_the_language() && frugal.holds_without_the_common_tail() {
+            return Ok(crate::promises::gained(self.before, self.after)
+                .map(unjustified)
+                .map_or(Verdict::Proved, Verdict::Unknown));
+        }
+        match frugal.problem(Stance::ForProof, Inputs::All) {
             Err(Trouble::TooLarge(_)) => self.verdict_with_many_copies(contested),
             problem => self.decide(&problem?, contested),
         }
