@@ -9,28 +9,37 @@ fn class_of(line: &str) -> Value {
     serde_json::from_str::<Value>(line).unwrap()["counterexample"]["class"].clone()
 }
 
+fn reduce_buried(case: &buried::Buried) {
+    let desk = Desk::new();
+    let (name, compiler) = (&case.name, case.command.join(" "));
+    desk.write(name, &case.text);
+    let reduced =
+        desk.run(&format!("reduce {name} --disable-undef-input --timeout 100 --reduce-time 600 -- {compiler}"), 0).out;
+    assert!(buried::size(&reduced).unwrap() <= 2 * case.size, "{name}:\n{reduced}");
+    desk.write(name, &reduced);
+    // The finding names its command and its input.
+    assert_eq!(
+        desk.run(&format!("reduce {name} --timeout 100"), 0).out.lines().nth(1),
+        reduced.lines().nth(1),
+        "{name}"
+    );
+}
+
 #[test]
 fn buried_miscompiles_come_out_at_most_twice_their_size() {
-    let (desk, cases) = (Desk::new(), buried::all());
+    let mut cases = buried::all();
     assert!(cases.len() > 80, "{}", cases.len());
     let has_avx512 = std::fs::read_to_string("/proc/cpuinfo").unwrap().contains("avx512f");
-    let mut too_large = Vec::new();
-    for case in cases.into_iter().filter(|case| has_avx512 || !case.command.concat().contains("avx512")) {
-        let (name, compiler) = (&case.name, case.command.join(" "));
-        desk.write(name, &case.text);
-        let reduced = desk
-            .run(&format!("reduce {name} --disable-undef-input --timeout 100 --reduce-time 600 -- {compiler}"), 0)
-            .out;
-        too_large.extend((buried::size(&reduced).unwrap() > 2 * case.size).then(|| name.clone()));
-        desk.write(name, &reduced);
-        // The finding names its command and its input.
-        assert_eq!(
-            desk.run(&format!("reduce {name} --timeout 100"), 0).out.lines().nth(1),
-            reduced.lines().nth(1),
-            "{name}"
-        );
-    }
-    assert_eq!(too_large, [""; 0]);
+    cases.retain(|case| has_avx512 || !case.command.concat().contains("avx512"));
+    let failing = |first: usize| {
+        let fails = |case: &&buried::Buried| std::panic::catch_unwind(|| reduce_buried(case)).is_err();
+        cases.iter().skip(first).step_by(2).filter(fails).map(|case| case.name.as_str()).collect::<Vec<_>>()
+    };
+    let failed = std::thread::scope(|scope| {
+        let other = scope.spawn(|| failing(1));
+        [failing(0), other.join().unwrap()].concat()
+    });
+    assert_eq!(failed, [""; 0]);
 }
 
 #[test]
