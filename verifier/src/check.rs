@@ -79,10 +79,16 @@ impl Check<'_> {
         }
     }
 
-    /// Whether it pays to take off the common tail before any term is made.
+    /// Whether it pays to take off the common tail before any term is made. Not with pointers, since only the
+    /// whole problem shows what the after side gains about memory.
     fn is_large(&self) -> bool {
         let (body, target) = (&self.before.body, self.options.target);
+        let has_pointers = |side: &Function| {
+            side.operands().any(|it| side.type_of(it).lane_types().iter().any(|lane| lane.is_pointer()))
+        };
         self.options.shortcuts
+            && !has_pointers(self.before)
+            && !has_pointers(self.after)
             && body.iter().map(|inst| inst.ty.lane_count()).sum::<usize>() > MANY_LANES
             && body.iter().all(|inst| target.is_none_or(|target| target.has(inst.op)))
     }
