@@ -5,23 +5,12 @@ use crate::input::locate;
 use crate::random::Random;
 use crate::run::if_defined;
 use crate::world::{Table, cell_of, dynamic_flags, parts};
-use crate::{Contested, ExpectedCall, Input, Mismatch, Observation, Options, Value};
+use crate::{Contested, ExpectedCall, Input, Mismatch, Observation, Options, Outcome, Value};
 use laneproof_ir::{Bits, Function, Lane, Op, Result};
 use laneproof_term::{Batch, Roles, Term};
 use std::collections::BTreeSet;
 
 const ROWS: usize = 128;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// The after side's choices that were tried are all explained.
-    Holds,
-    /// The before side can have undefined behaviour.
-    Vacuous,
-    Fails(Mismatch),
-    /// Neither an explanation nor the lack of one was found.
-    Undecided,
-}
 
 /// For straight-line code, one formula that is built once passes nearly every input. The rest are judged one by one.
 pub struct Oracle {

@@ -1,15 +1,8 @@
 //! Floats as bit patterns: classes, comparisons, and IEEE arithmetic.
 
+use crate::store::Question;
 use crate::{FloatOp, Graph, Prim, Rounding, Term};
 use laneproof_ir::{Format, class};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Question {
-    IsNan(Format),
-    Numeric(Format),
-    IsSignaling(Format),
-    Bit(u32),
-}
 
 /// How far the questions look through a term. They are exact at any depth; depth only makes answers simpler.
 const DEPTH: u32 = 48;

@@ -1,8 +1,8 @@
 //! Keeps each term once.
 
-use crate::{Node, Prim, Role, Roles, Var, float};
+use crate::{Node, Prim, Role, Roles, Var};
 use hashbrown::HashTable;
-use laneproof_ir::{Bits, word_mask};
+use laneproof_ir::{Bits, Format, word_mask};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::RefCell;
 use std::hash::BuildHasher;
@@ -38,6 +38,15 @@ impl Term {
     }
 }
 
+/// What is remembered of a float.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Question {
+    IsNan(Format),
+    Numeric(Format),
+    IsSignaling(Format),
+    Bit(u32),
+}
+
 #[derive(Default)]
 pub(crate) struct Store {
     nodes: Vec<Node>,
@@ -46,7 +55,7 @@ pub(crate) struct Store {
     wide: Vec<Bits>,
     wide_index: FxHashMap<Bits, u32>,
     vars: Vec<Var>,
-    pub facts: FxHashMap<(float::Question, Term), Term>,
+    pub facts: FxHashMap<(Question, Term), Term>,
     /// For a term that says from an operation's operands whether it gives a NaN, that operation.
     pub nan_tests: FxHashMap<Term, Term>,
     pub first_nans: FxHashMap<Term, ([Term; 2], u64)>,

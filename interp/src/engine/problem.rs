@@ -1,11 +1,9 @@
 //! Builds both sides in one graph, and splits what must hold into independent goals.
 
-use super::compare;
 use super::facts::Facts;
-use super::lemmas::{self, Uses};
 use super::obligation::{Obligation, Subject};
-use super::witness::{self, Guess};
-use super::{Picks, Stance};
+use super::stand_ins::{Uses, lemmas_of, without_markers};
+use super::{Guess, Picks, Stance, compare, instantiate, witness};
 use crate::eval::Side;
 use crate::flow::{Evaluation, Trace, Trouble, evaluate};
 use crate::world::{Entries, Inputs, StandIns, World};
@@ -117,7 +115,7 @@ impl Problem {
         let (mut obligations, observed, after_ending) = match after {
             After::Function(after) => {
                 let target = evaluate(g, &world, after, Side::After, options)?;
-                lemmas.extend(world.stand_ins.iter().flat_map(|it| lemmas::lemmas(&target.machine, it)));
+                lemmas.extend(world.stand_ins.iter().flat_map(|it| lemmas_of(&target.machine, it)));
                 (compare::runs(&source, &target), Vec::new(), ending(&target))
             }
             After::Observed(seen) => {
@@ -139,7 +137,7 @@ impl Problem {
             cut if stance.is_lenient() => excuses.push(cut),
             cut => obligations.insert(0, Obligation::that(Subject::Unfinished, g.not(cut))),
         }
-        let settle = |stand_ins| lemmas::settle(g, stand_ins, &mut excuses, [&mut obligations, &mut lemmas]);
+        let settle = |stand_ins| without_markers(g, stand_ins, &mut excuses, [&mut obligations, &mut lemmas]);
         let uses = world.stand_ins.as_ref().map(settle).unwrap_or_default();
         let [mut alone, in_pairs] = world.impossibilities(g);
         if options.shortcuts && !world.is_concrete() && matches!(after, After::Function(_)) {
@@ -192,11 +190,6 @@ impl Problem {
         let g = &self.graph;
         let formula = g.or(goal.holds, g.any(excuses.iter().copied()));
         if self.world.has_sets { g.and(formula, Picks::of(g, formula).are_members(formula)) } else { formula }
-    }
-
-    /// The entries that [sampled](super::Sampler) rows have in the tables.
-    pub fn sampled_tables(&self) -> impl Fn(usize, u32, u64) -> u64 + use<> {
-        super::Sampler::tables(&self.world)
     }
 
     /// The variables that describe the input.
@@ -266,7 +259,7 @@ impl Problem {
     pub fn guessed(&self, goal: &Goal) -> Term {
         let mut holds = Term::FALSE;
         for guess in self.guesses(goal) {
-            holds = self.graph.or(holds, witness::instantiate(&self.graph, goal.holds, &guess));
+            holds = self.graph.or(holds, instantiate(&self.graph, goal.holds, &guess));
             if holds == Term::TRUE {
                 break;
             }

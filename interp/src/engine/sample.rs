@@ -167,3 +167,10 @@ impl Sampler {
         problem.input(&value, &entries.into_inner(), partly)
     }
 }
+
+impl Problem {
+    /// The entries that sampled rows have in the tables.
+    pub fn sampled_tables(&self) -> impl Fn(usize, u32, u64) -> u64 + use<> {
+        Sampler::tables(&self.world)
+    }
+}

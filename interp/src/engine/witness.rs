@@ -1,21 +1,13 @@
 //! Guesses the before side's choices from the after side's terms. A wrong guess costs time, never soundness.
 
+use super::guess::Guess;
 use super::sets::Picks;
 use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A term without before-side choices for each of them. That of a once-per-run choice has no per-use choices.
-pub type Guess = FxHashMap<Term, Term>;
-
 pub(super) const STYLES: usize = 3;
 /// Aiming visits pairs of terms, so it is cut off at this many per term.
 const AIMS_PER_TERM: usize = 8;
-
-/// `term` under `guess`. A choice that it does not mention takes its fallback.
-pub fn instantiate(g: &Graph, term: Term, guess: &Guess) -> Term {
-    let value = |var| guess.get(&var).copied().unwrap_or_else(|| g.var(var).expect("it is a variable").fallback);
-    g.substitute(term, Roles::BEFORE, &mut Rewrites::default(), value)
-}
 
 pub(super) fn guess(g: &Graph, pairs: &[(Term, Term)], holds: Term, style: usize) -> Guess {
     if !g.reads(holds, Roles::BEFORE) {

@@ -1,20 +1,13 @@
 //! The objects that events free.
 
 use super::log::{Entry, Havoc};
-use super::{Extent, Memory, Sight, Touch};
+use super::{Extent, Memory, Touch};
 use crate::world::{Kind, origin_of};
 use laneproof_term::Term;
 use rustc_hash::FxHashMap;
 
 /// An access through a pointer that was made from a number is looked into at this many bytes.
 const MOST_PROBED_BYTES: u64 = 64;
-
-/// What an event may free.
-pub struct Freeing {
-    pub sight: Sight,
-    /// The outermost function is `nofree`, which speaks only of what was there before it.
-    pub spares_the_callers: bool,
-}
 
 /// For each root: how many events that may free it were looked at, and whether one of them did.
 pub(super) type Freed = FxHashMap<usize, (usize, Term)>;

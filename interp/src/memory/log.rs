@@ -1,6 +1,6 @@
 //! The writes of a run, in order, and indexed so that a read finds the few that can matter to it.
 
-use super::{Freeing, Memory, Place, Sight, Touch};
+use super::{Memory, Place, Sight, Touch};
 use crate::eval::{Count, Moment, Path, Sym};
 use laneproof_ir::{Aliasing, word_mask};
 use laneproof_term::{Graph, Term};
@@ -52,6 +52,13 @@ pub struct Havoc {
     pub freeing: Option<Freeing>,
     /// It stands for what other threads do, which an atomic access does not see.
     pub is_ordering: bool,
+}
+
+/// What an event may free.
+pub struct Freeing {
+    pub sight: Sight,
+    /// The outermost function is `nofree`, which speaks only of what was there before it.
+    pub spares_the_callers: bool,
 }
 
 pub enum Entry {

@@ -8,7 +8,6 @@ mod captures;
 mod cover;
 mod frames;
 mod freeing;
-mod initial;
 mod initializer;
 mod initializes;
 mod log;
@@ -21,12 +20,11 @@ mod sites;
 mod stack;
 
 pub use bounds::is_misaligned;
-pub use freeing::Freeing;
-pub use log::{Content, Extent};
+pub use log::{Content, Extent, Freeing};
 pub use read::Reader;
-pub use sight::{Escape, Leaving, Sight};
+pub use sight::{Escape, Leaving, Sight, Stage};
 pub use sites::Site;
-pub use stack::{Life, Stage};
+pub use stack::Life;
 
 use crate::eval::{Choices, Moment, State, Sym};
 use crate::world::World;

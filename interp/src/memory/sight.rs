@@ -2,7 +2,6 @@
 //! pointer to it escapes.
 
 use super::Memory;
-use super::stack::Stage;
 use crate::eval::{Side, Sym};
 use crate::world::{ANYWHERE, Kind, Root, origin_of};
 use laneproof_term::Term;
@@ -27,6 +26,16 @@ pub enum Escape {
 pub enum Leaving {
     ByReturn,
     ByUnwinding,
+}
+
+/// Where a stack object is in its life, as an event finds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    pub is_ended: Term,
+    /// An event may have written it since its lifetime last started.
+    pub is_written: Term,
+    /// One may have before that, and none since.
+    pub was_wiped: Term,
 }
 
 /// What an event, or the caller at the end, can reach.

@@ -1,7 +1,7 @@
 //! Stack objects, and whether an object is still there to be touched.
 
 use super::log::{Content, Extent};
-use super::{Manner, Memory, Place, Sight, Touch};
+use super::{Manner, Memory, Place, Sight, Stage, Touch};
 use crate::eval::{Path, Side, Sym};
 use crate::world::{Kind, Label, origin_of};
 use laneproof_ir::{Scalar, Symbol};
@@ -15,16 +15,6 @@ pub enum Life {
     Dead,
     /// Its function has returned.
     Gone,
-}
-
-/// Where a stack object is in its life, as an event finds it.
-#[derive(Clone, Copy, Debug)]
-pub struct Stage {
-    pub is_ended: Term,
-    /// An event may have written it since its lifetime last started.
-    pub is_written: Term,
-    /// One may have before that, and none since.
-    pub was_wiped: Term,
 }
 
 struct Slot {

@@ -14,8 +14,8 @@ mod histogram;
 mod integer;
 mod length;
 mod masked;
-mod maths;
 mod object;
+mod plain;
 mod pointer;
 mod predicated;
 mod product;
@@ -23,7 +23,6 @@ mod query;
 mod reduce;
 mod row;
 mod sequence;
-mod uninterpreted;
 mod value;
 mod vector;
 mod wide;
@@ -89,7 +88,7 @@ fn compute(step: &Step, args: &[Vec<Sym>], shared: Sharing) -> Result<(Vec<Sym>,
         }
         Family::Reduction(op) => vec![reduce::lane(step, op, &args.concat())],
         Family::Pointer(op) => pointer::lanes(step, op, args)?,
-        Family::Plain(op) => return access::lanes(step, op, args, shared),
+        Family::Plain(op) => return plain::lanes(step, op, args, shared),
         Family::Masked(op) => return masked::lanes(step, op, args, shared),
         Family::Object(op) => object::lanes(step, op, args)?,
         Family::Event(op) => atomic::lanes(step, op, args)?,

@@ -1,9 +1,9 @@
 //! What fast-math flags do to one lane of an operation.
 
-use super::Floats;
+use super::{Encoding, Floats, NOT_CANONICAL};
 use crate::Contested;
 use crate::eval::{Step, Sym, bits_of};
-use laneproof_ir::{Family, Flags, Format, Op, Scalar};
+use laneproof_ir::{Family, Flags, Format, Op, Scalar, class};
 use laneproof_term::Term;
 
 /// The lane that `compute` makes of the bits of `lanes`, under `flags`. It is poison if one of them is.
@@ -63,7 +63,7 @@ impl Floats<'_> {
     pub fn with_flags(self, flags: Flags, ty: Scalar, lane: Sym) -> Sym {
         let format = match ty {
             Scalar::Float(format) if !flags.is_empty() => format,
-            Scalar::Wide(_) => return crate::ops::wide::with_flags(self, flags, ty, lane),
+            Scalar::Wide(_) => return wide_with_flags(self, flags, ty, lane),
             Scalar::Float(_) | Scalar::Int(_) | Scalar::Pointer { .. } => return lane,
         };
         let mut lane = lane.poisoned(self.g, self.breaks_flags(flags, format, lane.bits));
@@ -75,4 +75,22 @@ impl Floats<'_> {
         }
         lane
     }
+}
+
+/// The classes of which `flags` make poison.
+pub fn forbidden(flags: Flags) -> u16 {
+    let classes = [(Flags::NNAN, class::NAN), (Flags::NINF, class::INFINITY)].into_iter();
+    classes.filter(|(flag, _)| flags.contains(*flag)).fold(0, |all, (_, bits)| all | bits)
+}
+
+/// Applies `nnan`, `ninf` and `nsz` to an `fp128` or `x86_fp80`.
+fn wide_with_flags(floats: Floats, flags: Flags, ty: Scalar, mut lane: Sym) -> Sym {
+    let (g, Some(encoding)) = (floats.g, Encoding::of(floats.g, ty).filter(|_| !flags.is_empty())) else { return lane };
+    let is_odd = g.and(floats.machine.state.is_reached(), encoding.is_not_canonical(lane.bits));
+    floats.machine.world.distrust(is_odd, NOT_CANONICAL);
+    lane = lane.poisoned(g, encoding.is_in(forbidden(flags), lane.bits));
+    if flags.contains(Flags::NSZ) {
+        lane.bits = g.ite(encoding.is_in(class::ZERO, lane.bits), g.with_sign(floats.choice(), lane.bits), lane.bits);
+    }
+    lane
 }

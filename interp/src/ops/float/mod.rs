@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod convert;
+mod encoding;
 mod flags;
 mod freedom;
 mod minmax;
@@ -10,8 +11,9 @@ mod rewrites;
 
 pub(super) use arithmetic::{arithmetic, scale};
 pub(super) use convert::conversion;
-pub(super) use flags::flagged;
+pub(super) use encoding::{Encoding, NOT_CANONICAL};
 pub use flags::with_result_flags;
+pub(super) use flags::{flagged, forbidden};
 pub(super) use freedom::{Floats, Flush};
 pub(super) use minmax::{in_any_order, min_max};
 pub use rewrites::REWRITE_FLAGS;

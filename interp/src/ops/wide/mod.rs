@@ -1,16 +1,12 @@
 //! `fp128` and `x86_fp80`. Signs, compares and classes are exact. Arithmetic and conversions are exact on known operands,
 //! and uninterpreted functions of others.
 
-mod encoding;
 mod exact;
 
-use super::float::{Floats, distrust_rewrites};
+use super::float::{Encoding, NOT_CANONICAL, distrust_rewrites, forbidden};
 use crate::eval::{Step, Sym, bits_of, each_lane};
-use encoding::Encoding;
 use laneproof_ir::{Family, Flags, Op, Result, Scalar, class};
 use laneproof_term::Term;
-
-const NOT_CANONICAL: &str = "what an x86_fp80 that is not canonical means";
 
 const SUPPORTED: &[Op] = {
     use Op::*;
@@ -33,24 +29,6 @@ pub(super) fn computes(step: &Step) -> bool {
 
 pub(super) fn has(op: Op) -> bool {
     SUPPORTED.contains(&op)
-}
-
-/// The classes of which `flags` make poison.
-fn forbidden(flags: Flags) -> u16 {
-    let classes = [(Flags::NNAN, class::NAN), (Flags::NINF, class::INFINITY)].into_iter();
-    classes.filter(|(flag, _)| flags.contains(*flag)).fold(0, |all, (_, bits)| all | bits)
-}
-
-/// Applies `nnan`, `ninf` and `nsz` to a result.
-pub(super) fn with_flags(floats: Floats, flags: Flags, ty: Scalar, mut lane: Sym) -> Sym {
-    let (g, Some(encoding)) = (floats.g, Encoding::of(floats.g, ty).filter(|_| !flags.is_empty())) else { return lane };
-    let is_odd = g.and(floats.machine.state.is_reached(), encoding.is_not_canonical(lane.bits));
-    floats.machine.world.distrust(is_odd, NOT_CANONICAL);
-    lane = lane.poisoned(g, encoding.is_in(forbidden(flags), lane.bits));
-    if flags.contains(Flags::NSZ) {
-        lane.bits = g.ite(encoding.is_in(class::ZERO, lane.bits), g.with_sign(floats.choice(), lane.bits), lane.bits);
-    }
-    lane
 }
 
 pub(super) fn lanes(step: &Step, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {

@@ -1,8 +1,8 @@
 //! Callees that only compute a result. All that is known of one is that equal arguments give equal results.
 
-use super::call::Call;
-use super::with_result_flags;
+use super::Call;
 use crate::eval::{Side, Step, Sym};
+use crate::ops::with_result_flags;
 use crate::world::Source;
 use laneproof_ir::{Access, Scalar};
 use laneproof_term::Term;

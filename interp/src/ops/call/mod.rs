@@ -1,7 +1,10 @@
 //! Calls of functions that the module does not define. Each is an event, unless it only computes its result.
 
+mod maths;
+mod uninterpreted;
+
 use super::access::touch;
-use super::{maths, uninterpreted, with_result_flags};
+use super::with_result_flags;
 use crate::eval::{Count, EventKind, Side, Step, Sym, repacked, space_of, with_attributes};
 use crate::memory::{Escape, Extent, Freeing, Leaving, Sight, Site};
 use crate::world::{Kind, Wanted};

@@ -1,5 +1,7 @@
 //! What a load finds: the latest write that covers it, or a choice among those that may.
 
+mod initial;
+
 use super::log::{Content, Entry, Extent, Group, Havoc, Log, Write, split};
 use super::{Memory, Place};
 use crate::eval::{Path, Sym, repacked};

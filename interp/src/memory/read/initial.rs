@@ -1,10 +1,10 @@
 //! What a read finds where the function has not written.
 
-use super::initializer::{Piece, piece_at};
-use super::read::Reader;
-use super::{Memory, Place};
+use super::Reader;
 use crate::eval::{Sym, repacked};
 use crate::input::locate;
+use crate::memory::initializer::{Piece, piece_at};
+use crate::memory::{Memory, Place};
 use crate::world::{Kind, Wanted, origin_of};
 use laneproof_ir::{Initializer, Layout, Linkage, Scalar, Symbol, Type, Variable};
 use laneproof_term::Term;

@@ -1,10 +1,10 @@
 //! Calls of C's maths library: an operation or an elementary function, which may also set `errno`.
 
-use super::call::Call;
-use super::float::distrust_rewrites;
-use super::{compute, elementary, wide};
+use super::Call;
 use crate::eval::{EventKind, Sharing, Step, Sym, each_lane};
 use crate::memory::Sight;
+use crate::ops::float::distrust_rewrites;
+use crate::ops::{compute, elementary, wide};
 use laneproof_ir::{Access, Effects, Elementary, Flags, Format, Freedom, Inst, Maths, Op, Result, Scalar};
 use laneproof_term::{FloatOp, Graph, Prim, Rewrites, Term};
 

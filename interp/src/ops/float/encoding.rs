@@ -3,6 +3,8 @@
 use laneproof_ir::{Predicate, Scalar, WideFormat, class};
 use laneproof_term::{Graph, Term};
 
+pub const NOT_CANONICAL: &str = "what an x86_fp80 that is not canonical means";
+
 #[derive(Clone, Copy)]
 pub struct Encoding<'g> {
     g: &'g Graph,
