@@ -6,17 +6,15 @@
 //! answer comes. [`Verdict::Refuted`] comes with an input that was replayed with every shortcut off.
 
 mod algebra;
+mod callees;
 mod check;
 mod circuit;
-mod fast_math;
 mod goal;
 mod improve;
 mod infer;
 mod integers;
 mod lane_graph;
-mod lemmas;
 mod lift;
-mod loops;
 mod model;
 mod opaque;
 mod prepare;
@@ -29,10 +27,9 @@ mod rewrite_flags;
 mod rule;
 mod satisfy;
 mod scalable;
-mod search;
 mod smt;
 mod tail;
-mod trials;
+mod verdict;
 mod verify;
 mod worker;
 mod z3_release;
@@ -40,5 +37,6 @@ mod z3_release;
 pub use infer::{Assumption, Exactness, Inference, Inferred, Mended};
 pub use reason::{Cause, Reason};
 pub use rule::{Case, RuleOutcome, RuleReport, RuleVerifier};
-pub use verify::{Budget, Coverage, Report, Verdict, verify};
+pub use verdict::{Budget, Coverage, Report, Verdict};
+pub use verify::verify;
 pub use z3_release::check_z3;

@@ -1,6 +1,6 @@
 //! Functions with scalable vectors: one check for each length, from short to long.
 
-use crate::verify::verify_one_length;
+use crate::callees::repeats;
 use crate::{Budget, Cause, Coverage, Reason, Report, Verdict};
 use laneproof_interp::Options;
 use laneproof_ir::{Function, Result, Target, limits};
@@ -22,22 +22,22 @@ fn lengths(before: &Function, options: &Options) -> (Vec<u32>, bool) {
     (allowed[..allowed.iter().filter(is_short).count().max(2)].to_vec(), false)
 }
 
-/// As [`verify`](crate::verify), with an after side that `after` makes for each `vscale`.
+/// One report of those that `verify` makes for each `vscale`.
 pub fn verify_each_length(
     before: &Function,
     options: &Options,
     budget: &Budget,
-    mut after: impl FnMut(u32) -> Result<Function>,
+    verify: impl Fn(u32, &Budget) -> Result<Report>,
 ) -> Report {
     let ((lengths, are_all), deadline) = (lengths(before, options), budget.deadline());
     let mut all = Report { verdict: Verdict::Proved, notes: Vec::new(), contested: Vec::new() };
     let (mut coverage, mut is_proved, mut open) = (Coverage::default(), are_all, None);
     for (index, vscale) in lengths.iter().copied().enumerate() {
         // A test of loops takes what time it is given.
-        let parts = if crate::loops::repeats(before) { (lengths.len() - index).min(3) as u32 } else { 1 };
+        let parts = if repeats(before) { (lengths.len() - index).min(3) as u32 } else { 1 };
         let budget = Budget { timeout: deadline.saturating_duration_since(Instant::now()) / parts, ..budget.clone() };
-        let report = match before.at_vscale(vscale).and_then(|before| Ok((before, after(vscale)?))) {
-            Ok((before, after)) => verify_one_length(&before, &after, options, &budget),
+        let report = match verify(vscale, &budget) {
+            Ok(report) => report,
             Err(error) => Report { verdict: Verdict::Unsupported(error), notes: Vec::new(), contested: Vec::new() },
         };
         report.notes.into_iter().for_each(|note| add_once(&mut all.notes, note));

@@ -2,15 +2,15 @@
 
 use super::Inference;
 use super::atoms::{Atom, plain_arguments};
-use super::examples::{Examples, Judge, inputs_with, nothing_but_poison};
+use super::examples::{Examples, Judge, inputs_with, nothing_but_poison, with_constants};
 use super::search::Candidate;
 use super::witness::always_wrong;
 use crate::rule::{cases, with_other_uses};
 use crate::{Budget, Verdict, verify};
 use laneproof_generator::Random;
 use laneproof_interp::{Input, Options};
+use laneproof_ir::Function;
 use laneproof_ir::rule::{self, Amendment, Instance, Rewrite, Role};
-use laneproof_ir::{Constant, Function, Operand};
 use std::time::{Duration, Instant};
 
 /// The time for one query. An answer that takes longer is not worth the wait.
@@ -26,19 +26,6 @@ pub enum Exactness {
     Excludes(String),
     /// Neither was shown, for this reason.
     Unknown(String),
-}
-
-/// `function` with these constants in place of its parameters, which stay.
-pub fn with_constants(function: &Function, constants: &[Option<Constant>]) -> Function {
-    let mut function = function.clone();
-    for operand in function.operands_mut() {
-        if let Operand::Param(index) = *operand
-            && let Some(constant) = &constants[index]
-        {
-            *operand = constant.clone().into();
-        }
-    }
-    function
 }
 
 /// The case in words, if with the constants of `input` the rewrite is proved and its before side can have a value.

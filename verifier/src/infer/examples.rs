@@ -1,13 +1,13 @@
 //! Inputs on which a rule fails or holds, and which of them each atom admits.
 
 use super::atoms::{Atom, Probe, plain_arguments};
-use super::search::Set;
+use super::set::Set;
 use super::{Inference, grammar};
 use crate::rule::{assume, cases, with_other_uses};
 use laneproof_generator::{Inputs, Random, Values, constants_for};
 use laneproof_interp::{Input, Options, Oracle, Outcome, Value};
 use laneproof_ir::rule::{Amendment, Instance, Rewrite, Role, Rule};
-use laneproof_ir::{Bits, Constant, FpMode, Function, Lane, Scalar};
+use laneproof_ir::{Bits, Constant, FpMode, Function, Lane, Operand, Scalar};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use std::time::Instant;
@@ -65,6 +65,19 @@ struct Example {
     tuple: usize,
 }
 
+/// `function` with these constants in place of its parameters, which stay.
+pub fn with_constants(function: &Function, constants: &[Option<Constant>]) -> Function {
+    let mut function = function.clone();
+    for operand in function.operands_mut() {
+        if let Operand::Param(index) = *operand
+            && let Some(constant) = &constants[index]
+        {
+            *operand = constant.clone().into();
+        }
+    }
+    function
+}
+
 /// A function that refines `before` only where that is undefined or all poison.
 pub fn nothing_but_poison(before: &Function) -> Function {
     let mut function = before.clone();
@@ -101,7 +114,7 @@ impl Judge {
 
 /// Plain inputs with these constants.
 pub fn inputs_with(rewrite: &Rewrite, tuple: &[Option<Constant>], count: usize, random: &mut Random) -> Vec<Input> {
-    let pinned = [&rewrite.before, &rewrite.after].map(|side| super::exact::with_constants(side, tuple));
+    let pinned = [&rewrite.before, &rewrite.after].map(|side| with_constants(side, tuple));
     let mut inputs = Inputs::new(&pinned.each_ref(), Values::Plain).batch(count, random);
     for (arg, constant) in inputs.iter_mut().flat_map(|input| input.args.iter_mut().zip(tuple)) {
         constant.iter().for_each(|constant| *arg = constant.lanes.iter().cloned().map(Value::from).collect());

@@ -10,6 +10,7 @@ mod exact;
 mod examples;
 mod grammar;
 mod search;
+mod set;
 mod witness;
 
 pub use assumption::Assumption;

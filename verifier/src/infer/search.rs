@@ -2,6 +2,7 @@
 
 use super::atoms::Atom;
 use super::examples::Examples;
+use super::set::Set;
 use laneproof_ir::rule::Amendment;
 use rustc_hash::FxHashSet;
 
@@ -12,42 +13,6 @@ const MOST_IN_AN_ALTERNATIVE: usize = 2;
 /// How much more an alternative must admit, to be worth reading.
 const LEAST_GAIN: f64 = 0.03;
 const FAR_MORE: f64 = 3.0;
-
-/// A set of examples, by their numbers.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Set(Vec<u64>);
-
-impl Set {
-    pub fn insert(&mut self, number: usize) {
-        self.0.resize(self.0.len().max(number / 64 + 1), 0);
-        self.0[number / 64] |= 1 << (number % 64);
-    }
-
-    pub fn contains(&self, number: usize) -> bool {
-        self.0.get(number / 64).is_some_and(|word| word >> (number % 64) & 1 == 1)
-    }
-
-    pub fn common(&self, other: &Set) -> u32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
-    }
-
-    pub fn len(&self) -> u32 {
-        self.common(self)
-    }
-
-    fn last(&self) -> Option<usize> {
-        let index = self.0.iter().rposition(|word| *word != 0)?;
-        Some(64 * index + self.0[index].ilog2() as usize)
-    }
-
-    fn and(&self, other: &Set) -> Set {
-        Set(self.0.iter().zip(&other.0).map(|(a, b)| a & b).collect())
-    }
-
-    fn without(&self, other: &Set) -> Set {
-        Set(self.0.iter().zip(other.0.iter().chain(std::iter::repeat(&0))).map(|(a, b)| a & !b).collect())
-    }
-}
 
 /// Conjuncts, each of which is alternatives, each of which is atoms that must all hold.
 #[derive(Clone, Debug)]

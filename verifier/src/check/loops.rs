@@ -1,11 +1,12 @@
 //! Functions with loops: proved where unrolling ends, and otherwise tested up to a bound.
 
-use crate::check::{Check, Found};
-use crate::trials::Trials;
+use super::trials::Trials;
+use super::{Check, Found};
+use crate::callees::all_run_by;
 use crate::{Cause, Reason, Verdict};
 use laneproof_interp::engine::{Inputs, Stance, Trouble};
 use laneproof_interp::{Contested, Options};
-use laneproof_ir::{Exit, Flags, Function, Op, Result, Symbol};
+use laneproof_ir::{Exit, Flags, Function, Op, Result};
 use laneproof_term::{Term, limit};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
@@ -18,26 +19,6 @@ const MOST_TRIP_COUNTS: usize = 3;
 /// The name of each block that starts a loop, by its function and number.
 type Headers = BTreeMap<(String, usize), String>;
 
-/// The functions of the module of `root` that `function` calls.
-fn callees<'f>(root: &'f Function, function: &'f Function) -> impl Iterator<Item = &'f Function> {
-    let called = function.body.iter().filter(|inst| inst.op == Op::Call);
-    called.filter_map(|call| match root.symbols.get(call.symbol.as_ref()?)? {
-        Symbol::Function(callee) => callee.body.as_ref()?.as_deref().ok(),
-        Symbol::Variable(_) | Symbol::Unsupported(_) => None,
-    })
-}
-
-/// `root`, and all that it runs.
-fn all_run_by(root: &Function) -> BTreeMap<&str, &Function> {
-    let (mut found, mut pending) = (BTreeMap::new(), vec![root]);
-    while let Some(function) = pending.pop() {
-        if found.insert(function.name.as_str(), function).is_none() {
-            pending.extend(callees(root, function));
-        }
-    }
-    found
-}
-
 /// The loops of the after side, and of its callees but for those that the before side has with as many.
 fn loops_to_reach(before: &Function, after: &Function) -> Headers {
     let old = all_run_by(before);
@@ -49,20 +30,6 @@ fn loops_to_reach(before: &Function, after: &Function) -> Headers {
         loop_headers(function).into_iter().map(|it| ((function.name.clone(), it), function.blocks[it].name.clone()))
     });
     headers.collect()
-}
-
-/// Whether the function, or one that it runs, has a loop or calls itself.
-pub fn repeats(function: &Function) -> bool {
-    fn visit<'f>(root: &'f Function, function: &'f Function, is_done: &mut BTreeMap<&'f str, bool>) -> bool {
-        if let Some(is_done) = is_done.get(function.name.as_str()) {
-            return !is_done;
-        }
-        is_done.insert(&function.name, false);
-        let repeats = !function.loops().is_empty() || callees(root, function).any(|body| visit(root, body, is_done));
-        is_done.insert(&function.name, true);
-        repeats
-    }
-    visit(function, function, &mut BTreeMap::new())
 }
 
 /// The first blocks of the loops, but for those behind a branch on a constant.

@@ -1,6 +1,6 @@
 //! Compares two functions on one drawn input after another, and keeps count of what that covers.
 
-use crate::check::{Check, Found};
+use super::{Check, Found};
 use crate::{Coverage, Reason, Verdict};
 use laneproof_interp::engine::{Inputs, Problem, Stance, Trouble};
 use laneproof_interp::{Contested, Drawn, Explorer, Input, Options, Outcome, Sketch};

@@ -1,8 +1,8 @@
 //! A pair that differs as it is written, where the before side has rewrite flags.
 
+use super::trials::Trials;
+use super::{Check, Found};
 use crate::Verdict;
-use crate::check::{Check, Found};
-use crate::trials::Trials;
 use laneproof_interp::engine::{Stance, judge};
 use laneproof_interp::{Input, Outcome};
 use laneproof_ir::{Bits, Flags, Lane, Param, Result, Scalar};

@@ -1,8 +1,8 @@
 //! Looks for a failure in one problem, or shows that it has none: which means are tried, and in which order.
 
+use super::lemmas::Lemmas;
+use super::{Check, Found};
 use crate::Reason;
-use crate::check::{Check, Found};
-use crate::lemmas::Lemmas;
 use crate::prepare::canonical;
 use crate::prover::{Decision, Prover};
 use crate::tail::{self, Heads};

@@ -1,6 +1,6 @@
 //! Proves a pair step by step, through the lanes that both sides compute.
 
-use crate::check::Check;
+use super::Check;
 use crate::prepare::{Key, canonical};
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;

@@ -1,6 +1,12 @@
 //! One pair of functions over all inputs: which problems are posed, in which order, and what their answers mean.
 
-use crate::lemmas::Lemmas;
+mod fast_math;
+mod lemmas;
+mod loops;
+mod search;
+mod trials;
+
+use crate::callees::repeats;
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
 use crate::{Cause, Reason, Verdict};
@@ -8,6 +14,7 @@ use laneproof_interp::engine::{Inputs, Problem, Stance, Trouble, simplest};
 use laneproof_interp::{Class, Contested, Input, Mismatch, Options, Outcome};
 use laneproof_ir::{Error, Flags, Function, Result};
 use laneproof_term::{Term, limit};
+use lemmas::Lemmas;
 use std::time::{Duration, Instant};
 
 /// The lanes of all instructions of a large function.
@@ -60,7 +67,7 @@ impl Check<'_> {
     }
 
     fn first_verdict(&self, contested: &mut Vec<Contested>) -> Result<Verdict> {
-        if crate::loops::repeats(self.before) || crate::loops::repeats(self.after) {
+        if repeats(self.before) || repeats(self.after) {
             return self.verdict_with_loops(contested);
         }
         let mut sparing = self.options.clone();
