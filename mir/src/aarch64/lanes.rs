@@ -1,8 +1,7 @@
 //! NEON's constants, and the instructions that only move lanes.
 
 use super::float::expanded;
-use super::neon::arrangement;
-use super::reader::{Read, Reader, below, immediate, ints, stem_and_form};
+use super::reader::{Read, Reader, arrangement, below, immediate, ints, stem_and_form};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::number;
 use laneproof_ir::{Op, Operand, Result, Type};

@@ -1,20 +1,11 @@
 //! NEON's arithmetic. An opcode is a stem, one or two arrangements, and what its last operand is.
 
 use super::float::ARITHMETIC;
-use super::reader::{Read, Reader, below, immediate, ints, listed, size_of, stem_and_form};
+use super::reader::{Read, Reader, arrangement, below, immediate, ints, listed, size_of, stem_and_form};
 use super::table::{BITWISE, FORMULAS, IRREGULAR, ROWS, Sizes, WITH_LITERAL};
 use crate::text::syntax::Statement;
 use laneproof_ir::formula::{Formula, lane_width, number};
 use laneproof_ir::{Operand, Result, Type};
-
-/// The count and width of the lanes in a form such as `v4i32_shift`, and the rest of it.
-pub(super) fn arrangement(form: &str) -> Option<(u32, u32, &str)> {
-    let (count, rest) = form.strip_prefix('v')?.split_once(['i', 'f'])?;
-    let (width, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-    let (count, width) = (count.parse::<u8>().ok()?.into(), width.parse().ok()?);
-    let is_register = [8, 16, 32, 64].contains(&width) && (count <= 2 || [64, 128].contains(&(count * width)));
-    (is_register && count > 0).then_some((count, width, rest))
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Last {

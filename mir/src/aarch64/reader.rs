@@ -120,3 +120,12 @@ impl<'t> Reader<'_, 't> {
         self.lifter.define(def, value, Rest::Zeros).map(Some)
     }
 }
+
+/// The count and width of the lanes in a form such as `v4i32_shift`, and the rest of it.
+pub fn arrangement(form: &str) -> Option<(u32, u32, &str)> {
+    let (count, rest) = form.strip_prefix('v')?.split_once(['i', 'f'])?;
+    let (width, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+    let (count, width) = (count.parse::<u8>().ok()?.into(), width.parse().ok()?);
+    let is_register = [8, 16, 32, 64].contains(&width) && (count <= 2 || [64, 128].contains(&(count * width)));
+    (is_register && count > 0).then_some((count, width, rest))
+}

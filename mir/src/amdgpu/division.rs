@@ -5,11 +5,11 @@
 use super::intrinsic::{self, Argument, call_with};
 use super::quotient::Quotients;
 use super::shape::Shape::{self, Bits, Equal, Is, Of, Row};
-use super::shape::{are_same, bare, made_by};
+use super::shape::{append_row, are_same, bare, made_by};
 use crate::convention::Call;
 use crate::frame::Frame;
 use laneproof_ir::formula::Builder;
-use laneproof_ir::{DenormalMode, Denormals, Format, Freedom, Op, Operand, Result, Type, row};
+use laneproof_ir::{DenormalMode, Denormals, Format, Freedom, Op, Operand, Result, Type};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -37,10 +37,6 @@ pub struct Divisions {
 
 fn stray(frame: &mut Frame, width: u32, name: &str) -> Result<Operand> {
     frame.unexplained(width, frame.builder.unsupported(format!("{name} outside the known sequence for a division")))
-}
-
-pub(super) fn append(builder: &mut Builder, name: &str, args: &[Operand]) -> Result<Operand> {
-    builder.row(row::named(name).expect("the table has it"), args, None)
 }
 
 /// The two bits that say whether inputs and outputs keep their denormals.
@@ -93,7 +89,7 @@ impl Divisions {
                 for above in scalings(builder, numerator) {
                     if self.refines(builder, last, [below, above]) && is_flag(builder, call, &last[3], [below, above])?
                     {
-                        return append(builder, "v_div_sequence", &[numerator.clone(), denominator.clone()]);
+                        return append_row(builder, "v_div_sequence", &[numerator.clone(), denominator.clone()]);
                     }
                 }
             }

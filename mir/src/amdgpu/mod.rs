@@ -22,6 +22,7 @@ mod registers;
 mod selected;
 mod shape;
 mod special;
+pub mod symbols;
 mod table;
 
 pub(crate) use access::size as access_size;

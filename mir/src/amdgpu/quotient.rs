@@ -2,9 +2,8 @@
 //! that. So the estimate, where its every step is the known one, becomes an unchecked row that may be too low by up to
 //! two, and the corrections are followed for each of those three cases.
 
-use super::division::append;
 use super::shape::Shape::{Bits, Is, Of, Row};
-use super::shape::{are_same, bare, made_by};
+use super::shape::{append_row, are_same, bare, made_by};
 use crate::convention::Call;
 use crate::steps;
 use laneproof_ir::formula::{Builder, bits_of, number};
@@ -90,7 +89,7 @@ impl Estimate {
         shortfall: Operand,
         member: u32,
     ) -> Result<Operand> {
-        let both = append(builder, "v_udiv_estimate", &[dividend.clone(), divisor.clone(), shortfall])?;
+        let both = append_row(builder, "v_udiv_estimate", &[dividend.clone(), divisor.clone(), shortfall])?;
         builder.member(&both, member)
     }
 }

@@ -37,7 +37,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     pub fn source(&mut self, word: &Word, low: u32, ty: &Type) -> Result<Operand> {
-        match super::calls::half_of_address(self.lifter.frame, word)? {
+        match super::symbols::half_of_address(self.lifter.frame, word)? {
             Some(half) => self.builder().slice(&half, low, ty),
             None => self.lifter.source(word, low, ty),
         }

@@ -4,8 +4,8 @@ use super::access::is_access;
 use super::processor::Processor;
 use super::reader::Reader;
 use super::registers::CLASSES;
-use super::{calls, control};
-use super::{division, local};
+use super::symbols::relative_address;
+use super::{calls, control, division, local};
 use crate::blocks::Block;
 use crate::convention::Call;
 use crate::flow::Flow;
@@ -62,7 +62,7 @@ impl<'f, 't> Instructions<'f, 't> for Reader<'f, 't> {
             "ATOMIC_FENCE" => self.builder().push(fence(statement)?).map(drop),
             "SI_CALL" | "ADJCALLSTACKUP" | "ADJCALLSTACKDOWN" => self.call(statement),
             "SI_PC_ADD_REL_OFFSET" => {
-                let address = calls::relative_address(self.lifter.frame, statement)?;
+                let address = relative_address(self.lifter.frame, statement)?;
                 self.define(&statement.def(0)?, address, Rest::Zeros)
             }
             "SI_END_CF" => self.end_region(statement),

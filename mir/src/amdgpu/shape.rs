@@ -1,7 +1,7 @@
 //! Recognises how a value was computed.
 
 use laneproof_ir::formula::{Builder, bits_of};
-use laneproof_ir::{Inst, Op, Operand, Predicate};
+use laneproof_ir::{Inst, Op, Operand, Predicate, Result, row};
 
 #[derive(Clone, Copy)]
 pub enum Shape<'s> {
@@ -71,4 +71,9 @@ impl Shape<'_> {
             && inst.args.len() == operands.len()
             && (in_order([0, 1, 2]) || inst.op.commutes() && in_order([1, 0, 2]))
     }
+}
+
+/// Appends the row that stands for a sequence which was recognised.
+pub fn append_row(builder: &mut Builder, name: &str, args: &[Operand]) -> Result<Operand> {
+    builder.row(row::named(name).expect("the table has it"), args, None)
 }

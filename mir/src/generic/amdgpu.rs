@@ -4,6 +4,7 @@ use super::intrinsic;
 use super::reader::Reader;
 use crate::amdgpu::buffer::{self, Payload};
 use crate::amdgpu::intrinsic::filled;
+use crate::amdgpu::symbols::relative_address;
 use crate::amdgpu::{calls, division, image, processor};
 use crate::convention::Call;
 use crate::text::access::accesses;
@@ -131,7 +132,7 @@ impl<'t> Reader<'_, 't> {
                 calls::make(self.frame, call, statement, &target)?;
                 self.has_stored = true;
             }
-            "SI_PC_ADD_REL_OFFSET" => return calls::relative_address(self.frame, statement).map(|it| Some(vec![it])),
+            "SI_PC_ADD_REL_OFFSET" => return relative_address(self.frame, statement).map(|it| Some(vec![it])),
             _ => return self.step_of_division(statement, call),
         }
         Ok(Some(Vec::new()))

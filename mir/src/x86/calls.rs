@@ -1,6 +1,7 @@
 //! The instructions that make a call.
 
 use super::convention::CALLING;
+use super::opcode::is_tail_call;
 use super::operands::{Source, sources};
 use super::reader::Reader;
 use super::registers::STACK_POINTERS;
@@ -9,14 +10,6 @@ use crate::convention::Call;
 use crate::lift::Rest;
 use crate::text::syntax::Statement;
 use laneproof_ir::Result;
-
-pub fn is_call(statement: &Statement) -> bool {
-    matches!(statement.opcode, "CALL64pcrel32" | "CALL64m")
-}
-
-pub fn is_tail_call(statement: &Statement) -> bool {
-    matches!(statement.opcode, "TCRETURNdi64" | "TCRETURNmi64")
-}
 
 impl<'t> Reader<'_, 't> {
     /// A call or a tail call of a symbol, directly or through the GOT.

@@ -2,6 +2,7 @@
 
 mod calls;
 mod convention;
+mod cut;
 mod features;
 mod flags;
 mod general;
@@ -11,6 +12,7 @@ mod opcode;
 mod operands;
 mod reader;
 mod registers;
+mod selected;
 mod table;
 mod vector;
 mod windows;
@@ -23,7 +25,7 @@ pub static DESCRIPTION: Description = Description {
     isa: Isa::X86,
     registers: registers::REGISTERS,
     control: Control {
-        is_return: |it| matches!(it.opcode, "RET" | "RET64" | "RETQ") || calls::is_tail_call(it),
+        is_return: |it| matches!(it.opcode, "RET" | "RET64" | "RETQ") || opcode::is_tail_call(it),
         is_jump: |it| it.opcode == "JMP_1",
     },
     implied_layout: |words| ["$rdi", "$rsi", "$rax"].iter().any(|name| words.contains(name)).then(Layout::default),
@@ -34,6 +36,6 @@ pub static DESCRIPTION: Description = Description {
         convention::pass_arguments(frame, call)
     },
     result: convention::result,
-    lift: Some(reader::lift),
+    lift: Some(selected::lift),
     printing: None,
 };

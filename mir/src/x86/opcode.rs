@@ -1,5 +1,7 @@
 //! Takes the names of opcodes apart.
 
+use crate::text::syntax::Statement;
+
 /// What changes only the encoding, or which registers may be chosen.
 const TAGS: [&str; 6] = ["_alt", "_REV", "_NOREX", "_NOVLX", "_EVEX", "_ND"];
 
@@ -64,4 +66,12 @@ impl Vector {
         let (is_vex, stem) = (stem.starts_with('V'), stem.strip_prefix('V').unwrap_or(stem).into());
         (!form.is_empty()).then_some(Vector { is_vex, is_evex, stem, length, has_b: form.contains('b'), masking })
     }
+}
+
+pub fn is_call(statement: &Statement) -> bool {
+    matches!(statement.opcode, "CALL64pcrel32" | "CALL64m")
+}
+
+pub fn is_tail_call(statement: &Statement) -> bool {
+    matches!(statement.opcode, "TCRETURNdi64" | "TCRETURNmi64")
 }

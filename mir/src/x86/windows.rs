@@ -1,6 +1,6 @@
 //! The arguments of Microsoft's calling convention. Its results travel as in System V.
 
-use super::convention::{Cut, cut};
+use super::cut::{Cut, cut};
 use super::registers::span;
 use crate::convention::{self, Call, Place};
 use crate::frame::Frame;
