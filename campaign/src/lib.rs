@@ -20,6 +20,7 @@ mod compiler;
 mod error;
 mod finding;
 mod fuzz;
+mod listed;
 mod native;
 mod opcodes;
 mod process;

@@ -9,6 +9,7 @@ mod powerpc;
 mod riscv;
 mod x86_64;
 
+use crate::listed::lists;
 use laneproof_generator::Settings;
 use laneproof_ir::{Function, Target, Triple};
 pub(crate) use machine::{Built, Halves, Helpers, Machine, Porting, Probe, Runtime, borrowing_intrinsics};
@@ -69,7 +70,7 @@ impl BackEnd {
     /// Whether laneproof knows a feature of this name.
     pub fn has_feature(&self, name: &str) -> bool {
         match &self.final_check {
-            FinalCheck::Run(machine) => crate::native::unknowns::lists(machine.features.harmless, name, None),
+            FinalCheck::Run(machine) => lists(machine.features.harmless, name, None),
             FinalCheck::Prove(_) => false,
         }
     }

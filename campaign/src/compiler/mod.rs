@@ -3,17 +3,18 @@
 mod flags;
 mod front_end;
 mod identity;
+mod implied;
 mod layout;
 mod narrow;
 mod variant;
 
 use crate::backend::BackEnd;
 use crate::error::{Error, Result};
-use crate::native::Implied;
 use crate::process::{self, End, Finished};
 pub(crate) use flags::Arguments;
 pub use front_end::FrontEnd;
 pub(crate) use front_end::Product;
+pub(crate) use implied::Implied;
 use laneproof_ir::{Function, Target, Triple};
 pub(crate) use layout::{PIPELINE_FLAGS, Platform};
 pub(crate) use narrow::narrow;

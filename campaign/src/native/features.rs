@@ -3,9 +3,9 @@
 //! LLVM prints no list of the features in force. So it compiles an operation for each, and the instruction tells.
 
 use super::Toolchain;
-use super::link::SELECTOR_FLAGS;
+use super::toolchain::SELECTOR_FLAGS;
 use crate::backend::{Machine, Probe};
-use crate::compiler::{Compiler, PIPELINE_FLAGS, QUESTION_WEIGHT};
+use crate::compiler::{Compiler, Implied, PIPELINE_FLAGS, QUESTION_WEIGHT};
 use crate::error::Result;
 use laneproof_ir::Function;
 use std::sync::{Arc, PoisonError};
@@ -17,18 +17,6 @@ pub(super) fn named<'a>(compiler: &'a Compiler, function: &'a Function) -> impl 
         .values("mattr")
         .chain(function.string_attribute("target-features"))
         .flat_map(|list| list.split(','))
-}
-
-/// The features that are on for one function.
-#[derive(Clone, Debug)]
-pub(crate) struct Implied {
-    on: Arc<[&'static str]>,
-    /// Those that this CPU lacks. qemu reports each instruction that it lacks.
-    lacking: Arc<[&'static str]>,
-    /// Those of them that a run would not notice.
-    misread: &'static [&'static str],
-    /// The least bits of a scalable vector that the CPU promises.
-    pub promised_bits: u32,
 }
 
 impl Implied {
@@ -70,14 +58,6 @@ impl Implied {
             misread: machine.host.as_ref().map_or(&[], |host| host.misread),
             promised_bits: machine.scalable_vectors.as_ref().map_or(0, |vectors| (vectors.promised_bits)(&assembly)),
         }))
-    }
-
-    pub fn has(&self, feature: &str) -> bool {
-        self.on.contains(&feature)
-    }
-
-    pub fn lacking(&self) -> impl Iterator<Item = &'static str> {
-        self.lacking.iter().copied()
     }
 
     /// One that is lacking, and that the user asked for by name or a run would not notice. What a CPU name merely

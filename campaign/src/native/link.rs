@@ -3,7 +3,8 @@
 use super::program::{MISSING_SYMBOL_STRIDE, MISSING_SYMBOLS, Program};
 use super::slots::Style;
 use super::symbols::{self, Names};
-use super::{Toolchain, caller, runtime, stub};
+use super::toolchain::SELECTOR_FLAGS;
+use super::{Toolchain, block, caller, runtime, stub};
 use crate::backend::Runtime;
 use crate::compiler::{Attempt, Compiler, Trouble};
 use crate::error::{At, Error, Result};
@@ -16,8 +17,6 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-/// Flags that say how to compile, and leave the calling convention alone.
-pub(super) const SELECTOR_FLAGS: [&str; 8] = ["O", "O0", "O1", "O2", "O3", "global-isel", "fast-isel", "regalloc"];
 const LINK_TIME: Duration = Duration::from_secs(120);
 
 /// The image starts above the missing symbols.
@@ -107,7 +106,8 @@ impl Linker {
         if let Some(runtime) = runtimes.get(wanted) {
             return Ok(runtime.clone());
         }
-        match compile_plainly(toolchain.compiler, wanted, &runtime::text(toolchain.machine, wanted))? {
+        let text = runtime::text(toolchain.machine, wanted, block::layout(toolchain.machine));
+        match compile_plainly(toolchain.compiler, wanted, &text)? {
             Ok(object) => Ok(runtimes.entry(wanted.clone()).or_insert(object.into()).clone()),
             Err(trouble) => Err(Error::Usage(format!(
                 "the compiler cannot build the program that runs its code: {}",

@@ -1,7 +1,9 @@
 //! Runs the machine code that `llc` made: on this CPU or under an emulator, as its back end says.
 
 mod block;
+mod callees;
 mod caller;
+mod elementary;
 mod features;
 mod link;
 mod placement;
@@ -17,14 +19,15 @@ mod toolchain;
 pub(crate) mod unknowns;
 
 use crate::backend::Runtime;
+use crate::compiler::Implied;
 use crate::error::Result;
-pub(crate) use features::Implied;
+pub(crate) use callees::reached;
 use laneproof_ir::{DenormalMode, Denormals, Format, Function, Op, Scalar, Symbol};
 pub(crate) use link::{Linker, Unit};
 pub(crate) use placement::{Edge, Placer, is_plain};
 pub(crate) use program::{Fault, Program};
 pub(crate) use slots::Style;
-pub(crate) use stand_in::{Model, reached};
+pub(crate) use stand_in::Model;
 pub(crate) use symbols::Names;
 pub(crate) use toolchain::Toolchain;
 

@@ -1,6 +1,6 @@
 //! Where the objects of an input lie in the driver's memory: each in a region of its own, against a guard page.
 
-use super::stand_in::reached;
+use super::callees::reached;
 use crate::backend::Machine;
 use laneproof_interp::{Byte, Input, Object, Value};
 use laneproof_ir::{Function, Lane, Rounding};

@@ -5,23 +5,13 @@
 //! agrees has then passed the right values to it. One that does not may only show that the compiler knows more.
 
 use super::Toolchain;
+use super::callees::{callee_of, reached};
+use super::elementary::{StandIn, elementary};
 use super::runtime::has_routine;
 use crate::backend::borrowing_intrinsics;
 use laneproof_ir::{Bits, Callee, Constant, Function, Inst, Lane, Linkage, Op, Predicate, Scalar, Symbol, Type};
 use std::collections::BTreeSet;
 use std::sync::Arc;
-
-/// What an elementary function is taken to be. Each rounds once, so a `half` may go through `float`.
-#[derive(Clone, Copy)]
-pub(super) enum StandIn {
-    Times(f64),
-    Binary(Op),
-    Scale,
-}
-
-const UNARY: [&str; 15] = [
-    "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2", "exp10", "log", "log2", "log10",
-];
 
 /// The functions of libm that are operations, but for `errno`.
 const EXACT: [(&str, Op); 14] = [
@@ -41,11 +31,6 @@ const EXACT: [(&str, Op); 14] = [
     ("fmax", Op::MaxNum),
 ];
 
-pub(super) fn elementary() -> impl Iterator<Item = (&'static str, StandIn)> {
-    let unary = UNARY.into_iter().zip(1..).map(|(name, step)| (name, StandIn::Times(1.0 + f64::from(step) / 32.0)));
-    unary.chain([("pow", StandIn::Binary(Op::FSub)), ("atan2", StandIn::Binary(Op::FDiv)), ("powi", StandIn::Scale)])
-}
-
 pub(crate) struct Model {
     /// As the program has it: with the compiler's flags on its callees, and the definitions that were linked.
     pub linked: Function,
@@ -55,26 +40,6 @@ pub(crate) struct Model {
     pub replaced: BTreeSet<Arc<str>>,
     /// What a failed run may rest on even where [`Model::linked`] rules it out.
     pub open_question: Option<String>,
-}
-
-/// `function`, and the definitions that it may call.
-pub(crate) fn reached(function: &Function) -> Vec<&Function> {
-    let (mut all, mut seen, mut next) = (vec![function], BTreeSet::new(), 0);
-    while let Some(caller) = all.get(next).copied() {
-        for (inst, callee) in caller.body.iter().filter_map(|inst| Some((inst, callee_of(function, inst)?))) {
-            all.extend(callee.body.iter().flatten().filter(|_| seen.insert(&inst.symbol)).map(|body| &**body));
-        }
-        next += 1;
-    }
-    all
-}
-
-/// What `inst` calls by name in the module of `outer`.
-pub(super) fn callee_of<'f>(outer: &'f Function, inst: &Inst) -> Option<&'f Callee> {
-    match outer.symbols.get(inst.symbol.as_ref().filter(|_| inst.op == Op::Call)?)? {
-        Symbol::Function(callee) => Some(callee),
-        Symbol::Variable(_) | Symbol::Unsupported(_) => None,
-    }
 }
 
 /// `function` after `change` has seen it and each definition that it may call, with each callee.

@@ -1,9 +1,9 @@
 //! The stubs that take the place of unknown callees. Each records its arguments, has the driver act on memory, and
 //! returns the reply of the input. The compiler under test builds them beside the callers.
 
+use super::callees::{callee_of, reached};
 use super::caller;
 use super::slots::{Slots, Style, Writer, as_pointer, passing, without_pointers};
-use super::stand_in::{callee_of, reached};
 use super::symbols::Names;
 use crate::backend::Machine;
 use laneproof_ir::{Attrs, Callee, Function, Inst, Op, Symbol, Type};

@@ -4,6 +4,9 @@ use crate::backend::{Built, Machine, Porting, Runtime};
 use crate::compiler::{Attempt, Compiler};
 use object::{FileFlags, Object};
 
+/// Flags that say how to compile, and leave the calling convention alone.
+pub(super) const SELECTOR_FLAGS: [&str; 8] = ["O", "O0", "O1", "O2", "O3", "global-isel", "fast-isel", "regalloc"];
+
 pub(crate) struct Toolchain<'c> {
     pub machine: &'static Machine,
     pub compiler: &'c Compiler,

@@ -1,12 +1,11 @@
 //! Names what may change how code is called, or what it needs of its surroundings: all that neither `harmless/` nor the
-//! back end lists.
-//!
-//! An entry there is a name, with any value or with the one that it states. A final `*` stands for any ending.
+//! back end [lists].
 
 use super::{Toolchain, features, reached};
 use crate::backend::Machine;
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, Implied};
 use crate::error::Result;
+use crate::listed::lists;
 use crate::source::text::words;
 use laneproof_ir::Function;
 
@@ -40,14 +39,6 @@ const MODULE_FLAGS: [&str; 21] = [
     "sign-return-address-with-bkey",
 ];
 
-pub(crate) fn lists(list: &str, name: &str, value: Option<&str>) -> bool {
-    list.split_whitespace().any(|entry| match (entry.strip_suffix('*'), entry.split_once('=')) {
-        (Some(start), _) => name.starts_with(start),
-        (_, Some((known, only))) => known == name && value == Some(only),
-        _ => entry == name,
-    })
-}
-
 pub(crate) fn flags(compiler: &Compiler) -> Vec<&str> {
     compiler.flags().filter(|(name, value)| !lists(FLAGS, name, *value)).map(|(name, _)| name).collect()
 }
@@ -79,7 +70,7 @@ pub(crate) fn in_target(toolchain: &Toolchain, function: &Function, file: &str) 
         |it: &Function| ["target-cpu", "target-features"].map(|key| it.string_attribute(key).map(String::from));
     let other = reached(function).into_iter().find(|callee| registers(callee) != registers(function));
     unknown.extend(other.map(|callee| format!("the features of @{}", callee.name)));
-    if features::Implied::ask(toolchain, function)?.is_none() {
+    if Implied::ask(toolchain, function)?.is_none() {
         unknown.push("features that the compiler does not show".into());
     }
     if function.string_attribute("use-soft-float") == Some("true") {

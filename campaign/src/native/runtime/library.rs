@@ -1,7 +1,7 @@
 //! Gives the arithmetic of `float.ll` the names of libm and compiler-rt.
 
 use crate::backend::{Halves, Runtime};
-use crate::native::stand_in::{self, StandIn};
+use crate::native::elementary::{StandIn, elementary};
 use laneproof_ir::Format;
 
 /// The suffix that compiler-rt gives to each format.
@@ -156,7 +156,7 @@ fn libm(writer: Writer, format: Format, suffix: &str) -> Vec<String> {
     routines
 }
 
-/// What is one instruction on every machine, and the [stand-ins](stand_in).
+/// What is one instruction on every machine, and the [stand-ins](StandIn).
 fn in_hardware(writer: Writer, format: Format, suffix: &str) -> Vec<String> {
     let (ty, convention) = (format.name(), writer.convention);
     let function = |name: &str, is_binary: bool, expression: String| {
@@ -174,7 +174,7 @@ fn in_hardware(writer: Writer, format: Format, suffix: &str) -> Vec<String> {
             format!("declare {intrinsic}\n") + &function(name, params.contains(','), format!("call {intrinsic}")),
         );
     }
-    for (name, stand_in) in stand_in::elementary() {
+    for (name, stand_in) in elementary() {
         routines.extend(match stand_in {
             StandIn::Times(factor) => Some(function(name, false, format!("fmul {ty} %x, {factor:?}"))),
             StandIn::Binary(op) => Some(function(name, true, format!("{} {ty} %x, %y", op.name()))),

@@ -6,17 +6,17 @@
 mod helpers;
 mod library;
 
-use super::block;
 use crate::backend::{Halves, Helpers, Machine, Runtime};
 use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
-pub(super) fn text(machine: &Machine, runtime: &Runtime) -> String {
+/// `layout` has the numbers that the driver refers to by name.
+pub(super) fn text(machine: &Machine, runtime: &Runtime, layout: Vec<(&str, u64)>) -> String {
     let driver = include_str!("driver.ll").to_owned();
     let fill = |text: String, (name, value): (&str, u64)| text.replace(&format!("{{{name}}}"), &value.to_string());
     let mut parts = vec![
         machine.start_up.into(),
-        block::layout(machine).into_iter().fold(driver, fill),
+        layout.into_iter().fold(driver, fill),
         include_str!("float.ll").into(),
         include_str!("integer.ll").into(),
         include_str!("memory.ll").into(),
