@@ -3,7 +3,7 @@
 //! LLVM can leave combines out in two ways: a debug counter stops a pass after so many steps, and a combiner of
 //! GlobalISel takes the numbers of rules to do without. A compiler that has neither gets no step.
 
-use crate::compiled::{Compilation, unless_refused};
+use crate::failing::compiled::{Compilation, unless_refused};
 use crate::reduce::{Case, Judge};
 use crate::{Change, Failing, Maker, lit};
 use laneproof_campaign::{Language, Result, Symptom, Tool, Verdict, bisect};

@@ -1,6 +1,6 @@
 //! Finds the rule, pass or instruction at fault.
 
-use crate::compiled::{Compilation, unless_refused};
+use crate::failing::compiled::{Compilation, unless_refused};
 use crate::reduce::Case;
 use crate::{Failing, Maker, Note, Triage, Witness};
 use laneproof_campaign::{Language, Result, Symptom, Tool, Verdict};
@@ -113,7 +113,7 @@ impl Triage {
             let command = [compiler.command_without(&["run-pass"]), vec![format!("-run-pass={pass}")]].concat();
             let alone = self.under(failing, compilation, &command)?;
             let Some((batch, index, checked)) = unless_refused(alone.check(&text, case))? else { break };
-            if let Some(wrong) = crate::compiled::failure_in(&alone.checker, &batch, index, &checked) {
+            if let Some(wrong) = crate::failing::compiled::failure_in(&alone.checker, &batch, index, &checked) {
                 return Ok(Failing { culprit: Some((*pass).into()), ..failing.becomes(wrong) });
             }
             proved += usize::from(matches!(checked.worst().verdict, Verdict::Proved));

@@ -1,7 +1,7 @@
 //! Tells which failures have one cause.
 
 use crate::bisect::combine_at_fault;
-use crate::compiled::Compilation;
+use crate::failing::compiled::Compilation;
 use crate::reduce::Case;
 use crate::shape::{Essence, WITH_FLAGS, essence, shape};
 use crate::{Failing, Maker, Triage};
@@ -132,7 +132,7 @@ fn at_its_worst(reduced: Failing) -> Result<Failing> {
     if is_grave && !function.loops().is_empty() {
         return Ok(reduced);
     }
-    let found = reduced.maker.confirm(&Case { input: crate::compiled::defined_input(&function), function })?;
+    let found = reduced.maker.confirm(&Case { input: crate::failing::compiled::defined_input(&function), function })?;
     let found = found.filter(|found| found.finding.latent == reduced.finding.latent);
     let worse = found.filter(|found| found.witness.is_some() && gravity(found) < gravity(&reduced));
     Ok(worse.map(|worse| reduced.becomes(worse)).unwrap_or(reduced))

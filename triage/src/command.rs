@@ -1,6 +1,6 @@
 //! Chooses the compiler that a file is replayed with, and replays it.
 
-use crate::compiled::failure_in;
+use crate::failing::compiled::failure_in;
 use crate::header::{hints, tool_name};
 use crate::outcome::NAME_ONE;
 use crate::{Replay, Standing, Triage};

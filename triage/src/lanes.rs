@@ -250,12 +250,6 @@ pub(crate) fn picture(
 }
 
 impl Witness {
-    pub(crate) fn run_before(&self) -> Option<Run> {
-        let mut options = self.options.clone();
-        options.after_is_language = true;
-        run(&self.before, &self.input, &options).ok()
-    }
-
     /// Selected instructions have no picture: each is many operations on whole registers.
     pub(crate) fn pictures(&self) -> Vec<Picture> {
         let before =

@@ -37,7 +37,7 @@ pub(crate) fn code(compiler: &Compiler, program: &str, case: &Case) -> Result<Ve
     // Assembly has its own way to quote a name, which the symbol's type shows.
     let mut symbols =
         text.lines().filter_map(|line| line.trim().strip_prefix(".type")?.trim().strip_suffix("function"));
-    let index = crate::compiled::position(program, &case.function.name);
+    let index = crate::failing::compiled::position(program, &case.function.name);
     let symbol = symbols.nth(index).map(|symbol| symbol.trim_end_matches(['@', '%']).trim_end_matches(','));
     let is_label =
         |line: &str| line.strip_prefix(symbol.unwrap_or(&case.function.name)).is_some_and(|rest| rest.starts_with(':'));

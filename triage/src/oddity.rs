@@ -43,10 +43,3 @@ impl Oddity {
         types.chain(stored.map(|arg| function.type_of(arg))).map(move |ty| Oddity::of_type(ty, target))
     }
 }
-
-impl crate::Failing {
-    pub(crate) fn oddity(&self) -> Oddity {
-        let target = self.witness.as_ref().and_then(|witness| witness.options.target);
-        self.case.as_ref().map_or(Oddity::Usual, |case| Oddity::of(&case.function, target))
-    }
-}

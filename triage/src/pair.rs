@@ -1,6 +1,6 @@
 //! A pair of `@src` and `@tgt` whose maker is not at hand. It can be checked and reported, but not reduced.
 
-use crate::combines::fired;
+use crate::failing::combines::fired;
 use crate::{Failing, Maker, Note, Triage, Witness};
 use laneproof_campaign::{Finding, Symptom};
 use laneproof_interp::{Input, explain};

@@ -1,7 +1,7 @@
 //! Asks `opt` about its passes. Its dumps name them by C++ class, and `-passes` by other names.
 
 use crate::Triage;
-use crate::compiled::Compilation;
+use crate::failing::compiled::Compilation;
 use laneproof_campaign::{Printed, Result};
 use std::sync::PoisonError;
 

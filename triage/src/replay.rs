@@ -1,6 +1,6 @@
 //! Replays a file by what it holds. A file passes only if all of it was understood and checked.
 
-use crate::combines::{Combines, carried_by, fired, fired_in};
+use crate::failing::combines::{Combines, carried_by, fired, fired_in};
 use crate::header::{Header, hints};
 use crate::outcome::NAME_ONE;
 use crate::{Replay, Skipped, Standing, Triage};

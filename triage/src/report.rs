@@ -1,7 +1,7 @@
 //! What is said of one group.
 
 use crate::cause::gravity;
-use crate::compiled::{position, unless_refused};
+use crate::failing::compiled::{position, unless_refused};
 use crate::id::id_of;
 use crate::oddity::Oddity;
 use crate::reduce::Case;

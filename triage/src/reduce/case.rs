@@ -1,6 +1,7 @@
 //! A function with its failing input, and the steps that edits are made of.
 
-use super::{control, symbols};
+use super::named;
+use super::tidy::tidied;
 use crate::oddity::Oddity;
 use laneproof_interp::{Input, Run, Value};
 use laneproof_ir::{Attrs, Bits, Constant, Dialect, FpMode, Function, Inst, Lane, Op, Operand, Scalar, Type, ll};
@@ -52,9 +53,9 @@ impl Case {
         let results = function.results.iter().map(|output| function.type_of(&output.value));
         let boundary = function.params.iter().map(|param| &param.ty).chain(results);
         let casts = boundary.filter(|ty| function.dialect != Dialect::Ir && ty.width() % 32 != 0).count();
-        let symbols = symbols::reached(function);
-        let in_callees: usize = symbols.values().map(|symbol| symbols::weight(symbol)).sum();
-        let bounds = control::bounds(self).into_iter().map(|(_, bits)| bits.abs().saturated());
+        let symbols = named::reached(function);
+        let in_callees: usize = symbols.values().map(|symbol| named::weight(symbol)).sum();
+        let bounds = bounds(self).into_iter().map(|(_, bits)| bits.abs().saturated());
         Size {
             instructions: function.body.iter().filter(|inst| is_written(inst.op)).count()
                 + casts
@@ -71,7 +72,7 @@ impl Case {
                 + function.compiler_attrs.len()
                 + function.body.iter().filter(|inst| inst.aliasing.is_some() || inst.is_event()).count()
                 + function.blocks.iter().map(|block| block.loop_options.len()).sum::<usize>()
-                + symbols.values().filter(|symbol| symbols::has_contents(symbol)).count()
+                + symbols.values().filter(|symbol| named::has_contents(symbol)).count()
                 + settings.iter().filter(|is_set| **is_set).count(),
             constants: lanes.map(|(ty, lane)| intricacy(ty, lane)).sum(),
             parameters: function.params.len(),
@@ -117,7 +118,7 @@ impl Case {
         let mut case = self.clone();
         edit(&mut case)?;
         case.function.remove_dead_code();
-        case.function = control::tidied(case.function)?;
+        case.function = tidied(case.function)?;
         case.function.remove_dead_code();
         // One that is still there puts the others in the registers or on the stack where they fail.
         if self.without_unused_parameters().is_none() {
@@ -130,7 +131,7 @@ impl Case {
         }
         function.params.iter_mut().for_each(|param| param.attrs.returned = false);
         let has_outcome = !function.results.is_empty() || !function.body.is_empty();
-        let fits = |inst| function.check(inst).is_ok() && symbols::fits_callee(function, inst);
+        let fits = |inst| function.check(inst).is_ok() && named::fits_callee(function, inst);
         let has_text =
             |constant: &Constant| !constant.ty.is_scalable() || constant.lanes.windows(2).all(|it| it[0] == it[1]);
         let constants = || function.operands().filter_map(Operand::constant);
@@ -230,7 +231,7 @@ impl Case {
 
     /// A global that is no longer named stays as a plain object, for an argument that points into it.
     fn remove_unused_objects(&mut self) {
-        let (named, input) = (symbols::reached(&self.function), &mut self.input);
+        let (named, input) = (named::reached(&self.function), &mut self.input);
         input.objects.iter_mut().for_each(|object| _ = object.global.take_if(|name| !named.contains_key(name)));
         let is_address = |value: &Value| match value {
             Value::Lane(_) => false,
@@ -244,6 +245,35 @@ impl Case {
             input.objects.clear();
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    Argument(usize),
+    Constant { index: usize, position: usize },
+}
+
+/// The numbers that may decide how often a loop runs: integer arguments, and constants that are compared or that a
+/// phi starts from.
+pub(super) fn bounds(case: &Case) -> Vec<(Bound, Bits)> {
+    let function = &case.function;
+    if function.loops().is_empty() {
+        return Vec::new();
+    }
+    let is_integer = |ty: &Type| matches!(ty, Type::Scalar(Scalar::Int(2..=64)));
+    let mut found = Vec::new();
+    for (index, (param, lanes)) in function.params.iter().zip(&case.input.args).enumerate() {
+        if let ([Value::Lane(Lane::Bits(bits))], true) = (&lanes[..], is_integer(&param.ty)) {
+            found.push((Bound::Argument(index), bits.clone()));
+        }
+    }
+    for (index, inst) in function.body.iter().enumerate().filter(|(_, inst)| matches!(inst.op, Op::ICmp | Op::Phi)) {
+        for (position, arg) in inst.args.iter().enumerate() {
+            let bits = arg.constant().filter(|constant| is_integer(&constant.ty)).and_then(|it| it.splat_bits());
+            found.extend(bits.map(|bits| (Bound::Constant { index, position }, bits.clone())));
+        }
+    }
+    found
 }
 
 fn intricacy(ty: Scalar, lane: &Lane) -> usize {

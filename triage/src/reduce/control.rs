@@ -1,9 +1,10 @@
 //! Edits that drop blocks and iterations.
 
+use super::case::{Bound, bounds};
 use super::{Case, places};
-use laneproof_interp::{Run, Value};
+use laneproof_interp::Run;
 use laneproof_ir::arrange::Draft;
-use laneproof_ir::{Bits, Exit, Function, Lane, Op, Operand, Scalar, Type};
+use laneproof_ir::{Bits, Exit, Function, Lane, Op, Operand, Type};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) fn edits(case: &Case, run: Option<&Run>) -> Vec<Case> {
@@ -67,35 +68,6 @@ fn on_the_path(case: &Case, run: &Run) -> Vec<Case> {
     found
 }
 
-/// The numbers that may decide how often a loop runs: integer arguments, and constants that are compared or that a
-/// phi starts from.
-pub(super) fn bounds(case: &Case) -> Vec<(Bound, Bits)> {
-    let function = &case.function;
-    if function.loops().is_empty() {
-        return Vec::new();
-    }
-    let is_integer = |ty: &Type| matches!(ty, Type::Scalar(Scalar::Int(2..=64)));
-    let mut found = Vec::new();
-    for (index, (param, lanes)) in function.params.iter().zip(&case.input.args).enumerate() {
-        if let ([Value::Lane(Lane::Bits(bits))], true) = (&lanes[..], is_integer(&param.ty)) {
-            found.push((Bound::Argument(index), bits.clone()));
-        }
-    }
-    for (index, inst) in function.body.iter().enumerate().filter(|(_, inst)| matches!(inst.op, Op::ICmp | Op::Phi)) {
-        for (position, arg) in inst.args.iter().enumerate() {
-            let bits = arg.constant().filter(|constant| is_integer(&constant.ty)).and_then(|it| it.splat_bits());
-            found.extend(bits.map(|bits| (Bound::Constant { index, position }, bits.clone())));
-        }
-    }
-    found
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Bound {
-    Argument(usize),
-    Constant { index: usize, position: usize },
-}
-
 /// Vector loops start and end at powers of two, so those and their neighbours are tried.
 fn with_fewer_iterations(case: &Case) -> Vec<Case> {
     let counts: BTreeSet<u64> =
@@ -135,40 +107,6 @@ pub(super) fn returning(function: &Function, root: usize, stops_there: bool) -> 
         draft.blocks.get_mut(home)?.insts.retain(|index| *index <= root);
         draft.set_exit(home, Exit::Return);
         draft.blocks[home].returned = Vec::from_iter(value);
-    }
-    draft.arrange().ok()
-}
-
-/// Without the phis that have one value, and with each block joined to the one before it if nothing else leads there.
-/// `None` if an edit left a use that its definition does not dominate.
-pub(super) fn tidied(function: Function) -> Option<Function> {
-    if function.blocks.is_empty() && function.body.iter().all(|inst| inst.op != Op::Phi) {
-        return Some(function);
-    }
-    let mut draft = Draft::of(function);
-    for index in 0..draft.function.body.len() {
-        let (inst, own) = (&draft.function.body[index], Operand::Inst(index));
-        let mut values = inst.args.iter().filter(|arg| inst.op == Op::Phi && **arg != own);
-        if let Some(only) = values.next().filter(|first| values.all(|other| other == *first)).cloned() {
-            draft.operands_mut().filter(|operand| **operand == own).for_each(|operand| *operand = only.clone());
-            draft.blocks.iter_mut().for_each(|block| block.insts.retain(|other| *other != index));
-        }
-    }
-    let mut entries = vec![0; draft.blocks.len()];
-    draft.blocks.iter().flat_map(|block| block.exit.targets()).for_each(|target| entries[target] += 1);
-    for block in 0..draft.blocks.len() {
-        while let Exit::Jump(next) = draft.blocks[block].exit
-            && entries[next] == 1
-            && next != block
-        {
-            let joined = draft.blocks[next].clone();
-            (draft.blocks[next].exit, draft.blocks[next].insts) = (Exit::Unreachable, Vec::new());
-            let sources = draft.function.body.iter_mut().flat_map(|inst| &mut inst.incoming);
-            sources.filter(|from| **from == next).for_each(|from| *from = block);
-            let own = &mut draft.blocks[block];
-            own.insts.extend(joined.insts);
-            (own.exit, own.returned, own.loop_options) = (joined.exit, joined.returned, joined.loop_options);
-        }
     }
     draft.arrange().ok()
 }

@@ -7,8 +7,10 @@
 mod case;
 mod control;
 mod details;
+mod named;
 mod structure;
 mod symbols;
+mod tidy;
 mod types;
 
 use crate::oddity::Oddity;
@@ -143,7 +145,7 @@ impl Reducer<'_> {
 pub(crate) fn most_steps(function: &Function, run: &Run) -> usize {
     let blocks = run.path.iter().filter(|_| !function.blocks.is_empty());
     let own: usize = blocks.map(|block| function.instructions_of(*block).len() + 1).sum();
-    let in_callees: usize = symbols::reached(function).into_values().map(symbols::weight).sum();
+    let in_callees: usize = named::reached(function).into_values().map(named::weight).sum();
     2 * (own + function.body.len()) * (1 + 16 * in_callees) + 64
 }
 

@@ -1,11 +1,15 @@
 //! One failure: the function, what made its wrong side, and the input that shows it.
 
-use crate::combines::Combines;
-use crate::compiled::Compilation;
+pub(crate) mod combines;
+pub(crate) mod compiled;
+
 use crate::note::Note;
+use crate::oddity::Oddity;
 use crate::reduce::{self, Case, Judge};
+use combines::Combines;
+use compiled::Compilation;
 use laneproof_campaign::{Finding, Result, Symptom, transfer_input};
-use laneproof_interp::{Input, Options, Place};
+use laneproof_interp::{Input, Options, Place, Run, run};
 use laneproof_ir::Function;
 
 /// A function that was just seen to fail.
@@ -50,6 +54,14 @@ pub(crate) enum Maker {
     Absent,
 }
 
+impl Witness {
+    pub(crate) fn run_before(&self) -> Option<Run> {
+        let mut options = self.options.clone();
+        options.after_is_language = true;
+        run(&self.before, &self.input, &options).ok()
+    }
+}
+
 impl Failing {
     /// How many instructions the function has, if laneproof can read it.
     pub fn instructions(&self) -> Option<usize> {
@@ -82,6 +94,11 @@ impl Failing {
         let checker =
             compilation.checker.with_most_steps(2 * (reduce::most_steps(&witness.before, &run) + made)).into();
         Maker::Compiler(Compilation { checker, ..compilation.clone() })
+    }
+
+    pub(crate) fn oddity(&self) -> Oddity {
+        let target = self.witness.as_ref().and_then(|witness| witness.options.target);
+        self.case.as_ref().map_or(Oddity::Usual, |case| Oddity::of(&case.function, target))
     }
 
     pub(crate) fn is_like(&self, other: &Failing) -> bool {

@@ -108,7 +108,7 @@ impl Combines {
         };
         let finding = Combined::finding(&case, &failure);
         let input =
-            witness.as_ref().map_or_else(|| crate::compiled::defined_input(function), |witness| witness.input.clone());
+            witness.as_ref().map_or_else(|| super::compiled::defined_input(function), |witness| witness.input.clone());
         let culprit = match &symptom {
             Symptom::Crash(accused) => Some(accused.clone()),
             _ => Some(finding.stage.clone()).filter(|rule| !rule.is_empty()),
