@@ -1,9 +1,9 @@
 //! Inputs that favour the edges, the program's own constants, and lanes that equal each other.
 
 use crate::Random;
+use crate::builder::typing::takes_indices;
 use crate::edges::{converted, edge, related, uniform};
 use crate::objects::Need;
-use crate::typing::takes_indices;
 use laneproof_interp::{Byte, Input, Object, Value};
 use laneproof_ir::{Attrs, Bits, Denormals, Dialect, Format, Function, Lane, Operand, Scalar};
 

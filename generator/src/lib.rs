@@ -14,27 +14,16 @@
 //! ```
 
 mod around;
-mod arrays;
-mod blocks;
 mod builder;
-mod constants;
 mod edges;
-mod idioms;
 mod inputs;
-mod intrinsics;
-mod loops;
 mod lower;
-mod masks;
-mod memory;
 mod mutate;
 mod objects;
 mod profile;
 mod random;
 mod settings;
 mod solve;
-mod types;
-mod typing;
-mod whole;
 
 pub use around::{around, for_compiler};
 pub use builder::generate;

@@ -1,8 +1,8 @@
 //! Small edits to existing functions, so that a user's own tests are seeds.
 
-use crate::blocks::out_of_sight;
-use crate::types::is_number;
-use crate::typing::{Given, is_common};
+use crate::builder::blocks::out_of_sight;
+use crate::builder::types::is_number;
+use crate::builder::typing::{Given, is_common};
 use crate::{Builder, Random, Settings};
 use laneproof_ir::arrange::Draft;
 use laneproof_ir::{Constant, Function, Inst, Lane, Op, Operand, Predicate, Type};

@@ -3,8 +3,8 @@
 //! This is a local search: take a condition that fails, and change one constant or lane that it reads until it
 //! holds. The candidates include whatever the condition's own parts come to, which solves equalities at once.
 
+use crate::builder::typing::takes_indices;
 use crate::edges::{edge, related};
-use crate::typing::takes_indices;
 use crate::{Builder, Profile, Random, Settings};
 use laneproof_ir::formula::lane_width;
 use laneproof_ir::rule::{Constants, Rewrite, Role};

@@ -72,7 +72,7 @@ impl Builder<'_, '_> {
         (ty.is_scalable() && self.settings.has_poison()).then_some(())?;
         let (empty, scalar) =
             (Operand::from(Constant::splat(ty.clone(), Lane::Poison)), self.variable(&element.into()));
-        let first = self.apply(Op::InsertElement, vec![empty.clone(), scalar, crate::arrays::long(0)])?;
+        let first = self.apply(Op::InsertElement, vec![empty.clone(), scalar, super::arrays::long(0)])?;
         let mask = Constant::int(ty.with_element(Scalar::Int(32)), 0);
         self.apply(Op::ShuffleVector, vec![first, empty, mask.into()])
     }

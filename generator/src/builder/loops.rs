@@ -1,7 +1,7 @@
 //! Counted loops in the shapes that a loop vectorizer takes.
 
+use super::arrays::{OFFSETS, long};
 use crate::Builder;
-use crate::arrays::{OFFSETS, long};
 use laneproof_ir::{Constant, Exit, Flags, Inst, Op, Operand, Type};
 
 const TRIP_COUNTS: &[i64] = &[3, 4, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 64];

@@ -1,15 +1,27 @@
 //! Grows a function, backwards from the type of a value or forwards from a value.
 
-use crate::arrays::Array;
+mod arrays;
+pub(crate) mod blocks;
+mod constants;
+mod idioms;
+mod intrinsics;
+mod loops;
+mod masks;
+mod memory;
+pub(crate) mod types;
+pub(crate) mod typing;
+mod whole;
+
 use crate::edges::edge;
 use crate::profile::Step;
-use crate::typing::Given;
 use crate::{Profile, Random, Settings, Syntax};
+use arrays::Array;
 use laneproof_ir::arrange::DraftBlock;
 use laneproof_ir::{
     Bits, Constant, DenormalMode, Denormals, Flags, Format, FpMode, Function, Inst, Lane, Op, Operand, Type, class,
 };
 use std::ops::Range;
+use typing::Given;
 
 /// A function named `f` with at least one instruction and no dead code.
 pub fn generate(settings: &Settings, random: &mut Random) -> Function {
@@ -19,7 +31,7 @@ pub fn generate(settings: &Settings, random: &mut Random) -> Function {
                 && !function.body.is_empty()
                 && (!function.results.is_empty() || function.body.iter().any(Inst::has_effect))
         };
-        if let Some(function) = (0..32).find_map(|_| crate::blocks::generate(settings, random).filter(is_useful)) {
+        if let Some(function) = (0..32).find_map(|_| blocks::generate(settings, random).filter(is_useful)) {
             return function;
         }
     }

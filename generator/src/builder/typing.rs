@@ -128,7 +128,7 @@ impl Builder<'_, '_> {
             (None, Shape::Vector(_)) => Some(self.lane_count(element, bindings.shapes[0].1)),
             (None, Shape::ScalarOrVector(_)) => self.shape(element),
         };
-        let ty = crate::types::shaped(shape, element, bindings.is_scalable);
+        let ty = super::types::shaped(shape, element, bindings.is_scalable);
         bindings.bind(slot, &ty);
         ty
     }

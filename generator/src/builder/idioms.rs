@@ -1,50 +1,10 @@
 //! Groups of instructions that source programs are full of and that independent draws rarely make.
 
+use super::typing::Given;
 use crate::Builder;
-use crate::typing::Given;
+use crate::profile::Idiom;
 use laneproof_ir::signature::Kind;
 use laneproof_ir::{Bits, Constant, Inst, Lane, Op, Operand, Predicate, Scalar, Type};
-
-#[derive(Clone, Copy)]
-pub(crate) enum Idiom {
-    /// A select whose arms derive from the operands of its compare.
-    CompareAndSelect,
-    /// A vector built lane by lane.
-    Chain,
-    /// One scalar in every lane.
-    Splat,
-    /// A shuffle that moves lanes apart and fills the gaps from its other operand.
-    Spread,
-    /// A compare widened to all ones or all zeros, perhaps seen as lanes of another size.
-    LaneMask,
-    /// An operation on two results of one other operation that share an operand.
-    Twins,
-    /// A min and a max, perhaps before a truncation.
-    Bounds,
-    /// `-x` or `~x`.
-    Negation,
-    Load,
-    /// A row of the target's table.
-    TargetIntrinsic,
-    /// `vscale`, or a scalable vector made from no other.
-    AnyLength,
-}
-
-impl Idiom {
-    /// The operation that best stands for the idiom where only one is wanted.
-    pub fn last_operation(self) -> Op {
-        match self {
-            Idiom::CompareAndSelect | Idiom::Load => Op::Select,
-            Idiom::Chain => Op::ExtractElement,
-            Idiom::Splat | Idiom::Spread => Op::ShuffleVector,
-            Idiom::LaneMask => Op::SExt,
-            Idiom::Twins | Idiom::Negation => Op::Xor,
-            Idiom::Bounds => Op::SMin,
-            Idiom::TargetIntrinsic => Op::Bitcast,
-            Idiom::AnyLength => Op::ReduceAdd,
-        }
-    }
-}
 
 impl Builder<'_, '_> {
     pub fn idiom(&mut self, idiom: Idiom, ty: &Type) -> Option<Operand> {

@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
 
     /// A scalar type that arrays have.
     pub fn array_element(&mut self) -> Type {
-        let mut draw = || Some(Type::from(self.element(Kind::Number))).filter(crate::arrays::is_element);
+        let mut draw = || Some(Type::from(self.element(Kind::Number))).filter(super::arrays::is_element);
         (0..8).find_map(|_| draw()).unwrap_or(Scalar::Int(32).into())
     }
 

@@ -1,8 +1,8 @@
 //! Loads and stores, plain and masked, through pointers whose stated alignment can be met.
 
+use super::masks::bools;
+use super::typing::placeholder;
 use crate::Builder;
-use crate::masks::bools;
-use crate::typing::placeholder;
 use laneproof_ir::signature::Kind;
 use laneproof_ir::{Bits, Constant, Flags, Inst, Lane, Op, Operand, Scalar, Type};
 

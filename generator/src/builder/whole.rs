@@ -1,7 +1,7 @@
 //! Functions without loops: branches, runs of neighbouring accesses, stack objects, globals and calls.
 
+use super::arrays::{Array, OFFSETS, long};
 use crate::Builder;
-use crate::arrays::{Array, OFFSETS, long};
 use laneproof_ir::{Bits, Constant, Exit, Function, Inst, Op, Operand, Scalar, Type, ll};
 use std::sync::LazyLock;
 
