@@ -1,8 +1,8 @@
-//! `sin`, `pow` and their kin. A proof takes each as correctly rounded, and knows of that only what is written here.
-//! A refutation knows nothing of their values, so it holds for any library.
+//! `sin`, `pow` and their kin. A proof knows of the library's results only what is written here. The before side may
+//! also give the correctly rounded one, which is how compilers fold them. A refutation knows nothing of their values.
 
 use super::float::{Floats, Flush, distrust_rewrites, flagged, note_rewrites, scale};
-use crate::eval::{Step, Sym};
+use crate::eval::{Side, Step, Sym};
 use crate::precise::Precise;
 use laneproof_ir::{Elementary, Format, Rounding, class};
 use laneproof_term::{FloatOp, Graph, Prim, Term};
@@ -65,7 +65,7 @@ fn shape(function: Elementary) -> Option<Shape> {
 }
 
 /// Which NaN an operand is changes no number, and a NaN result has the usual freedom.
-pub(super) fn lane(step: &Step, function: Elementary, lanes: &[Sym]) -> Sym {
+pub(super) fn lane(step: &Step, function: Elementary, lanes: &[Sym], is_exact: bool) -> Sym {
     let (g, world, format) = (step.g, step.machine.world, step.to.format().expect("it gives a float"));
     note_rewrites(step);
     flagged(step, step.inst.flags, lanes, |floats, args| {
@@ -74,11 +74,12 @@ pub(super) fn lane(step: &Step, function: Elementary, lanes: &[Sym]) -> Sym {
         let operands = Vec::from_iter(operands.chain(args[read.len()..lanes.len()].iter().copied()));
         // In a loop, computing each value would take most of the time, and show nothing that equal operands do not.
         let computes = !world.is_concrete() || step.inst.args.iter().all(|arg| arg.constant().is_some());
-        let values = Values { g, step, floats, format, computes };
+        let values = Values { g, step, floats, format, computes, is_exact: is_exact || world.runs_alone };
         let number = floats.real_result(function, format, &operands).unwrap_or_else(|| match function {
             Elementary::Powi => values.integer_power(operands[0], operands[1]),
             _ if world.stance.is_lenient() || world.environment.is_strict => values.unknown(function, &operands),
-            _ => values.known(function, &operands, DEPTH),
+            _ if values.is_exact => values.known(function, &operands, DEPTH),
+            _ => values.exact_or_not(function, &operands),
         });
         Sym::plain(floats.or_nan(format, floats.flushed_output(format, Flush::May, number), read))
     })
@@ -91,6 +92,8 @@ struct Values<'v> {
     floats: Floats<'v>,
     format: Format,
     computes: bool,
+    /// Whether results are correctly rounded, which a library's need not be.
+    is_exact: bool,
 }
 
 impl Values<'_> {
@@ -120,10 +123,22 @@ impl Values<'_> {
         })
     }
 
+    fn exact_or_not(self, function: Elementary, args: &[Term]) -> Term {
+        let (g, machine) = (self.g, self.step.machine);
+        let [exact, of_library] =
+            [true, false].map(|is_exact| Values { is_exact, ..self }.known(function, args, DEPTH));
+        match machine.choices.side {
+            Side::Before if exact != of_library => g.ite(self.floats.choice(), of_library, exact),
+            Side::Before | Side::After => of_library,
+        }
+    }
+
     /// The result where it is no NaN and lies in `range`.
     fn within(self, function: Elementary, args: &[Term], [least, most]: [f64; 2]) -> Term {
         let known: Option<Vec<f64>> = args.iter().map(|arg| self.constant(*arg)).collect();
-        if let Some(bits) = known.filter(|_| self.computes).and_then(|known| computed(function, self.format, &known)) {
+        let is_fixed = |known: &Vec<f64>| self.is_exact || is_fixed_by_c(function, known);
+        let known = known.filter(|known| self.computes && is_fixed(known));
+        if let Some(bits) = known.and_then(|known| computed(function, self.format, &known)) {
             return self.g.word(self.format.width(), bits);
         }
         let (g, any) = (self.g, self.unknown(function, args));
@@ -142,7 +157,7 @@ impl Values<'_> {
                 return g.ite(condition, with(arms[0]), with(arms[1]));
             }
         }
-        if let (Elementary::Exp2, Some(exponent)) = (function, self.as_integer(x)) {
+        if let (Elementary::Exp2, Some(exponent), true) = (function, self.as_integer(x), self.is_exact) {
             return self.arithmetic(FloatOp::Scale, &[self.number(1.0), scale(g, exponent)]);
         }
         let Some(Shape { symmetry, domain: [least, most], points, range }) = shape(function) else {
@@ -197,6 +212,7 @@ impl Values<'_> {
         // A product with a power of two is exact, or else so large or small that its error changes nothing.
         let is_scale = |base: f64| [2.0, 4.0, 16.0, 256.0, 0.5, 0.25, 0.0625].contains(&base);
         match (self.constant(x), self.constant(y)) {
+            _ if !self.is_exact => {}
             (_, Some(1.0)) => return x,
             (_, Some(2.0)) => return self.arithmetic(FloatOp::Mul, &[x, x]),
             (_, Some(-1.0)) => return self.arithmetic(FloatOp::Div, &[one, x]),
@@ -248,16 +264,21 @@ impl Values<'_> {
     }
 }
 
+/// Whether every library has the same result for these operands.
+fn is_fixed_by_c(function: Elementary, args: &[f64]) -> bool {
+    let is_special = args.iter().any(|arg| !arg.is_finite() || *arg == 0.0);
+    function == Elementary::Remainder || is_special && matches!(function, Elementary::Pow | Elementary::Atan2)
+}
+
 /// The correctly rounded result of known operands. `None` where it is a NaN, or is a [`Shape`]'s to say.
 fn computed(function: Elementary, format: Format, args: &[f64]) -> Option<u64> {
     let (x, y) = (args[0], args[args.len() - 1]);
-    let is_special = args.iter().any(|arg| !arg.is_finite() || *arg == 0.0);
+    let is_special = is_fixed_by_c(function, args);
     let number = match function {
         Elementary::Remainder => {
             let [x, y] = [x, y].map(|arg| Double::from_bits(arg.to_bits().into()));
             f64::from_bits(x.ieee_rem(y).value.to_bits() as u64)
         }
-        // C fixes these results, so every library has them.
         Elementary::Pow if is_special => x.powf(y),
         Elementary::Atan2 if is_special => (x.atan2(y) / (PI / 4.0)).round() * (PI / 4.0),
         _ if args.iter().any(|arg| !arg.is_finite()) => return None,

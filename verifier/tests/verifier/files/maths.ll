@@ -450,3 +450,37 @@ declare double @pow(double, double)
 declare double @ldexp(double, i32)
 declare double @llvm.pow.f64(double, double)
 declare double @llvm.powi.f64.i32(double, i32)
+
+; A library need not round correctly, so a call cannot stand for an exact result.
+; expect: unknown: the answer depends on what @llvm.pow
+define float @src_square_by_pow(float noundef %x) {
+  %r = fmul float %x, %x
+  ret float %r
+}
+define float @tgt_square_by_pow(float noundef %x) {
+  %r = call float @llvm.pow.f32(float %x, float 2.0)
+  ret float %r
+}
+
+; expect: unknown: the answer depends on what @llvm.sin
+define float @src_constant_by_sin() {
+  ret float 0x3FEAED5480000000
+}
+define float @tgt_constant_by_sin() {
+  %r = call float @llvm.sin.f32(float 1.0)
+  ret float %r
+}
+
+; expect: proved
+define float @src_one_folded_and_one_kept() {
+  %a = call float @llvm.sin.f32(float 1.0)
+  %b = call float @llvm.sin.f32(float 1.0)
+  %r = fsub float %a, %b
+  ret float %r
+}
+define float @tgt_one_folded_and_one_kept() {
+  %b = call float @llvm.sin.f32(float 1.0)
+  %r = fsub float 0x3FEAED5480000000, %b
+  ret float %r
+}
+declare float @llvm.pow.f32(float, float)
