@@ -5,10 +5,10 @@ use crate::{FloatOp, Graph, Prim, Rounding, Term};
 use laneproof_ir::{Format, class};
 
 /// How far the questions look through a term. They are exact at any depth; depth only makes answers simpler.
-const DEPTH: u32 = 48;
+pub(crate) const DEPTH: u32 = 48;
 
 impl Graph {
-    fn remembered(&self, question: Question, term: Term, answer: impl FnOnce() -> Term) -> Term {
+    pub(crate) fn remembered(&self, question: Question, term: Term, answer: impl FnOnce() -> Term) -> Term {
         let known = self.tables.borrow().facts.get(&(question, term)).copied();
         let answer = known.unwrap_or_else(answer);
         self.tables.borrow_mut().facts.insert((question, term), answer);
@@ -299,7 +299,11 @@ impl Graph {
 
     /// The operation in each arm, where one condition chooses all operands and one arm has only constants.
     fn in_each_arm(&self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> Option<Term> {
-        let choices: Vec<[Term; 3]> = args.iter().map(|arg| self.operands(*arg, Prim::Ite)).collect::<Option<_>>()?;
+        let arms = |arg: &Term| match self.under_sign(*arg).filter(|_| self.operands(*arg, Prim::Xor).is_some()) {
+            Some(inner) => self.operands(inner, Prim::Ite).map(|[on, x, y]| [on, self.negated(x), self.negated(y)]),
+            None => self.operands(*arg, Prim::Ite),
+        };
+        let choices: Vec<[Term; 3]> = args.iter().map(arms).collect::<Option<_>>()?;
         let [conditions, first, second] = [0, 1, 2].map(|place| choices.iter().map(|it| it[place]).collect::<Vec<_>>());
         let is_known = [&first, &second].iter().any(|arm| arm.iter().all(|term| self.is_constant(*term)));
         let [first, second] = (args.len() > 1 && is_known && conditions.iter().all(|it| *it == conditions[0]))

@@ -11,6 +11,7 @@ mod simplify;
 mod store;
 mod walk;
 mod wiring;
+mod zeros;
 
 pub use batch::{Batch, Tables, key_of};
 pub use scalar::{FloatOp, Rounding};

@@ -43,6 +43,7 @@ impl Term {
 pub(crate) enum Question {
     IsNan(Format),
     Numeric(Format),
+    UpToZeroSign(Format),
     IsSignaling(Format),
     Bit(u32),
 }

@@ -28,7 +28,7 @@ mod vector;
 mod wide;
 mod x86;
 
-pub use float::{REWRITE_FLAGS, with_result_flags};
+pub use float::{REWRITE_FLAGS, with_result_flags, without_hidden_nsz};
 pub use object::copy_of;
 
 use crate::eval::{Binding, Frame, Machine, Sharing, Step, Sym, each_lane, each_pair, with_attributes};

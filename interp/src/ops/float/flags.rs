@@ -1,9 +1,10 @@
 //! What fast-math flags do to one lane of an operation.
 
+use super::zeros::{hides_zero_signs, is_min_or_max};
 use super::{Encoding, Floats, NOT_CANONICAL};
 use crate::Contested;
 use crate::eval::{Step, Sym, bits_of};
-use laneproof_ir::{Family, Flags, Format, Op, Scalar, class};
+use laneproof_ir::{Flags, Format, Op, Scalar, class};
 use laneproof_term::Term;
 
 /// The lane that `compute` makes of the bits of `lanes`, under `flags`. It is poison if one of them is.
@@ -14,8 +15,7 @@ pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Fl
     let is_float = |index: &usize| g.width(read[*index]) == step.from.width();
     let float_operands = || step.from.format().into_iter().cycle().zip((0..count).filter(is_float));
     if flags.contains(Flags::NSZ) {
-        let is_min_max = matches!(op.family(), Family::MinMax(_))
-            || matches!(op, Op::ReduceFMin | Op::ReduceFMax | Op::ReduceFMinimum | Op::ReduceFMaximum);
+        let is_min_max = is_min_or_max(op);
         // From LLVM 23 on, nsz frees the signs of zero operands and not that of the result.
         let frees_operands = machine.options.release >= 23;
         // Before that, only these show the sign of a zero operand in more than the sign of a zero result.
@@ -26,6 +26,9 @@ pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Fl
         if frees_operands || is_min_max && machine.reads_otherwise(Contested::NszMinMax) {
             result_flags = flags.without(Flags::NSZ);
         }
+    }
+    if hides_zero_signs(op, result_flags.contains(Flags::NSZ)) {
+        float_operands().for_each(|(format, index)| operands[index] = g.up_to_zero_sign(format, read[index]));
     }
     let result = compute(floats, operands);
     let broken = float_operands().map(|(format, index)| floats.breaks_flags(flags, format, read[index]));
@@ -45,16 +48,15 @@ pub fn with_result_flags(step: &Step, lanes: Vec<Sym>) -> Vec<Sym> {
 impl Floats<'_> {
     /// What `nsz` allows.
     fn any_zero_sign(self, format: Format, a: Term) -> Term {
-        let g = self.g;
-        match g.is_float_zero(format, a) {
-            Term::FALSE => a,
-            is_zero => g.ite(is_zero, g.with_sign(self.choice(), g.like(a, 0)), a),
-        }
+        self.g.with_zero_sign(format, a, || self.choice())
     }
 
     /// Whether `nnan` or `ninf` makes poison of `a`.
     pub fn breaks_flags(self, flags: Flags, format: Format, a: Term) -> Term {
-        let g = self.g;
+        if !flags.contains(Flags::NNAN) && !flags.contains(Flags::NINF) {
+            return Term::FALSE;
+        }
+        let (g, a) = (self.g, self.g.up_to_zero_sign(format, a));
         let nan = if flags.contains(Flags::NNAN) { g.is_nan(format, a) } else { Term::FALSE };
         g.or(nan, if flags.contains(Flags::NINF) { g.is_infinite(format, a) } else { Term::FALSE })
     }
@@ -66,14 +68,9 @@ impl Floats<'_> {
             Scalar::Wide(_) => return wide_with_flags(self, flags, ty, lane),
             Scalar::Float(_) | Scalar::Int(_) | Scalar::Pointer { .. } => return lane,
         };
-        let mut lane = lane.poisoned(self.g, self.breaks_flags(flags, format, lane.bits));
-        if flags.contains(Flags::NNAN) {
-            lane.bits = self.g.numeric(format, lane.bits);
-        }
-        if flags.contains(Flags::NSZ) {
-            lane.bits = self.any_zero_sign(format, lane.bits);
-        }
-        lane
+        let bits = if flags.contains(Flags::NSZ) { self.any_zero_sign(format, lane.bits) } else { lane.bits };
+        let lane = lane.poisoned(self.g, self.breaks_flags(flags, format, bits));
+        Sym { bits: if flags.contains(Flags::NNAN) { self.g.numeric(format, bits) } else { bits }, ..lane }
     }
 }
 

@@ -67,9 +67,12 @@ impl Floats<'_> {
         let [x, y] = [a, b].map(|arg| self.flushed_input(format, inputs, g.numeric(format, arg)));
         let mut number = self.extreme(is_max, format, x, y);
         let newer_wording = self.machine.options.release >= 21 && self.machine.world.starts_as_ir;
-        if flags.contains(Flags::NSZ)
-            || is_minnum && newer_wording == self.machine.reads_otherwise(Contested::MinNumZeros)
-        {
+        let gives_either_zero = match flags.contains(Flags::NSZ) {
+            // Otherwise the flag frees the sign of the result anyway.
+            true => self.machine.options.release >= 23 || self.machine.reads_otherwise(Contested::NszMinMax),
+            false => is_minnum && newer_wording == self.machine.reads_otherwise(Contested::MinNumZeros),
+        };
+        if gives_either_zero {
             let either = g.ite(self.choice(), number, self.extreme(!is_max, format, x, y));
             number = g.ite(g.are_zeros(format, x, y), either, number);
         }
