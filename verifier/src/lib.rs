@@ -22,6 +22,7 @@ mod prepare;
 mod primitive_tests;
 mod promises;
 mod prover;
+mod ranks;
 mod reason;
 mod rewrite_flags;
 mod rule;

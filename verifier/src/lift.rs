@@ -23,28 +23,32 @@ struct Lifter<'g> {
     known: FxHashMap<(Prim, Term, Term), Term>,
 }
 
-impl Lifter<'_> {
-    /// `term` as a condition and two arms.
-    fn arms(&self, term: Term, depth: u32) -> Option<[Term; 3]> {
-        let (g, node) = (self.g, self.g.node(term));
-        let through = |place: usize| {
-            let [condition, a, b] = self.arms(node.args()[place], depth.checked_sub(1)?)?;
-            let [a, b] = [a, b].map(|arm| {
-                let mut args = node.args().to_vec();
-                args[place] = arm;
-                g.apply(node.prim, node.width, &args)
-            });
-            Some([condition, a, b])
-        };
-        match (node.prim, node.args()) {
-            (Prim::Ite | Prim::WithNan(_) | Prim::Choice, &[condition, a, b]) => Some([condition, a, b]),
-            (Prim::Not | Prim::Extract(_), _) => through(0),
-            (Prim::And | Prim::Or | Prim::Xor, &[_, mask]) if g.is_constant(mask) => through(0),
-            (Prim::Concat, &[high, low]) => through(usize::from(g.width(low) >= g.width(high))),
-            _ => None,
-        }
-    }
+/// `term` as a condition and two arms.
+pub fn arms(g: &Graph, term: Term) -> Option<[Term; 3]> {
+    arms_within(g, term, 4)
+}
 
+fn arms_within(g: &Graph, term: Term, depth: u32) -> Option<[Term; 3]> {
+    let node = g.node(term);
+    let through = |place: usize| {
+        let [condition, a, b] = arms_within(g, node.args()[place], depth.checked_sub(1)?)?;
+        let [a, b] = [a, b].map(|arm| {
+            let mut args = node.args().to_vec();
+            args[place] = arm;
+            g.apply(node.prim, node.width, &args)
+        });
+        Some([condition, a, b])
+    };
+    match (node.prim, node.args()) {
+        (Prim::Ite | Prim::WithNan(_) | Prim::Choice, &[condition, a, b]) => Some([condition, a, b]),
+        (Prim::Not | Prim::Extract(_), _) => through(0),
+        (Prim::And | Prim::Or | Prim::Xor, &[_, mask]) if g.is_constant(mask) => through(0),
+        (Prim::Concat, &[high, low]) => through(usize::from(g.width(low) >= g.width(high))),
+        _ => None,
+    }
+}
+
+impl Lifter<'_> {
     fn compare(&mut self, prim: Prim, a: Term, b: Term, depth: u32) -> Term {
         let g = self.g;
         if let Some(known) = self.known.get(&(prim, a, b)) {
@@ -66,7 +70,7 @@ impl Lifter<'_> {
             return Some(g.and(low, high));
         }
         // The later term may be made of the earlier one, so it comes apart first.
-        let (condition, pairs) = match (self.arms(a, 4), self.arms(b, 4)) {
+        let (condition, pairs) = match (arms(g, a), arms(g, b)) {
             (Some([ours, p, q]), Some([theirs, x, y])) if ours == theirs => (ours, [(p, x), (q, y)]),
             (Some([condition, p, q]), other) if other.is_none_or(|it| it[0] < condition) => {
                 (condition, [(p, b), (q, b)])

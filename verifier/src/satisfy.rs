@@ -61,7 +61,9 @@ impl Satisfier<'_> {
             if let Some(values) = self.sample(formula, FIRST_BATCHES, &Values::default()) {
                 return Ok(Some(model(g, values, &reads)));
             }
-            if self.solver.with_share(3).is_false_over_integers(g, formula) {
+            if self.solver.with_share(3).is_false_by_order(g, formula)
+                || self.solver.with_share(3).is_false_over_integers(g, formula)
+            {
                 return Ok(None);
             }
             let is_conversion = |term: &Term| matches!(g.node(*term).prim, Prim::Float(op, ..) if converts(op));
