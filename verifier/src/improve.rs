@@ -42,6 +42,7 @@ impl<'a> Candidates<'a> {
             .collect();
         let (after, inputs) = (g.variables(&[formula], Roles::AFTER), g.variables(&[formula], Role::Input.set()));
         let picks = Picks::of(g, formula);
+        let constants = Vec::from_iter(g.walk(&sides, |_| true).into_iter().filter(|term| g.is_constant(*term)));
         let choice = |var: Term| {
             if let Some(members) = picks.members(var) {
                 return (var, members.into_iter().map(|(_, member)| member).collect());
@@ -57,9 +58,8 @@ impl<'a> Candidates<'a> {
                 g.not(g.sign_bit(g.width(var))),
             ];
             let mut terms: Vec<Term> = Vec::new();
-            for term in
-                guessed.chain(after.iter().filter(is_related)).chain(&plain).chain(&sides).chain(&after).chain(&inputs)
-            {
+            let likely = guessed.chain(after.iter().filter(is_related)).chain(&plain).chain(&sides);
+            for term in likely.chain(&constants).chain(&after).chain(&inputs) {
                 let is_allowed =
                     g.width(*term) == g.width(var) && (own.role != Role::BeforeOnce || !g.reads(*term, Roles::PER_USE));
                 terms.extend((is_allowed && terms.len() < MOST_CANDIDATES && !terms.contains(term)).then_some(*term));

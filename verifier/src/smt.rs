@@ -27,6 +27,11 @@ impl Solver<'_> {
         Solver { deadline: now + self.deadline.saturating_duration_since(now) / parts, ..*self }
     }
 
+    /// A solver with all but one of this many `parts` of the time that is left.
+    pub(crate) fn without_share(&self, parts: u32) -> Self {
+        Solver { deadline: self.deadline - self.deadline.saturating_duration_since(Instant::now()) / parts, ..*self }
+    }
+
     /// Whether some values make `formula` true, which reads no memory.
     pub fn satisfy(&self, g: &Graph, formula: Term, effort: u32) -> Answer {
         let needs = |term: Term| match g.node(term).prim {
@@ -40,7 +45,7 @@ impl Solver<'_> {
 
     /// As [`Solver::satisfy`], without Z3 where that can be done.
     pub(crate) fn satisfy_soon(&self, g: &Graph, formula: Term, effort: u32) -> Answer {
-        let circuit = self.dump.is_none().then(|| crate::circuit::satisfy(g, formula, self.with_share(3).deadline));
+        let circuit = self.dump.is_none().then(|| crate::circuit::satisfy(g, formula, self.with_share(2).deadline));
         match circuit.flatten() {
             Some(values) => values.map_or(Answer::Unsatisfiable, Answer::Satisfiable),
             None => self.satisfy(g, formula, effort),

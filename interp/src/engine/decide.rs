@@ -22,7 +22,8 @@ pub fn choice_bits(g: &Graph, formula: Term) -> u32 {
 }
 
 /// The value of `formula`, which reads no memory, on every assignment in turn; `vars` run from the fastest changing.
-fn truth_table(g: &Graph, formula: Term, vars: &[Term]) -> Vec<bool> {
+/// With `until_true` it may end after the first that makes it true.
+fn truth_table(g: &Graph, formula: Term, vars: &[Term], until_true: bool) -> Vec<bool> {
     let count = 1usize << vars.iter().map(|var| g.width(*var)).sum::<u32>();
     let mut batch = Batch::new(g, &[formula], ROWS.min(count));
     let mut table = Vec::with_capacity(count);
@@ -35,6 +36,9 @@ fn truth_table(g: &Graph, formula: Term, vars: &[Term]) -> Vec<bool> {
         }
         batch.run(batch.rows(), &|_, _, _| 0);
         table.extend(batch.words(formula).iter().map(|word| *word == 1));
+        if until_true && batch.words(formula).contains(&1) {
+            break;
+        }
     }
     table
 }
@@ -58,7 +62,7 @@ pub fn enumerate(g: &Graph, formula: Term) -> Option<Values> {
             .map(|run| if role.is_in(Roles::BEFORE) { run.contains(&true) } else { !run.contains(&false) })
             .collect()
     };
-    let per_after_use = fold(&truth_table(g, formula, &vars), Role::BeforePerUse);
+    let per_after_use = fold(&truth_table(g, formula, &vars, false), Role::BeforePerUse);
     let outer = fold(&fold(&per_after_use, Role::AfterPerUse), Role::BeforeOnce).iter().position(|holds| !holds)?;
     // Best is an after-side value that no before-side choice explains.
     let (uses, onces) = (count(Role::AfterPerUse), count(Role::BeforeOnce));
@@ -78,7 +82,7 @@ pub fn exists(g: &Graph, formula: Term) -> Exists {
     }
     let vars = g.variables(&[formula], Roles::ALL);
     if choice_bits(g, formula) <= MOST_ENUMERATED_BITS {
-        let found = truth_table(g, formula, &vars).iter().position(|holds| *holds);
+        let found = truth_table(g, formula, &vars, true).iter().position(|holds| *holds);
         return found.map_or(Exists::No, |index| Exists::Yes(assignment(g, &vars, index)));
     }
     if known_bits(g, formula)[0].is_ones() {

@@ -1,7 +1,7 @@
 //! Judges one concrete input. Nothing fails unless no before-side choice explains it.
 
 use super::{Exists, Goal, Inputs, Problem, Sampler, Stance, Values, choice_bits, enumerate, exists};
-use crate::{Input, Options, Outcome};
+use crate::{Input, Mismatch, Options, Outcome};
 use laneproof_ir::{Function, Result};
 use laneproof_term::{Batch, Rewrites, Roles, Term};
 
@@ -9,6 +9,7 @@ const ROWS: usize = 64;
 /// How many sets of after-side choices that the guesses miss are looked into.
 const TRIES: usize = 6;
 const MOST_ENUMERATED_BITS: u32 = 16;
+const MOST_BITS_AT_A_GLANCE: u32 = 10;
 const MOST_EXHAUSTIVE_BITS: u32 = 20;
 
 pub fn judge(before: &Function, after: &Function, input: &Input, options: &Options, stance: Stance) -> Result<Outcome> {
@@ -39,11 +40,16 @@ pub fn judge_exhaustively(
 impl Problem {
     /// The outcome of a problem for one input. A run that does not end is undecided.
     pub fn judge(&self) -> Outcome {
-        judge_problem(self)
+        judge_problem(self, MOST_ENUMERATED_BITS)
+    }
+
+    /// A failure of a problem for one input, if it shows soon.
+    pub fn plain_failure(&self) -> Option<Mismatch> {
+        if let Outcome::Fails(mismatch) = judge_problem(self, MOST_BITS_AT_A_GLANCE) { Some(mismatch) } else { None }
     }
 }
 
-fn judge_problem(problem: &Problem) -> Outcome {
+fn judge_problem(problem: &Problem, most_bits: u32) -> Outcome {
     let g = &problem.graph;
     let mut may_be_excused = false;
     for excuse in &problem.excuses {
@@ -58,7 +64,7 @@ fn judge_problem(problem: &Problem) -> Outcome {
     }
     let mut outcome = Outcome::Holds;
     for goal in problem.goals() {
-        match judge_goal(problem, &goal) {
+        match judge_goal(problem, &goal, most_bits) {
             Outcome::Holds => {}
             failure @ Outcome::Fails(_) if !may_be_excused => return failure,
             _ => outcome = Outcome::Undecided,
@@ -67,13 +73,13 @@ fn judge_problem(problem: &Problem) -> Outcome {
     outcome
 }
 
-fn judge_goal(problem: &Problem, goal: &Goal) -> Outcome {
+fn judge_goal(problem: &Problem, goal: &Goal, most_bits: u32) -> Outcome {
     let g = &problem.graph;
     let guessed = problem.guessed(goal);
     if guessed == Term::TRUE {
         return Outcome::Holds;
     }
-    if choice_bits(g, goal.holds) <= MOST_ENUMERATED_BITS {
+    if choice_bits(g, goal.holds) <= most_bits {
         return enumerate(g, goal.holds)
             .map_or(Outcome::Holds, |values| Outcome::Fails(problem.mismatch(goal, &values)));
     }

@@ -7,6 +7,7 @@ use crate::Options;
 use crate::eval::Side;
 use crate::world::{Partner, Site, StandIns};
 use laneproof_ir::Function;
+use laneproof_term::{Role, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -17,21 +18,23 @@ const MOST_RETRIES: u8 = 4;
 pub struct Matches {
     partners: BTreeMap<Site, Partner>,
     failures: FxHashMap<Site, u8>,
+    /// The after side. An `nsz` that makes no difference to it would still make a lemma fail.
+    after: Function,
 }
 
 impl Matches {
     /// `None` if there are none.
     pub fn find(before: &Function, after: &Function, options: &Options) -> Option<Matches> {
         let partners = super::matching::partners(before, after, options).filter(|it| !it.is_empty())?;
-        Some(Matches { partners, failures: FxHashMap::default() })
+        Some(Matches { partners, failures: FxHashMap::default(), after: crate::ops::without_hidden_nsz(after) })
     }
 
     pub fn is_empty(&self) -> bool {
         self.partners.is_empty()
     }
 
-    pub fn problem(&self, before: &Function, after: &Function, options: &Options) -> Result<Problem, Trouble> {
-        Problem::with_stand_ins(before, after, options, StandIns::new(self.partners.clone()))
+    pub fn problem(&self, before: &Function, options: &Options) -> Result<Problem, Trouble> {
+        Problem::with_stand_ins(before, &self.after, options, StandIns::new(self.partners.clone()))
     }
 
     /// Drops the matches on which nothing rests. Returns whether there were any.
@@ -108,6 +111,13 @@ impl Settled {
 }
 
 impl Problem {
+    /// Whether no stand-in hides where the values of `goal` come from.
+    pub fn has_only_real_inputs(&self, goal: &Goal) -> bool {
+        let stand_ins = self.world.stand_ins.iter().flat_map(StandIns::sets);
+        let unreal: FxHashSet<Term> = stand_ins.map(|set| set.bits).collect();
+        !self.graph.variables(&[goal.holds], Role::Input.set()).iter().any(|var| unreal.contains(var))
+    }
+
     /// Whether `goal` must hold with no excuse. An excuse may rest on the very lemma that it would excuse.
     pub fn has_lemma(&self, goal: &Goal) -> bool {
         goal.obligations.iter().any(|index| lemma_of(&self.obligations[*index]).is_some())

@@ -7,10 +7,10 @@ use crate::eval::{Sharing, Side};
 use crate::flow::{Evaluation, evaluate};
 use crate::stance::Stance;
 use crate::world::{Inputs, Partner, Site, World};
-use laneproof_ir::{Function, Inst, Lanes, Op, Scalar, Symbol, word_mask};
-use laneproof_term::{Batch, Graph, Rewrites, Roles, Term};
+use laneproof_ir::{Function, Inst, Lanes, Op, Operand, Scalar, Symbol, word_mask};
+use laneproof_term::{Batch, Graph, Rewrites, Role, Roles, Term};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 const ROWS: usize = 96;
 /// In the first rows nothing overflows or is a NaN, so the two sides agree there whatever their flags.
@@ -20,11 +20,15 @@ const MOST_RIVALS: usize = 8;
 
 /// A lane with every choice at its fallback.
 struct Candidate {
+    /// The name of its instruction without any suffix, which passes mostly keep. `None` if that is a mere number.
+    name: Option<String>,
     partner: Partner,
     op: Option<Op>,
     ty: Scalar,
     bits: Term,
     poison: Term,
+    /// Whether it rests on a choice that is made once, such as that of a NaN. One that does not cannot contain it.
+    chooses: bool,
 }
 
 /// The lanes that `run` computes, and does not merely move.
@@ -37,12 +41,17 @@ fn computed(g: &Graph, run: &Evaluation, settled: &mut Rewrites) -> Vec<(Site, C
         else {
             continue;
         };
+        let name = inst.name.split('.').next().filter(|name| name.contains(char::is_alphabetic));
         for (site, lane) in (0..).map(|lane| (index, lane)).zip(&value.lanes) {
             let (may_vary, may_be_poison) = (g.reads(lane.bits, Roles::PER_USE), lane.poison != Term::FALSE);
             let [bits, poison] = [lane.bits, lane.poison].map(|term| g.settled(term, Roles::CHOICES, settled));
             if !g.is_constant(lane.bits) && lane.poison != Term::TRUE && lane.origin == Term::FALSE {
                 let partner = Partner::Lane { site, may_vary, may_be_poison };
-                found.push((site, Candidate { partner, op: Some(inst.op), ty, bits, poison }));
+                let chooses = [Role::BeforeOnce, Role::AfterOnce].iter().any(|role| g.reads(lane.bits, role.set()));
+                found.push((
+                    site,
+                    Candidate { name: name.map(String::from), partner, op: Some(inst.op), ty, bits, poison, chooses },
+                ));
             }
         }
     }
@@ -53,10 +62,12 @@ fn arguments(function: &Function, world: &World) -> Vec<Candidate> {
     let lanes = function.params.iter().zip(&world.args).enumerate().flat_map(|(index, (param, lanes))| {
         param.ty.lane_types().into_iter().zip(lanes).enumerate().map(move |(lane, (ty, it))| Candidate {
             partner: Partner::Argument((index, lane)),
+            name: None,
             op: None,
             ty,
             bits: it.bits,
             poison: it.poison,
+            chooses: false,
         })
     });
     lanes.filter(|it| !it.ty.is_pointer() && it.ty.width() <= 64).collect()
@@ -108,6 +119,7 @@ impl Samples {
 
     /// In how many rows the two have the very same bits, if `after` refines `before` in all.
     fn agreement(&self, before: &Candidate, after: &Candidate) -> Option<usize> {
+        (before.chooses || !after.chooses).then_some(())?;
         let (bits, poison) = (self.0.words(after.bits), self.0.words(after.poison));
         self.defined(before).try_fold(0, |same, (row, word)| {
             let refines = poison[row] == 0 && up_to_choices(before.ty, word) == up_to_choices(after.ty, bits[row]);
@@ -144,21 +156,44 @@ pub(super) fn partners(before: &Function, after: &Function, options: &Options) -
     // The lanes that agree on the calm rows, and how many of them are matched or passed over.
     let mut rivals: FxHashMap<_, (Vec<&Candidate>, usize)> = FxHashMap::default();
     theirs.iter().for_each(|lane| rivals.entry(samples.key(lane)).or_default().0.push(lane));
+    let mut namesakes: FxHashMap<_, VecDeque<(usize, &Candidate)>> = FxHashMap::default();
+    for (key, (lanes, _)) in &rivals {
+        for (place, lane) in (1..).zip(lanes).filter(|(_, lane)| lane.name.is_some()) {
+            namesakes.entry((key.clone(), &lane.name)).or_default().push_back((place, *lane));
+        }
+    }
     let given: FxHashMap<_, _> = arguments.iter().map(|lane| (samples.key(lane), lane)).collect();
-    let mut partner = |lane: &Candidate| {
+    let (mut found, mut matched) = (BTreeMap::new(), FxHashMap::<Site, &Candidate>::default());
+    for (site, lane) in &ours {
         let key = samples.key(lane);
-        let argument = given.get(&key).map(|argument| (0, *argument));
+        let argument = given.get(&key).copied();
+        let namesake = namesakes.get_mut(&(key.clone(), &lane.name)).and_then(VecDeque::pop_front);
+        let mut namesake = namesake.into_iter().map(|(place, other)| (place, other, false));
         let (lanes, taken) = rivals.entry(key).or_default();
         let near = (1..).zip(lanes.iter().copied()).skip(taken.saturating_sub(1)).take(MOST_RIVALS);
-        let merit = |(place, other): (usize, &Candidate)| {
-            let merit = (samples.agreement(lane, other)?, place > *taken, other.op == lane.op, usize::MAX - place);
-            Some((merit, place, other.partner))
+        // An operation that changes nothing, and that the after side lacks, has the partner of an operand.
+        let inherited = before.body[site.0].args.iter().filter_map(|arg| match arg {
+            Operand::Inst(from) => matched.get(&(*from, site.1)).copied().filter(|other| other.ty == lane.ty),
+            Operand::Param(_) | Operand::Const(_) => None,
+        });
+        let near = near.map(|(place, other)| (place, other, false));
+        let others = inherited.map(|other| (0, other, true)).chain(argument.map(|other| (0, other, false)));
+        let merit = |(place, other, is_inherited): (usize, &Candidate, bool)| {
+            let (is_free, is_alike) = (place > *taken, other.op == lane.op);
+            let likeness = (is_free && is_alike, is_inherited, is_free, is_alike);
+            Some((samples.agreement(lane, other)?, likeness, usize::MAX - place))
         };
-        let Some((_, place, partner)) = near.chain(argument).filter_map(merit).max_by_key(|it| it.0) else {
-            return samples.only_value(lane).map(Partner::Constant);
-        };
-        *taken = place.max(*taken);
-        Some(partner)
-    };
-    Some(ours.iter().filter_map(|(site, lane)| Some((*site, partner(lane)?))).collect())
+        let best = |all: &mut dyn Iterator<Item = _>| all.filter_map(|it| Some((merit(it)?, it))).max_by_key(|it| it.0);
+        let mut passed =
+            (1..*taken).zip(lanes.iter()).rev().take(8 * MOST_RIVALS).map(|(at, other)| (at, *other, false));
+        match best(&mut namesake).or_else(|| best(&mut near.chain(others))).or_else(|| best(&mut passed)) {
+            Some((_, (place, other, _))) => {
+                *taken = place.max(*taken);
+                matched.insert(*site, other);
+                found.insert(*site, other.partner);
+            }
+            None => found.extend(samples.only_value(lane).map(|word| (*site, Partner::Constant(word)))),
+        }
+    }
+    Some(found)
 }

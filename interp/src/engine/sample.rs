@@ -11,6 +11,16 @@ use std::cell::RefCell;
 
 const OBJECT_SPACING: u64 = 0x2000;
 const OBJECT_REACH: u64 = 0x800;
+/// Any of these, at the top of a float of any format, make a number of ordinary size.
+const ORDINARY_BYTES: [u64; 4] = [0x3f, 0x40, 0xbf, 0xc0];
+
+/// Whether all floats of the row are ordinary, so that sums round and no fast-math flag makes poison.
+fn is_ordinary(row: usize) -> bool {
+    row % 16 == 4
+}
+
+/// In such a row, memory holds small numbers that tie, and the low byte of many is undef.
+const TIED_ROW: usize = 15;
 
 pub struct Sampler {
     pub(crate) random: Random,
@@ -55,7 +65,9 @@ impl Sampler {
             for (row, word) in column.iter_mut().enumerate() {
                 let dice = self.next_word() as usize;
                 let repeats = width > 1 && !others.is_empty() && dice % 4 < if row % 8 < 5 { 1 } else { 3 };
-                *word = if repeats {
+                *word = if is_ordinary(row) && [16, 32, 64].contains(&width) {
+                    ORDINARY_BYTES[dice % 4] << (width - 8) | self.next_word() & word_mask(width - 8)
+                } else if repeats {
                     others[others.len() - 1 - (dice >> 8) % others.len().min(8)][row]
                 } else {
                     self.word(width)
@@ -122,6 +134,11 @@ impl Sampler {
         move |row, number, key| {
             let random = mix(key ^ (row as u64) << 32 ^ u64::from(number) << 48);
             match tables[number as usize] {
+                Table::Cells { .. } if is_ordinary(row) => ORDINARY_BYTES[random as usize % 4],
+                Table::Cells { .. } if row % 16 == TIED_ROW => match key % (1 << (row / 16 % 4)) {
+                    0 => random & 3 | (random >> 8 & 3) << 10 | u64::from((random >> 16).is_multiple_of(3)) << 8,
+                    _ => 0,
+                },
                 Table::Cells { .. } | Table::Observed => {
                     let edge = [0, 0, 0x80, 0xff][(random >> 9 & 3) as usize];
                     let hole =

@@ -97,7 +97,8 @@ impl<'p> Spread<'p> {
         if width == 1 {
             return sampler.next_word() & 1;
         }
-        let mut member = || match (sampler.random.below(2), sampler.random.below(5) as i64 - 2) {
+        let kinds = if self.trials.is_multiple_of(3) { 16 } else { 2 };
+        let mut member = || match (sampler.random.below(kinds), sampler.random.below(5) as i64 - 2) {
             (0, _) => sampler.word(width),
             (_, small) => format.map_or(small as u64 & word_mask(width), |format| format.round(small as f64)),
         };

@@ -2,7 +2,7 @@
 
 use super::guess::Guess;
 use super::sets::Picks;
-use laneproof_term::{Graph, Prim, Rewrites, Role, Roles, Term};
+use laneproof_term::{FloatOp, Graph, Prim, Rewrites, Role, Roles, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) const STYLES: usize = 3;
@@ -91,12 +91,31 @@ impl Search<'_> {
         is_open(term) || self.g.operands(term, Prim::Choice).is_some_and(|[_, a, b]| is_open(a) && is_open(b))
     }
 
+    /// If `wanted` negates an operation like that of `term`, the same value with the negation on its operands.
+    fn negated_within(&self, term: Term, wanted: Term) -> Option<Term> {
+        let g = self.g;
+        let [inner, ..] = g.operands(wanted, Prim::Xor).filter(|it| it[1] == g.sign_bit(g.width(wanted)))?;
+        let node = Some(g.node(inner)).filter(|node| node.prim == g.node(term).prim)?;
+        let mut args = node.args().to_vec();
+        let places = match node.prim {
+            Prim::Ite | Prim::WithNan(_) => 1..3,
+            Prim::Float(FloatOp::Mul | FloatOp::Div, ..) => {
+                let place = args.iter().position(|arg| g.var(*arg).is_some_and(|var| var.role != Role::Input))?;
+                place..place + 1
+            }
+            _ => return None,
+        };
+        args[places].iter_mut().for_each(|arg| *arg = g.negated(*arg));
+        Some(g.apply(node.prim, node.width, &args))
+    }
+
     /// Works down from `before`, choosing so that it comes out as `wanted`. With `by_shape`, equal operations are
     /// matched operand by operand.
     fn aim(&mut self, before: Term, wanted: Term, by_shape: bool) {
         let g = self.g;
         let (mut pending, mut seen) = (vec![(before, 0, wanted)], FxHashSet::default());
         while let Some((term, low, wanted)) = pending.pop() {
+            let wanted = self.negated_within(term, wanted).unwrap_or(wanted);
             let (node, other, width) = (g.node(term), g.node(wanted), g.width(wanted));
             let is_open = g.reads(term, Roles::BEFORE) && !self.paired.contains(&term) && low + width <= node.width;
             if !is_open || self.fuel == 0 || !seen.insert((term, low)) {
@@ -168,7 +187,9 @@ impl Search<'_> {
                 (Prim::Not, &[a]) => pending.push((a, low, g.not(wanted))),
                 (Prim::And | Prim::Or, &[a, b]) => pending.extend([(a, low, wanted), (b, low, wanted)]),
                 (Prim::Xor | Prim::Add | Prim::Sub, &[a, b]) if is_whole || node.prim == Prim::Xor => {
-                    let solves_first = self.is_free(a) || !g.reads(b, Roles::BEFORE);
+                    let has_freedom = |term| g.variables(&[term], Roles::BEFORE).into_iter().any(|it| self.is_free(it));
+                    let solves_first =
+                        self.is_free(a) || !g.reads(b, Roles::BEFORE) || !self.is_free(b) && has_freedom(a);
                     let (unknown, known) = if solves_first { (a, part(b)) } else { (b, part(a)) };
                     let needed = match node.prim {
                         Prim::Xor => g.xor(wanted, known),

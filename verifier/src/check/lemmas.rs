@@ -4,25 +4,32 @@ use super::Check;
 use crate::prepare::{Key, canonical};
 use crate::prover::{Decision, Prover};
 use crate::smt::Solver;
+use laneproof_interp::Input;
 use laneproof_interp::engine::{Goal, Matches, Problem, Settled};
 use laneproof_term::limit;
 use rustc_hash::FxHashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// How often the matches are thinned out, at most.
 const MOST_ROUNDS: usize = 24;
 /// A goal counts as failing once it has had this part of the time that is left.
-const GOAL_SHARE: u32 = 3;
+const GOAL_SHARE: u32 = 2;
+
+/// A goal that takes longer than this waits for samples to have a turn, and then gets several times as long.
+const FIRST_PATIENCE: Duration = Duration::from_millis(60);
 
 pub struct Lemmas<'a> {
+    patience: Duration,
     check: Check<'a>,
     /// `None` once there is no hope.
     matches: Option<Matches>,
     rounds: usize,
-    /// Lemmas get half of the time.
+    /// Lemmas get most of the time, since a goal that is too hard for them is rarely easier without them.
     solver: Solver<'a>,
     failed: FxHashSet<Key>,
     settled: Option<Settled>,
+    /// Inputs on which a lemma failed. The pair may fail on them too.
+    pub suspects: Vec<Input>,
 }
 
 impl<'a> Lemmas<'a> {
@@ -32,9 +39,11 @@ impl<'a> Lemmas<'a> {
             check,
             matches: matches.flatten(),
             rounds: 0,
-            solver: check.solver.with_share(2),
+            patience: FIRST_PATIENCE,
+            solver: check.solver.without_share(4),
             failed: FxHashSet::default(),
             settled: None,
+            suspects: Vec::new(),
         }
     }
 
@@ -56,12 +65,15 @@ impl<'a> Lemmas<'a> {
 
     fn round(&mut self, solver: &Solver) -> Option<Problem> {
         self.rounds += 1;
-        let (mut matches, Check { before, after, options, .. }) = (self.matches.take()?, self.check);
-        let mut problem = matches.problem(before, after, options).ok()?;
+        let (mut matches, Check { before, options, .. }) = (self.matches.take()?, self.check);
+        let mut problem = matches.problem(before, options).ok()?;
         if matches.drop_unused(&problem) {
-            problem = Some(&matches).filter(|it| !it.is_empty())?.problem(before, after, options).ok()?;
+            problem = Some(&matches).filter(|it| !it.is_empty())?.problem(before, options).ok()?;
         }
-        let failing = self.failing_goals(&mut problem, solver);
+        let Some(failing) = self.failing_goals(&mut problem, solver) else {
+            (self.matches, self.patience) = (Some(matches), self.patience * 8);
+            return None;
+        };
         if failing.is_empty() {
             return Some(problem);
         }
@@ -70,22 +82,33 @@ impl<'a> Lemmas<'a> {
         None
     }
 
-    fn failing_goals(&mut self, problem: &mut Problem, solver: &Solver) -> Vec<Goal> {
+    /// `None` if one ran out of patience.
+    fn failing_goals(&mut self, problem: &mut Problem, solver: &Solver) -> Option<Vec<Goal>> {
         let mut failing = Vec::new();
         let (lemmas, others) = problem.goals().into_iter().partition::<Vec<_>, _>(|goal| problem.has_lemma(goal));
         for goals in [others, lemmas] {
             for goal in Prover::new(problem, solver, true).still_open(goals) {
                 let (key, solver) = (canonical(&problem.graph, goal.holds), solver.with_share(GOAL_SHARE));
+                let (pause, end) = (Instant::now() + self.patience, solver.deadline);
+                let may_pause = pause + 2 * self.patience < end;
+                let solver = Solver { deadline: if may_pause { pause } else { end }, ..solver };
                 let decide = || Prover::new(problem, &solver, true).decide(vec![goal.clone()]);
-                if self.failed.contains(&key) || !matches!(limit::until(solver.deadline, decide), Ok(Decision::Holds)) {
-                    self.failed.insert(key);
-                    failing.push(goal);
+                match (!self.failed.contains(&key)).then(|| limit::until(solver.deadline, decide)) {
+                    Some(Ok(Decision::Holds)) => continue,
+                    Some(Ok(Decision::Fails(goal, model))) if problem.has_only_real_inputs(&goal) => {
+                        let value = |term| model.value(&problem.graph, term);
+                        self.suspects.push(problem.input(&value, &model.entries, Some(goal.holds)));
+                    }
+                    Some(Ok(Decision::Unknown(_)) | Err(_)) if may_pause && Instant::now() >= pause => return None,
+                    _ => {}
                 }
+                self.failed.insert(key);
+                failing.push(goal);
             }
             // Nothing excuses a lemma.
             (problem.excuses, problem.hazard_count) = Default::default();
         }
-        failing
+        Some(failing)
     }
 }
 
@@ -121,6 +144,18 @@ mod tests {
         let before = "%m = mul i16 %x, 77; %is = icmp eq i16 %m, 12345; %v = zext i1 %is to i16; \
                       %t = trunc i16 %v to i1; %c = icmp eq i1 %t, %is; %u = udiv i1 true, %c; ret i16 %v";
         assert!(!holds("i16 @f(i16 noundef %x)", [before, "ret i16 0"]));
+    }
+
+    #[test]
+    fn only_an_nsz_that_nothing_shows_is_left_out() {
+        let holds = |user: &str| {
+            let [before, after] = ["", "nsz"].map(|flag| format!("%t = fadd {flag} half %x, %y; {user}; ret half %r"));
+            holds("half @f(half noundef %x, half noundef %y)", [&before, &after])
+        };
+        assert!(holds("%r = fadd nsz half %t, %t"));
+        assert!(!holds("%r = fadd half %t, %t"));
+        assert!(!holds("%c = fcmp oeq half %t, 0.0; %r = select i1 %c, half %t, half 1.0"));
+        assert!(!holds("%r = call nsz half @llvm.fma.f16(half nofpclass(nzero) %t, half %y, half %y)"));
     }
 
     #[test]

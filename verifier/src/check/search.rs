@@ -50,7 +50,7 @@ impl Check<'_> {
         let mut prover = Prover::new(problem, self.solver, self.options.shortcuts);
         let goals = prover.open_goals();
         for input in prover.suspects(&goals) {
-            if let Outcome::Fails(mismatch) = judge(self.before, self.after, &input, self.options, stance)? {
+            if let Some(mismatch) = self.problem(stance, Inputs::One(&input))?.plain_failure() {
                 return Ok(Found::Failure(input, mismatch));
             }
         }
@@ -85,8 +85,14 @@ impl Check<'_> {
             }
         }
         let (mut samples, mut turn) = (Samples::new(problem, &lemmas.unsettled(problem, goals)), start.elapsed());
-        while lemmas.has_hope() {
-            if let Some(failure) = self.sampled_failure(&mut samples, turn / 2) {
+        loop {
+            if let Some(failure) = self.first_failure(lemmas.suspects.drain(..).take(MOST_SUSPECTS)) {
+                return Ok(Some(failure));
+            }
+            if !lemmas.has_hope() {
+                break;
+            }
+            if let Some(failure) = self.sampled_failure(&mut samples, turn / 3) {
                 return Ok(Some(failure));
             }
             let start = Instant::now();
@@ -104,9 +110,13 @@ impl Check<'_> {
 
     /// Draws partly undef inputs for that long.
     fn sampled_failure(&self, samples: &mut Samples, time: Duration) -> Option<Found> {
-        let (solver, end) = (self.solver.with_share(3), Instant::now() + time);
+        let end = Instant::now() + time;
+        self.first_failure(std::iter::from_fn(|| samples.suspect(end)))
+    }
+
+    fn first_failure(&self, suspects: impl Iterator<Item = Input>) -> Option<Found> {
+        let solver = self.solver.with_share(3);
         let replay = |input| Check { solver: &solver, ..*self }.replay(input, Stance::ForProof, self.options).ok();
-        let suspects = std::iter::from_fn(|| samples.suspect(end));
         limit::until(solver.deadline, || suspects.filter_map(replay).find(|it| matches!(it, Found::Failure(..))))
             .ok()?
     }
