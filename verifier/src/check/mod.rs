@@ -75,7 +75,12 @@ impl Check<'_> {
             sparing.most_copies = FEW_COPIES + COPIES_PER_INSTRUCTION * self.before.body.len();
         }
         let frugal = Check { options: &sparing, ..*self };
-        if self.is_large() && self.target_keeps_to_the_language() && frugal.holds_without_the_common_tail() {
+        if self.is_large()
+            && self.target_keeps_to_the_language()
+            && let Some(heads) = frugal.proof_without_the_common_tail()
+        {
+            // The tail means the same on both sides under any reading.
+            *contested = heads.contested();
             return Ok(crate::promises::gained(self.before, self.after)
                 .map(unjustified)
                 .map_or(Verdict::Proved, Verdict::Unknown));

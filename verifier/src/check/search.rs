@@ -8,7 +8,7 @@ use crate::prover::{Decision, Prover};
 use crate::tail::{self, Heads};
 use laneproof_interp::engine::{Goal, Inputs, MOST_CALL_DEPTH, Problem, Spread, Stance, judge};
 use laneproof_interp::{Contested, Input, Mismatch, Outcome, Place};
-use laneproof_ir::{Denormals, Error, Format, Result, Target};
+use laneproof_ir::{Denormals, Format, Result, Target};
 use laneproof_term::{Rewrites, Role, Roles, Term, limit};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -63,7 +63,7 @@ impl Check<'_> {
             return Ok(found);
         }
         if self.target_keeps_to_the_language()
-            && (self.holds_without_the_common_tail() || self.holds_as_the_target_runs_both())
+            && (self.proof_without_the_common_tail().is_some() || self.holds_as_the_target_runs_both())
         {
             return Ok(Found::Nothing);
         }
@@ -180,28 +180,24 @@ impl Check<'_> {
     }
 
     /// Where the tail hides a difference, the instruction that used the value is kept for the next try.
-    pub fn holds_without_the_common_tail(&self) -> bool {
+    /// Returns the problem that holds.
+    pub fn proof_without_the_common_tail(&self) -> Option<Problem> {
         if self.is_side_search {
-            return false;
+            return None;
         }
         let (solver, mut kept) = (self.solver.with_share(2), FxHashSet::default());
         for _ in 0..MOST_TAILS {
-            let Some(Heads { functions: [before, after], users }) = &tail::heads(self.before, self.after, &kept) else {
-                return false;
-            };
+            let Heads { functions: [before, after], users } = &tail::heads(self.before, self.after, &kept)?;
             let check = Check { before, after, solver: &solver, is_side_search: true, ..*self };
-            let problem = check.problem(Stance::ForProof, Inputs::All).map_err(Error::from);
-            let found = problem.and_then(|problem| check.search(&problem, Stance::ForProof));
-            let user = match found {
-                Ok(Found::Nothing) => return true,
-                Ok(Found::Failure(_, Mismatch { place: Place::Lane { output, .. }, .. })) => users[output],
-                _ => None,
+            let problem = check.problem(Stance::ForProof, Inputs::All).ok()?;
+            let user = match check.search(&problem, Stance::ForProof).ok()? {
+                Found::Nothing => return Some(problem),
+                Found::Failure(_, Mismatch { place: Place::Lane { output, .. }, .. }) => users[output]?,
+                Found::Failure(..) | Found::NotReplayed | Found::Unknown(_) => return None,
             };
-            if !user.is_some_and(|user| kept.insert(user)) {
-                break;
-            }
+            kept.insert(user).then_some(())?;
         }
-        false
+        None
     }
 
     /// Where both sides do the same arithmetic, this leaves no FP choice to guess.

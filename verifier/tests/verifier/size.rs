@@ -1,6 +1,6 @@
 //! Pairs that are out of reach without a shortcut, each beside a twin that the shortcut must not prove.
 
-use laneproof_interp::Options;
+use laneproof_interp::{Contested, Options};
 use laneproof_ir::ll;
 use laneproof_verifier::{Budget, Verdict, verify};
 use std::time::Duration;
@@ -82,4 +82,16 @@ fn sums_and_products_in_another_order() {
     assert!(!holds("%s = mul T %a, %a; %t = mul T %b, %b; %u = add T %s, %t; %r = mul T %c, %u"));
     // %c may be undef.
     assert!(!holds("%s = mul T %a, %c; %t = mul T %b, %c; %u = add T %s, %t; %r = mul T %a, %u"));
+}
+
+#[test]
+fn a_large_proof_names_the_contested_point_that_it_rests_on() {
+    let [before, after] = ["call T @llvm.minnum(T %x, T %y)", "call T @llvm.minimumnum(T %x, T %y)"].map(|first| {
+        let rest: String = (0..70).map(|at| format!("%s{} = fadd T %s{at}, %y\n", at + 1)).collect();
+        let text = format!("define T @f(T noundef %x, T noundef %y) {{\n%s0 = {first}\n{rest}ret T %s70\n}}");
+        ll::read(&text.replace('T', "<32 x half>")).unwrap().definitions.remove(0).function.unwrap()
+    });
+    let report = verify(&before, &after, &Options::default(), &Budget::new(Duration::from_secs(60)));
+    assert!(matches!(report.verdict, Verdict::Proved), "{report:?}");
+    assert!(report.contested.contains(&Contested::MinNumSignaling), "{report:?}");
 }
