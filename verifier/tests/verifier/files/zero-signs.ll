@@ -74,7 +74,7 @@ define i1 @tgt_other_select_of_zero(i1 noundef %c, float noundef %a) {
 }
 
 define i1 @src_zero_replaced(float noundef %a) {
-  %c = fcmp oeq float %a, 0.0
+  %c = call i1 @llvm.is.fpclass.f32(float %a, i32 96)
   %t = select i1 %c, float 1.0, float %a
   %r = fcmp oeq float %t, 0.0
   ret i1 %r
