@@ -24,6 +24,8 @@ pub enum Content {
     Lane {
         lane: Sym,
         is_taken: Cell<bool>,
+        /// The time at which its store began.
+        store: usize,
     },
     /// The same byte everywhere.
     Fill(Sym),

@@ -88,7 +88,7 @@ pub(super) fn load(step: &Step, touch: &Touch, ty: &Type) -> (Vec<Sym>, Sharing)
         lanes.extend(repacked(g, &[unpadded(step, whole, ty.width())], element.width(), machine.world.big_endian));
         is_packed = true;
     }
-    (lanes, if is_packed || !reader.copies.is_empty() { Sharing::AmongLanes } else { Sharing::None })
+    (lanes, if is_packed || reader.has_copied() { Sharing::AmongLanes } else { Sharing::None })
 }
 
 /// The low `width` bits. They are undef unless a store of that many can have left the others.
@@ -113,9 +113,10 @@ fn unpadded(step: &Step, whole: Sym, width: u32) -> Sym {
 pub(super) fn store(step: &Step, touch: &Touch, ty: &Type, mut lanes: &[Sym], shared: Sharing) {
     let (g, machine, layout, mut parts) = (step.g, step.machine, &step.function.layout, Vec::new());
     members(layout, ty, 0, &mut parts);
+    let store = machine.memory.time();
     let write = |offset: u64, lane: Sym| {
         let (extent, is_taken) = (Extent::Bytes((g.width(lane.bits) / 8).into()), Cell::new(shared != Sharing::None));
-        machine.memory.write(touch, touch.place.plus(g, offset), extent, Content::Lane { lane, is_taken });
+        machine.memory.write(touch, touch.place.plus(g, offset), extent, Content::Lane { lane, is_taken, store });
     };
     let mut end = 0;
     for (offset, ty) in parts.into_iter().chain([(stored_size(layout, ty), &Type::Void)]) {

@@ -61,13 +61,14 @@ pub(super) fn lanes(step: &Step, op: Masked, args: &[Vec<Sym>], shared: Sharing)
     let slots = slots(step, op, args, ty.lane_count(), u64::from(width / 8));
     let Some(first) = slots.first().map(|(touch, _)| touch) else { return Ok((Vec::new(), Sharing::None)) };
     if inst.op.writes_memory() {
+        let store = memory.time();
         for ((touch, poison), lane) in slots.iter().zip(&args[places.value.expect("a store has a value")]) {
             let lane = Sym { bits: for_memory(step, resizing, element, lane.bits, width), ..lane.poisoned(g, *poison) };
             memory.write(
                 touch,
                 touch.place,
                 touch.extent,
-                Content::Lane { lane, is_taken: Cell::new(shared != Sharing::None) },
+                Content::Lane { lane, is_taken: Cell::new(shared != Sharing::None), store },
             );
         }
         return Ok((Vec::new(), Sharing::None));
@@ -91,7 +92,7 @@ pub(super) fn lanes(step: &Step, op: Masked, args: &[Vec<Sym>], shared: Sharing)
         Floats::new(step, &[lane.bits]).with_flags(inst.flags, element, lane)
     };
     let lanes = slots.iter().enumerate().map(lane).collect();
-    Ok((lanes, if reader.copies.is_empty() { shared } else { Sharing::AmongLanes }))
+    Ok((lanes, if reader.has_copied() { Sharing::AmongLanes } else { shared }))
 }
 
 /// The access of each lane, and whether its mask lane is poison. An undef mask lane is chosen once.

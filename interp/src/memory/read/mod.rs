@@ -7,10 +7,11 @@ use super::{Memory, Place};
 use crate::eval::{Path, Sym, repacked};
 use crate::world::Wanted;
 use laneproof_ir::{Aliasing, Overlap, Scalar, word_mask};
-use laneproof_term::{Rewrites, Term};
+use laneproof_term::{Rewrites, Roles, Term};
+use rustc_hash::FxHashMap;
 
 /// How many copies a read follows back.
-const MOST_COPIES: u32 = 400;
+const MOST_COPIES: usize = 400;
 
 /// One use of memory.
 pub struct Reader<'r> {
@@ -22,17 +23,28 @@ pub struct Reader<'r> {
     pub is_atomic: bool,
     /// It is the last use, so that it need not leave anything for later ones.
     pub is_last: bool,
-    /// The copies of per-use choices that its lanes share.
-    pub copies: Rewrites,
+    /// The copies of per-use choices that its lanes share, by the times of the `memcpy`s that they came through and of
+    /// their store. A load passes choices on to other stores, whose bytes are still other uses.
+    copies: FxHashMap<Vec<usize>, Rewrites>,
     /// Some lane may be poison in some of its bytes only.
     pub is_patchy: bool,
-    depth: u32,
+    /// The times of the `memcpy`s that it has followed back.
+    route: Vec<usize>,
 }
 
 impl Reader<'_> {
     pub fn new(time: usize, path: Path) -> Self {
-        let (is_atomic, is_last, is_patchy, copies) = Default::default();
-        Reader { time, path, aliasing: None, is_hidden: Term::FALSE, is_atomic, is_last, copies, is_patchy, depth: 0 }
+        let (is_atomic, is_last, is_patchy, copies, route) = Default::default();
+        Reader { time, path, aliasing: None, is_hidden: Term::FALSE, is_atomic, is_last, copies, is_patchy, route }
+    }
+
+    /// Whether its lanes may share choices.
+    pub fn has_copied(&self) -> bool {
+        self.copies.values().any(|copies| !copies.is_empty())
+    }
+
+    fn copies_for(&mut self, store: usize) -> &mut Rewrites {
+        self.copies.entry([&self.route[..], &[store]].concat()).or_default()
     }
 }
 
@@ -244,11 +256,14 @@ impl Memory<'_> {
     ) -> Sym {
         let (g, width) = (self.g, 8 * wanted.bytes);
         match &write.content {
-            Content::Lane { lane, is_taken } => {
+            Content::Lane { lane, is_taken, store } => {
                 let (start, whole) =
                     (8 * distance.expect("a lane is read at known offsets") as u32, g.width(lane.bits));
-                let takes = !is_taken.get() && (reader.is_last || whole == width && !is_taken.replace(true));
-                let lane = if takes { *lane } else { self.choices.reused(*lane, &mut reader.copies) };
+                let is_left = !is_taken.get() && reader.route.is_empty();
+                let takes = is_left && (reader.is_last || whole == width && !is_taken.replace(true));
+                let is_fixed = !lane.terms().iter().any(|term| g.reads(*term, Roles::PER_USE));
+                let lane =
+                    if takes || is_fixed { *lane } else { self.choices.reused(*lane, reader.copies_for(*store)) };
                 let low = if self.world.big_endian { whole - start - width } else { start };
                 Sym { bits: g.extract(lane.bits, low, width), ..lane }
             }
@@ -258,7 +273,7 @@ impl Memory<'_> {
                 repacked(g, &bytes, width, false)[0]
             }
             Content::Undef => Sym::plain(self.choices.undef(width)),
-            Content::Copy(_) if reader.depth == MOST_COPIES => {
+            Content::Copy(_) if reader.route.len() == MOST_COPIES => {
                 self.state.cuts.borrow_mut().push(write.guard);
                 Sym::poison(g, width)
             }
@@ -272,8 +287,8 @@ impl Memory<'_> {
                     |distance| from.plus(g, distance),
                 );
                 let copies = std::mem::take(&mut reader.copies);
-                let (is_hidden, depth) = (self.is_hidden(from.origin), reader.depth + 1);
-                let mut earlier = Reader { is_hidden, copies, depth, ..Reader::new(time, write.path) };
+                let (is_hidden, route) = (self.is_hidden(from.origin), [&reader.route[..], &[time]].concat());
+                let mut earlier = Reader { is_hidden, copies, route, ..Reader::new(time, write.path) };
                 let lane = self.read(source, wanted, &mut earlier);
                 (reader.copies, reader.is_patchy) = (earlier.copies, reader.is_patchy || earlier.is_patchy);
                 lane
