@@ -213,6 +213,28 @@ fn kernel(prim: Prim, widths: [u32; 3], out: &mut [u64], columns: [&[u64]; 3], n
             }
         };
     }
+    // The upper half of each word is a zero, and stays one. Computing it too saves packing the lower halves.
+    macro_rules! each_half {
+        (|$a:pat_param, $b:pat_param, $c:pat_param| $value:expr) => {{
+            let [xs, ys, zs] = columns.map(bytemuck::cast_slice::<u64, f32>);
+            for (((out, &$a), &$b), &$c) in bytemuck::cast_slice_mut::<u64, u32>(out).iter_mut().zip(xs).zip(ys).zip(zs)
+            {
+                *out = $value;
+            }
+            return true;
+        }};
+    }
+    let single = |value: f32| if value.is_nan() { 0x7fc0_0000 } else { value.to_bits() };
+    match (prim, nan) {
+        (Prim::Float(FloatOp::Add, Format::Single, Rounding::NearestEven), _) => each_half!(|a, b, _| single(a + b)),
+        (Prim::Float(FloatOp::Mul, Format::Single, Rounding::NearestEven), _) => each_half!(|a, b, _| single(a * b)),
+        (Prim::WithNan(Format::Single), Some(default)) => each_half!(|number, a, b| {
+            let first = if a.is_nan() { a } else { b };
+            let nan = if first.is_nan() { first.to_bits() | 0x40_0000 } else { default as u32 };
+            if number.is_nan() { nan } else { number.to_bits() }
+        }),
+        _ => {}
+    }
     if let (Prim::WithNan(format), Some(default)) = (prim, nan) {
         let (size, infinity, quiet) = (mask >> 1, format.infinity() as i64, format.quiet_bit());
         let is_nan = |word: u64| (word & size) as i64 > infinity;
@@ -248,8 +270,7 @@ fn kernel(prim: Prim, widths: [u32; 3], out: &mut [u64], columns: [&[u64]; 3], n
         Prim::Concat => each!(|a, b, _| a << second_width | b),
         Prim::SignExtend => each!(|a, _, _| signed(a) as u64 & mask),
         Prim::Float(op, Format::Single, Rounding::NearestEven) => {
-            let write = |value: f32| if value.is_nan() { 0x7fc0_0000 } else { u64::from(value.to_bits()) };
-            host!(op, |word: u64| f32::from_bits(word as u32), write)
+            host!(op, |word: u64| f32::from_bits(word as u32), |value| u64::from(single(value)))
         }
         Prim::Float(op, Format::Double, Rounding::NearestEven) => {
             let write = |value: f64| if value.is_nan() { 0x7ff8 << 48 } else { value.to_bits() };
