@@ -51,6 +51,11 @@ impl Graph {
         }
     }
 
+    /// The operand of a term that only turns the sign bit.
+    pub fn under_negation(&self, a: Term) -> Option<Term> {
+        self.operands(a, Prim::Xor).and(self.under_sign(a))
+    }
+
     /// The same float, except that it may be another NaN. This keeps NaN choices out of arithmetic.
     pub fn numeric(&self, format: Format, a: Term) -> Term {
         if self.simplifies { self.numeric_within(format, a, DEPTH) } else { a }
@@ -299,7 +304,7 @@ impl Graph {
 
     /// The operation in each arm, where one condition chooses all operands and one arm has only constants.
     fn in_each_arm(&self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> Option<Term> {
-        let arms = |arg: &Term| match self.under_sign(*arg).filter(|_| self.operands(*arg, Prim::Xor).is_some()) {
+        let arms = |arg: &Term| match self.under_negation(*arg) {
             Some(inner) => self.operands(inner, Prim::Ite).map(|[on, x, y]| [on, self.negated(x), self.negated(y)]),
             None => self.operands(*arg, Prim::Ite),
         };
@@ -321,7 +326,7 @@ impl Graph {
         }
         // A float has more than twice the precision of a half, so rounding twice is rounding once.
         if (op, format, rounding) == (FloatOp::Convert(Format::Single), Format::Half, Rounding::NearestEven) {
-            let wide = self.under_sign(args[0]).filter(|_| self.operands(args[0], Prim::Xor).is_some());
+            let wide = self.under_negation(args[0]);
             let (op, halves) = self.of_halves(wide.unwrap_or(args[0]))?;
             let narrow = self.arithmetic(op, format, rounding, &halves);
             return Some(if wide.is_some() { self.negated(narrow) } else { narrow });
@@ -335,7 +340,7 @@ impl Graph {
         let number = |term| self.value(term).map(|bits| format.widen(bits.low_word()));
         let is_negation = |term| match self.value(term) {
             Some(bits) => bits.is_negative(),
-            None => self.operands(term, Prim::Xor).is_some() && self.under_sign(term).is_some(),
+            None => self.under_negation(term).is_some(),
         };
         match (op, number(b)) {
             // One place for the product's sign lets it meet on whichever factor it was written.

@@ -27,8 +27,7 @@ impl Graph {
         let Some([x, y, _]) = self.operands(a, Prim::Float(FloatOp::Add, format, Rounding::NearestEven)) else {
             return a;
         };
-        let positive = |term| self.under_sign(term).filter(|_| self.operands(term, Prim::Xor).is_some());
-        match (positive(x), positive(y)) {
+        match (self.under_negation(x), self.under_negation(y)) {
             _ if self.as_word(y) == Some(0) => x,
             (Some(x), Some(y)) => self.negated(self.arithmetic(FloatOp::Add, format, Rounding::NearestEven, &[x, y])),
             _ => a,

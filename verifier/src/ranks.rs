@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 const MOST_NUMBERS: usize = 64;
+/// Masks move into the arms of selections, which can double the terms at each.
+const MOST_TERMS: usize = 10_000;
 const MOST_DEPTH: u32 = 200;
 
 impl Solver<'_> {
@@ -24,7 +26,7 @@ fn ranked(g: &Graph, formula: Term) -> Option<Term> {
     // The first round only counts the numbers.
     let mut counted = Ranks::new(g, 2);
     counted.truth(formula, MOST_DEPTH)?;
-    let count = counted.numbers.values().map(Vec::len).max().filter(|count| *count <= MOST_NUMBERS)?;
+    let count = counted.numbers.values().map(Vec::len).max()?;
     let mut ranks = Ranks::new(g, count.next_power_of_two().ilog2().max(2));
     let formula = ranks.truth(formula, MOST_DEPTH)?;
     Some(g.and(formula, ranks.order_of_constants()))
@@ -61,8 +63,12 @@ impl<'g> Ranks<'g> {
                 None => g.fresh(Role::Input, 1),
             },
         };
+        self.note(term, weaker)
+    }
+
+    fn note(&mut self, term: Term, weaker: Term) -> Option<Term> {
         self.known.insert(term, weaker);
-        Some(weaker)
+        (self.known.len() <= MOST_TERMS).then_some(weaker)
     }
 
     /// A number of whole bytes is taken as its sign and its magnitude, which is how floats are compared.
@@ -86,12 +92,12 @@ impl<'g> Ranks<'g> {
         let rank = match arms(g, term) {
             Some([on, a, b]) => g.ite(self.truth(on, depth)?, self.rank(a, depth)?, self.rank(b, depth)?),
             None => {
-                self.numbers.entry(g.width(term)).or_default().push(term);
+                let numbers = self.numbers.entry(g.width(term)).or_default();
+                (numbers.len() < MOST_NUMBERS).then(|| numbers.push(term))?;
                 if g.as_word(term) == Some(0) { g.word(self.bits, 0) } else { g.fresh(Role::Input, self.bits) }
             }
         };
-        self.known.insert(term, rank);
-        Some(rank)
+        self.note(term, rank)
     }
 
     fn order_of_constants(&self) -> Term {
@@ -125,6 +131,14 @@ mod tests {
         let [a, b, c, d] = [0; 4].map(|_| g.fresh(Role::Input, 64));
         let max = |a, b| g.max(true, a, b);
         assert!(is_false(g, g.ne(max(max(a, b), max(c, d)), max(d, max(b, max(c, a))))));
+    }
+
+    #[test]
+    fn masks_that_double_the_numbers_end_the_search() {
+        let g = &Graph::new(true);
+        let step = |x, bit: u32| g.ite(g.fresh(Role::Input, 1), g.or(x, g.word(64, 1 << bit)), x);
+        let masked = (0..60).fold(g.fresh(Role::Input, 64), step);
+        assert_eq!(super::ranked(g, g.ult(masked, g.fresh(Role::Input, 64))), None);
     }
 
     /// Each formula says what some compares come to on one input, so it is true there.

@@ -94,8 +94,7 @@ impl Search<'_> {
     /// If `wanted` negates an operation like that of `term`, the same value with the negation on its operands.
     fn negated_within(&self, term: Term, wanted: Term) -> Option<Term> {
         let g = self.g;
-        let [inner, ..] = g.operands(wanted, Prim::Xor).filter(|it| it[1] == g.sign_bit(g.width(wanted)))?;
-        let node = Some(g.node(inner)).filter(|node| node.prim == g.node(term).prim)?;
+        let node = Some(g.node(g.under_negation(wanted)?)).filter(|node| node.prim == g.node(term).prim)?;
         let mut args = node.args().to_vec();
         let places = match node.prim {
             Prim::Ite | Prim::WithNan(_) => 1..3,

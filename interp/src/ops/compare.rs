@@ -51,6 +51,7 @@ fn integers(g: &Graph, predicate: Predicate, a: Term, b: Term) -> Term {
 impl Floats<'_> {
     fn compare(self, predicate: Predicate, format: Format, a: Term, b: Term) -> Term {
         let g = self.g;
+        let [a, b] = [a, b].map(|arg| g.up_to_zero_sign(format, arg));
         let unordered = g.unordered(format, a, b);
         let (a, b) = (self.operand(format, a), self.operand(format, b));
         // A predicate and its inverse become a term and its negation.

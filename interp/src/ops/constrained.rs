@@ -27,7 +27,7 @@ pub(super) fn lanes(step: &Step, plain: Step, wrapped: &Wrapped, rounds: bool, a
         }
         world.unmodelled.borrow_mut().insert(format!("llvm.{}", wrapped.stem).into());
         let function = Elementary::named(wrapped.stem).expect("only those wrap a call");
-        Ok(each_lane(args, |lanes| elementary::lane(plain, function, lanes, false)))
+        Ok(each_lane(args, |lanes| elementary::lane(plain, function, lanes)))
     };
     let is_seen = constraints.exceptions != Exceptions::Ignore || world.environment.sees_exceptions;
     let is_known = args.iter().flatten().all(|lane| is_ordinary(step, *lane, step.from.format()));

@@ -1,8 +1,8 @@
-//! `sin`, `pow` and their kin. A proof knows of the library's results only what is written here. The before side may
-//! also give the correctly rounded one, which is how compilers fold them. A refutation knows nothing of their values.
+//! `sin`, `pow` and their kin. A call gives the correctly rounded result, which is how compilers fold it, or that of a
+//! library. A proof knows of each only what is written here, and a refutation nothing.
 
 use super::float::{Floats, Flush, distrust_rewrites, flagged, note_rewrites, scale};
-use crate::eval::{Side, Step, Sym};
+use crate::eval::{Step, Sym};
 use crate::precise::Precise;
 use laneproof_ir::{Elementary, Format, Rounding, class};
 use laneproof_term::{FloatOp, Graph, Prim, Term};
@@ -65,7 +65,16 @@ fn shape(function: Elementary) -> Option<Shape> {
 }
 
 /// Which NaN an operand is changes no number, and a NaN result has the usual freedom.
-pub(super) fn lane(step: &Step, function: Elementary, lanes: &[Sym], is_exact: bool) -> Sym {
+pub(super) fn lane(step: &Step, function: Elementary, lanes: &[Sym]) -> Sym {
+    result(step, function, lanes, step.machine.world.is_concrete())
+}
+
+/// As [`lane`], but always correctly rounded.
+pub(super) fn exact_lane(step: &Step, function: Elementary, lanes: &[Sym]) -> Sym {
+    result(step, function, lanes, true)
+}
+
+fn result(step: &Step, function: Elementary, lanes: &[Sym], is_exact: bool) -> Sym {
     let (g, world, format) = (step.g, step.machine.world, step.to.format().expect("it gives a float"));
     note_rewrites(step);
     flagged(step, step.inst.flags, lanes, |floats, args| {
@@ -74,7 +83,7 @@ pub(super) fn lane(step: &Step, function: Elementary, lanes: &[Sym], is_exact: b
         let operands = Vec::from_iter(operands.chain(args[read.len()..lanes.len()].iter().copied()));
         // In a loop, computing each value would take most of the time, and show nothing that equal operands do not.
         let computes = !world.is_concrete() || step.inst.args.iter().all(|arg| arg.constant().is_some());
-        let values = Values { g, step, floats, format, computes, is_exact: is_exact || world.runs_alone };
+        let values = Values { g, step, floats, format, computes, is_exact };
         let number = floats.real_result(function, format, &operands).unwrap_or_else(|| match function {
             Elementary::Powi => values.integer_power(operands[0], operands[1]),
             _ if world.stance.is_lenient() || world.environment.is_strict => values.unknown(function, &operands),
@@ -124,13 +133,9 @@ impl Values<'_> {
     }
 
     fn exact_or_not(self, function: Elementary, args: &[Term]) -> Term {
-        let (g, machine) = (self.g, self.step.machine);
         let [exact, of_library] =
             [true, false].map(|is_exact| Values { is_exact, ..self }.known(function, args, DEPTH));
-        match machine.choices.side {
-            Side::Before if exact != of_library => g.ite(self.floats.choice(), of_library, exact),
-            Side::Before | Side::After => of_library,
-        }
+        if exact == of_library { exact } else { self.g.ite(self.floats.choice(), of_library, exact) }
     }
 
     /// The result where it is no NaN and lies in `range`.
@@ -212,6 +217,10 @@ impl Values<'_> {
         // A product with a power of two is exact, or else so large or small that its error changes nothing.
         let is_scale = |base: f64| [2.0, 4.0, 16.0, 256.0, 0.5, 0.25, 0.0625].contains(&base);
         match (self.constant(x), self.constant(y)) {
+            (Some(10.0), None) => return exponential(Elementary::Exp10, y),
+            (Some(base), None) if is_scale(base) => {
+                return exponential(Elementary::Exp2, self.arithmetic(FloatOp::Mul, &[y, self.number(base.log2())]));
+            }
             _ if !self.is_exact => {}
             (_, Some(1.0)) => return x,
             (_, Some(2.0)) => return self.arithmetic(FloatOp::Mul, &[x, x]),
@@ -219,10 +228,6 @@ impl Values<'_> {
             (_, Some(0.5)) => {
                 let root = g.absolute(self.arithmetic(FloatOp::Sqrt, &[x]));
                 return g.ite(g.is_infinite(format, x), self.number(INFINITY), root);
-            }
-            (Some(10.0), _) => return exponential(Elementary::Exp10, y),
-            (Some(base), _) if is_scale(base) => {
-                return exponential(Elementary::Exp2, self.arithmetic(FloatOp::Mul, &[y, self.number(base.log2())]));
             }
             _ => {}
         }

@@ -60,8 +60,6 @@ pub struct World {
     /// The before side is LLVM IR, so its wording of a contested point holds for both sides.
     pub starts_as_ir: bool,
     pub is_all_ir: bool,
-    /// Whether there is one function, and no other that it is held against.
-    pub runs_alone: bool,
     pub shortcuts: bool,
     /// Whether undef inputs are unknown sets.
     pub has_sets: bool,
@@ -152,7 +150,6 @@ impl World {
             stance,
             starts_as_ir: function.dialect == Dialect::Ir,
             is_all_ir,
-            runs_alone: functions.len() == 1,
             shortcuts: options.shortcuts,
             has_sets: !is_one && options.undef_input && options.partly_undef_input && is_all_ir,
             most_steps: options.most_steps,

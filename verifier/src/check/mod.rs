@@ -79,8 +79,10 @@ impl Check<'_> {
             && self.target_keeps_to_the_language()
             && let Some(heads) = frugal.proof_without_the_common_tail()
         {
-            // The tail means the same on both sides under any reading.
+            // Only one point can make the tail differ between the sides.
             *contested = heads.contested();
+            let is_missing = self.is_lowered_with_flushing() && !contested.contains(&Contested::InputFlush);
+            contested.extend(is_missing.then_some(Contested::InputFlush));
             return Ok(crate::promises::gained(self.before, self.after)
                 .map(unjustified)
                 .map_or(Verdict::Proved, Verdict::Unknown));

@@ -169,9 +169,12 @@ impl Check<'_> {
     /// Whether an instruction on the after side does nothing that it could not do on the before side. If the language
     /// must flush its inputs, a target that does not flush everywhere breaks that.
     pub fn target_keeps_to_the_language(&self) -> bool {
+        !(self.options.other_readings.contains(&Contested::InputFlush) && self.is_lowered_with_flushing())
+    }
+
+    pub fn is_lowered_with_flushing(&self) -> bool {
         let flushes = |format| self.before.mode.denormals(format).input != Denormals::Kept;
-        let must_flush = self.options.other_readings.contains(&Contested::InputFlush);
-        !(must_flush && Format::ALL.into_iter().any(flushes) && self.is_lowered())
+        Format::ALL.into_iter().any(flushes) && self.is_lowered()
     }
 
     fn is_lowered(&self) -> bool {

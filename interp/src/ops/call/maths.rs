@@ -68,7 +68,7 @@ pub(super) fn lanes(step: &Step, call: &Call) -> Result<Option<Vec<Sym>>> {
         }
         Maths::Elementary(function) => {
             world.unmodelled.borrow_mut().insert(name);
-            each_lane(&args, |lanes| elementary::lane(step, function, lanes, false))
+            each_lane(&args, |lanes| elementary::lane(step, function, lanes))
         }
     };
     let is_safe_root = |format: Format| {
@@ -78,7 +78,7 @@ pub(super) fn lanes(step: &Step, call: &Call) -> Result<Option<Vec<Sym>>> {
         let floats = (0..args.len()).filter(|at| *step.type_of(*at) == inst.ty).map(|at| args[at][0].bits);
         // Whether there is an error does not turn on how well the library rounds.
         let result = match maths {
-            Maths::Elementary(function) => elementary::lane(step, function, &args.concat(), true),
+            Maths::Elementary(function) => elementary::exact_lane(step, function, &args.concat()),
             Maths::Exact(..) => lanes[0],
         };
         let code = error_code(step, errors, format, &Vec::from_iter(floats), result.bits);

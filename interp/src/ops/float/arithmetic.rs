@@ -1,5 +1,6 @@
 //! From floats to a float of the same format.
 
+use super::zeros::is_sum_or_product;
 use super::{Floats, Flush, flagged};
 use crate::Contested;
 use crate::eval::{Step, Sym};
@@ -9,7 +10,9 @@ use laneproof_term::{FloatOp, Graph, Rounding, Term};
 
 pub fn arithmetic(step: &Step, op: Float, flags: Flags, lanes: &[Sym]) -> Sym {
     let format = step.to.format().expect("the result is a float");
+    let hides_signs = flags.contains(Flags::NSZ) && step.machine.options.release < 23 && is_sum_or_product(op);
     flagged(step, flags, lanes, |floats, args| {
+        let args = args.map(|arg| if hides_signs { step.g.up_to_zero_sign(format, arg) } else { arg });
         Sym::plain(floats.as_lowered(step.inst.op, [format; 2]).apply(op, format, args))
     })
 }

@@ -1,10 +1,9 @@
 //! What fast-math flags do to one lane of an operation.
 
-use super::zeros::{hides_zero_signs, is_min_or_max};
 use super::{Encoding, Floats, NOT_CANONICAL};
 use crate::Contested;
 use crate::eval::{Step, Sym, bits_of};
-use laneproof_ir::{Flags, Format, Op, Scalar, class};
+use laneproof_ir::{Family, Flags, Format, Op, Scalar, class};
 use laneproof_term::Term;
 
 /// The lane that `compute` makes of the bits of `lanes`, under `flags`. It is poison if one of them is.
@@ -15,7 +14,8 @@ pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Fl
     let is_float = |index: &usize| g.width(read[*index]) == step.from.width();
     let float_operands = || step.from.format().into_iter().cycle().zip((0..count).filter(is_float));
     if flags.contains(Flags::NSZ) {
-        let is_min_max = is_min_or_max(op);
+        let is_min_max = matches!(op.family(), Family::MinMax(_))
+            || matches!(op, Op::ReduceFMin | Op::ReduceFMax | Op::ReduceFMinimum | Op::ReduceFMaximum);
         // From LLVM 23 on, nsz frees the signs of zero operands and not that of the result.
         let frees_operands = machine.options.release >= 23;
         // Before that, only these show the sign of a zero operand in more than the sign of a zero result.
@@ -26,9 +26,6 @@ pub fn flagged(step: &Step, flags: Flags, lanes: &[Sym], compute: impl FnOnce(Fl
         if frees_operands || is_min_max && machine.reads_otherwise(Contested::NszMinMax) {
             result_flags = flags.without(Flags::NSZ);
         }
-    }
-    if hides_zero_signs(op, result_flags.contains(Flags::NSZ)) {
-        float_operands().for_each(|(format, index)| operands[index] = g.up_to_zero_sign(format, read[index]));
     }
     let result = compute(floats, operands);
     let broken = float_operands().map(|(format, index)| floats.breaks_flags(flags, format, read[index]));

@@ -64,12 +64,16 @@ impl Floats<'_> {
         // An instruction that does not flush may still get operands that were canonicalized for it.
         let [inputs, outputs] =
             self.min_max_flush(format).map(|flush| if flush == Flush::Never { Flush::May } else { flush });
+        // Where the flag frees the sign of a zero result, that of an operand makes no difference.
+        let is_free = flags.contains(Flags::NSZ)
+            && self.machine.options.release < 23
+            && !self.machine.reads_otherwise(Contested::NszMinMax);
+        let [a, b] = [a, b].map(|arg| if is_free { g.up_to_zero_sign(format, arg) } else { arg });
         let [x, y] = [a, b].map(|arg| self.flushed_input(format, inputs, g.numeric(format, arg)));
         let mut number = self.extreme(is_max, format, x, y);
         let newer_wording = self.machine.options.release >= 21 && self.machine.world.starts_as_ir;
         let gives_either_zero = match flags.contains(Flags::NSZ) {
-            // Otherwise the flag frees the sign of the result anyway.
-            true => self.machine.options.release >= 23 || self.machine.reads_otherwise(Contested::NszMinMax),
+            true => !is_free,
             false => is_minnum && newer_wording == self.machine.reads_otherwise(Contested::MinNumZeros),
         };
         if gives_either_zero {

@@ -484,3 +484,15 @@ define float @tgt_one_folded_and_one_kept() {
   ret float %r
 }
 declare float @llvm.pow.f32(float, float)
+
+define float @src_power_of_two(i32 noundef %n) {
+  %x = sitofp i32 %n to float
+  %p = call float @llvm.pow.f32(float 2.0, float %x)
+  ret float %p
+}
+define float @tgt_power_of_two(i32 noundef %n) {
+  %x = sitofp i32 %n to float
+  %p = call float @llvm.exp2.f32(float %x)
+  ret float %p
+}
+declare float @llvm.exp2.f32(float)

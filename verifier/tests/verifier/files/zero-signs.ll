@@ -83,3 +83,17 @@ define i1 @tgt_zero_replaced(float noundef %a) {
   %r = fcmp oeq float %a, 0.0
   ret i1 %r
 }
+
+; `arcp` makes a division of this product, and that shows the sign of its divisor.
+; expect: tested
+define float @src_divisor(float noundef %a, float noundef %x) {
+  %z = call i1 @llvm.is.fpclass.f32(float %x, i32 96)
+  %b = select i1 %z, float 0.0, float %x
+  %q = fdiv arcp float 1.0, %b
+  %r = fmul nsz arcp float %a, %q
+  ret float %r
+}
+define float @tgt_divisor(float noundef %a, float noundef %x) {
+  %r = fdiv float %a, %x
+  ret float %r
+}
