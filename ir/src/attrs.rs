@@ -39,7 +39,7 @@ pub struct Attrs {
 
 impl Attrs {
     /// Adds what `other` says of how the value is passed, and of what a callee does with it.
-    pub fn add_promises(&mut self, other: &Attrs) {
+    pub(crate) fn add_promises(&mut self, other: &Attrs) {
         self.access = self.access.and(other.access);
         self.captures.by_return = self.captures.by_return.least(other.captures.by_return);
         self.captures.otherwise = self.captures.otherwise.least(other.captures.otherwise);

@@ -124,6 +124,11 @@ impl Maths {
         maths.fits(function, call).then_some(maths)
     }
 
+    /// The operation that C's function on doubles of this name is, but for `errno`.
+    pub fn operation_named(stem: &str) -> Option<Op> {
+        EXACT.into_iter().find(|(name, _)| *name == stem).map(|(_, op)| op)
+    }
+
     fn of_c_name(name: &str, ty: &Type) -> Option<Maths> {
         let stem = match ty {
             Type::Scalar(Scalar::Float(Format::Single)) => name.strip_suffix('f')?,
@@ -131,9 +136,9 @@ impl Maths {
             Type::Scalar(Scalar::Wide(_)) => name.strip_suffix('l')?,
             _ => return None,
         };
-        match EXACT.into_iter().find(|(name, _)| *name == stem) {
-            Some((_, op @ (Op::MinNum | Op::MaxNum))) => Some(Maths::Exact(op, Flags::NSZ)),
-            Some((_, op)) => Some(Maths::Exact(op, Flags::NONE)),
+        match Maths::operation_named(stem) {
+            Some(op @ (Op::MinNum | Op::MaxNum)) => Some(Maths::Exact(op, Flags::NSZ)),
+            Some(op) => Some(Maths::Exact(op, Flags::NONE)),
             None => Elementary::named(stem).filter(|it| *it != Elementary::Powi).map(Maths::Elementary),
         }
     }

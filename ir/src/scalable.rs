@@ -62,11 +62,6 @@ impl Function {
         usize::try_from(start).ok().filter(|start| *start <= room)
     }
 
-    pub(crate) fn value_types(&self) -> impl Iterator<Item = &Type> {
-        let constants = self.operands().filter_map(Operand::constant).map(|constant| &constant.ty);
-        self.params.iter().map(|param| &param.ty).chain(self.body.iter().map(|inst| &inst.ty)).chain(constants)
-    }
-
     fn mentions_vscale(&self) -> bool {
         let asks =
             |inst: &crate::Inst| inst.op == Op::VScale || inst.op == Op::VectorLength && inst.immediate(2) == Some(1);

@@ -110,6 +110,14 @@ impl Type {
         if let Type::Scalable { vscale, .. } = self { Some(*vscale) } else { None }
     }
 
+    pub fn has_wide_floats(&self) -> bool {
+        match self {
+            Type::Array(_, element) => element.has_wide_floats(),
+            Type::Struct { fields, .. } => fields.iter().any(Type::has_wide_floats),
+            _ => matches!(self.element(), Some(Scalar::Wide(_))),
+        }
+    }
+
     /// Whether it is a scalable vector, or holds one.
     pub fn is_scalable(&self) -> bool {
         match self {

@@ -1,6 +1,6 @@
 //! The float formats that are wider than a word.
 
-use crate::{Bits, Function, Scalar, Type};
+use crate::Bits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum WideFormat {
@@ -34,21 +34,5 @@ impl WideFormat {
             text.strip_prefix(["0xL", "0xK"][self as usize]).filter(|it| 4 * it.len() == self.width() as usize)?;
         let bits = Bits::parse(digits, 16)?.resize(self.width());
         Some(if self == WideFormat::Quad { bits.extract(0, 64).concat(&bits.extract(64, 64)) } else { bits })
-    }
-}
-
-impl Type {
-    pub fn has_wide_floats(&self) -> bool {
-        match self {
-            Type::Array(_, element) => element.has_wide_floats(),
-            Type::Struct { fields, .. } => fields.iter().any(Type::has_wide_floats),
-            _ => matches!(self.element(), Some(Scalar::Wide(_))),
-        }
-    }
-}
-
-impl Function {
-    pub fn has_wide_floats(&self) -> bool {
-        self.value_types().any(Type::has_wide_floats)
     }
 }

@@ -9,27 +9,12 @@ use super::callees::{callee_of, reached};
 use super::elementary::{StandIn, elementary};
 use super::runtime::has_routine;
 use crate::backend::borrowing_intrinsics;
-use laneproof_ir::{Bits, Callee, Constant, Function, Inst, Lane, Linkage, Op, Predicate, Scalar, Symbol, Type};
+use laneproof_ir::{Bits, Callee, Constant, Function, Inst, Lane, Linkage, Maths, Op, Predicate, Scalar, Symbol, Type};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// The functions of libm that are operations, but for `errno`.
-const EXACT: [(&str, Op); 14] = [
-    ("sqrt", Op::Sqrt),
-    ("fabs", Op::FAbs),
-    ("copysign", Op::CopySign),
-    ("floor", Op::Floor),
-    ("ceil", Op::Ceil),
-    ("trunc", Op::FTrunc),
-    ("round", Op::Round),
-    ("roundeven", Op::RoundEven),
-    ("rint", Op::Rint),
-    ("nearbyint", Op::NearbyInt),
-    ("fmod", Op::FRem),
-    ("fma", Op::Fma),
-    ("fmin", Op::MinNum),
-    ("fmax", Op::MaxNum),
-];
+/// The functions of libm that are these operations stay calls of a stub.
+const STUBBED: [Op; 5] = [Op::Minimum, Op::Maximum, Op::MinimumNum, Op::MaximumNum, Op::Ldexp];
 
 pub(crate) struct Model {
     /// As the program has it: with the compiler's flags on its callees, and the definitions that were linked.
@@ -79,7 +64,7 @@ fn operation(function: &Function, inst: &Inst, name: &str) -> Option<Inst> {
         }
         Some(StandIn::Binary(op)) => op,
         Some(StandIn::Scale) => Op::Ldexp,
-        None => EXACT.into_iter().find(|(own, _)| *own == stem)?.1,
+        None => Maths::operation_named(stem).filter(|op| !STUBBED.contains(op))?,
     };
     let mut new = Inst::new(op, inst.ty.clone(), args).with_flags(inst.flags & op.flags());
     (new.name, new.line, new.result_attrs) = (inst.name.clone(), inst.line, inst.result_attrs.clone());

@@ -82,7 +82,7 @@ impl Builder {
     }
 
     /// For each lane of `places`, that lane of `table`, which is a power of two long. Higher bits are ignored.
-    pub fn lookup(&mut self, table: &Operand, places: &Operand) -> Result<Operand> {
+    pub(crate) fn lookup(&mut self, table: &Operand, places: &Operand) -> Result<Operand> {
         let places = self.resize(places, self.ty(table).lane_count().ilog2().max(1), Op::ZExt)?;
         let lanes = self.lanes(&places)?.into_iter().map(|place| self.apply(Op::ExtractElement, &[table, &place]));
         let lanes = lanes.collect::<Result<_>>()?;

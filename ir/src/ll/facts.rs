@@ -87,7 +87,7 @@ impl Callee {
             inert: said.result.inert,
             ..Attrs::default()
         };
-        said.knowledge.retain(|word| word.starts_with("no") || is_in(&ALLOCATE) || is_in(&FREE));
+        said.compiler_attrs.retain(|word| word.starts_with("no") || is_in(&ALLOCATE) || is_in(&FREE));
         for (index, attrs) in said.params.iter_mut().enumerate() {
             let is_written = WRITE_THROUGH.get(index).is_some_and(is_in) || index == 0 && is_in(&FREE);
             *attrs = Attrs {

@@ -1,34 +1,10 @@
 //! The top level of a file: finds the functions, and what they refer to.
 
-use super::{Context, Parser};
+use super::{Context, Parser, Scope};
 use crate::lexer::{self, Cursor, Kind, Token};
-use crate::{Definition, Function, Layout, Module, Result, Symbols, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::borrow::Cow;
-use std::cell::RefCell;
+use crate::{Definition, Function, Layout, Module, Result};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
-
-type TypeName<'t> = (Cow<'t, str>, bool);
-
-/// What a function may refer to. The maps lead to the index of the first token of a definition.
-#[derive(Default)]
-pub(super) struct Scope<'t> {
-    pub layout: Arc<Layout>,
-    pub is_for_machine_code: bool,
-    pub types: FxHashMap<Cow<'t, str>, usize>,
-    /// Named types that were read, for memory or for a value, each with its number of parts.
-    pub known_types: RefCell<FxHashMap<TypeName<'t>, (Type, usize)>>,
-    pub known_aliasing: RefCell<super::aliasing::Known>,
-    /// Where each variable and function starts.
-    pub globals: FxHashMap<Cow<'t, str>, Cursor<'t>>,
-    /// Those that were read.
-    pub symbols: RefCell<Symbols>,
-    /// As in LLVM, a group that is defined twice has the attributes of both definitions.
-    pub groups: FxHashMap<&'t str, Vec<usize>>,
-    pub metadata: FxHashMap<&'t str, usize>,
-    /// The module has the flag `SemanticInterposition`.
-    pub is_interposable: bool,
-}
 
 /// Reads a file. An error in one function is kept with that function.
 pub fn read(text: &str) -> Result<Module> {

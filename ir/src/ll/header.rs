@@ -20,7 +20,7 @@ pub(super) struct Notes<'t> {
     pub refusal_of_pointers: Option<Error>,
     pub refusal_of_calls: Option<Error>,
     /// The attributes that tell a compiler more about calls than laneproof models.
-    pub knowledge: Vec<String>,
+    pub compiler_attrs: Vec<String>,
     /// Those of the call that was read last.
     pub knowledge_of_call: Vec<String>,
     /// The call that is being read is of an intrinsic that is known to be convergent.
@@ -184,7 +184,7 @@ impl Parser<'_, '_> {
             (Kind::Quoted, key) if harmless::STRINGS.has(key) => {
                 function.compiler_attrs.push(format!("\"{key}\"=\"{value}\""))
             }
-            (_, key) if harmless::ALLOCATORS.has(key) => header.knowledge.push(spelled(token, &value)),
+            (_, key) if harmless::ALLOCATORS.has(key) => header.compiler_attrs.push(spelled(token, &value)),
             (Kind::Quoted, _) => return Err(refusal()),
             (Kind::Word, "denormal_fpenv") => {
                 for item in value.split(',') {
@@ -203,7 +203,7 @@ impl Parser<'_, '_> {
                 header.refusal_of_calls = Some(token.unsupported(format!("a call with the attribute {key}")));
             }
             (Kind::Word, "nocallback" | "nocreateundeforpoison") if header.is_declaration => {
-                header.knowledge.push(key.into())
+                header.compiler_attrs.push(key.into())
             }
             (Kind::Word, "vscale_range") => {
                 function.claims.vscale =

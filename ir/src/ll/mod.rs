@@ -30,7 +30,6 @@ mod wrapped;
 mod x86;
 
 pub use crate::lexer::{escaped, unescaped};
-#[doc(hidden)]
 pub use assembly::is_blank_assembly;
 pub use context::Context;
 pub use file::{read, read_headers, read_with};
@@ -40,12 +39,36 @@ pub use value::{read_constant, read_integer, read_type};
 pub use words::words;
 
 use crate::lexer::{Cursor, Token};
-use crate::{Function, Operand};
-use file::Scope;
+use crate::{Function, Layout, Operand, Symbols, Type};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::sync::Arc;
 
 /// The newest release whose text and semantics laneproof knows.
 pub const NEWEST_RELEASE: u32 = 22;
+
+type TypeName<'t> = (Cow<'t, str>, bool);
+
+/// What a function may refer to. The maps lead to the index of the first token of a definition.
+#[derive(Default)]
+struct Scope<'t> {
+    layout: Arc<Layout>,
+    is_for_machine_code: bool,
+    types: FxHashMap<Cow<'t, str>, usize>,
+    /// Named types that were read, for memory or for a value, each with its number of parts.
+    known_types: RefCell<FxHashMap<TypeName<'t>, (Type, usize)>>,
+    known_aliasing: RefCell<aliasing::Known>,
+    /// Where each variable and function starts.
+    globals: FxHashMap<Cow<'t, str>, Cursor<'t>>,
+    /// Those that were read.
+    symbols: RefCell<Symbols>,
+    /// As in LLVM, a group that is defined twice has the attributes of both definitions.
+    groups: FxHashMap<&'t str, Vec<usize>>,
+    metadata: FxHashMap<&'t str, usize>,
+    /// The module has the flag `SemanticInterposition`.
+    is_interposable: bool,
+}
 
 /// Reads one function or variable.
 struct Parser<'t, 's> {

@@ -1,7 +1,6 @@
 //! Builds the table of a module's symbols. Variables are read first, and functions when something names them.
 
-use super::file::Scope;
-use super::{Parser, library};
+use super::{Parser, Scope, library};
 use crate::lexer::{Cursor, Token};
 use crate::{Callee, Definition, Error, Function, Linkage, ParamKind, Result, Symbol, Symbols};
 use rustc_hash::FxHashMap;
@@ -22,7 +21,7 @@ impl<'t> Scope<'t> {
         if let Symbol::Unsupported(error) = &*symbol { Err(naming(token, error)) } else { Ok(symbol) }
     }
 
-    pub fn read_variables(&self, starts: &[Cursor<'t>]) {
+    pub(super) fn read_variables(&self, starts: &[Cursor<'t>]) {
         // The variables whose initializers name each symbol.
         let mut users: FxHashMap<_, Vec<(Arc<str>, Token)>> = FxHashMap::default();
         for start in starts {
@@ -87,11 +86,11 @@ impl Parser<'_, '_> {
             result_attrs: function.result_attrs,
             effects: function.effects,
             linkage: if has_body || header.is_declaration { function.linkage } else { Linkage::External },
-            is_builtin: header.is_copy || !header.knowledge.is_empty() || library::is_builtin(&function.name),
+            is_builtin: header.is_copy || !header.compiler_attrs.is_empty() || library::is_builtin(&function.name),
             is_nobuiltin: header.is_nobuiltin,
             is_convergent: library::is_convergent(&function.name),
             body: has_body.then(|| Ok(Arc::default())),
-            compiler_attrs: header.knowledge,
+            compiler_attrs: header.compiler_attrs,
         })
     }
 }

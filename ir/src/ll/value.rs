@@ -1,7 +1,6 @@
 //! Reads operands: names, literals and constant expressions.
 
-use super::file::Scope;
-use super::{Parser, types};
+use super::{Parser, Scope, types};
 use crate::lexer::{self, Cursor, Kind, Token};
 use crate::{Bits, Constant, Format, Inst, Lane, Op, Operand, Result, Scalar, Type};
 

@@ -3,7 +3,7 @@
 use crate::Flags;
 use crate::signature::Signature;
 
-pub(crate) struct Columns {
+pub(super) struct Columns {
     pub(super) name: &'static str,
     pub(super) spelling: Spelling,
     pub(super) signature: &'static Signature,
@@ -14,23 +14,6 @@ pub(crate) struct Columns {
     pub(super) refinement: Refinement,
     pub(super) freedom: Freedom,
     pub(super) owner: Owner,
-}
-
-impl Columns {
-    pub fn of_row(row: &'static crate::row::Row, signature: &'static Signature) -> Columns {
-        Columns {
-            name: &row.name,
-            spelling: Spelling::ByTypes,
-            signature,
-            flags: if row.takes_fast_math() { Flags::FAST } else { Flags::NONE },
-            lanes: Lanes::Across,
-            effect: Effect::Pure,
-            order: Order::Ordered,
-            refinement: Refinement::Keeps,
-            freedom: Freedom::Chooses,
-            owner: row.owner,
-        }
-    }
 }
 
 /// How LLVM IR writes an operation.
@@ -121,7 +104,7 @@ pub(super) enum Order {
 
 /// Whether refined operands give a refined result, wherever the instruction stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Refinement {
+pub(crate) enum Refinement {
     Keeps,
     /// A poison entry may give undef, and the number that refines it may pick a poison lane.
     KeepsIfMaskIsLiteral,

@@ -11,14 +11,14 @@ macro_rules! operations {
         pub enum Op {
             $($($(#[$doc])* $op,)*)*
             /// An operation from the table of a target.
-            Row(&'static crate::row::Row),
+            Row(&'static super::Row),
             /// A plain operation under a mask and a length, or in a floating-point environment.
             Wrapped(&'static super::Wrapped),
         }
 
         /// An operation as a member of its family.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Family { $($family(family::$family),)* Row(&'static crate::row::Row), Wrapped(&'static super::Wrapped) }
+        pub enum Family { $($family(family::$family),)* Row(&'static super::Row), Wrapped(&'static super::Wrapped) }
 
         /// The members of each [`Family`].
         pub mod family {
@@ -64,26 +64,24 @@ macro_rules! operations {
 }
 
 mod columns;
+mod row;
 mod table;
 mod wrapped;
 
-pub(crate) use columns::Columns;
+pub(crate) use columns::Refinement;
 pub use columns::{Effect, Freedom, Lanes, Overload, Owner, Places, Spelling};
+pub use row::{Form, Row};
 pub use table::{Family, Op, family};
 pub use wrapped::{Wrapped, Wrapper};
 
+use crate::Flags;
 use crate::signature::Signature;
-use crate::{Flags, Inst};
-use columns::{Order, Refinement};
+use columns::Order;
 
 impl Op {
     /// The name in rule files, and of the instruction if LLVM IR has one.
     pub fn name(self) -> &'static str {
         self.row().name
-    }
-
-    pub fn all() -> impl Iterator<Item = Op> {
-        Op::ALL.iter().copied().chain(crate::row::all().map(Op::Row))
     }
 
     /// Finds no row; [`row::named`](crate::row::named) does.
@@ -122,6 +120,10 @@ impl Op {
         self.row().order == Order::Commutes
     }
 
+    pub(crate) fn refinement(self) -> Refinement {
+        self.row().refinement
+    }
+
     pub fn freedom(self) -> Freedom {
         self.row().freedom
     }
@@ -158,44 +160,5 @@ impl Op {
         matches!(self, Op::Phi | Op::Address)
             || matches!(self.family(), Family::Length(_) | Family::Query(_))
             || matches!(self.effect(), Effect::Allocates | Effect::Acts)
-    }
-}
-
-impl Inst {
-    /// Whether the instruction must stay even if nothing uses its value.
-    pub fn has_effect(&self) -> bool {
-        let acts = match self.op.effect() {
-            Effect::Assumes | Effect::Writes(_) | Effect::Acts => true,
-            Effect::Pure | Effect::MayTrap | Effect::Reads(_) | Effect::Allocates => false,
-        };
-        acts || self.is_event() || self.arg_attrs.iter().any(|attrs| attrs.noundef)
-    }
-
-    /// Whether it is a volatile or an atomic access.
-    pub fn is_event(&self) -> bool {
-        self.is_volatile || self.atomic.is_some()
-    }
-
-    /// Whether the result may be undef though no operand is.
-    pub fn may_make_undef(&self) -> bool {
-        let is_specified = |mask: &crate::Constant| mask.lanes.iter().all(|lane| lane.bits().is_some());
-        match (self.op, self.op.freedom()) {
-            _ if self.op.reads_memory() => true,
-            // Before LLVM 16, the lanes that are off are undef.
-            (Op::Wrapped(_), _) | (_, Freedom::MakesUndef) => true,
-            (Op::Row(row), _) => row.makes_undef,
-            (_, Freedom::MayLeaveLanesUndef) => !self.args[2].constant().is_some_and(is_specified),
-            (_, Freedom::Exact | Freedom::MayFlush | Freedom::Chooses | Freedom::Rounds) => false,
-        }
-    }
-
-    /// Whether refined operands give a refined result.
-    pub fn keeps_refinement(&self) -> bool {
-        !self.is_event()
-            && match self.op.row().refinement {
-                Refinement::Keeps => true,
-                Refinement::KeepsIfMaskIsLiteral => self.args[2].constant().is_some(),
-                Refinement::Breaks => false,
-            }
     }
 }

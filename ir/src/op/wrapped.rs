@@ -2,7 +2,7 @@
 
 use super::columns::{Columns, FIRST, FIRST_THREE, FIRST_TWO, Order, Overload, RESULT_FIRST, Refinement, SECOND};
 use super::{Effect, Family, Lanes, Op, Owner, Places, Spelling};
-use crate::{Constant, Flags, Function, Inst, Lane, Operand, Scalar, Type, signature};
+use crate::{Flags, signature};
 use std::sync::LazyLock;
 
 /// What an intrinsic adds to its plain operation. All but the last end in a length.
@@ -122,7 +122,8 @@ impl Wrapped {
             (Wrapper::Constrained { .. }, _) => Effect::Acts,
             (_, Effect::Reads(places)) => Effect::Reads(Places { mask: mask(places), value: None, ..places }),
             (_, Effect::Writes(places)) => Effect::Writes(Places { mask: mask(places), ..places }),
-            _ => Effect::MayTrap,
+            (_, Effect::Pure | Effect::MayTrap) => Effect::MayTrap,
+            (_, effect @ (Effect::Assumes | Effect::Allocates | Effect::Acts)) => effect,
         };
         let columns = Columns {
             name: intrinsic.trim_start_matches("experimental.").replace('.', "_").leak(),
@@ -141,62 +142,6 @@ impl Wrapped {
 
     pub fn all() -> impl Iterator<Item = &'static Wrapped> {
         ALL.iter()
-    }
-
-    /// The type of the plain instruction inside `inst`.
-    pub(crate) fn plain_type<'i>(&self, inst: &'i Inst) -> &'i Type {
-        inst.ty.member(&[0]).filter(|_| self.wrapper == Wrapper::FirstFault).map_or(&inst.ty, |(ty, _)| ty)
-    }
-
-    /// The plain instruction inside `inst`. Poison stands for each operand that the wrapper computes. `None` if what
-    /// the wrapper adds has other types than it should.
-    pub fn unwrapped(&self, function: &Function, inst: &Inst) -> Option<Inst> {
-        use Wrapper::*;
-        let (args, ty) = (&inst.args[..], |operand| function.type_of(operand));
-        let computed = |ty: Type| Operand::from(Constant::splat(ty, Lane::Poison));
-        let is_length = |operand| *ty(operand) == Type::int(32);
-        let masks = |mask, vector: &Type| vector.shape().is_some() && *ty(mask) == vector.with_element(Scalar::BOOL);
-        let result = self.plain_type(inst).clone();
-        let plain: Vec<Operand> = match (self.wrapper, args) {
-            (Constrained { .. }, _) => args.to_vec(),
-            (_, [.., length]) if !is_length(length) => return None,
-            (Lanewise | Reverse | CountZeros, [first, .., mask, _]) if masks(mask, ty(first)) => {
-                args[..args.len() - 2].to_vec()
-            }
-            (Splice, [first, _, _, mask, length, _]) if masks(mask, ty(first)) && is_length(length) => {
-                args[..3].to_vec()
-            }
-            (Select | Merge, [mask, _, _, _]) if masks(mask, &inst.ty) => args[..3].to_vec(),
-            (Reduction, [start, vector, mask, _]) if masks(mask, ty(vector)) && *ty(start) == inst.ty => {
-                args[2 - self.plain.signature().args.len()..2].to_vec()
-            }
-            (Access, [pointer, mask, _]) => vec![pointer.clone(), mask.clone(), computed(inst.ty.clone())],
-            (FirstFault, [pointer, mask, _]) if inst.ty == Type::structure(vec![result.clone(), Type::int(32)]) => {
-                vec![pointer.clone(), mask.clone(), computed(result.clone())]
-            }
-            (Access, [_, _, _, _]) if self.plain.writes_memory() => args[..3].to_vec(),
-            (Strided, [value @ .., pointer, stride, mask, _]) if matches!(ty(stride), Type::Scalar(Scalar::Int(_))) => {
-                let Type::Scalar(pointer) = ty(pointer) else { return None };
-                let passthru = self.plain.reads_memory().then(|| computed(inst.ty.clone()));
-                let pointers = computed(ty(mask).with_element(*pointer));
-                value.iter().cloned().chain([pointers, mask.clone()]).chain(passthru).collect()
-            }
-            _ => return None,
-        };
-        let (flags, arg_attrs) = (inst.flags & self.plain.flags(), Vec::new());
-        Some(Inst { op: self.plain, ty: result, args: plain, flags, arg_attrs, constraints: None, ..inst.clone() })
-    }
-
-    pub(crate) fn admits(&self, function: &Function, inst: &Inst) -> bool {
-        let is_elementary = || {
-            let (exponent, count) = (Type::int(32), 1 + usize::from(matches!(self.stem, "atan2" | "pow" | "powi")));
-            let wanted = [&inst.ty, if self.stem == "powi" { &exponent } else { &inst.ty }];
-            inst.ty.format().is_some() && inst.args.iter().map(|arg| function.type_of(arg)).eq(wanted[..count].to_vec())
-        };
-        let is_constrained = matches!(self.wrapper, Wrapper::Constrained { .. });
-        is_constrained == inst.constraints.is_some()
-            && (self.plain != Op::Call || is_elementary())
-            && self.unwrapped(function, inst).is_some_and(|plain| function.check(&plain).is_ok())
     }
 
     /// Whether its compare predicate follows the first two operands, as a string.

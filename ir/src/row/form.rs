@@ -1,23 +1,8 @@
-//! The types that a row takes, and the intrinsic for each.
+//! The text in which a table gives the types of a form, and an example of one.
 
-use super::Row;
-use crate::signature::{Kind, Shape, Signature, Slot};
+use super::{Form, Row};
 use crate::{Constant, Format, Function, Inst, Op, Scalar, Type};
 use std::ops::RangeInclusive;
-
-#[derive(Debug)]
-pub struct Form {
-    /// What follows `llvm.` in its name. Empty if LLVM has no intrinsic for it.
-    pub intrinsic: String,
-    pub args: Vec<Type>,
-    /// For each operand that must be a literal, its values. Empty for the others.
-    pub literals: Vec<Vec<RangeInclusive<u64>>>,
-    pub result: Type,
-    /// The tests cannot count on anything that runs it.
-    pub is_unchecked: bool,
-    /// The generation of a GPU from which on every processor has it.
-    pub first_generation: Option<u32>,
-}
 
 /// A type as the names of intrinsics spell it.
 fn ty(text: &str) -> Option<Type> {
@@ -57,15 +42,6 @@ impl Form {
         Form { intrinsic, args, literals, result, is_unchecked, first_generation: None }
     }
 
-    pub(crate) fn fits(&self, inst: &Inst, args: &[&Type]) -> bool {
-        let is_allowed = |(index, ranges): (usize, &Vec<RangeInclusive<u64>>)| {
-            ranges.is_empty() || inst.immediate(index).is_some_and(|it| ranges.iter().any(|range| range.contains(&it)))
-        };
-        let has_types =
-            inst.ty.at_vscale(1) == self.result && self.args.iter().cloned().eq(args.iter().map(|ty| ty.at_vscale(1)));
-        has_types && self.literals.iter().enumerate().all(is_allowed)
-    }
-
     /// A function that returns this form of its parameters. For a literal with so many values, `pick` says which it
     /// has; a number past them means the last.
     pub fn example(&self, row: &'static Row, mut pick: impl FnMut(u64) -> u64) -> Function {
@@ -83,37 +59,4 @@ impl Form {
         function.set_result(result);
         function
     }
-
-    /// The types of the operands, then of the result or its members.
-    fn places(&self) -> Vec<&Type> {
-        let results =
-            if let Type::Struct { fields, .. } = &self.result { fields } else { std::slice::from_ref(&self.result) };
-        self.args.iter().chain(results).collect()
-    }
-}
-
-/// The slots that say what all of `forms` have in common.
-pub(super) fn signature(forms: &[Form]) -> Signature {
-    let places: Vec<Vec<&Type>> = forms.iter().map(Form::places).collect();
-    let slot = |at: usize| {
-        let all = |holds: &dyn Fn(&Type) -> bool| places.iter().all(|types| holds(types[at]));
-        let leader = |same: &dyn Fn(&Type, &Type) -> bool| {
-            (0..at).find(|other| places.iter().all(|types| same(types[*other], types[at]))).unwrap_or(at) as u8
-        };
-        let kind = match places[0][at].element() {
-            Some(lane) if all(&|ty| ty.element() == Some(lane)) => Kind::Exactly(lane),
-            _ if all(&|ty| ty.format().is_none()) => Kind::Int,
-            _ if all(&|ty| ty.format().is_some()) => Kind::Float,
-            _ => Kind::Number,
-        };
-        let shape = match leader(&|a, b| a.shape() == b.shape()) {
-            _ if all(&|ty| ty.shape().is_none()) => Shape::Scalar,
-            tie if all(&|ty| ty.shape().is_some()) => Shape::Vector(tie),
-            tie => Shape::ScalarOrVector(tie),
-        };
-        let immediate = forms.iter().all(|form| form.literals.get(at).is_some_and(|values| !values.is_empty()));
-        Slot { kind, element: leader(&|a, b| a.element() == b.element()), shape, immediate }
-    };
-    let (args, results) = Vec::leak((0..places[0].len()).map(slot).collect()).split_at(forms[0].args.len());
-    Signature::of_row(args, results)
 }

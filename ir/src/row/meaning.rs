@@ -45,7 +45,7 @@ impl Meaning {
     }
 
     /// Where the operand `mask` is off, the lanes are those of the operand `kept`. A mask is a predicate or an integer.
-    pub fn merging(self, mask: usize, kept: usize) -> Meaning {
+    pub(crate) fn merging(self, mask: usize, kept: usize) -> Meaning {
         steps(move |builder, operands, result| {
             let value = self.expand(builder, operands, result)?;
             let kept = builder.reinterpret(&operands[kept], result)?;
@@ -54,7 +54,7 @@ impl Meaning {
     }
 
     /// Where the operand `mask` is off, the lanes are zero.
-    pub fn zeroing(self, mask: usize) -> Meaning {
+    pub(crate) fn zeroing(self, mask: usize) -> Meaning {
         steps(move |builder, operands, result| {
             let value = self.expand(builder, operands, result)?;
             builder.merge(&operands[mask], &value, &number(&int_like(result), 0))
@@ -62,7 +62,7 @@ impl Meaning {
     }
 
     /// The same, of lane 0 of each operand.
-    pub fn of_first_lanes(self) -> Meaning {
+    pub(crate) fn of_first_lanes(self) -> Meaning {
         steps(move |builder, operands, result| {
             let firsts = operands.iter().map(|operand| builder.lane(operand, 0)).collect::<Result<Vec<_>>>()?;
             self.expand(builder, &firsts, &result.element().map_or(result.clone(), Type::from))

@@ -26,29 +26,20 @@ mod aarch64;
 mod amdgpu;
 mod form;
 mod meaning;
+mod rounding;
 mod table;
+mod targets;
 pub mod x86;
 
-pub use form::Form;
+pub use crate::op::{Form, Row};
 pub use meaning::{Meaning, formula, steps};
-pub use table::{all, named, of_intrinsic, overloads};
+pub(crate) use targets::of_intrinsic;
+pub use targets::{all, named, overloads};
 
 use crate::formula::Builder;
-use crate::op::Columns;
-use crate::{Function, Inst, Op, Operand, Owner, Result, Symbol, Type};
+use crate::{Function, Inst, Op, Operand, Result, Scalar, Symbol, Type};
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 use table::Table;
-
-pub struct Row {
-    pub name: String,
-    pub owner: Owner,
-    pub forms: Vec<Form>,
-    /// Whether a lane may be undef though no operand is.
-    pub(crate) makes_undef: bool,
-    meaning: Meaning,
-    columns: OnceLock<Columns>,
-}
 
 impl Row {
     fn form(&mut self, intrinsic: impl Into<String>, types: impl AsRef<str>) -> &mut Row {
@@ -61,51 +52,23 @@ impl Row {
         self
     }
 
-    /// The form that `inst` has, whose operands are values of `function`.
-    pub fn form_of(&self, function: &Function, inst: &Inst) -> Option<&Form> {
-        let args: Vec<&Type> = inst.args.iter().map(|arg| function.type_of(arg)).collect();
-        self.forms.iter().find(|form| form.fits(inst, &args))
-    }
-
-    pub(crate) fn columns(&'static self) -> &'static Columns {
-        self.columns.get_or_init(|| Columns::of_row(self, Box::leak(Box::new(form::signature(&self.forms)))))
-    }
-
-    /// Whether LLVM puts fast-math flags on it, and one lane is all that they speak of.
-    pub(crate) fn takes_fast_math(&self) -> bool {
-        let is_lane = |ty: &Type| ty.shape().is_none();
-        let fits = |form: &Form| form.args.len() <= 3 && form.args.iter().all(is_lane) && is_lane(&form.result);
-        self.forms.iter().all(|form| fits(form) && form.result.format().is_some())
-    }
-
     /// Appends the steps that give a value of type `result`.
     pub fn expand(&self, builder: &mut Builder, operands: &[Operand], result: &Type) -> Result<Operand> {
-        let value = self.meaning.expand(builder, operands, result)?;
+        let value = targets::meaning_of(self).expand(builder, operands, result)?;
         builder.reinterpret(&value, result)
     }
 }
 
-impl PartialEq for Row {
-    fn eq(&self, other: &Row) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-impl Eq for Row {}
-
-impl std::hash::Hash for Row {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
-    }
-}
-
-impl std::fmt::Debug for Row {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.name)
-    }
-}
-
 impl Builder {
+    /// How many lanes of `width` bits a pattern takes, as `CNTB` and its kin give it. The predicate that is counted
+    /// shows that the function depends on `vscale`.
+    pub fn sve_lane_count(&mut self, width: u32, pattern: &Operand) -> Result<Operand> {
+        let [all_true, count] = ["sve_ptrue", "sve_cntp"].map(|name| named(name).expect("it is a row"));
+        let ty = Type::Scalable { least: 128 / width, vscale: 1, element: Scalar::BOOL };
+        let lanes = self.row(all_true, std::slice::from_ref(pattern), Some(&ty))?;
+        self.row(count, &[lanes.clone(), lanes], None)
+    }
+
     /// Appends a row in the form whose lanes are as many and as wide as those of `args` and, if given, `result`.
     pub fn row(&mut self, row: &'static Row, args: &[Operand], result: Option<&Type>) -> Result<Operand> {
         let alike = |a: &Type, b: &Type| (a.lane_count(), a.width()) == (b.lane_count(), b.width());

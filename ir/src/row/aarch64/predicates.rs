@@ -21,17 +21,6 @@ fn pattern_length(pattern: u32, count: u32) -> u32 {
     }
 }
 
-impl Builder {
-    /// How many lanes of `width` bits a pattern takes, as `CNTB` and its kin give it. The predicate that is counted
-    /// shows that the function depends on `vscale`.
-    pub fn sve_lane_count(&mut self, width: u32, pattern: &Operand) -> Result<Operand> {
-        let [all_true, count] = ["sve_ptrue", "sve_cntp"].map(|name| crate::row::named(name).expect("it is a row"));
-        let ty = Type::Scalable { least: 128 / width, vscale: 1, element: crate::Scalar::BOOL };
-        let lanes = self.row(all_true, std::slice::from_ref(pattern), Some(&ty))?;
-        self.row(count, &[lanes.clone(), lanes], None)
-    }
-}
-
 fn truth(value: bool) -> Operand {
     number(&Type::BOOL, value.into())
 }

@@ -1,7 +1,13 @@
-use crate::{
-    Aliasing, Atomic, Attrs, Bits, Block, CallSite, Claims, Constant, Effects, Flags, FpMode, Layout, Linkage,
-};
-use crate::{MemoryClaim, Op, Position, Predicate, Result, Symbols, Type};
+//! Functions, and the modules that hold them. A function's symbols hold the functions that it calls.
+
+mod block;
+mod check;
+mod symbol;
+
+pub use block::{Block, Exit};
+pub use symbol::{Callee, Initializer, Linkage, Symbol, Symbols, Variable};
+
+use crate::{Attrs, Claims, Effects, Flags, FpMode, Inst, Layout, Op, Operand, Position, Result, Type};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -98,50 +104,6 @@ impl Output {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Operand {
-    Param(usize),
-    Inst(usize),
-    Const(Constant),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Inst {
-    /// Without `%`. Empty for an instruction that a reader made up; printers make names unique.
-    pub name: String,
-    pub line: u32,
-    pub op: Op,
-    pub flags: Flags,
-    pub ty: Type,
-    pub args: Vec<Operand>,
-    /// Of a compare.
-    pub predicate: Predicate,
-    /// Of a memory access, in bytes.
-    pub align: u64,
-    /// Of `extractvalue` and `insertvalue`.
-    pub path: Vec<u32>,
-    /// Of a phi: the block that each operand comes from. No block stands twice.
-    pub incoming: Vec<usize>,
-    /// What is called, or whose address is taken.
-    pub symbol: Option<Arc<str>>,
-    pub call: Option<Box<CallSite>>,
-    pub is_volatile: bool,
-    pub atomic: Option<Box<Atomic>>,
-    pub aliasing: Option<Arc<Aliasing>>,
-    /// What `getelementptr` indexes or `alloca` allocates; otherwise `void`.
-    pub pointee: Type,
-    /// A call's argument attributes; empty if no argument has any.
-    pub arg_attrs: Vec<Attrs>,
-    /// A call's return attributes, or a load's metadata.
-    pub result_attrs: Attrs,
-    pub claims: Vec<MemoryClaim>,
-    /// The bound of `!fpmath`. Such an instruction has the flag `afn`, which without a bound allows any error.
-    pub most_ulps: Option<f32>,
-    /// Of a constrained intrinsic.
-    pub constraints: Option<crate::Constraints>,
-}
-
 /// The functions of one file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -174,67 +136,6 @@ impl Module {
 
     pub fn find(&self, name: &str) -> Option<&Definition> {
         self.definitions.iter().find(|definition| definition.name == name)
-    }
-}
-
-impl From<Constant> for Operand {
-    fn from(constant: Constant) -> Operand {
-        Operand::Const(constant)
-    }
-}
-
-impl Operand {
-    pub fn constant(&self) -> Option<&Constant> {
-        if let Operand::Const(constant) = self { Some(constant) } else { None }
-    }
-}
-
-impl Inst {
-    pub fn new(op: Op, ty: Type, args: Vec<Operand>) -> Inst {
-        Inst {
-            name: String::new(),
-            line: 0,
-            op,
-            flags: Flags::NONE,
-            ty,
-            args,
-            predicate: Predicate::default(),
-            align: 1,
-            path: Vec::new(),
-            incoming: Vec::new(),
-            symbol: None,
-            call: None,
-            is_volatile: false,
-            atomic: None,
-            aliasing: None,
-            pointee: Type::Void,
-            arg_attrs: Vec::new(),
-            result_attrs: Attrs::default(),
-            claims: Vec::new(),
-            most_ulps: None,
-            constraints: None,
-        }
-    }
-
-    pub fn with_flags(self, flags: Flags) -> Inst {
-        Inst { flags, ..self }
-    }
-
-    pub fn with_predicate(self, predicate: Predicate) -> Inst {
-        Inst { predicate, ..self }
-    }
-
-    pub fn with_align(self, align: u64) -> Inst {
-        Inst { align, ..self }
-    }
-
-    pub fn with_path(self, path: Vec<u32>) -> Inst {
-        Inst { path, ..self }
-    }
-
-    /// The unsigned value of operand `index`, if it is a literal with the same bits in every lane.
-    pub fn immediate(&self, index: usize) -> Option<u64> {
-        self.args.get(index)?.constant()?.splat_bits().map(Bits::saturated)
     }
 }
 
@@ -313,6 +214,15 @@ impl Function {
     /// Every operand of every instruction, then those of the blocks' exits, then the results.
     pub fn operands(&self) -> impl Iterator<Item = &Operand> {
         self.body.iter().flat_map(|inst| &inst.args).chain(self.outer_operands())
+    }
+
+    pub(crate) fn value_types(&self) -> impl Iterator<Item = &Type> {
+        let constants = self.operands().filter_map(Operand::constant).map(|constant| &constant.ty);
+        self.params.iter().map(|param| &param.ty).chain(self.body.iter().map(|inst| &inst.ty)).chain(constants)
+    }
+
+    pub fn has_wide_floats(&self) -> bool {
+        self.value_types().any(Type::has_wide_floats)
     }
 
     fn outer_operands(&self) -> impl Iterator<Item = &Operand> {

@@ -1,67 +1,7 @@
-//! The typing rules of the operations, as patterns that both checking and inference can use.
+//! The signature of each operation.
 
-use crate::{Bits, Format, Function, Inst, Op, Scalar, Type, Update};
-
-/// What the lanes of an operand or result may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Int,
-    Float,
-    /// Integer or float.
-    Number,
-    Pointer,
-    IntOrPointer,
-    /// Any scalar or vector.
-    Lanes,
-    /// Any value, aggregates included.
-    Any,
-    Exactly(Scalar),
-}
-
-/// Slots with the same number have the same shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Scalar,
-    Vector(u8),
-    ScalarOrVector(u8),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    pub kind: Kind,
-    /// Slots with the same number have the same lane type.
-    pub element: u8,
-    pub shape: Shape,
-    /// The operand must be a literal.
-    pub immediate: bool,
-}
-
-pub struct Signature {
-    pub args: &'static [Slot],
-    /// The argument slot that stands for any number of operands.
-    pub repeated: Option<usize>,
-    /// None for `void`; two for a struct of both.
-    pub results: &'static [Slot],
-    /// What the slots cannot say.
-    condition: fn(&Use) -> bool,
-}
-
-/// An instruction with its operands' types.
-struct Use<'a> {
-    inst: &'a Inst,
-    args: Vec<&'a Type>,
-    result: &'a Type,
-}
-
-impl Use<'_> {
-    fn immediate(&self, index: usize) -> u64 {
-        self.inst.immediate(index).unwrap_or(u64::MAX)
-    }
-}
-
-pub(crate) const fn slot(kind: Kind, element: u8, shape: Shape) -> Slot {
-    Slot { kind, element, shape, immediate: false }
-}
+use super::{Kind, Shape, Signature, Slot, Use, same_shape, slot};
+use crate::{Bits, Flags, Format, Scalar, Type};
 
 const fn exactly(width: u32, shape: Shape) -> Slot {
     slot(Kind::Exactly(Scalar::Int(width)), 100 + width as u8, shape)
@@ -78,7 +18,7 @@ pub(crate) const FLOAT: Slot = slot(Kind::Float, 0, SAME);
 const OTHER_FLOAT: Slot = slot(Kind::Float, 1, SAME);
 const SINGLE: Slot = slot(Kind::Exactly(Scalar::Float(Format::Single)), 0, SAME);
 pub(crate) const NUMBER: Slot = slot(Kind::Number, 0, SAME);
-const ANY: Slot = slot(Kind::Any, 0, SAME);
+pub(crate) const ANY: Slot = slot(Kind::Any, 0, SAME);
 const OTHER_ANY: Slot = slot(Kind::Any, 1, OTHER);
 const BOOLS: Slot = exactly(1, SAME);
 const BOOL: Slot = exactly(1, Shape::Scalar);
@@ -104,11 +44,13 @@ const OFFSET: Slot = Slot { immediate: true, ..exactly(64, Shape::Scalar) };
 macro_rules! signatures {
     (@or $default:expr) => { $default };
     (@or $default:expr, $given:expr) => { $given };
-    ($($name:ident: [$($arg:expr),*] $(repeat $at:literal)? -> [$($result:expr),*] $(if $condition:expr)?;)*) => {
+    ($($name:ident: [$($arg:expr),*] $(repeat $at:literal)? -> [$($result:expr),*] $(repeat $member:literal)?
+        $(if $condition:expr)?;)*) => {
         $(pub(crate) static $name: Signature = Signature {
             args: &[$($arg),*],
             repeated: signatures!(@or None $(, Some($at))?),
             results: &[$($result),*],
+            repeated_result: signatures!(@or None $(, Some($member))?),
             condition: signatures!(@or |_| true $(, $condition)?),
         };)*
     };
@@ -123,7 +65,7 @@ signatures! {
     OVERFLOW: [INT, INT] -> [INT, BOOLS];
     BYTE_SWAP: [INT] -> [INT] if |u| lane_bits(u.result).is_multiple_of(16);
     INT_COMPARE: [slot(Kind::IntOrPointer, 0, SAME), slot(Kind::IntOrPointer, 0, SAME)] -> [BOOLS] if predicate_fits;
-    FLOAT_COMPARE: [FLOAT, FLOAT] -> [BOOLS] if |u| predicate_fits(u) && !u.inst.predicate.ignores_nan();
+    FLOAT_COMPARE: [FLOAT, FLOAT] -> [BOOLS] if |u| predicate_fits(u) && !u.predicate.ignores_nan();
     SETCC: [NUMBER, NUMBER] -> [OTHER_INT] if predicate_fits;
     SELECT: [exactly(1, OTHER), ANY, ANY] -> [ANY] if |u| u.args[0].shape().is_none() || same_shape(u.args[0], u.result);
     VSELECT: [OTHER_INT, NUMBER, NUMBER] -> [NUMBER];
@@ -155,15 +97,15 @@ signatures! {
     EXTRACT_ELEMENT: [LANES, INDEX] -> [LANE];
     INSERT_ELEMENT: [LANES, LANE, INDEX] -> [LANES];
     SHUFFLE: [LANES, LANES, exactly(32, OTHER_VECTOR)] -> [OTHER_LANES] if |u| {
-        let is_splat = || u.inst.args[2].constant().is_some_and(|mask| mask.lanes[0].bits().is_none_or(Bits::is_zero));
+        let is_splat = || u.operands[2].constant().is_some_and(|mask| mask.lanes[0].bits().is_none_or(Bits::is_zero));
         scale_alike(u) && (!u.result.is_scalable() || is_splat())
     };
     FIXED: [INT, INT, COUNT] -> [INT] if |u| u.immediate(2) <= lane_bits(u.result).into();
     SIGNED_FIXED: [INT, INT, COUNT] -> [INT] if |u| u.immediate(2) < lane_bits(u.result).into();
     SPLICE: [LANES, LANES, COUNT] -> [LANES];
     SPLICE_BY: [LANES, LANES, WORD] -> [LANES];
-    INTERLEAVE: [LANES, LANES] repeat 0 -> [OTHER_LANES] if |u| are_parts(&u.args, u.result);
-    DEINTERLEAVE: [LANES] -> [OTHER_LANES, OTHER_LANES] if |u| {
+    INTERLEAVE: [LANES, LANES] repeat 0 -> [OTHER_LANES] if |u| are_parts(u.args, u.result);
+    DEINTERLEAVE: [LANES] -> [OTHER_LANES, OTHER_LANES] repeat 1 if |u| {
         matches!(u.result, Type::Struct { fields, .. } if are_parts(&Vec::from_iter(&**fields), u.args[0]))
     };
     COMPRESS: [LANES, MASK, LANES] -> [LANES];
@@ -173,7 +115,7 @@ signatures! {
     LANE_MASK: [INDEX, INDEX] -> [MASK];
     PARTIAL_REDUCE: [INTS, slot(Kind::Int, 0, OTHER_VECTOR)] -> [INTS] if folds_evenly;
     PARTIAL_FLOAT_REDUCE: [FLOATS, slot(Kind::Float, 0, OTHER_VECTOR)] -> [FLOATS] if |u| {
-        folds_evenly(u) && u.inst.flags.contains(crate::Flags::REASSOC)
+        folds_evenly(u) && u.flags.contains(Flags::REASSOC)
     };
     VECTOR_LENGTH: [INDEX, COUNT, SWITCH] -> [WORD] if |u| (1..1 << 31).contains(&u.immediate(1));
     DEPENDENCE_MASK: [POINTER, POINTER, OFFSET] -> [MASK] if |u| (1..1 << 16).contains(&u.immediate(2));
@@ -211,21 +153,17 @@ signatures! {
     POINTER_MASK: [slot(Kind::Pointer, 0, SAME), OTHER_INT] -> [slot(Kind::Pointer, 0, SAME)] if |u| {
         lane_bits(u.args[0]) == lane_bits(u.args[1])
     };
-    SYMBOL: [] -> [POINTER] if |u| u.inst.symbol.is_some();
+    SYMBOL: [] -> [POINTER] if |u| u.has_symbol;
     ALLOCA: [INDEX] -> [POINTER];
     LIFETIME: [POINTER] -> [];
     NOTHING: [] -> [];
     MEMORY_COPY: [POINTER, slot(Kind::Pointer, 3, Shape::Scalar), INDEX] -> [];
     MEMORY_FILL: [POINTER, exactly(8, Shape::Scalar), INDEX] -> [];
     ATOMIC_UPDATE: [POINTER, slot(Kind::Lanes, 0, SAME)] -> [slot(Kind::Lanes, 0, SAME)] if |u| {
-        u.inst.atomic.as_ref().and_then(|atomic| atomic.update).is_some_and(|update| match update {
-            Update::Exchange => true,
-            Update::Apply(op) => op.signature().args[0].admits(u.result),
-            Update::Nand | Update::IncrementWrapping | Update::DecrementWrapping | Update::SubtractIfAtLeast => is_int(u.result),
-        })
+        u.updated.is_some_and(|slot| slot.admits(u.result))
     };
-    ATOMIC_EXCHANGE: [POINTER, LANE, LANE] -> [LANE, BOOL] if |u| u.inst.atomic.is_some();
-    PHI: [ANY] repeat 0 -> [ANY] if |u| u.args.len() == u.inst.incoming.len();
+    ATOMIC_EXCHANGE: [POINTER, LANE, LANE] -> [LANE, BOOL] if |u| u.is_atomic;
+    PHI: [ANY] repeat 0 -> [ANY] if |u| u.args.len() == u.incoming.len();
     // The callee says what its operands and its result are.
     CALL: [] repeat 0 -> [ANY];
     MASKED_LOAD: [POINTER, MASK, LANES] -> [LANES];
@@ -290,11 +228,7 @@ fn widens(u: &Use) -> bool {
 }
 
 fn predicate_fits(u: &Use) -> bool {
-    !u.inst.predicate.name(u.args[0].element().is_some_and(Scalar::is_float)).is_empty()
-}
-
-fn same_shape(a: &Type, b: &Type) -> bool {
-    a.shape() == b.shape() && a.vscale() == b.vscale()
+    !u.predicate.name(u.args[0].element().is_some_and(Scalar::is_float)).is_empty()
 }
 
 /// Whether the first operand and the result are both scalable, or neither.
@@ -317,7 +251,7 @@ fn is_part(part: &Type, whole: &Type, first: u64) -> bool {
 }
 
 fn member_is(u: &Use, ty: &Type) -> bool {
-    !u.inst.path.is_empty() && u.args[0].member(&u.inst.path).is_some_and(|(member, _)| member == ty)
+    !u.path.is_empty() && u.args[0].member(u.path).is_some_and(|(member, _)| member == ty)
 }
 
 fn narrows_to(ty: &Type, bits: u64) -> bool {
@@ -328,7 +262,7 @@ fn narrows_to(ty: &Type, bits: u64) -> bool {
 fn indices_fit(u: &Use) -> bool {
     let shapes_agree = u.args.iter().all(|arg| arg.shape().is_none() || same_shape(arg, u.result));
     let shape_has_source = u.args.iter().any(|arg| arg.shape() == u.result.shape());
-    let path_exists = (2..u.args.len()).try_fold(u.inst.pointee.clone(), |ty, index| match ty {
+    let path_exists = (2..u.args.len()).try_fold(u.pointee.clone(), |ty, index| match ty {
         Type::Array(_, element) => Some((*element).clone()),
         Type::Vector(_, element) | Type::Scalable { element, .. } => Some(element.into()),
         Type::Struct { fields, .. } => fields.get(u.immediate(index) as usize).cloned(),
@@ -359,135 +293,4 @@ fn is_neon(ty: &Type) -> bool {
 
 fn are_tables(tables: &[&Type], result: &Type) -> bool {
     (1..=4).contains(&tables.len()) && tables[0].width() == 128 && is_neon(result)
-}
-
-impl Kind {
-    pub fn admits(self, element: Scalar) -> bool {
-        match self {
-            Kind::Int => element.is_int(),
-            Kind::Float => element.is_float(),
-            Kind::Number => !element.is_pointer(),
-            Kind::Pointer => element.is_pointer(),
-            Kind::IntOrPointer => !element.is_float(),
-            Kind::Lanes | Kind::Any => true,
-            Kind::Exactly(scalar) => element == scalar,
-        }
-    }
-}
-
-impl Slot {
-    fn admits(&self, ty: &Type) -> bool {
-        let Some(element) = ty.element() else { return self.kind == Kind::Any && *ty != Type::Void };
-        let shape_fits = match self.shape {
-            Shape::Scalar => ty.shape().is_none(),
-            Shape::Vector(_) => ty.shape().is_some(),
-            Shape::ScalarOrVector(_) => true,
-        };
-        shape_fits && self.kind.admits(element)
-    }
-
-    /// Whether two slots may hold these two types together.
-    fn agrees(&self, ty: &Type, other: &Slot, other_ty: &Type) -> bool {
-        let same_element = ty.element().map_or(ty == other_ty, |element| Some(element) == other_ty.element());
-        let tied_shape = self.shape == other.shape;
-        (self.element != other.element || same_element) && (!tied_shape || same_shape(ty, other_ty))
-    }
-}
-
-impl Signature {
-    pub(crate) fn of_row(args: &'static [Slot], results: &'static [Slot]) -> Signature {
-        let condition =
-            |u: &Use| matches!(u.inst.op, Op::Row(row) if row.forms.iter().any(|form| form.fits(u.inst, &u.args)));
-        Signature { args, repeated: None, results, condition }
-    }
-
-    /// The slot of each of `count` operands, or `None` if the operation does not take that many.
-    /// The indices of `getelementptr` have no slots, so there the list is shorter.
-    pub fn slots(&self, count: usize) -> Option<Vec<Slot>> {
-        let extra = count.checked_sub(self.args.len())?;
-        let mut slots = self.args.to_vec();
-        match self.repeated {
-            Some(at) if at < slots.len() => drop(slots.splice(at..at, vec![self.args[at]; extra])),
-            None if extra > 0 => return None,
-            _ => {}
-        }
-        Some(slots)
-    }
-
-    /// The result type, where the operands' types decide it.
-    pub fn infer(&self, args: &[&Type]) -> Option<Type> {
-        let slots = self.slots(args.len())?;
-        let source = |tied: &dyn Fn(&Slot) -> bool| slots.iter().position(tied).map(|index| args[index]);
-        let infer = |slot: &Slot| {
-            let element = match slot.kind {
-                Kind::Exactly(element) => element,
-                Kind::Any => return source(&|arg| arg.element == slot.element).cloned(),
-                _ => source(&|arg| arg.element == slot.element)?.element()?,
-            };
-            if slot.shape == Shape::Scalar {
-                return Some(element.into());
-            }
-            Some(source(&|arg| arg.shape == slot.shape)?.with_element(element))
-        };
-        match self.results {
-            [] => Some(Type::Void),
-            [slot] => infer(slot),
-            slots => slots.iter().map(infer).collect::<Option<Vec<_>>>().map(Type::structure),
-        }
-    }
-
-    fn admits(&self, used: &Use) -> bool {
-        let Some(slots) = self.slots(used.args.len()) else { return false };
-        let results: Vec<&Type> = match (self.results.len(), used.result) {
-            (0, Type::Void) => Vec::new(),
-            (1, ty) => vec![ty],
-            (2, Type::Struct { fields, packed: false }) if fields.len() == 2 => fields.iter().collect(),
-            (2, Type::Struct { fields, packed: false }) if used.inst.op == Op::Deinterleave && fields.len() > 2 => {
-                fields.iter().collect()
-            }
-            _ => return false,
-        };
-        let filled: Vec<_> =
-            self.results.iter().zip(results).chain(slots.iter().zip(used.args.iter().copied())).collect();
-        // A repeated slot ties to its first operand, so a short prefix holds every tie.
-        let leaders = &filled[..filled.len().min(8)];
-        let fits = |(slot, ty): &(&Slot, &Type)| {
-            slot.admits(ty) && leaders.iter().all(|(other, other_ty)| slot.agrees(ty, other, other_ty))
-        };
-        filled.iter().all(fits) && (self.condition)(used)
-    }
-}
-
-impl Function {
-    /// Checks the types and flags of an instruction whose operands are values of this function.
-    pub fn check(&self, inst: &Inst) -> Result<(), String> {
-        let (name, signature) = (inst.op.name(), inst.op.signature());
-        let args: Vec<&Type> = inst.args.iter().map(|arg| self.type_of(arg)).collect();
-        let stray = inst.flags.without(inst.op.flags());
-        if !stray.is_empty() {
-            return Err(format!("{name} does not take `{stray}`"));
-        }
-        let mut slots = signature.slots(args.len()).unwrap_or_default().into_iter().enumerate();
-        if let Some((index, _)) = slots.find(|(index, slot)| slot.immediate && inst.immediate(*index).is_none()) {
-            return Err(format!("operand {} of {name} must be a literal", index + 1));
-        }
-        let varies =
-            |it: &crate::Constant| it.ty.vscale().is_some() && it.lanes.iter().any(|lane| *lane != it.lanes[0]);
-        if inst.args.iter().filter_map(|arg| arg.constant()).any(varies) {
-            return Err("a scalable constant has the same in every lane".into());
-        }
-        let used = Use { inst, args, result: &inst.ty };
-        let is_admitted = match inst.op {
-            Op::Call => true,
-            Op::Wrapped(wrapped) => wrapped.admits(self, inst),
-            _ => signature.admits(&used),
-        };
-        if is_admitted {
-            return Ok(());
-        }
-        let args: Vec<_> = used.args.iter().map(|ty| ty.to_string()).collect();
-        let indexed = matches!(inst.op, Op::Gep | Op::ExtractValue | Op::InsertValue);
-        let detail = if indexed { " with these indices" } else { "" };
-        Err(format!("{name} cannot make {} from ({}){detail}", inst.ty, args.join(", ")))
-    }
 }

@@ -102,17 +102,3 @@ pub struct Callee {
     /// Attributes such as `allocsize(0)` that make it count as built in, for printing.
     pub compiler_attrs: Vec<String>,
 }
-
-/// What a call site says besides its operands.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct CallSite {
-    pub convention: String,
-    pub effects: Effects,
-    /// `tail` or `musttail`: the callee does not touch the caller's stack objects.
-    pub is_tail: bool,
-    /// The call, its callee or its function says that the callee need not be the library's function of that name.
-    pub is_nobuiltin: bool,
-    /// With variable arguments, the number of those before them.
-    pub fixed_params: Option<usize>,
-}
