@@ -106,7 +106,7 @@ impl<'m> Gains<'m> {
             let (kind, olds) =
                 (EventKind::Call(new.callee.clone(), String::new()), || mates.iter().map(|it| &ours[*it]));
             let is_covered = olds().any(|old| beyond(new, &old.contract, Some(old)).is_none());
-            if let Some(promise) = beyond(new, &new.granted, None).filter(|_| !is_covered) {
+            if let Some(promise) = beyond(new, &new.of_any_call, None).filter(|_| !is_covered) {
                 world.gain(format!("{promise} on {}", kind.describe()));
             }
             if olds().all(|old| old.hides_stack == Term::FALSE) {

@@ -61,7 +61,7 @@ impl<'g> Picks<'g> {
     }
 
     /// That each of the before side's picks in `formula` is a member of its set.
-    pub fn are_members(&self, formula: Term) -> Term {
+    pub(super) fn are_members(&self, formula: Term) -> Term {
         let g = self.g;
         g.all(g.variables(&[formula], Roles::BEFORE).into_iter().filter_map(|choice| {
             Some(g.any(self.members(choice)?.into_iter().map(|(when, member)| g.and(when, g.eq(choice, member)))))
@@ -87,7 +87,7 @@ impl<'g> Picks<'g> {
 
     /// `wish` if `choice` may plainly be that. Otherwise a member, preferably one that `wish` reads: which of
     /// several depends on `style`.
-    pub fn member_near(&self, choice: Term, wish: Term, style: usize) -> Term {
+    pub(super) fn member_near(&self, choice: Term, wish: Term, style: usize) -> Term {
         if self.is_own_pick(choice, wish) {
             return wish;
         }

@@ -20,7 +20,7 @@ pub struct Site {
     pub guard: Term,
     pub contract: Contract,
     /// What holds of any call of its callee, whatever the after side says.
-    pub granted: Contract,
+    pub of_any_call: Contract,
     /// Its result type, and the number of its fixed parameters if more may follow.
     pub form: (Type, Option<usize>),
     /// What the calls around it promise, apart from the outermost.
@@ -56,7 +56,7 @@ impl Memory<'_> {
             is_run: false,
             guard: self.state.is_reached(),
             contract: Contract::default(),
-            granted: Contract::default(),
+            of_any_call: Contract::default(),
             form: (call.ty.clone(), call.call.as_ref().and_then(|site| site.fixed_params)),
             bound: self.bound(),
             is_builtin: false,

@@ -21,7 +21,7 @@ pub(super) struct Call<'c> {
     pub callee: Option<&'c Callee>,
     /// What the call site, the declaration and the library promise, and the part of that which holds of any call.
     pub contract: Contract,
-    granted: Contract,
+    of_any_call: Contract,
     /// What is known of a library function or an intrinsic.
     facts: Rc<[Contract]>,
     /// With what follows from the promises of the outermost function.
@@ -63,7 +63,7 @@ impl Call<'_> {
         memory.note_site(Site {
             is_event,
             contract: Contract { effects: self.effects, ..self.contract.clone() },
-            granted: self.granted.clone(),
+            of_any_call: self.of_any_call.clone(),
             is_builtin: self.is_builtin(),
             is_recognised: self.is_builtin() && !step.inst.call.as_ref().is_some_and(|site| site.is_nobuiltin),
             hides_stack: sight.as_ref().map_or(Term::FALSE, |sight| memory.hides_stack(sight)),
@@ -158,20 +158,20 @@ fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
             return Err(machine.unsupported(format!("a call of @{name}, which is not declared as a function")));
         }
     };
-    let (mut contract, mut granted) = (Contract::of_call(inst), Contract::empty(args.len()));
+    let (mut contract, mut of_any_call) = (Contract::of_call(inst), Contract::empty(args.len()));
     let mut facts = Rc::default();
     if let Some((name, callee)) = inst.symbol.as_ref().zip(callee) {
         let convention = inst.call.as_ref().map_or("", |site| &site.convention);
         machine.state.hazard(g.truth(convention != callee.convention), "the callee has another calling convention");
         contract = contract.and(&Contract::of_declaration(callee));
         if let Some(Symbol::Function(declared)) = world.symbol_of_before_side(name) {
-            granted = granted.and(&Contract::of_declaration(declared));
+            of_any_call = of_any_call.and(&Contract::of_declaration(declared));
         }
         if callee.is_builtin {
             facts = world.facts(name);
         }
         for facts in Rc::<[Contract]>::as_ref(&facts) {
-            (contract, granted) = (contract.and(facts), granted.and(facts));
+            (contract, of_any_call) = (contract.and(facts), of_any_call.and(facts));
         }
     }
     // What the before side promises of itself holds of its callees, but for their arguments, which may be its own.
@@ -185,9 +185,9 @@ fn described<'c>(step: &'c Step, args: &[Vec<Sym>]) -> Result<Call<'c>> {
     if inherited.other != Access::default() && !machine.memory.sight(&passed, Vec::new(), true).escaped.is_empty() {
         inherited.other = Access::default();
     }
-    granted.effects = granted.effects.and(inherited);
+    of_any_call.effects = of_any_call.effects.and(inherited);
     let effects = contract.effects.and(inherited);
-    let mut call = Call { callee, contract, granted, facts, effects, args: Vec::new() };
+    let mut call = Call { callee, contract, of_any_call, facts, effects, args: Vec::new() };
     for (index, lanes) in args.iter().enumerate() {
         let (ty, mut lanes) = (step.type_of(index), lanes.clone());
         if let Some((_, declared)) = callee.and_then(|callee| callee.params.get(index)) {
