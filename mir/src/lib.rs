@@ -30,7 +30,6 @@ mod steps;
 mod text;
 mod x86;
 
-pub use amdgpu::amdgpu_rows;
 pub use print::{print, printable};
 pub use read::{lifts, read, read_selected, read_translated, read_with};
 pub use share::share_parameters;

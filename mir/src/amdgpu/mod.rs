@@ -26,7 +26,6 @@ pub mod symbols;
 mod table;
 
 pub(crate) use access::size as access_size;
-pub use opcode::amdgpu_rows;
 
 use crate::blocks::Control;
 use crate::description::{Description, Printing};

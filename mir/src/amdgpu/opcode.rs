@@ -3,7 +3,7 @@
 use super::table::{CARRY_CHAINS, INTRINSICS, ROWS};
 use laneproof_ir::formula::Formula;
 use laneproof_ir::{Format, Op, Scalar, Type, node};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 #[derive(Clone, PartialEq)]
@@ -103,16 +103,6 @@ fn spellings(pattern: &str) -> [String; 3] {
     ["16", "32", "64"].map(|width| pattern.replace('*', width))
 }
 
-/// The names of each row of AMDGPU's arithmetic, without encodings. A name that ends in `+clamp` is the instruction
-/// with its clamp bit set.
-pub fn amdgpu_rows() -> Vec<Vec<String>> {
-    let mut taken = FxHashSet::default();
-    let names = |patterns: &str| patterns.split(' ').flat_map(spellings).collect::<Vec<_>>();
-    let own =
-        |(patterns, ..): &(&str, _, _)| names(patterns).into_iter().filter(|name| taken.insert(name.clone())).collect();
-    ROWS.iter().map(own).collect()
-}
-
 pub(super) static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
     let mut meanings = FxHashMap::default();
     let mut add = |pattern: &str, kinds: &str, formula: &str| {
@@ -168,6 +158,24 @@ mod tests {
     use super::*;
     use laneproof_ir::Function;
     use laneproof_ir::formula::Builder;
+
+    /// The verifier's tests prove these cases. Each starts with a comment that names a processor and a row.
+    const VALUE_CHECKS: [&str; 2] = [
+        include_str!("../../../verifier/tests/verifier/mir/rows-selected.ll"),
+        include_str!("../../../verifier/tests/verifier/mir/rows-stated.ll"),
+    ];
+
+    #[test]
+    fn every_row_has_a_value_check() {
+        let cases = VALUE_CHECKS.iter().flat_map(|file| file.split("\n\n").skip(1));
+        let checked = Vec::from_iter(cases.filter_map(|case| case.lines().next()?.rsplit(' ').next()));
+        // A name belongs to the first row that has it.
+        let mut taken = rustc_hash::FxHashSet::default();
+        for (patterns, ..) in ROWS {
+            let own = Vec::from_iter(patterns.split(' ').flat_map(spellings).filter(|name| taken.insert(name.clone())));
+            assert!(own.iter().any(|name| checked.contains(&name.as_str())), "no test reaches {own:?}");
+        }
+    }
 
     #[test]
     fn every_row_makes_results_of_its_kinds() {

@@ -190,12 +190,3 @@ fn each_fold_of_constants_gives_a_value_of_the_row() {
         v_fma_legacy v_fract v_frexp_exp v_frexp_mant v_rcp v_sqrt";
     assert_eq!(Vec::from_iter(witnessed).join(" "), expected);
 }
-
-#[test]
-fn no_row_is_left_out() {
-    let checked: Vec<&str> = [SELECTED, STATED].into_iter().flat_map(cases).map(|case| case.row).collect();
-    let mut rows = mir::amdgpu_rows();
-    assert!(!rows.is_empty());
-    rows.retain(|names| !names.iter().any(|name| checked.contains(&&name[..])));
-    assert!(rows.is_empty(), "no test reaches {rows:?}");
-}
