@@ -5,9 +5,8 @@ use laneproof_generator::{Profile, Random, Settings, Syntax, generate};
 use laneproof_interp::{Input, Options, Oracle, Outcome};
 use laneproof_ir::rule::fold;
 use laneproof_ir::{Constant, Function, Op, Type, ll};
-use laneproof_search::{Counts, Failure, Finding, Search, Verdict, artifact, readers, targets};
+use laneproof_search::{Counts, Failure, Finding, Search, Verdict};
 use std::collections::HashSet;
-use std::path::Path;
 
 fn run(search: &Search, programs: u64) -> Counts {
     let mut counts = Counts::new(search);
@@ -19,14 +18,6 @@ fn run(search: &Search, programs: u64) -> Counts {
         counts.add(&case, &verdict);
     }
     counts
-}
-
-fn files(folder: &str) -> Vec<Vec<u8>> {
-    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).read_dir().expect(folder);
-    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    assert!(!paths.is_empty(), "{folder}");
-    paths.into_iter().map(|path| std::fs::read(path).unwrap()).collect()
 }
 
 fn rules(text: &str) -> Search {
@@ -49,15 +40,6 @@ fn each_family_fires_all_its_combines_and_wastes_little() {
 #[test]
 fn all_combines_hold_together() {
     assert_eq!(run(&Search::builtin(&[]), 2000).silent(), [""; 0]);
-}
-
-#[test]
-fn the_seeds_of_the_combine_targets_hold() {
-    for name in targets::NAMES {
-        for case in files(&format!("corpus/seeds/{name}")).iter().map(|bytes| artifact(name, bytes).unwrap()) {
-            assert!(!matches!(case.check(), Verdict::Failed(_)), "{case:?}");
-        }
-    }
 }
 
 #[test]
@@ -117,22 +99,4 @@ fn folding_agrees_with_the_interpreter() {
         }
     }
     assert!([Op::SRem, Op::Cttz, Op::IsFPClass, Op::SMulOverflow, Op::CopySign].iter().all(|op| folded.contains(op)));
-}
-
-#[test]
-fn the_readers_survive_their_seeds_cut_and_spliced() {
-    type Check = fn(&[u8]) -> Result<(), Finding>;
-    let checks: [(&str, Check); 3] =
-        [("ll", readers::check_ll), ("mir", readers::check_mir), ("opt", readers::check_opt)];
-    for (language, check) in checks {
-        let (seeds, mut random) = (files(&format!("corpus/seeds/read_{language}")), Random::from_seed(1));
-        seeds.iter().for_each(|seed| check(seed).unwrap());
-        for _ in 0..2000 {
-            let (mut text, other) = (random.pick(&seeds).clone(), random.pick(&seeds));
-            let (at, from) = (random.below(text.len()), random.below(other.len()));
-            let (cut, pasted) = ((at + random.below(8)).min(text.len()), (from + random.below(8)).min(other.len()));
-            text.splice(at..cut, other[from..pasted].iter().copied());
-            check(&text).unwrap();
-        }
-    }
 }

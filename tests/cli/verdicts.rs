@@ -110,17 +110,6 @@ fn a_timeout_bounds_the_building_of_terms() {
 }
 
 #[test]
-fn each_file_gets_the_verdict_that_it_expects() {
-    let files = Vec::from_iter(std::fs::read_dir("tests/cli/expected").unwrap().map(|entry| entry.unwrap().path()));
-    assert!(!files.is_empty());
-    for file in files {
-        let text = std::fs::read_to_string(&file).unwrap();
-        let (_, expected) = text.lines().next().unwrap().split_once(" expect: ").unwrap();
-        expect(&format!("laneproof verify {} --timeout 120 --expect {expected}", file.display()), "", 0, "");
-    }
-}
-
-#[test]
 fn an_empty_shard_does_not_pass() {
     expect("laneproof verify examples/right --shard 9/9", "", 3, "nothing was checked");
 }

@@ -19,6 +19,8 @@ pub enum Cause {
     NoInput,
     /// Something speaks against the rewrite, or is not known.
     OpenQuestion,
+    /// laneproof panicked, or contradicted itself.
+    Fault,
 }
 
 impl Reason {

@@ -77,7 +77,7 @@ pub fn verify_each_length(
 fn is_about_size(cause: Cause, deadline: Instant) -> bool {
     match cause {
         Cause::OutOfTime | Cause::TooLarge | Cause::NoInput => true,
-        Cause::OpenQuestion => Instant::now() >= deadline,
+        Cause::OpenQuestion | Cause::Fault => Instant::now() >= deadline,
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::check::Check;
 use crate::scalable::verify_each_length;
 use crate::smt::Solver;
-use crate::{Budget, Reason, Report, Verdict};
+use crate::{Budget, Cause, Reason, Report, Verdict};
 use laneproof_interp::engine::{Stance, judge};
 use laneproof_interp::{Contested, Options, Outcome};
 use laneproof_ir::Function;
@@ -60,6 +60,6 @@ fn verdict_of(before: &Function, after: &Function, options: &Options, budget: &B
     });
     // A fault in one check must not cost the others.
     let checked = std::panic::catch_unwind(check)
-        .unwrap_or_else(|_| Ok(Verdict::Unknown(Reason::open_question("a fault in laneproof"))));
+        .unwrap_or_else(|_| Ok(Verdict::Unknown(Reason::new(Cause::Fault, "a fault in laneproof"))));
     (checked.unwrap_or_else(Verdict::Unsupported), contested)
 }

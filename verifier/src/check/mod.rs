@@ -140,7 +140,7 @@ impl Check<'_> {
         let suspect = match self.search(problem, Stance::ForProof)? {
             Found::Nothing => return self.if_nothing_is_gained(problem, Verdict::Proved),
             Found::NotReplayed if open_questions.is_empty() => {
-                return Ok(Verdict::Unknown(Reason::open_question(NOT_REPLAYED)));
+                return Ok(Verdict::Unknown(Reason::new(Cause::Fault, NOT_REPLAYED)));
             }
             Found::NotReplayed => None,
             Found::Unknown(reason) => return Ok(Verdict::Unknown(reason)),
@@ -225,7 +225,7 @@ impl Check<'_> {
         let (found, counterexample) = confirmed?;
         Ok(match found {
             Found::Failure(..) => Verdict::Refuted(Box::new(counterexample)),
-            Found::Nothing | Found::NotReplayed => Verdict::Unknown(Reason::open_question(NOT_REPLAYED)),
+            Found::Nothing | Found::NotReplayed => Verdict::Unknown(Reason::new(Cause::Fault, NOT_REPLAYED)),
             Found::Unknown(reason) => Verdict::Unknown(reason),
         })
     }

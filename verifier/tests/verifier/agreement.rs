@@ -11,12 +11,15 @@ mod reference;
 
 use laneproof_generator::Random;
 use laneproof_ir::ll;
-use laneproof_verifier::{Budget, Verdict, verify};
+use laneproof_verifier::{Budget, Cause, Verdict, verify};
 use pairs::Family;
 use reference::{Choosing, Reference, Start, refines};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
+
+/// A test must decide its few pairs on a slow machine too. The example does better to go on to the next of many.
+const TIMEOUT: Duration = Duration::from_millis(if cfg!(test) { 2000 } else { 100 });
 
 const INPUTS: usize = 16;
 
@@ -34,7 +37,7 @@ pub struct Tally {
 }
 
 /// Panics at a disagreement. Every `slow_step`th pair is also verified with the shortcuts off.
-pub fn run(cases: Range<u64>, slow_step: u64, timeout: Duration) -> BTreeMap<Family, Tally> {
+pub fn run(cases: Range<u64>, slow_step: u64) -> BTreeMap<Family, Tally> {
     let mut tallies = BTreeMap::<Family, Tally>::new();
     for case in cases {
         let (family, mut random) = (Family::ALL[case as usize % 4], Random::for_case(1, case));
@@ -44,13 +47,13 @@ pub fn run(cases: Range<u64>, slow_step: u64, timeout: Duration) -> BTreeMap<Fam
             [Reference::new(&before, &options, None), Reference::new(&after, &options, options.target)];
         for shortcuts in [true, false].into_iter().take(if case / 4 % slow_step == 0 { 2 } else { 1 }) {
             options.shortcuts = shortcuts;
-            let mut budget = Budget::new(timeout);
+            let mut budget = Budget::new(TIMEOUT);
             budget.tries_other_readings = false;
             let verdict = verify(&before, &after, &options, &budget).verdict;
             let starts: Vec<Start> = match &verdict {
                 Verdict::Proved => (0..INPUTS).filter_map(|_| inputs::drawn(&before, &options, &mut random)).collect(),
                 Verdict::Refuted(found) => inputs::given(&before, &found.input).into_iter().collect(),
-                Verdict::Unknown(reason) if !reason.contains("fault") => {
+                Verdict::Unknown(reason) if reason.cause != Cause::Fault => {
                     tally.unknown += 1;
                     continue;
                 }

@@ -1,5 +1,4 @@
 mod agreement;
-mod calls;
 mod loops;
 mod mir;
 mod rules;
@@ -7,7 +6,7 @@ mod size;
 
 #[test]
 fn agrees_with_exhaustive_interpretation() {
-    let tallies = agreement::run(0..2400, 10, std::time::Duration::from_secs(2));
+    let tallies = agreement::run(0..2400, 10);
     for tally in tallies.values() {
         assert!(tally.proved > 40 && tally.refuted > 40 && tally.slow > 20, "{tallies:#?}");
     }

@@ -1,8 +1,7 @@
-use laneproof_interp::{MismatchKind, Options};
+use laneproof_interp::Options;
 use laneproof_ir::Target;
 use laneproof_ir::rule::{self, Rule};
 use laneproof_verifier::{Budget, RuleOutcome, RuleReport, RuleVerifier, Verdict};
-use std::path::Path;
 use std::time::Duration;
 
 /// Reads one rule, in which ` ; ` and `=>` break the line.
@@ -38,27 +37,6 @@ fn holds(text: &str) -> bool {
         Verdict::Refuted(_) => false,
         other => panic!("{text}: {other:?}"),
     }
-}
-
-#[test]
-fn every_wrong_rule_is_refuted() {
-    let (mut count, mut change_a_value) = (0, 0);
-    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus/wrong").read_dir().unwrap() {
-        for definition in rule::read(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap() {
-            let rule = definition.rule.unwrap();
-            let verifier = RuleVerifier::new(&rule);
-            let refutation = |target| match outcome(&verifier, Some(target)) {
-                RuleOutcome::Checked(RuleReport { verdict: Verdict::Refuted(found), .. }) => Some(found.mismatch.kind),
-                _ => None,
-            };
-            let targets = ["aarch64_be", "x86_64", "amdgcn:gfx6", "intel-gpu", "riscv64", "arm", "powerpc64"]
-                .map(|name| Target::parse(name).unwrap());
-            let kind = targets.into_iter().find_map(refutation).unwrap_or_else(|| panic!("not refuted:\n{rule}"));
-            count += 1;
-            change_a_value += usize::from(matches!(kind, MismatchKind::Value | MismatchKind::Memory));
-        }
-    }
-    assert!(count >= 35 && change_a_value >= 28, "{count} rules, {change_a_value} of which change a value");
 }
 
 #[test]

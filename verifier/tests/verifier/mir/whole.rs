@@ -1,8 +1,10 @@
 //! Branches, objects and atomics, in generic MIR and in what is selected for AMDGPU.
 
 use super::{assert_proved, llc, unproved, verdict};
+use laneproof_interp::Options;
 use laneproof_ir::{Target, ll};
 use laneproof_mir as mir;
+use laneproof_verifier::{Budget, Verdict, verify};
 
 const WHOLE: &str = include_str!("whole.ll");
 const OBJECTS: &str = include_str!("objects.ll");
@@ -114,4 +116,17 @@ fn a_division_is_proved_for_every_allowed_reciprocal() {
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:gfx900", 22), [""; 0]);
     let uncorrected = output.replace("V_CMP_GE_F32", "V_CMP_F_F32");
     assert_eq!(unproved(mir::read_selected, source, &uncorrected, "amdgcn:gfx900", 22), ["f: refuted"]);
+}
+
+#[test]
+fn a_load_of_machine_ir_may_not_become_invariant() {
+    let load = |name: &str, flags: &str| {
+        let body = format!("%p:_(p0) = COPY $x0\n    %v:_(s32) = G_LOAD %p :: ({flags}load (s32))\n    $w0 = COPY %v");
+        format!("---\nname: {name}\nbody: |\n  bb.0:\n    {body}\n...\n")
+    };
+    let module = mir::read(&(load("plain", "") + &load("claiming", "invariant "))).unwrap();
+    let [plain, claiming] = [0, 1].map(|index| module.definitions[index].function.as_ref().unwrap());
+    let verdict = |before, after| verify(before, after, &Options::default(), &Budget::default()).verdict;
+    assert!(matches!(verdict(plain, claiming), Verdict::Unknown(reason) if reason.contains("!invariant.load")));
+    assert!(matches!(verdict(claiming, plain), Verdict::Proved));
 }

@@ -4,7 +4,7 @@
 use laneproof_interp::Options;
 use laneproof_ir::{Definition, Target, ll};
 use laneproof_verifier::{Budget, Verdict, verify};
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::Failed;
 use std::path::Path;
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ fn verdict(before: &Definition, after: &Definition, options: &Options) -> String
     }
 }
 
-fn check(path: &Path) -> Result<(), Failed> {
+pub fn check(path: &Path) -> Result<(), Failed> {
     let text = std::fs::read_to_string(path)?;
     let (module, mut wrong) = (ll::read(&text)?, Vec::new());
     assert!(!module.definitions.is_empty());
@@ -44,11 +44,4 @@ fn check(path: &Path) -> Result<(), Failed> {
         }
     }
     if wrong.is_empty() { Ok(()) } else { Err(wrong.join("\n").into()) }
-}
-
-fn main() {
-    let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verifier/files")).unwrap();
-    let trial =
-        |entry: std::fs::DirEntry| Trial::test(entry.file_name().to_string_lossy(), move || check(&entry.path()));
-    libtest_mimic::run(&Arguments::from_args(), entries.map(|entry| trial(entry.unwrap())).collect()).exit()
 }
