@@ -3,11 +3,20 @@
 use super::float::arithmetic;
 use super::vector::indexed;
 use crate::eval::{Side, Step, Sym};
-use laneproof_ir::Type;
 use laneproof_ir::family::{Float, Sequence};
+use laneproof_ir::{Result, Type};
 use laneproof_term::{Graph, Term};
 
-pub(super) fn lanes(step: &Step, op: Sequence, args: &[Vec<Sym>]) -> Vec<Sym> {
+pub(super) fn lanes(step: &Step, op: Sequence, args: &[Vec<Sym>]) -> Result<Vec<Sym>> {
+    if matches!(op, Sequence::SpliceLeft | Sequence::SpliceRight) && step.machine.options.release < 22 {
+        return Err(step
+            .machine
+            .unsupported("a splice to the left or right, which LLVM before 22 takes for a plain splice"));
+    }
+    Ok(ordered(step, op, args))
+}
+
+fn ordered(step: &Step, op: Sequence, args: &[Vec<Sym>]) -> Vec<Sym> {
     use Sequence::*;
     let (g, count, first) = (step.g, step.inst.ty.lane_count(), &args[0]);
     match op {

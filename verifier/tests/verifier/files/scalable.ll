@@ -72,3 +72,12 @@ define <2 x i8> @tgt7(<vscale x 2 x i8> %x) vscale_range(1,2) {
   %r = call <2 x i8> @llvm.vector.extract.v2i8.nxv2i8(<vscale x 2 x i8> zeroinitializer, i64 2)
   ret <2 x i8> %r
 }
+
+; expect: unsupported: a splice to the left or right --release 19
+define <2 x i8> @src8(<2 x i8> %x) {
+  %r = call <2 x i8> @llvm.vector.splice.right.v2i8(<2 x i8> %x, <2 x i8> %x, i32 0)
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt8(<2 x i8> %x) {
+  ret <2 x i8> %x
+}
