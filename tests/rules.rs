@@ -45,6 +45,15 @@ fn the_table_shows_where_each_rule_holds() {
 }
 
 #[test]
+fn a_counterexample_leaves_out_the_inner_values_of_the_precondition() {
+    let rule =
+        "Name: p\nPre: isPowerOf2(C1+1) && (C1 & C2) == 0\n%a = and i8 %x, C1\n%r = add %a, C2\n=>\n%r = or %x, C2\n";
+    let (status, text, _) = Rules::new(rule).run("verify rules.opt");
+    let rows = text.lines().filter_map(|line| line.strip_prefix("    %")?.split_once(" = "));
+    assert_eq!((status, Vec::from_iter(rows.map(|(name, _)| name))), (1, vec!["a", "r", "r"]), "{text}");
+}
+
+#[test]
 fn a_target_without_the_operation_is_an_error_only_if_it_is_named() {
     let rules = Rules::new(LEGACY);
     for flags in ["", "--target all"] {

@@ -1,13 +1,28 @@
 //! Shows a counterexample as a table.
 
 use crate::{Counterexample, Mismatch, Place, Run, Shown};
-use laneproof_ir::{Function, Op, ll};
+use laneproof_ir::{Function, Op, Operand, ll};
 use std::fmt;
 
 /// How many lanes the table shows, counting back from the one that differs.
 const MOST_COLUMNS: usize = 8;
 /// How many bytes, events or steps of a path it shows of each side.
 const MOST_ROWS: usize = 32;
+
+/// For each instruction, whether a reader made it up only for an assumption, as it does for a rule's precondition.
+fn only_assumed(function: &Function) -> Vec<bool> {
+    let mut uses = vec![0_usize; function.body.len()];
+    let index_of = |operand: &Operand| if let Operand::Inst(index) = operand { Some(*index) } else { None };
+    function.operands().filter_map(index_of).for_each(|index| uses[index] += 1);
+    let (mut assumed_uses, mut hidden) = (vec![0; uses.len()], vec![false; uses.len()]);
+    for (index, inst) in function.body.iter().enumerate().rev() {
+        hidden[index] = inst.name.is_empty() && uses[index] > 0 && assumed_uses[index] == uses[index];
+        if hidden[index] || inst.op == Op::Assume {
+            inst.args.iter().filter_map(index_of).for_each(|index| assumed_uses[index] += 1);
+        }
+    }
+    hidden
+}
 
 impl Counterexample {
     fn rows(&self) -> Vec<(String, Vec<String>)> {
@@ -38,11 +53,9 @@ impl Counterexample {
             let end =
                 run.undefined.as_ref().filter(|it| it.is_certain && run.iterations == 0).map_or(u32::MAX, |it| it.line);
             let names = ll::value_names(function);
-            for ((inst, name), lanes) in function
-                .body
-                .iter()
-                .zip(names)
-                .zip(&run.values)
+            let values = function.body.iter().zip(names).zip(&run.values).zip(only_assumed(function));
+            for ((inst, name), lanes) in values
+                .filter_map(|(value, is_hidden)| (!is_hidden).then_some(value))
                 .filter(|((inst, _), lanes)| inst.line < end && !lanes.is_empty() && inst.op != Op::Address)
             {
                 rows.push((format!("  %{name} = {}", inst.op.name()), texts(lanes)));
