@@ -3,7 +3,7 @@
 use crate::Finding;
 use laneproof_generator::{Inputs, Profile, Random, Settings, Values, generate, vary};
 use laneproof_interp::{Options, Oracle, Outcome};
-use laneproof_ir::{Error, Function, Module, Target, ll, rule};
+use laneproof_ir::{Error, Function, Module, Target, Triple, ll, rule};
 use laneproof_mir as mir;
 
 /// Reads a text, and prints each part that it could read and can print as a text of its own.
@@ -38,7 +38,17 @@ pub fn check_mir(bytes: &[u8]) -> Result<(), Finding> {
         let on = |name| mir::print(&[&function], Target::parse(name).expect("this is a target"), ll::NEWEST_RELEASE);
         on("amdgcn").or_else(|_| on("aarch64"))
     }
+    read_as_translated(&String::from_utf8_lossy(bytes));
     round_trip(bytes, "mir", same_mir, |text| Ok(functions(mir::read(text)?).map(print).collect()))
+}
+
+/// Reads generic MIR as a campaign does, by the calling convention of the IR that it embeds. That cannot be printed.
+fn read_as_translated(text: &str) {
+    let embedded = text.strip_prefix("--- |").and_then(|rest| rest.split_once("\n..."));
+    let Some(ir) = embedded.and_then(|(ir, _)| ll::read(ir).ok()) else { return };
+    if let Some(target) = ir.triple.as_deref().and_then(|triple| Target::parse(Triple(triple).arch()).ok()) {
+        _ = mir::read_translated(text, &ir, target);
+    }
 }
 
 /// The reader simplifies the copies to and from registers that overlap, so two texts may differ and mean the same.
