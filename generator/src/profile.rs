@@ -29,6 +29,10 @@ pub enum Profile {
     Intrinsics,
     /// Scalable vectors, with the target's intrinsics on them.
     Scalable,
+    /// Integer arithmetic as C has it: promotions, divisions, and checks for overflow.
+    Integers,
+    /// As `Mixed`, mostly on widths and lengths that no register has.
+    Odd,
 }
 
 /// One way to make a value.
@@ -58,6 +62,8 @@ pub(crate) enum Idiom {
     Bounds,
     /// `-x` or `~x`.
     Negation,
+    /// Arithmetic on narrow integers in a wider type, perhaps rounded, scaled and narrowed again.
+    Promoted,
     Load,
     /// A row of the target's table.
     TargetIntrinsic,
@@ -75,6 +81,7 @@ impl Idiom {
             Idiom::LaneMask => Op::SExt,
             Idiom::Twins | Idiom::Negation => Op::Xor,
             Idiom::Bounds => Op::SMin,
+            Idiom::Promoted => Op::Trunc,
             Idiom::TargetIntrinsic => Op::Bitcast,
             Idiom::AnyLength => Op::ReduceAdd,
         }
@@ -195,7 +202,12 @@ const TINY: &[(usize, Step)] = &[
 const SCALARS: &[(usize, Step)] = &[
     (12, PLAIN_INT), (3, OTHER_INT), (6, RESIZE), (2, CONVERT), (1, CAST), (3, COMPARE), (2, SIGN), (8, ARITHMETIC),
     (2, MIN_MAX), (2, SELECT), idiom(3, Idiom::CompareAndSelect), idiom(1, Idiom::Twins), idiom(2, Idiom::Bounds),
-    idiom(1, Idiom::Negation),
+    idiom(1, Idiom::Negation), idiom(3, Idiom::Promoted),
+];
+#[rustfmt::skip]
+const INTEGERS: &[(usize, Step)] = &[
+    idiom(12, Idiom::Promoted), (8, PLAIN_INT), (6, OTHER_INT), (3, OVERFLOW), (4, RESIZE), (2, COMPARE), (2, REDUCE),
+    idiom(2, Idiom::CompareAndSelect), idiom(3, Idiom::Bounds), idiom(3, Idiom::Twins), idiom(1, Idiom::Negation),
 ];
 #[rustfmt::skip]
 const FAST_MATH: &[(usize, Step)] = &[
@@ -215,7 +227,7 @@ const SCALABLE: &[(usize, Step)] = &[
     idiom(10, Idiom::TargetIntrinsic), idiom(4, Idiom::AnyLength), (8, PLAIN_INT), (3, OTHER_INT), (4, RESIZE),
     (2, CONVERT), (2, CAST), (4, COMPARE), (3, SELECT), (2, SIGN), (4, ARITHMETIC), (1, MIN_MAX), (2, LANES),
     (2, Step::OneOf(&[Reverse, ExtractSubvector, InsertSubvector])), (3, SEQUENCE), (4, REDUCE),
-    idiom(2, Idiom::CompareAndSelect), idiom(1, Idiom::Bounds), idiom(1, Idiom::Twins),
+    idiom(2, Idiom::CompareAndSelect), idiom(1, Idiom::Bounds), idiom(1, Idiom::Twins), idiom(2, Idiom::Promoted),
 ];
 
 impl Profile {
@@ -223,9 +235,16 @@ impl Profile {
     pub const ALL: &[Profile] =
         &[Profile::Shuffles, Profile::Selects, Profile::Chains, Profile::Floats, Profile::Memory, Profile::Mixed];
 
-    /// The profiles for what lies beyond those: blocks, symbols, rewrite flags, more intrinsics and `vscale`.
-    pub const FURTHER: &[Profile] =
-        &[Profile::Loops, Profile::Whole, Profile::FastMath, Profile::Intrinsics, Profile::Scalable];
+    /// The profiles for what lies beyond those: blocks, symbols, rewrite flags, more operations and rarer types.
+    pub const FURTHER: &[Profile] = &[
+        Profile::Loops,
+        Profile::Whole,
+        Profile::FastMath,
+        Profile::Intrinsics,
+        Profile::Scalable,
+        Profile::Integers,
+        Profile::Odd,
+    ];
 
     /// Its name, its steps, and of ten programs how many start from a float and how many from a vector.
     fn row(self) -> (&'static str, &'static [(usize, Step)], (usize, usize)) {
@@ -242,6 +261,8 @@ impl Profile {
             Profile::FastMath => ("fast-math", FAST_MATH, (10, 3)),
             Profile::Intrinsics => ("intrinsics", INTRINSICS, (2, 8)),
             Profile::Scalable => ("scalable", SCALABLE, (3, 9)),
+            Profile::Integers => ("integers", INTEGERS, (0, 5)),
+            Profile::Odd => ("odd", MIXED, (3, 6)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The profiles beyond straight-line code make valid functions, and so does mutation of such functions.
 
-use laneproof_generator::{Profile, Random, Settings, generate, mutate, vary};
+use laneproof_generator::{Oddity, Profile, Random, Settings, generate, mutate, vary};
 use laneproof_ir::{Exit, Flags, Function, Op, Target, ll};
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -74,12 +74,24 @@ fn scalable_vectors_are_valid() {
 }
 
 #[test]
+fn integers_and_odd_types_are_valid() {
+    check(Profile::Integers);
+    check(Profile::Odd);
+}
+
+#[test]
 fn each_profile_has_what_it_is_named_for() {
     let share = |profile, target, has: &dyn Fn(&Function) -> bool| {
         programs(profile, target, 100).1.iter().filter(|function| has(function)).count()
     };
     let has_row = |function: &Function| function.body.iter().any(|inst| matches!(inst.op, Op::Row(_)));
     assert_eq!(share(Profile::Loops, None, &|it| it.loops().len() == 1), 100);
+    let ends_on_a_float = |it: &Function| {
+        let test = it.blocks[*it.loops()[0].end()].exit.operand().and_then(|test| it.definition(test));
+        test.is_some_and(|test| test.op == Op::FCmp)
+    };
+    assert!(share(Profile::Loops, None, &ends_on_a_float) > 0);
+    assert!(share(Profile::Odd, None, &|it| Oddity::of(it, None) == Oddity::Odd) > 50);
     for op in [Op::Phi, Op::Alloca, Op::Address, Op::MemCpy, Op::MemSet, Op::Call] {
         assert!(share(Profile::Whole, None, &|it| it.body.iter().any(|inst| inst.op == op)) > 5, "{op:?}");
     }

@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH", requires = "compiler")]
     seeds: Vec<PathBuf>,
     /// Generate only this kind of function: shuffles, selects, chains, floats, memory, mixed; or, only when named, tiny,
-    /// loops, whole, fast-math, intrinsics, scalable
+    /// loops, whole, fast-math, intrinsics, scalable, integers, odd
     #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "compiler")]
     profile: Vec<Profile>,
     /// Never generate these operations, named as in rules

@@ -19,7 +19,6 @@ mod lanes;
 mod lit;
 mod markdown;
 mod note;
-mod oddity;
 mod outcome;
 mod page;
 mod pair;

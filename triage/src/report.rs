@@ -3,10 +3,10 @@
 use crate::cause::gravity;
 use crate::failing::compiled::{position, unless_refused};
 use crate::id::id_of;
-use crate::oddity::Oddity;
 use crate::reduce::Case;
 use crate::{Combine, Failing, Group, Maker, Note, Triage, blame, lit};
 use laneproof_campaign::{LATENT, Language, Result, Tool, Verdict, VerdictKind, shell_words};
+use laneproof_generator::Oddity;
 use laneproof_interp::Class;
 use laneproof_ir::ll;
 use serde::Serialize;

@@ -1,7 +1,7 @@
 //! AMDGPU, whose selected instructions are proved.
 
 use super::{BackEnd, FinalCheck, Selection};
-use laneproof_generator::Settings;
+use laneproof_generator::{Profile, Settings};
 use laneproof_ir::{Format, Function, Op, Scalar, Target, Type};
 
 pub(super) const AMDGCN: BackEnd = BackEnd {
@@ -14,7 +14,9 @@ pub(super) const AMDGCN: BackEnd = BackEnd {
 };
 
 /// These are computed from approximations, which have no exact meaning.
-const APPROXIMATED: [Op; 7] = [Op::FDiv, Op::FRem, Op::Sqrt, Op::UDiv, Op::SDiv, Op::URem, Op::SRem];
+const APPROXIMATED: [Op; 3] = [Op::FDiv, Op::FRem, Op::Sqrt];
+/// These are built on an approximation too. That is enough to refute them, but most proofs run out of time.
+const DIVISIONS: [Op; 4] = [Op::UDiv, Op::SDiv, Op::URem, Op::SRem];
 /// Past this many, arguments and results travel on the stack.
 const REGISTERS: usize = 30;
 
@@ -32,6 +34,9 @@ fn obstacle(function: &Function, release: u32) -> Option<&'static str> {
 
 fn restrict(settings: &mut Settings) {
     (settings.memory, settings.max_bits, settings.without) = (false, 128, APPROXIMATED.into());
+    if settings.profile != Profile::Integers {
+        settings.without.extend(DIVISIONS);
+    }
 }
 
 fn follows_signature(function: &Function, target: &Target) -> bool {

@@ -10,7 +10,7 @@ use crate::finding::shell_words;
 use crate::native;
 use crate::source::read_module;
 use crate::{Compiler, Language, Tool, VerdictKind};
-use laneproof_generator::{Profile, Random, Settings, Syntax, generate, vary};
+use laneproof_generator::{Oddity, Profile, Random, Settings, Syntax, generate, vary};
 use laneproof_ir::rule::Rule;
 use laneproof_ir::{Function, Op};
 use std::collections::BTreeMap;
@@ -18,6 +18,8 @@ use std::hash::{Hash, Hasher};
 
 /// How often to draw again for a function that the check can take.
 const DRAWS: usize = 50;
+/// One generated function in this many may have odd types. They show the same few bugs again and again.
+const ODD_TYPES: usize = 4;
 
 pub struct Compiled<'c> {
     checker: &'c Checker,
@@ -82,6 +84,10 @@ impl<'c> Compiled<'c> {
     pub fn function(&self, seed: u64, index: u64) -> Function {
         let mut random = Random::for_case(seed, index);
         let settings = self.settings(*random.pick(&self.profiles), &mut random);
+        let may_be_odd = matches!(settings.profile, Profile::Tiny | Profile::Odd)
+            || !self.seeds.is_empty()
+            || Random::for_case(!seed, index).one_in(ODD_TYPES);
+        let suits = |it: &Function| (may_be_odd || Oddity::of(it, settings.target) < Oddity::Odd) && self.can_check(it);
         // Seeds take turns, so that a few functions reach every rule.
         let turn = index.checked_rem((self.rules.len() + self.seeds.len()) as u64).unwrap_or(0) as usize;
         let around = self.rules.get(turn).and_then(|rule| self.around(rule, &settings, &mut random));
@@ -89,7 +95,7 @@ impl<'c> Compiled<'c> {
             true => generate(&settings, &mut random),
             false => vary(random.pick(&self.seeds), &settings, &mut random),
         };
-        let drawn = around.or_else(|| (1..DRAWS).map(|_| draw()).find(|function| self.can_check(function)));
+        let drawn = around.or_else(|| (1..DRAWS).map(|_| draw()).find(suits));
         let mut function = drawn.unwrap_or_else(draw);
         function.name = format!("f{index}");
         // The functions of a batch share one data layout, which the flags decide.

@@ -2,6 +2,7 @@
 
 use crate::{Faulty, words};
 use laneproof_campaign::{Checker, Compiled, Compiler, Limits, Paced, Settings, Subject, Tried, VerdictKind};
+use laneproof_generator::{Oddity, Profile};
 use tempfile::NamedTempFile;
 
 const BATCH: usize = 60;
@@ -43,4 +44,16 @@ fn only_a_share_of_the_functions_is_compiled_again_for_proofs() {
         let mut own = calls.iter().filter(|(flags, _)| flags.contains(&format!("-stop-after={stage} ")));
         assert!(own.next().is_some_and(|(_, count)| (1..BATCH / 2).contains(count)), "{stage}: {calls:?}");
     }
+}
+
+#[test]
+fn few_functions_have_odd_types_unless_the_profile_is_named() {
+    let compiler = Compiler::new(&words("opt-22 -passes=instcombine"), Limits::default()).unwrap();
+    let checker = Checker::new(compiler, Settings::for_campaigns());
+    let odd_ones = |profiles: &[Profile]| {
+        let subject = Compiled::new(&checker, profiles).unwrap();
+        (0..400).filter(|index| Oddity::of(&subject.function(0, *index), None) == Oddity::Odd).count()
+    };
+    let [usual, odd] = [odd_ones(&[]), odd_ones(&[Profile::Odd])];
+    assert!((1..40).contains(&usual) && odd > 200, "{usual} and {odd} of 400");
 }

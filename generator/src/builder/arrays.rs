@@ -5,6 +5,8 @@ use laneproof_ir::{Constant, Flags, Format, Inst, Op, Operand, Scalar, Type};
 
 /// An access is fewer than this many elements past the index.
 pub(crate) const OFFSETS: usize = 4;
+/// One access of a loop in this many takes its index from another array.
+const INDIRECT: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Array {
@@ -46,6 +48,8 @@ impl Builder<'_, '_> {
         let offset = if array.stride > 1 || self.random.one_in(3) { self.random.below(OFFSETS) } else { 0 };
         if let Some(first) = index.constant() {
             index = long(first.splat_bits()?.saturated() as usize + offset);
+        } else if self.random.one_in(INDIRECT) {
+            index = self.looked_up_index()?;
         } else {
             if array.stride > 1 {
                 index = self.exactly(Op::Mul, vec![index, long(array.stride as usize)], Flags::WRAP);
@@ -58,6 +62,24 @@ impl Builder<'_, '_> {
         address.pointee = ty.clone();
         address.flags = if self.random.one_in(6) { Flags::NONE } else { Flags::INBOUNDS };
         Some(self.function.push(address))
+    }
+
+    /// It has few values, so that iterations meet at one element.
+    fn looked_up_index(&mut self) -> Option<Operand> {
+        let element = self.load_element(&Type::int(32))?;
+        let (wide, mask) = (self.resized(element, &Type::int(64))?, long(*self.random.pick(&[3, 15])));
+        Some(self.exactly(Op::And, vec![wide, mask], Flags::NONE))
+    }
+
+    /// As `a[i] += x`.
+    pub fn update_element(&mut self) -> Option<()> {
+        let ty = self.array_element();
+        let (change, address, align) = (self.expression(&ty), self.element_address(&ty)?, (ty.width() / 8).into());
+        let old = self.function.push(Inst::new(Op::Load, ty.clone(), vec![address.clone()]).with_align(align));
+        let (op, flags) = self.reduction(&ty);
+        let new = self.exactly(op, vec![old, change], flags);
+        self.function.push(Inst::new(Op::Store, Type::Void, vec![new, address]).with_align(align));
+        Some(())
     }
 
     pub fn load_element(&mut self, ty: &Type) -> Option<Operand> {

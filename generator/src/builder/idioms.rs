@@ -20,6 +20,7 @@ impl Builder<'_, '_> {
             Idiom::LaneMask => self.lane_mask(ty),
             Idiom::Twins => self.twins(ty),
             Idiom::Bounds => self.bounds(ty),
+            Idiom::Promoted => self.promoted(ty),
             Idiom::Negation => {
                 let value = self.variable(ty);
                 self.negated(value)
@@ -208,6 +209,35 @@ impl Builder<'_, '_> {
         }
         outer.args.splice(at..at + 2, [first, second]);
         self.try_push(outer)
+    }
+
+    fn promoted(&mut self, ty: &Type) -> Option<Operand> {
+        use Op::*;
+        let mut types = [self.resized_type(ty), ty.clone()];
+        types.sort_by_key(Type::width);
+        let [narrow, wide] = types;
+        let bits =
+            narrow.element().filter(|element| element.is_int() && element.width() > 1 && narrow != wide)?.width();
+        let op = *self.random.pick(&[Add, Add, Sub, Mul, Mul, SDiv, UDiv, SRem, URem, Shl, SMin, UMax]);
+        self.settings.allows(op).then_some(())?;
+        let usual = *self.random.pick(&[ZExt, SExt]);
+        let mut operand = || {
+            let extension = if self.random.one_in(4) { *self.random.pick(&[ZExt, SExt]) } else { usual };
+            let value = self.variable(&narrow);
+            self.try_push(Inst::new(extension, wide.clone(), vec![value]))
+        };
+        let operands = vec![operand()?, operand()?];
+        let mut value = self.apply(op, operands)?;
+        if self.random.one_in(3) {
+            let amount = *self.random.pick(&[1, bits - 1, bits]);
+            if self.random.one_in(2) {
+                let half = Bits::new(wide.element()?.width(), 1).shl(amount - 1);
+                value = self.apply(Add, vec![value, Constant::splat(wide.clone(), Lane::Bits(half)).into()])?;
+            }
+            let shift = *self.random.pick(&[LShr, AShr]);
+            value = self.apply(shift, vec![value, Constant::int(wide, amount.into()).into()])?;
+        }
+        self.resized(value, ty)
     }
 
     fn bounds(&mut self, ty: &Type) -> Option<Operand> {

@@ -51,7 +51,9 @@ impl Builder<'_, '_> {
         let (row, form) = self.form(Some(ty))?;
         let mut inst = form.example(row, |count| self.random.below(count as usize) as u64).body.pop()?;
         for (arg, ty) in inst.args.iter_mut().zip(&form.args).filter(|(arg, _)| arg.constant().is_none()) {
-            *arg = self.value(ty);
+            // Most code for scalable vectors runs under a predicate that is all true.
+            let is_full = ty.is_scalable() && ty.element() == Some(Scalar::BOOL) && self.random.one_in(2);
+            *arg = if is_full { Constant::int(ty.clone(), -1).into() } else { self.value(ty) };
         }
         for attr in self.processor()?.iter().copied().map(String::from) {
             if !self.function.compiler_attrs.contains(&attr) {

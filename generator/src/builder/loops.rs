@@ -2,7 +2,7 @@
 
 use super::arrays::{OFFSETS, long};
 use crate::Builder;
-use laneproof_ir::{Constant, Exit, Flags, Inst, Op, Operand, Type};
+use laneproof_ir::{Bits, Constant, Exit, Flags, Inst, Lane, Op, Operand, Predicate, Type};
 
 const TRIP_COUNTS: &[i64] = &[3, 4, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 64];
 const INT_REDUCTIONS: &[Op] = {
@@ -47,6 +47,7 @@ impl Builder<'_, '_> {
         let only_searches = leaves_early && !self.random.one_in(3);
         let trips = (only_searches || self.random.one_in(3)).then(|| *self.random.pick(TRIP_COUNTS));
         let bound = trips.map_or_else(|| self.variable_bound(&counter_type), number);
+        let pacer = trips.filter(|_| !leaves_early && !counts_down && self.random.one_in(2)).map(|it| self.pacer(it));
         let count = if only_searches { 0 } else { *self.random.pick(&[0, 1, 1, 1, 2]) };
         let starts: Vec<(Carried, Operand)> = (0..count).map(|_| self.start_of_carried()).collect();
         let entry = if trips.is_some() {
@@ -59,6 +60,7 @@ impl Builder<'_, '_> {
         let (header, first) = (self.blocks.len(), self.function.body.len());
         let counter = self.phi(vec![(entry, if counts_down { bound.clone() } else { number(0) })]);
         let phis: Vec<Operand> = starts.iter().map(|(_, start)| self.phi(vec![(entry, start.clone())])).collect();
+        let pacer = pacer.map(|[start, step, end]| [self.phi(vec![(entry, start)]), step, end]);
         // A reduction with another use is none.
         self.hide_from(first + 1);
         self.index = Some(self.resized(counter.clone(), &Type::int(64))?);
@@ -74,10 +76,13 @@ impl Builder<'_, '_> {
         let next = self.exactly(Op::Add, vec![counter.clone(), number(change)], flags);
         let ordered = if counts_down { "sgt" } else { *self.random.pick(&["slt", "ult"]) };
         let predicate = if step == 1 && self.random.one_in(2) { "ne" } else { ordered };
-        let condition = self.test(predicate, next.clone(), end);
+        let (paced, condition) = match pacer {
+            Some(pacer) => self.paced(pacer).map(|[next, goes_on]| (Some(next), goes_on))?,
+            None => (None, self.test(predicate, next.clone(), end)),
+        };
         let exit = Exit::Branch { condition, if_true: header, if_false: self.blocks.len() + 1 };
         let latch = self.end_block("loop", exit);
-        for (offset, value) in [&next].into_iter().chain(&updates).enumerate() {
+        for (offset, value) in [&next].into_iter().chain(&updates).chain(&paced).enumerate() {
             self.function.body[first + offset].incoming.push(latch);
             self.function.body[first + offset].args.push(value.clone());
         }
@@ -97,6 +102,44 @@ impl Builder<'_, '_> {
         self.index = Some(long(0));
         results.into_iter().for_each(|value| self.store_element(value));
         Some(result)
+    }
+
+    /// The start, step and end of a counter of any type, which ends the loop in the place of its index. It runs near
+    /// zero, or near the place where its type wraps or starts to round.
+    fn pacer(&mut self, trips: i64) -> [Operand; 3] {
+        let (ty, at_limit) = (self.array_element(), self.random.one_in(2));
+        let first = -(self.random.below(2 * trips as usize) as i64);
+        // A float that rounds may stay where it is after a step of one.
+        let step = *self.random.pick(&[1, 2, 3, 5][usize::from(at_limit && ty.format().is_some())..]);
+        let sign = if self.random.one_in(4) { -1 } else { 1 };
+        let number = |value: i64, is_offset: bool| {
+            let bits = match (ty.format(), at_limit && is_offset) {
+                (Some(format), true) => {
+                    Bits::new(ty.width(), format.round((sign * ((2 << format.fraction_bits()) + value)) as f64))
+                }
+                (Some(format), false) => Bits::new(ty.width(), format.round((sign * value) as f64)),
+                (None, true) => Bits::signed(ty.width(), sign * value).add(&Bits::sign_bit(ty.width())),
+                (None, false) => Bits::signed(ty.width(), sign * value),
+            };
+            Constant::splat(ty.clone(), Lane::Bits(bits)).into()
+        };
+        [number(first * step, true), number(step, false), number((first + trips) * step, true)]
+    }
+
+    /// The next value of such a counter, and whether the loop goes on.
+    fn paced(&mut self, [counter, step, end]: [Operand; 3]) -> Option<[Operand; 2]> {
+        let is_float = self.function.type_of(&counter).format().is_some();
+        let step_bits = step.constant()?.splat_bits()?;
+        let predicate = match (is_float, step_bits.bit(step_bits.width() - 1)) {
+            (true, false) => "olt",
+            (true, true) => "ogt",
+            (false, false) => *self.random.pick(&["ne", "slt", "ult"]),
+            (false, true) => *self.random.pick(&["ne", "sgt", "ugt"]),
+        };
+        let (add, compare) = if is_float { (Op::FAdd, Op::FCmp) } else { (Op::Add, Op::ICmp) };
+        let next = self.exactly(add, vec![counter, step], Flags::NONE);
+        let test = Inst::new(compare, Type::BOOL, vec![next.clone(), end]);
+        Some([next, self.function.push(test.with_predicate(Predicate::parse(predicate, is_float)?))])
     }
 
     /// Mostly masked, so that few inputs run past their arrays.
@@ -128,6 +171,9 @@ impl Builder<'_, '_> {
     }
 
     fn store_in_loop(&mut self) -> Option<()> {
+        if self.settings.has_memory() && self.random.one_in(5) {
+            return self.update_element();
+        }
         if !self.random.one_in(3) {
             self.store_expression();
             return Some(());

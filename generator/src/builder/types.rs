@@ -6,6 +6,7 @@ use laneproof_ir::{Format, Scalar, Type};
 
 const WIDTHS: &[(usize, u32)] = &[(3, 1), (6, 8), (6, 16), (8, 32), (4, 64)];
 const ODD_WIDTHS: &[u32] = &[2, 3, 4, 5, 6, 7, 9, 12, 15, 17, 24, 31, 33, 48, 63, 65, 128];
+const ODD_LANE_COUNTS: &[u32] = &[1, 1, 3, 3, 5, 6, 7, 9, 12];
 const FORMATS: &[(usize, Format)] = &[(10, Format::Single), (5, Format::Half), (5, Format::Double)];
 const LANE_COUNTS: &[(usize, u32)] =
     &[(10, 2), (14, 4), (8, 8), (4, 16), (1, 32), (1, 1), (2, 3), (1, 5), (1, 6), (1, 7)];
@@ -27,6 +28,7 @@ impl Builder<'_, '_> {
     fn int_element(&mut self) -> Scalar {
         Scalar::Int(match self.settings.profile {
             Profile::Tiny => 1 + self.random.below(3) as u32,
+            Profile::Odd if self.random.one_in(2) => *self.random.pick(ODD_WIDTHS),
             _ if self.random.one_in(8) => *self.random.pick(ODD_WIDTHS),
             _ => *self.random.weighted(WIDTHS),
         })
@@ -62,6 +64,7 @@ impl Builder<'_, '_> {
         let count = match (self.random.below(8), near) {
             _ if self.settings.profile == Profile::Tiny => 2 - u32::from(self.random.one_in(6)),
             (0..=2, Some(near)) => near,
+            _ if self.settings.profile == Profile::Odd && self.random.one_in(2) => *self.random.pick(ODD_LANE_COUNTS),
             (3, Some(near)) => near * 2,
             (4, Some(near)) => near / 2,
             (0..=5, _) if element.width() >= 8 => self.random.pick(&[64, 128, 128, 128, 256]) / element.width(),

@@ -109,6 +109,11 @@ impl Builder<'_, '_> {
                 bindings.bind(&signature.args[0], &Type::shaped(shape, Scalar::BOOL))
             }
             (Op::ExtractElement | Op::InsertElement, _) => bindings.bind(signature.args.last()?, &self.index_type()),
+            // Vectorizers count the lanes of masks, and of nothing else.
+            (Op::CountZeroLanes, Given::Result(_)) if !self.random.one_in(4) => {
+                bindings.elements.push((other.element, Scalar::BOOL));
+                Some(())
+            }
             (Op::BuildVector, _) => {
                 bindings.elements.push((other.element, ty.element()?));
                 Some(())

@@ -4,11 +4,11 @@ pub(crate) mod combines;
 pub(crate) mod compiled;
 
 use crate::note::Note;
-use crate::oddity::Oddity;
 use crate::reduce::{self, Case, Judge};
 use combines::Combines;
 use compiled::Compilation;
 use laneproof_campaign::{Finding, Result, Symptom, transfer_input};
+use laneproof_generator::Oddity;
 use laneproof_interp::{Input, Options, Place, Run, run};
 use laneproof_ir::Function;
 

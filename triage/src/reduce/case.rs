@@ -2,7 +2,7 @@
 
 use super::named;
 use super::tidy::tidied;
-use crate::oddity::Oddity;
+use laneproof_generator::Oddity;
 use laneproof_interp::{Input, Run, Value};
 use laneproof_ir::{Attrs, Bits, Constant, Dialect, FpMode, Function, Inst, Lane, Op, Operand, Scalar, Type, ll};
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -13,9 +13,9 @@ mod symbols;
 mod tidy;
 mod types;
 
-use crate::oddity::Oddity;
 pub(crate) use case::Case;
 use laneproof_campaign::{Result, Symptom};
+use laneproof_generator::Oddity;
 use laneproof_interp::{Input, Options, Run, run};
 use laneproof_ir::Function;
 use rustc_hash::FxHashSet;

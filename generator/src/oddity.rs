@@ -3,7 +3,7 @@
 use laneproof_ir::{Function, Scalar, Target, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Oddity {
+pub enum Oddity {
     Usual,
     /// A vector that fills no register, such as `<2 x i8>`.
     Narrow,
