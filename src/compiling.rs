@@ -27,7 +27,8 @@ pub struct Compiling {
 
 impl Compiling {
     pub fn settings(&self, mut settings: Settings, reading: &Reading, running: &Running) -> Result<Settings, String> {
-        settings.budget = running.budget()?;
+        let given = running.budget()?;
+        (settings.budget.timeout, settings.budget.dump_smt) = (given.timeout, given.dump_smt);
         settings.options = reading.options(None);
         settings.inputs = self.inputs.map_or(settings.inputs, NonZeroUsize::get);
         settings.patience = settings.patience.filter(|_| self.inputs.is_none());

@@ -53,14 +53,15 @@ fn cpu_seconds() -> f64 {
     of(libc::RUSAGE_SELF) + of(libc::RUSAGE_CHILDREN)
 }
 
-/// Functions per CPU second, and per second.
+/// Functions per CPU second, with that of child processes, and per second.
 fn rates(functions: u64, work: impl FnOnce()) -> (f64, f64) {
     let (cpu, start) = (cpu_seconds(), Instant::now());
     work();
     (functions as f64 / (cpu_seconds() - cpu), functions as f64 / start.elapsed().as_secs_f64())
 }
 
-fn measure(command: &str, proved_percent: Option<u8>, count: u64) -> Result<()> {
+/// Returns the rates of one job.
+fn measure(command: &str, proved_percent: Option<u8>, count: u64) -> Result<(f64, f64)> {
     let (words, mut settings) = (Vec::from_iter(command.split(' ').map(String::from)), Settings::for_campaigns());
     settings.proved_percent = proved_percent.unwrap_or(settings.proved_percent);
     let checker = Checker::new(Compiler::new(&words, Limits::default())?, settings);
@@ -90,18 +91,26 @@ fn measure(command: &str, proved_percent: Option<u8>, count: u64) -> Result<()> 
     });
     let share = proved_percent.map(|percent| format!(", --prove {percent}")).unwrap_or_default();
     println!("{command}{share}: {count} functions, of which {} crash llc", left_out.len());
-    println!("  llc alone   {:7.1} per CPU second {:7.1} per second", alone.0, alone.1);
-    println!(
-        "  one job     {:7.1} per CPU second {:7.1} per second, {:.2} of llc alone by CPU time",
-        one.0,
-        one.1,
-        one.0 / alone.0
-    );
-    println!("  two jobs    {:7.1} per CPU second {:7.1} per second, {:.2} times one job", two.0, two.1, two.1 / one.1);
-    Ok(())
+    let row = |name: &str, (cpu, clock): (f64, f64)| {
+        let (cpu_share, clock_share) = (cpu / alone.0, clock / alone.1);
+        println!(
+            "  {name:9} {:6.2} ms of CPU a function, {cpu_share:.2} of llc's rate; {:6.2} ms on the clock, {clock_share:.2}",
+            1e3 / cpu,
+            1e3 / clock
+        );
+    };
+    [("llc alone", alone), ("one job", one), ("two jobs", two)].into_iter().for_each(|(name, rates)| row(name, rates));
+    Ok(one)
 }
 
 fn main() -> Result<()> {
     let count = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(8000);
-    CAMPAIGNS.into_iter().try_for_each(|(command, proved_percent)| measure(command, proved_percent, count))
+    let measured = CAMPAIGNS.into_iter().map(|(command, proved_percent)| measure(command, proved_percent, count));
+    let [_, x86, global_isel, _] = measured.collect::<Result<Vec<_>>>()?[..] else { unreachable!("there are four") };
+    println!(
+        "A function under -global-isel takes {:.1} times the CPU time of one for x86, and {:.1} times on the clock",
+        x86.0 / global_isel.0,
+        x86.1 / global_isel.1
+    );
+    Ok(())
 }

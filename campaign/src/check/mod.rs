@@ -79,8 +79,11 @@ impl Default for Settings {
 impl Settings {
     /// A campaign gains more from the next function than from another second on this one.
     pub fn for_campaigns() -> Settings {
+        let mut budget = Budget::new(Duration::from_secs(1));
+        // That only decides the notes of a proof, which a campaign does not show.
+        budget.tries_other_readings = false;
         Settings {
-            budget: Budget::new(Duration::from_secs(1)),
+            budget,
             inputs: 64,
             proved_percent: 5,
             patience: Some(Duration::from_millis(5)),

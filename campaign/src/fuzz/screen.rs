@@ -4,7 +4,7 @@
 //! and links. Where crashes are frequent, that is most of a campaign's time. Yet to compile every function twice costs as
 //! much, so only the [`Suspects`] are tried first, as long as they account for the crashes.
 
-use super::suspects::Suspects;
+use super::suspects::{LEAST_RISK, Suspects};
 use super::{Compiled, Tried};
 use crate::check::Checker;
 use crate::compiler::{Trouble, outcome};
@@ -15,10 +15,14 @@ use laneproof_ir::Function;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// A function that takes longer is suspected of a hang.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// A function is suspected of a hang after this many times the slowest call that ended, within these limits.
+const PATIENCE: u32 = 3;
+const LEAST_PATIENCE: Duration = Duration::from_millis(250);
+const MOST_PATIENCE: Duration = Duration::from_secs(2);
+/// The cap on hangs of one look, each of which takes the compiler's whole time limit to confirm.
+const MOST_HANGS: u64 = 2;
 /// How many functions the call after a crash gets. The compiler reads all of them before it reaches the next crash.
 const AFTER_A_CRASH: usize = 64;
 /// After a batch with this many crashes of functions that were no suspects, all of the next one is tried.
@@ -34,6 +38,7 @@ pub(super) struct Screen<'c> {
     surprises: AtomicUsize,
     /// How many crashes of each look were seen again with their function alone.
     confirmed: Mutex<BTreeMap<String, u64>>,
+    slowest_call: Mutex<Option<Duration>>,
 }
 
 impl<'c> Screen<'c> {
@@ -44,6 +49,7 @@ impl<'c> Screen<'c> {
             suspects: Mutex::default(),
             surprises: MANY_SURPRISES.into(),
             confirmed: Mutex::default(),
+            slowest_call: Mutex::default(),
         }
     }
 
@@ -57,20 +63,23 @@ impl<'c> Screen<'c> {
     ) -> Result<()> {
         let functions: Vec<Function> = indices.iter().map(|index| subject.function(seed, *index)).collect();
         let suspects = || self.suspects.lock().unwrap_or_else(PoisonError::into_inner);
-        let are_suspect: Vec<bool> = functions.iter().map(|function| suspects().include(function)).collect();
+        let risks: Vec<f64> = functions.iter().map(|function| suspects().risk(function)).collect();
         let tries_all = self.surprises.load(Ordering::Relaxed) >= MANY_SURPRISES || gives_up(self.checker);
+        let mut tried =
+            Vec::from_iter(functions.iter().zip(&risks).filter(|(_, risk)| tries_all || **risk > LEAST_RISK));
+        // A crash at the end of a call leaves nothing for another.
+        tried.sort_by(|(_, one), (_, other)| one.total_cmp(other));
         // A baseline may excuse a crash, which only the full check tells.
-        let tried = functions.iter().zip(&are_suspect).filter(|(_, is_suspect)| tries_all || **is_suspect);
-        let tried: Vec<&Function> = tried.map(|it| it.0).filter(|_| self.checker.baseline().is_none()).collect();
-        let crashes = crashes(self.checker, &tried)?;
+        let tried = tried.into_iter().map(|it| it.0).filter(|_| self.checker.baseline().is_none());
+        let crashes = self.crashes(&Vec::from_iter(tried))?;
         let sound: Vec<&Function> = functions.iter().filter(|it| !crashes.contains_key(&*it.name)).collect();
         look_at(&sound)?;
-        let (mut reported, mut surprises) = (functions.iter().zip(are_suspect), 0);
+        let (mut reported, mut surprises) = (functions.iter().zip(&risks), 0);
         let mut report = |tried: Tried| {
-            let (function, is_suspect) = reported.next().expect("each function is reported once");
+            let (function, risk) = reported.next().expect("each function is reported once");
             let crashed = tried.verdict == VerdictKind::Crashed || crashes.contains_key(&*function.name);
             suspects().learn(function, crashed);
-            surprises += usize::from(crashed && !is_suspect);
+            surprises += usize::from(crashed && *risk <= LEAST_RISK);
             report(tried)
         };
         let mut left = functions.iter().map(|function| (function, crashes.get(&*function.name)));
@@ -91,7 +100,8 @@ impl<'c> Screen<'c> {
     /// Below its cap, a crash gets the full check with its function alone.
     fn crashed(&self, subject: &Compiled, function: &Function, crash: &Crash) -> Result<Tried> {
         let (look, confirmed) = (crash.look(), || self.confirmed.lock().unwrap_or_else(PoisonError::into_inner));
-        if *confirmed().get(&look).unwrap_or(&0) >= self.cap {
+        let cap = if crash.is_hang { self.cap.min(MOST_HANGS) } else { self.cap };
+        if *confirmed().get(&look).unwrap_or(&0) >= cap {
             let slow = || Some("as slow to compile as a hang that is at its cap".into());
             return Ok(match crash.is_hang {
                 true => Tried { verdict: VerdictKind::Discarded, reason: slow(), ..Tried::default() },
@@ -106,6 +116,46 @@ impl<'c> Screen<'c> {
         *confirmed().entry(look).or_default() += u64::from(alone.verdict == VerdictKind::Crashed);
         Ok(alone)
     }
+
+    /// The crash of each of `functions` that one names. A failure that names none ends the search, and is left to
+    /// [`Checker::compile`].
+    fn crashes<'f>(&self, functions: &[&'f Function]) -> Result<BTreeMap<&'f str, Crash>> {
+        let (checker, (except, flags)) = (self.checker, trial_flags(self.checker));
+        let slowest = || self.slowest_call.lock().unwrap_or_else(PoisonError::into_inner);
+        let took = |time: Duration| {
+            let mut slowest = slowest();
+            *slowest = slowest.max(Some(time));
+        };
+        let (mut crashes, mut left, mut length) = (BTreeMap::new(), functions, functions.len());
+        while !left.is_empty() {
+            let window = &left[..length.min(left.len())];
+            let text = match checker.print(window) {
+                Err(Error::Text(_)) => break,
+                text => text?,
+            };
+            let patience = slowest().map_or(MOST_PATIENCE, |it| (PATIENCE * it).clamp(LEAST_PATIENCE, MOST_PATIENCE));
+            let start = Instant::now();
+            let finished = checker.compiler().hurried(patience).run(&except, &flags, &text, window.len())?;
+            for (name, crash) in finished.diagnostics.lines().filter(|_| !except.is_empty()).filter_map(given_up) {
+                crashes.extend(window.iter().find(|it| it.name == name).map(|it| (&*it.name, crash)));
+            }
+            let Err(trouble) = outcome(finished) else {
+                took(start.elapsed());
+                (left, length) = (&left[window.len()..], 2 * length);
+                continue;
+            };
+            match (window.iter().position(|it| trouble.accuses(&it.name)), trouble) {
+                (Some(place), Trouble::Crashed(crash)) => {
+                    crashes.entry(&window[place].name).or_insert(crash);
+                    (left, length) = (&left[place + 1..], AFTER_A_CRASH);
+                }
+                // It may not have reached a function yet.
+                (None, Trouble::Crashed(crash)) if crash.is_hang && patience < MOST_PATIENCE => took(MOST_PATIENCE),
+                _ => break,
+            }
+        }
+        Ok(crashes)
+    }
 }
 
 /// Whether the compiler dies where GlobalISel cannot handle a function.
@@ -115,10 +165,9 @@ fn gives_up(checker: &Checker) -> bool {
     compiler.tool() == Tool::Llc && checker.language() == Language::Ir && compiler.uses_global_isel() && aborts
 }
 
-/// The crash of each of `functions` that one names. A failure that names none ends the search, and is left to
-/// [`Checker::compile`].
-fn crashes<'f>(checker: &Checker, functions: &[&'f Function]) -> Result<BTreeMap<&'f str, Crash>> {
-    let (compiler, mut except, mut flags) = (checker.compiler().hurried(PATIENCE), Vec::new(), Vec::new());
+/// The user's flags that a trial leaves out, and those that it adds.
+fn trial_flags(checker: &Checker) -> (Vec<&'static str>, Vec<&'static str>) {
+    let (compiler, mut except, mut flags) = (checker.compiler(), Vec::new(), Vec::new());
     if checker.language() == Language::Mir {
         flags.extend(["-x", "mir"]);
     } else if gives_up(checker) {
@@ -128,29 +177,7 @@ fn crashes<'f>(checker: &Checker, functions: &[&'f Function]) -> Result<BTreeMap
             compiler.flags().all(|(name, _)| !name.starts_with("stop-")).then_some("-stop-after=instruction-select"),
         );
     }
-    let (mut crashes, mut left, mut length) = (BTreeMap::new(), functions, functions.len());
-    while !left.is_empty() {
-        let window = &left[..length.min(left.len())];
-        let text = match checker.print(window) {
-            Err(Error::Text(_)) => break,
-            text => text?,
-        };
-        let finished = compiler.run(&except, &flags, &text, window.len())?;
-        for (name, crash) in finished.diagnostics.lines().filter(|_| !except.is_empty()).filter_map(given_up) {
-            crashes.extend(window.iter().find(|it| it.name == name).map(|it| (&*it.name, crash)));
-        }
-        let Err(trouble) = outcome(finished) else {
-            (left, length) = (&left[window.len()..], 2 * length);
-            continue;
-        };
-        let (Some(place), Trouble::Crashed(crash)) = (window.iter().position(|it| trouble.accuses(&it.name)), trouble)
-        else {
-            break;
-        };
-        crashes.entry(&window[place].name).or_insert(crash);
-        (left, length) = (&left[place + 1..], AFTER_A_CRASH);
-    }
-    Ok(crashes)
+    (except, flags)
 }
 
 /// The function that a remark of GlobalISel names, and the crash that it stands for.
