@@ -78,3 +78,39 @@ fn a_listed_bug_is_marked_and_still_fails_and_a_regression_comes_first() {
     assert!(groups.is_sorted_by_key(|group| (group["regression"].is_null(), group["odd_type"] == true)));
     assert!(desk.read("out/index.html").contains(">since llc-16</td>"));
 }
+
+#[test]
+fn a_bug_that_is_listed_for_one_generation_is_marked_on_another() {
+    let desk = Desk::new();
+    desk.add_miscompile("amdgpu-wide-lane-argument.ll");
+    let [group] = &desk.triage(&format!("in -- {TAHITI}"))[..] else { panic!("not one group") };
+    assert_eq!(group["listed"], "amdgpu-wide-lane-argument, on amdgcn:gfx9");
+}
+
+#[test]
+fn what_only_dresses_up_a_bug_makes_no_group() {
+    let desk = Desk::new();
+    desk.add_miscompile("amdgpu-legacy-min-canonicalize.ll");
+    desk.write(
+        "in/negated.ll",
+        "define float @f(float %x, float %y) {
+           %c = fcmp ule float %y, %x
+           %p = fneg float %y
+           %q = fneg float %x
+           %m = select i1 %c, float %q, float %p
+           %r = call float @llvm.canonicalize.f32(float %m)
+           ret float %r
+         }",
+    );
+    desk.write(
+        "in/minimum.ll",
+        "define float @f(float %x, float %y) {
+           %c = fcmp ole float %y, -2.0
+           %m = select i1 %c, float -2.0, float %y
+           %r = call float @llvm.minimumnum.f32(float %m, float %x)
+           ret float %r
+         }",
+    );
+    let [group] = &desk.triage(&format!("in -- {TAHITI}"))[..] else { panic!("not one group") };
+    assert!(group["count"] == 3 && group["other_ids"].as_array().unwrap().len() == 1, "{group}");
+}

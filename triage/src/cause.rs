@@ -3,10 +3,11 @@
 use crate::bisect::combine_at_fault;
 use crate::failing::compiled::Compilation;
 use crate::reduce::Case;
-use crate::shape::{Essence, WITH_FLAGS, essence, shape};
+use crate::shape::{ARGUMENTS, Essence, WITH_FLAGS, essence, shape};
 use crate::{Failing, Maker, Triage};
 use laneproof_campaign::{LATENT, Result, Symptom, Tool, classes};
-use laneproof_interp::Class;
+use laneproof_interp::{Class, Value};
+use laneproof_ir::{Lane, class};
 use std::collections::{BTreeMap, BTreeSet};
 
 const ANY_TARGET: &str = "any target";
@@ -16,10 +17,18 @@ pub struct Traced {
     failing: Failing,
     cause: String,
     former_causes: Vec<String>,
-    /// The build, the combiner, its rules at fault and the class. That tells causes apart exactly, but only in one build.
-    rules: Option<(String, Vec<u32>)>,
+    kinship: Kinship,
     /// How many instructions it came with.
     instructions: Option<usize>,
+}
+
+/// What may put a failure in a group with those of another cause.
+#[derive(Default)]
+struct Kinship {
+    /// The build, the combiner, its rules at fault and the class. That tells causes apart exactly, but only in one build.
+    rules: Option<(String, Vec<u32>)>,
+    /// The cause that it would have if later code did not dress up what is wrong.
+    plainer: Option<String>,
 }
 
 /// The failures of one cause.
@@ -28,7 +37,7 @@ pub struct Group {
     pub(crate) cause: String,
     /// What release 0.1.0 called it, which did not tell targets apart. Known lists hold the ids of those.
     pub(crate) former_causes: BTreeSet<String>,
-    /// Those of members that one rule made in other ways.
+    /// Those that members would have without the others.
     pub(crate) other_causes: BTreeSet<String>,
     pub(crate) origins: Vec<String>,
     /// Those of usual types, then the shortest and then the gravest first, each with the instructions that it came with.
@@ -46,9 +55,9 @@ impl Triage {
             (Maker::Combines(_) | Maker::Absent, _) => self.reduce(failing)?,
         };
         let Failing { finding, witness, .. } = &failing;
-        let mut rules = None;
+        let mut kinship = Kinship::default();
         let (cause, former_causes) = match (&failing.maker, &failing.symptom) {
-            (Maker::Compiler(compilation), _) => self.causes(&failing, compilation, &mut rules)?,
+            (Maker::Compiler(compilation), _) => self.causes(&failing, compilation, &mut kinship)?,
             (_, Symptom::Crash(accused)) => (format!("combining fails: {accused}"), Vec::new()),
             _ if failing.culprit.is_some() => (format!("rule: {}", finding.stage), Vec::new()),
             (Maker::Absent, _) if finding.look.is_empty() => {
@@ -61,7 +70,7 @@ impl Triage {
                 (format!("rules together: {}", rules.join(", ")), Vec::new())
             }
         };
-        Ok(Traced { failing, cause, former_causes, rules, instructions })
+        Ok(Traced { failing, cause, former_causes, kinship, instructions })
     }
 
     /// The cause of a compiler's failure, and its former causes. Ids are made of these words, so they must stay.
@@ -69,7 +78,7 @@ impl Triage {
         &self,
         failing: &Failing,
         compilation: &Compilation,
-        rules: &mut Option<(String, Vec<u32>)>,
+        kinship: &mut Kinship,
     ) -> Result<(String, Vec<String>)> {
         let (compiler, target) = (compilation.checker.compiler(), failing.finding.target.as_str());
         let (tool, former_tool) = match compiler.tool() {
@@ -91,9 +100,8 @@ impl Triage {
         let latent = if failing.finding.latent { format!("{LATENT} ") } else { String::new() };
         let former_culprits = [culprit].into_iter().chain(failing.pass_class.as_deref());
         let former = former_culprits.map(|culprit| format!("{former_tool}: {culprit}: {class}: {shape}"));
-        let Some(combine) = combine_at_fault(&root)? else {
-            return Ok((format!("{maker}: {culprit}{at}: {latent}{class}: {shape}"), former.collect()));
-        };
+        let of_stage = format!("{maker}: {culprit}{at}: {latent}{class}: {shape}");
+        let Some(combine) = combine_at_fault(&root)? else { return Ok((of_stage, former.collect())) };
         let place = format!("{}: {maker}: {culprit}: {latent}{class}", compiler.version());
         // The opcodes of a CPU name their types, and so would tell one bug from itself.
         let names_types = compilation.isa().is_none_or(|isa| isa.facts().opcodes_name_types);
@@ -104,8 +112,17 @@ impl Triage {
             change if change.made.is_empty() => format!("{change}: {shape}"),
             change => change.to_string() + if shape.ends_with(WITH_FLAGS) { WITH_FLAGS } else { "" },
         };
-        *rules = (!combine.rules.is_empty()).then_some((place, combine.rules));
-        Ok((format!("{maker}: a combine of {culprit}: {latent}{class}: {what}"), former.collect()))
+        let of_combine = |class: &str| format!("{maker}: a combine of {culprit}: {latent}{class}: {what}");
+        kinship.rules = (!combine.rules.is_empty()).then_some((place, combine.rules));
+        kinship.plainer = if shape == ARGUMENTS {
+            // The step only lays bare an argument that arrives wrong.
+            Some(of_stage)
+        } else {
+            // A minimum makes another number of a NaN that should have been quiet.
+            (class == Class::WrongValue.name() && takes_a_signaling_nan(&root))
+                .then(|| of_combine(Class::NanBits.name()))
+        };
+        Ok((of_combine(class), former.collect()))
     }
 
     /// A reduced function may keep instructions only to keep its class, as a division that turns the wrong sign of a
@@ -122,6 +139,15 @@ impl Triage {
             _ => Ok(reduced.clone()),
         }
     }
+}
+
+fn takes_a_signaling_nan(failing: &Failing) -> bool {
+    let Some(Case { function, input }) = &failing.case else { return false };
+    let types = function.params.iter().flat_map(|param| param.ty.lane_types());
+    types.zip(input.args.iter().flatten()).any(|(ty, value)| match (ty.format(), value) {
+        (Some(format), Value::Lane(Lane::Bits(bits))) => format.classify(bits.low_word()) & class::SIGNALING_NAN != 0,
+        _ => false,
+    })
 }
 
 /// Reducing keeps the class of the first input, and the same wrong code may do worse on another.
@@ -146,7 +172,7 @@ pub(crate) fn gravity(failing: &Failing) -> usize {
 /// build, so a cause has them only where two would be the same.
 fn names_by_rule(failures: &[Traced]) -> BTreeMap<(String, Vec<u32>), String> {
     let mut names = BTreeMap::<_, String>::new();
-    for (rules, cause) in failures.iter().filter_map(|it| Some((it.rules.clone()?, &it.cause))) {
+    for (rules, cause) in failures.iter().filter_map(|it| Some((it.kinship.rules.clone()?, &it.cause))) {
         let name = names.entry(rules).or_insert(cause.clone());
         *name = cause.min(name).clone();
     }
@@ -159,14 +185,26 @@ fn names_by_rule(failures: &[Traced]) -> BTreeMap<(String, Vec<u32>), String> {
     names
 }
 
+/// The causes whose failures all have one plainer cause, if another failure has that too. Rules need no such guess.
+fn plainer_causes(failures: &[Traced]) -> BTreeMap<String, String> {
+    let plainer = |failure: &Traced| {
+        let plainer = failure.kinship.plainer.as_ref()?;
+        let mut alike = failures.iter().filter(|other| other.cause == failure.cause);
+        let is_shared = alike.all(|other| other.kinship.plainer.as_ref() == Some(plainer));
+        let is_met = failures.iter().any(|other| other.cause == *plainer && other.kinship.rules.is_none());
+        (is_shared && is_met).then(|| (failure.cause.clone(), plainer.clone()))
+    };
+    failures.iter().filter_map(plainer).collect()
+}
+
 impl Group {
     /// The groups of these failures.
     pub fn collect(failures: impl IntoIterator<Item = Traced>) -> Vec<Group> {
         let mut by_cause = BTreeMap::<String, Group>::new();
         let failures = Vec::from_iter(failures);
-        let names = names_by_rule(&failures);
-        for Traced { failing, cause, former_causes, rules, instructions } in failures {
-            let name = rules.map_or(cause.clone(), |rules| names[&rules].clone());
+        let (names, plainer) = (names_by_rule(&failures), plainer_causes(&failures));
+        for Traced { failing, cause, former_causes, kinship, instructions } in failures {
+            let name = kinship.rules.map_or(plainer.get(&cause).unwrap_or(&cause), |rules| &names[&rules]).clone();
             let empty = || Group { cause: name.clone(), ..Group::default() };
             let group = by_cause.entry(name.clone()).or_insert_with(empty);
             group.other_causes.extend((!name.starts_with(&cause)).then_some(cause));

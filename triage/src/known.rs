@@ -1,8 +1,9 @@
 //! The user's file of the groups that are known, and laneproof's own list of LLVM's bugs.
 
 use crate::Report;
-use crate::id::is_id;
+use crate::id::{id_of, is_id};
 use laneproof_campaign::{At, Error, Result};
+use laneproof_ir::Target;
 use serde::Deserialize;
 use std::path::Path;
 
@@ -65,16 +66,32 @@ impl Known {
             notes.extend(bare.map(|Entry { id, .. }| {
                 format!("the known id {id} covers every target; for this group alone, write {}", group.id)
             }));
-            let bugs = LISTED.lines().filter_map(|line| line.split_once(' ').filter(|(id, _)| group.has_id(id)));
-            let listed = bugs.map(|(_, bug)| bug.trim()).collect::<Vec<_>>().join(", or ");
+            let listed = group.listed_bugs();
             groups[index].known = is_named || bare.is_some();
-            groups[index].listed = Some(listed).filter(|listed| !listed.is_empty());
+            groups[index].listed = listed;
         }
         notes
     }
 }
 
+/// The listed bugs whose ids pass `test`.
+fn listed(test: impl Fn(&str) -> bool) -> Option<String> {
+    let bugs = LISTED.lines().filter_map(|line| line.split_once(' ').filter(|(id, _)| test(id)));
+    Some(bugs.map(|(_, bug)| bug.trim()).collect::<Vec<_>>().join(", or ")).filter(|bugs| !bugs.is_empty())
+}
+
 impl Report {
+    /// The list has each bug for one generation of a GPU, though one back end serves them all.
+    fn listed_bugs(&self) -> Option<String> {
+        listed(|id| self.has_id(id)).or_else(|| {
+            let own = Target::ALL.iter().find(|it| it.name == self.target && it.generation.is_some())?;
+            Target::ALL.iter().filter(|other| other.isa == own.isa).find_map(|other| {
+                let there = id_of(&self.cause.replacen(own.name, other.name, 1));
+                listed(|id| id == there).map(|bugs| format!("{bugs}, on {}", other.name))
+            })
+        })
+    }
+
     fn has_id(&self, id: &str) -> bool {
         self.id == id || self.other_ids.iter().any(|other| other == id)
     }

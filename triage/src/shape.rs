@@ -6,7 +6,7 @@ use laneproof_campaign::{Result, Tool};
 use laneproof_ir::{Constant, Dialect, Function, Inst, Op, Operand, Type};
 use std::collections::BTreeSet;
 
-const ARGUMENTS: &str = "arguments";
+pub(crate) const ARGUMENTS: &str = "arguments";
 pub(crate) const WITH_FLAGS: &str = " with flags";
 /// Families of instructions that only place bits. Which of them holds a wrong lane depends on the types, not the bug.
 pub(crate) const MOVES: [&str; 11] =

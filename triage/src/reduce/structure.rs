@@ -2,7 +2,7 @@
 
 use super::{Case, control, parts, places};
 use laneproof_interp::Run;
-use laneproof_ir::{Constant, Lane, Operand, Type};
+use laneproof_ir::{Constant, Inst, Lane, Operand, Type};
 
 /// How many instructions deep the slices are. A combine seldom looks further.
 const DEPTHS: [usize; 5] = [1, 2, 3, 4, 6];
@@ -42,6 +42,18 @@ pub(super) fn edits(case: &Case, run: Option<&Run>) -> Vec<Case> {
                 Some(())
             });
         }
+    }
+    // A fold that looks through two negations may not look through one.
+    let is_unary = |inst: &Inst| matches!(&inst.args[..], [arg] if *function.type_of(arg) == inst.ty);
+    let mut unary = Vec::from_iter(function.body.iter().enumerate().filter(|(_, inst)| is_unary(inst)));
+    unary.sort_by_key(|(_, inst)| inst.op.name());
+    for alike in unary.chunk_by(|(_, one), (_, other)| one.op == other.op).filter(|alike| alike.len() > 1) {
+        attempt(&|case| {
+            for (index, inst) in alike.iter().rev() {
+                case.replace(&Operand::Inst(*index), &inst.args[0]);
+            }
+            Some(())
+        });
     }
     for part in parts(function.results.len()).chain(std::iter::once(0..function.results.len())) {
         attempt(&|case| {
