@@ -1,6 +1,6 @@
 //! How far the types of a function are from those that a target's users write.
 
-use laneproof_ir::{Function, Scalar, Target, Type};
+use laneproof_ir::{Function, Operand, Scalar, Target, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Oddity {
@@ -32,14 +32,21 @@ impl Oddity {
         }
     }
 
-    /// That of its oddest value. The mask of a shuffle is no value.
+    /// That of its oddest value, constants included.
     pub fn of(function: &Function, target: Option<&Target>) -> Oddity {
         Oddity::of_values(function, target).max().unwrap_or(Oddity::Usual)
     }
 
     pub fn of_values(function: &Function, target: Option<&Target>) -> impl Iterator<Item = Oddity> {
-        let stored = function.body.iter().filter(|inst| inst.op.writes_memory()).flat_map(|inst| &inst.args);
+        let constants = function.operands().filter_map(Operand::constant).map(|constant| &constant.ty);
         let types = function.params.iter().map(|param| &param.ty).chain(function.body.iter().map(|inst| &inst.ty));
-        types.chain(stored.map(|arg| function.type_of(arg))).map(move |ty| Oddity::of_type(ty, target))
+        types.chain(constants).map(move |ty| Oddity::of_type(ty, target))
     }
+}
+
+#[test]
+fn a_constant_that_is_only_returned_counts() {
+    let text = "define <3 x i16> @f() {\nret <3 x i16> zeroinitializer\n}";
+    let function = laneproof_ir::ll::read(text).unwrap().definitions.remove(0).function.unwrap();
+    assert_eq!(Oddity::of(&function, None), Oddity::Odd);
 }
