@@ -135,8 +135,11 @@ impl Settings {
     pub(crate) fn flags_for(&self, inst: &Inst) -> Flags {
         let takes_fast_math = inst.op == Op::FCmp || inst.ty.format().is_some();
         let rewrites = if self.profile == Profile::FastMath { Flags::NONE } else { Flags::REWRITE };
-        let flags =
-            inst.op.flags().without(Flags::WIDENED).without(if takes_fast_math { rewrites } else { Flags::FAST });
+        let flags = inst.op.flags().without(Flags::OF_MACHINE_CODE).without(if takes_fast_math {
+            rewrites
+        } else {
+            Flags::FAST
+        });
         let flags = if self.release < 19 && inst.op == Op::Gep { Flags::INBOUNDS } else { flags };
         if self.has_reached(FLAGS_SINCE, inst.op) { flags } else { Flags::NONE }
     }

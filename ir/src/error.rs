@@ -1,7 +1,7 @@
 use std::fmt;
 
 /// A place in a text. Both numbers start at 1; 0 means that there is no text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     pub line: u32,
     pub column: u32,

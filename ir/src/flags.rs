@@ -33,6 +33,9 @@ flags! {
     /// A load that a back end made. It may reach past its object, within the pages that the object has bytes on, and
     /// gets any values there. It breaks no promise about aliasing. Its alignment is still required.
     WIDENED 15 "widened",
+    /// A `freeze` that stands for one more reading of an undefined register. It gives any bits, but no refutation rests
+    /// on their being other than the operand's.
+    REREAD 16 "reread",
 }
 
 impl Flags {
@@ -48,6 +51,8 @@ impl Flags {
     }
 
     pub const NONE: Flags = Flags(0);
+    /// The flags that LLVM does not have.
+    pub const OF_MACHINE_CODE: Flags = Flags(Flags::WIDENED.0 | Flags::REREAD.0);
     pub const WRAP: Flags = Flags(Flags::NUW.0 | Flags::NSW.0);
     pub const ADDRESS: Flags = Flags(Flags::INBOUNDS.0 | Flags::NUSW.0 | Flags::NUW.0);
     /// The flags that license rewrites and define no set of results.

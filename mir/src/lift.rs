@@ -1,9 +1,10 @@
 //! What selected instructions in SSA form share: registers and their parts, flags, copies, objects and accesses.
 //!
 //! No value is undef, since arbitrary bits are frozen where they arise. So all steps of an instruction see one reading
-//! of its operands.
+//! of its operands. Only those of an [undefined] register may differ from one operand to the next.
 
 mod assembly;
+mod undefined;
 
 use crate::address;
 use crate::blocks::Block;
@@ -13,8 +14,11 @@ use crate::registers::Span;
 use crate::text::access::accesses;
 use crate::text::syntax::{Register, Statement, Word};
 use laneproof_ir::formula::{Builder, int_like, lane_width, number};
-use laneproof_ir::{Error, Flags, Inst, Op, Operand, Result, Scalar, Type};
+use laneproof_ir::{Bits, Error, Flags, Inst, Op, Operand, Position, Result, Scalar, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The bits of the widest register.
+const WIDEST: u32 = 2048;
 
 /// The registers of selected code.
 pub struct Classes {
@@ -56,6 +60,11 @@ pub trait Instructions<'f, 't> {
         self.lifter().fitted(word, width)
     }
 
+    /// Whether an operand that names an undefined register is known to read zeros.
+    fn reads_zeros(&self, _word: &Word) -> bool {
+        false
+    }
+
     /// Whether the instruction clears what lies above its result in the largest register that holds it.
     /// `SUBREG_TO_REG` counts on that, and gets arbitrary bits otherwise.
     fn clears_above(&self, _statement: &Statement<'t>) -> bool {
@@ -76,12 +85,16 @@ pub struct Lifter<'f, 't> {
     written: Vec<Span>,
     /// The first register that it defines.
     defining: &'t str,
+    /// The undefined bits that an operand sees anew.
+    rereads: FxHashMap<Position, Bits>,
+    /// What those operands have seen, since all steps of an instruction see the same.
+    seen: FxHashMap<Position, Operand>,
 }
 
 impl<'f, 't> Lifter<'f, 't> {
     pub fn new(frame: &'f mut Frame, classes: &'static Classes) -> Self {
-        let (values, class_of, clean, clean_physical, written) = Default::default();
-        Lifter { frame, classes, values, class_of, clean, clean_physical, written, defining: "" }
+        let (values, class_of, clean, clean_physical, written, rereads, seen) = Default::default();
+        Lifter { frame, classes, values, class_of, clean, clean_physical, written, defining: "", rereads, seen }
     }
 
     pub fn builder(&mut self) -> &mut Builder {
@@ -105,7 +118,7 @@ impl<'f, 't> Lifter<'f, 't> {
             None => (self.classes.width)(register.class),
         };
         let refused = || Error::unsupported(word.at, format!("the register {}", word.text));
-        size.filter(|size| (1..=2048).contains(size)).ok_or_else(refused)
+        size.filter(|size| (1..=WIDEST).contains(size)).ok_or_else(refused)
     }
 
     /// The first bit and the width of a subregister.
@@ -119,7 +132,7 @@ impl<'f, 't> Lifter<'f, 't> {
         let register = word.expect_register()?;
         let whole = match self.values.get(register.name) {
             _ if word.is_undef => self.size(word).and_then(|size| self.builder().garbage(size))?,
-            Some(value) => value.clone(),
+            Some(value) => self.seen_by(word, value.clone())?,
             None if register.name == "$noreg" => number(&Type::int(64), 0),
             None if (self.frame.set.is_zero)(register.name) => number(&Type::int(self.size(word)?), 0),
             None if register.is_physical() => self.frame.read_register(register.name, &Type::int(self.size(word)?))?,
@@ -312,7 +325,12 @@ impl<'f, 't> Lifter<'f, 't> {
 }
 
 /// Reads a body with the instructions of one set.
-pub fn read<'f, 'b, 't: 'f>(instructions: impl Instructions<'f, 't>, blocks: &'b [Block<'t>]) -> Result<Flow<'b, 't>> {
+pub fn read<'f, 'b, 't: 'f>(
+    mut instructions: impl Instructions<'f, 't>,
+    blocks: &'b [Block<'t>],
+) -> Result<Flow<'b, 't>> {
+    let classes = instructions.lifter().classes;
+    instructions.lifter().rereads = undefined::rereads(blocks, classes, &|word| instructions.reads_zeros(word));
     let returns = blocks.iter().filter_map(|block| block.exit()).map(|exit| exit.at.line).collect();
     Flow::read(&mut Shared { instructions, returns, frame: std::marker::PhantomData }, blocks)
 }
@@ -392,7 +410,7 @@ impl<'f, 't: 'f, I: Instructions<'f, 't>> flow::Reader<'t> for Shared<'f, I> {
             opcode if MARKERS.contains(&opcode) => false,
             "INLINEASM" => return self.instructions.lifter().assembly(statement),
             _ if self.returns.contains(&statement.at.line) => self.instructions.leave(statement).map(|()| false)?,
-            "COPY" | "IMPLICIT_DEF" | "REG_SEQUENCE" | "INSERT_SUBREG" | "SUBREG_TO_REG" => {
+            opcode if undefined::MOVES.contains(&opcode) => {
                 let (def, lifter) = (statement.def(0)?, self.instructions.lifter());
                 let size = lifter.size(&def)?;
                 let is_whole_copy = statement.opcode == "COPY" && lifter.size(&statement.arg(0)?) == Ok(size);
@@ -429,6 +447,8 @@ impl<'f, 't: 'f, I: Instructions<'f, 't>> flow::Reader<'t> for Shared<'f, I> {
     }
 
     fn incoming(&mut self, word: &Word<'t>, ty: &Type) -> Result<Operand> {
+        // One operand of a phi may be read in several blocks.
+        self.instructions.lifter().seen.clear();
         self.instructions.lifter().defining = "";
         let (value, builder) = (self.instructions.copied(word, ty.width())?, self.instructions.lifter().builder());
         let bits = builder.slice(&value, 0, ty)?;

@@ -132,7 +132,7 @@ impl<'c> Sides<'c> {
         let copies = |new: &&&Pattern| is_root || pattern.name.as_ref().is_some_and(|name| new.flags_of.contains(name));
         let copied = self.after.iter().filter(copies).fold(Flags::NONE, |all, new| all | takes(new));
         let flags = if self.stays(pattern) { takes(pattern) } else { takes(pattern) & copied };
-        flags.without(pattern.flags | pattern.without | Flags::REWRITE | Flags::WIDENED)
+        flags.without(pattern.flags | pattern.without | Flags::REWRITE | Flags::OF_MACHINE_CODE)
     }
 
     /// Whether the replacement still uses that matched instruction.

@@ -1,7 +1,6 @@
 //! Holds the lifted instructions against the code that runs, which tests each row of the lifter that a function meets.
 //!
-//! Both may be right and still differ, where the IR leaves a later pass a choice: of a NaN, under a flag, or of what
-//! an undefined register holds at each use.
+//! Both may be right and still differ, where the IR leaves a later pass a choice: of a NaN, or under a flag.
 
 use super::draws::Draws;
 use super::execute::Execution;
@@ -11,7 +10,6 @@ use crate::native::{Edge, Model};
 use crate::process::thread_cpu_time;
 use laneproof_interp::{Class, Input, Run, explain, run};
 use laneproof_ir::{Denormals, Flags, Function, Lane, Op, Scalar};
-use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 /// The inputs of each round.
@@ -36,25 +34,6 @@ fn leaves_a_choice(session: &Session, input: &Input) -> bool {
         || !matches!(explain(&bare, &strict, input, &session.plain), Ok(None))
 }
 
-/// Whether several instructions of `listing` read one register that is undefined, or made of such ones.
-fn shares_an_undefined_register(listing: &str) -> bool {
-    let mut readers = FxHashMap::<&str, usize>::default();
-    listing.lines().any(|line| {
-        let (def, code) = line.trim_start().split_once(" = ").unwrap_or(("", line));
-        let words = Vec::from_iter(code.split([' ', ',', '.']));
-        let read = Vec::from_iter(readers.iter_mut().filter(|(name, _)| words.contains(name)).map(|(_, count)| {
-            *count += 1;
-            *count
-        }));
-        let mut sources = words.iter().filter(|word| word.starts_with(['%', '$']) && **word != "%subreg");
-        let only_moves = ["IMPLICIT_DEF", "COPY", "INSERT_SUBREG", "REG_SEQUENCE"].contains(&words[0]);
-        if def.starts_with('%') && only_moves && sources.all(|source| readers.contains_key(source)) {
-            readers.insert(def.split(':').next().unwrap_or(def), 0);
-        }
-        read.iter().any(|count| *count > 1)
-    })
-}
-
 /// Whether the result may come back as packed bits in memory. The compiler's caller unpacks those, rightly or not.
 fn may_return_packed(lifted: &Function) -> bool {
     let is_packed = |lane: Scalar| !lane.width().is_multiple_of(8);
@@ -69,8 +48,8 @@ impl Execution<'_> {
         (register(lifted) == register(&self.model.function)).then(|| Model::exactly(lifted))
     }
 
-    /// An input on which the code does what its `lifted` instructions, whose text is `listing`, cannot.
-    pub fn disagreement(&self, lifted: &Function, listing: &str) -> Result<Option<Input>> {
+    /// An input on which the code does what its `lifted` instructions cannot.
+    pub fn disagreement(&self, lifted: &Function) -> Result<Option<Input>> {
         let body = &self.model.linked.body;
         // The callees that run are stubs and stand-ins.
         if body.iter().any(|inst| inst.op == Op::Call) || self.model.open_question.is_some() {
@@ -92,7 +71,7 @@ impl Execution<'_> {
         for size in ROUNDS.into_iter().take_while(|_| thread_cpu_time() - start < PATIENCE) {
             session.round(&self.code.program, defined.by_ref().take(size).collect(), &mut tally)?;
         }
-        if tally.misses.is_empty() || shares_an_undefined_register(listing) || may_return_packed(lifted) {
+        if tally.misses.is_empty() || may_return_packed(lifted) {
             return Ok(None);
         }
         let is_choice = |miss: &Miss| miss.class == Class::NanBits || leaves_a_choice(&source, &miss.input);

@@ -110,7 +110,7 @@ impl Batch<'_> {
             Ok(Step::new(STAGE, verdict, run.seconds + start.elapsed().as_secs_f64()))
         };
         if let (Verdict::Tested(_), Work::Run { code, row }) = (&run.verdict, &last.work)
-            && let Some(input) = Execution::new(checker, options, code, *row).disagreement(after, output)?
+            && let Some(input) = Execution::new(checker, options, code, *row).disagreement(after)?
         {
             return disagreement(&input);
         }

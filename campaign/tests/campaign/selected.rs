@@ -81,6 +81,18 @@ define <2 x double> @nan(<4 x float> %a, <4 x float> %b) {
 }
 
 #[test]
+fn a_frozen_poison_with_two_uses_is_refuted_only_by_a_run() {
+    let text = "define i32 @f(i32 %n) {\n  %u = freeze i32 poison\n  %s = add i32 %n, %u\n  %r = add i32 %s, %u\n  ret i32 %r\n}\n";
+    for flags in ["x86_64 -stop-after=finalize-isel", "amdgcn -mcpu=fiji"] {
+        let step = step(&format!("llc-22 -mtriple={flags}"), text);
+        let is_open = matches!(&step.verdict, Verdict::Unknown(reason) if reason.contains("an undefined register"));
+        assert!(is_open, "{flags}: {step:?}");
+    }
+    let step = step(X86, text);
+    assert_eq!((step.verdict.name(), &step.stage[..]), ("refuted", "machine code"));
+}
+
+#[test]
 fn the_undef_lanes_of_a_pool_constant_are_not_zero() {
     let text = "define <4 x i32> @f() {\n  ret <4 x i32> <i32 77, i32 0, i32 77, i32 77>\n}\n";
     let faulty = Faulty::editing("llc-22", "s/i32 77, i32 0/i32 77, i32 undef/");

@@ -2,9 +2,9 @@
 
 use super::compare::truth_value;
 use super::float::Floats;
-use crate::eval::{Step, Sym, bits_of, each_lane};
+use crate::eval::{Side, Step, Sym, bits_of, each_lane};
 use laneproof_ir::family::Value;
-use laneproof_ir::{Operand, ParamKind};
+use laneproof_ir::{Flags, Operand, ParamKind};
 use laneproof_term::{Rewrites, Term};
 
 pub(super) fn lanes(step: &Step, op: Value, args: &[Vec<Sym>]) -> Vec<Sym> {
@@ -18,6 +18,9 @@ pub(super) fn lanes(step: &Step, op: Value, args: &[Vec<Sym>]) -> Vec<Sym> {
         }
         // A phi outside a block has one way to it.
         Value::Copy | Value::Once | Value::Phi => first.clone(),
+        Value::Freeze if step.inst.flags.contains(Flags::REREAD) && may_read_other_bits(step) => {
+            first.iter().map(|lane| Sym::plain(machine.choices.once(g.width(lane.bits)))).collect()
+        }
         Value::Freeze => {
             let mut pins = Rewrites::default();
             first.iter().map(|lane| machine.choices.frozen(*lane, &mut pins)).collect()
@@ -29,6 +32,16 @@ pub(super) fn lanes(step: &Step, op: Value, args: &[Vec<Sym>]) -> Vec<Sym> {
         Value::Known => vec![Sym::plain(g.all(first.iter().map(|lane| g.or(lane.poison, lane.bits))))],
         Value::NotPoison => vec![Sym::plain(g.not(g.any(first.iter().map(|lane| lane.poison))))],
     }
+}
+
+/// Only the register allocator decides what each use of an undefined register sees, so no refutation rests on that.
+fn may_read_other_bits(step: &Step) -> bool {
+    let (world, is_after) = (step.machine.world, step.machine.choices.side == Side::After);
+    world
+        .open_questions
+        .borrow_mut()
+        .extend(is_after.then_some("whether all uses of an undefined register see one value"));
+    !(is_after && world.stance.is_lenient())
 }
 
 /// The second or third of `lanes` as `condition` says, with the instruction's flags. The first is where that came from.

@@ -84,7 +84,7 @@ operations! {
         VSelect "vselect" Node, VSELECT, FAST, Each, Pure, Ordered, Keeps, Exact, Any;
         /// One operand for each of [`Inst::incoming`](crate::Inst::incoming).
         Phi "phi" Instruction, PHI, FAST, Each, Pure, Ordered, Breaks, Exact, Any;
-        Freeze "freeze" Instruction, ANY_1, NONE, Each, Pure, Ordered, Keeps, Chooses, Any;
+        Freeze "freeze" Instruction, ANY_1, REREAD, Each, Pure, Ordered, Keeps, Chooses, Any;
         /// The operand itself: a place for attributes, such as those of an `llvm.assume` bundle.
         Copy "copy" Node, ANY_1, NONE, Each, Pure, Ordered, Keeps, Exact, Any;
         /// One use of the operand, which all uses of this value share, so that they agree on what undef came out as. An

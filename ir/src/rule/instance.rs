@@ -151,7 +151,7 @@ impl Instance {
         self.template.body.before.iter().filter(|it| !it.name.is_empty()).map(|statement| {
             let is_float = |ty| self.resolve(ty).format().is_some();
             let has_floats = is_float(statement.ty) || statement.args.iter().any(|arg| is_float(arg.ty));
-            let useless = Flags::WIDENED | statement.flags | if has_floats { Flags::NONE } else { Flags::FAST };
+            let useless = Flags::OF_MACHINE_CODE | statement.flags | if has_floats { Flags::NONE } else { Flags::FAST };
             (statement.name.as_str(), statement.action.flags().without(useless))
         })
     }

@@ -108,6 +108,10 @@ impl<'f, 't> Instructions<'f, 't> for Selected<'_, 'f, 't> {
         }
     }
 
+    fn reads_zeros(&self, word: &Word) -> bool {
+        self.reader.zero_bases.contains(&word.at)
+    }
+
     fn clears_above(&self, statement: &Statement<'t>) -> bool {
         statement.opcode != calls::CALL
     }
