@@ -49,7 +49,8 @@ fn operands<'t>(
     let (mut words, mut sources) = (statement.args.iter().copied(), Vec::new());
     for (index, kind) in kinds.iter().enumerate() {
         let mut next = || words.next().ok_or_else(|| statement.malformed());
-        let reads_vcc = statement.opcode.ends_with("_e32") || statement.opcode.starts_with("V_DIV_FMAS");
+        let is_short = statement.opcode.ends_with("_e32") || statement.opcode.ends_with("_sdwa");
+        let reads_vcc = is_short || statement.opcode.starts_with("V_DIV_FMAS");
         let is_implicit = *kind == Kind::Scc || *kind == Kind::Mask && reads_vcc;
         let modifiers = if matches!(kind, Kind::Number(_)) && has_modifiers(index) { next()?.number()? } else { 0 };
         sources.push((modifiers, if is_implicit { None } else { Some(next()?) }));
@@ -64,13 +65,16 @@ fn refuse_modifiers(statement: &Statement) -> Error {
 impl<'t> Reader<'_, 't> {
     pub(super) fn arithmetic(&mut self, statement: &Statement<'t>) -> Result<()> {
         let (name, encoding) = stem(statement.opcode);
-        if let Some(rest) = name.strip_prefix("V_PK_") {
+        if name == "V_PK_MOV_B32" {
+            return self.packed_move(statement);
+        }
+        if let Some(rest) = name.strip_prefix("V_PK_").filter(|_| name == statement.opcode) {
             return self.packed(statement, &format!("V_{rest}"));
         }
         if name.starts_with("V_FMA_MIX") || name.starts_with("V_MAD_MIX") {
             return self.mixed(statement, name);
         }
-        if name == "V_DOT2_F32_F16" {
+        if name == "V_DOT2_F32_F16" || statement.opcode == "V_DOT2C_F32_F16_e32" {
             return self.dot_of_halves(statement);
         }
         if name.starts_with("V_DOT") && encoding == Encoding::Short && !statement.opcode.ends_with("_e32") {
@@ -117,7 +121,7 @@ impl<'t> Reader<'_, 't> {
     /// Removes the trailing operands of SDWA. Returns the part of the result, then that of each source.
     fn take_selectors(statement: &Statement, operands: &mut Operands) -> Result<Vec<(u32, u32)>> {
         let is_compare = statement.opcode.starts_with("V_CMP");
-        let count = operands.sources.len() + if is_compare { 0 } else { 2 };
+        let count = operands.sources.iter().filter(|(_, word)| word.is_some()).count() + if is_compare { 0 } else { 2 };
         let first = operands.trailing.len().checked_sub(count).ok_or_else(|| statement.unsupported())?;
         let mut words = operands.trailing.split_off(first);
         // What is left of the result's register is cleared, unless this says otherwise.
@@ -190,7 +194,9 @@ impl<'t> Reader<'_, 't> {
     ) -> Result<Vec<Operand>> {
         let mut meaning = MEANINGS.get(name).ok_or_else(|| statement.unsupported())?;
         if clamp && !meaning.results[0].is_float() && meaning.results[0] != Kind::Mask {
-            meaning = MEANINGS.get(&format!("{name}+clamp")).ok_or_else(|| refuse_modifiers(statement))?;
+            // Before gfx8 the bit does nothing to an integer.
+            let saturating = MEANINGS.get(&format!("{name}+clamp")).filter(|_| self.processor.generation >= 8);
+            meaning = saturating.ok_or_else(|| refuse_modifiers(statement))?;
         }
         let (ty, has_ieee_bit) = (meaning.results[0].ty(), self.processor.has_ieee_bit);
         let (mut results, builder) = (self.operation(statement, meaning, sources)?, self.builder());
@@ -259,9 +265,25 @@ impl<'t> Reader<'_, 't> {
         Ok(())
     }
 
+    /// Each source gives one word of the result: the one that its `op_sel` names.
+    fn packed_move(&mut self, statement: &Statement<'t>) -> Result<()> {
+        let operands = operands(statement, &vec![Kind::Number(Type::int(64)); 2], |_| true)?;
+        operands.expect_idle(0, statement)?;
+        let mut words = Vec::new();
+        for (modifiers, word) in &operands.sources {
+            if modifiers & !(OP_SEL | OP_SEL_HI) != 0 {
+                return Err(refuse_modifiers(statement));
+            }
+            let low = if modifiers & OP_SEL != 0 { 32 } else { 0 };
+            words.push(self.source(&word.ok_or_else(|| statement.malformed())?, low, &Type::int(32))?);
+        }
+        let value = self.builder().join(&words, &Type::int(64))?;
+        self.define(&statement.def(0)?, value, Rest::Arbitrary)
+    }
+
     /// Each half of the result takes the half of each source that `op_sel` or `op_sel_hi` names.
     fn packed(&mut self, statement: &Statement<'t>, name: &str) -> Result<()> {
-        let meaning = MEANINGS.get(name).filter(|meaning| meaning.results.len() == 1 && name != "V_MOV_B32");
+        let meaning = MEANINGS.get(name).filter(|meaning| meaning.results.len() == 1);
         let meaning = meaning.ok_or_else(|| statement.unsupported())?;
         let (operands, ty) = (operands(statement, &meaning.sources, |_| true)?, meaning.results[0].ty());
         operands.expect_idle(1, statement)?;
@@ -282,16 +304,18 @@ impl<'t> Reader<'_, 't> {
         self.define(&statement.def(0)?, value, Rest::Arbitrary)
     }
 
-    /// AMD does not say how this rounds, so it is a call of its intrinsic.
+    /// AMD does not say how this rounds, so it is a call of its intrinsic. The addend has no halves, and its `neg_hi` bit
+    /// is `abs`.
     fn dot_of_halves(&mut self, statement: &Statement<'t>) -> Result<()> {
         let [half, single] = [Format::Half, Format::Single].map(|format| Type::from(Scalar::Float(format)));
-        let operands = operands(statement, &vec![Kind::Number(single.clone()); 3], |_| true)?;
+        let is_short = statement.opcode.ends_with("_e32");
+        let operands = operands(statement, &vec![Kind::Number(single.clone()); 3], |_| !is_short)?;
         operands.expect_idle(1, statement)?;
         let mut sources = Vec::new();
         for (index, (modifiers, word)) in operands.sources.iter().enumerate() {
             let word = word.ok_or_else(|| statement.malformed())?;
-            sources.push(match modifiers & !(NEG | ABS) {
-                OP_SEL_HI if index == 2 => self.modified(statement, &word, modifiers & NEG, &single)?,
+            sources.push(match if is_short { OP_SEL_HI } else { modifiers & !(NEG | ABS) } {
+                OP_SEL_HI if index == 2 => self.modified(statement, &word, modifiers & (NEG | ABS), &single)?,
                 OP_SEL_HI => {
                     let low = self.modified(statement, &word, modifiers & NEG, &half)?;
                     let high = self.modified(statement, &word, OP_SEL | i64::from(modifiers & ABS != 0), &half)?;

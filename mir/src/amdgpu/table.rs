@@ -43,7 +43,7 @@ pub(super) const INTRINSICS: &[(&str, &str, &str)] = &[
 #[rustfmt::skip]
 pub(super) const ROWS: &[(&str, &str, &str)] = &[
     // Moves and selects
-    ("V_MOV_B* S_MOV_B* V_READFIRSTLANE_B* V_ACCVGPR_READ_B32 V_ACCVGPR_WRITE_B32 V_ACCVGPR_MOV_B32", "x>x", "a"),
+    ("V_MOV_B* S_MOV_B* AV_MOV_B* V_READFIRSTLANE_B* V_ACCVGPR_READ_B32 V_ACCVGPR_WRITE_B32 V_ACCVGPR_MOV_B32", "x>x", "a"),
     ("S_MOVK_I32", "s>i", "sext.i32(a)"),
     ("V_CNDMASK_B32", "ffm>i", "select(c, b, a)"),
     ("V_CNDMASK_B16", "hhm>s", "select(c, b, a)"),

@@ -158,3 +158,104 @@ fn a_wrong_call_or_branch_is_not_proved() {
     let edits = [("divergent", "G_CONSTANT i32 8", "G_CONSTANT i32 9")];
     assert_eq!(after_edits(mir::read_translated, LAUNCH, "gfx900", GENERIC[1], &edits), ["refuted"]);
 }
+
+/// The verdict on each `body` as the code of `@f` in `source`, whose arguments are `%a`, `%b` and `%c`.
+fn as_code_of(source: &str, cpu: &str, bodies: &[&str]) -> Vec<String> {
+    let judge = |body: &&str| {
+        let arguments = "bb.0:\n  %a:vgpr_32 = COPY $vgpr0\n  %b:vgpr_32 = COPY $vgpr1\n  %c:vgpr_32 = COPY $vgpr2";
+        let code = format!(
+            "name: f\nbody: |\n  {arguments}\n  {}\n  $vgpr0 = COPY %r\n  SI_RETURN\n",
+            body.replace("; ", "\n  ")
+        );
+        let found = unproved(mir::read_selected, source, &code, &format!("amdgcn:{cpu}"), 22).pop();
+        found.map_or("proved".into(), |it| it["f: ".len()..].split('(').next().unwrap().into())
+    };
+    bodies.iter().map(judge).collect()
+}
+
+#[test]
+fn the_addend_of_a_dot_product_has_a_sign_and_no_halves() {
+    let source = |addend: &str| {
+        format!(
+            "declare float @llvm.amdgcn.fdot2(<2 x half>, <2 x half>, float, i1) nounwind willreturn readnone\n\
+             define float @f(<2 x half> %a, <2 x half> %b, float %c) {{\n %n = {addend}\n\
+             %r = call float @llvm.amdgcn.fdot2(<2 x half> %a, <2 x half> %b, float %n, i1 false)\n ret float %r\n}}"
+        )
+    };
+    let dots = [9, 10, 11].map(|bits| format!("%r:vgpr_32 = V_DOT2_F32_F16 8, %a, 8, %b, {bits}, %c, 0, 0, 0, 0, 0"));
+    let (negated, dots) = (source("fneg float %c"), dots.each_ref().map(String::as_str));
+    assert_eq!(as_code_of(&negated, "gfx906", &dots), ["proved", "Unknown", "Unknown"]);
+    let absolute = source("call float @llvm.fabs.f32(float %c)");
+    assert_eq!(as_code_of(&absolute, "gfx906", &dots), ["Unknown", "proved", "Unknown"]);
+    assert_proved(mir::read_selected, &negated, "amdgcn:gfx1030", 22, SELECTED);
+}
+
+#[test]
+fn an_integer_saturates_from_gfx8_on() {
+    let source =
+        "define i32 @f(i32 %a, i32 %b, i32 %c) {\n %r = call i32 @llvm.uadd.sat.i32(i32 %a, i32 %b)\n ret i32 %r\n}";
+    let sum = ["%r:vgpr_32, %o:sreg_64 = V_ADD_CO_U32_e64 %a, %b, 1"];
+    assert_eq!(as_code_of(source, "fiji", &sum), ["proved"]);
+    assert_eq!(as_code_of(source, "hawaii", &sum), ["these modifiers on V_ADD_CO_U32_e64"]);
+}
+
+#[test]
+fn a_packed_move_takes_a_word_of_each_source() {
+    let source = "define i32 @f(i32 %a, i32 %b, i32 %c) {\n %r = sub i32 %b, %c\n ret i32 %r\n}";
+    let moves = [(12, 8), (8, 8), (12, 12), (13, 8)].map(|(first, second)| {
+        format!(
+            "%x:vreg_64 = REG_SEQUENCE %a, %subreg.sub0, %b, %subreg.sub1; \
+             %y:vreg_64 = REG_SEQUENCE %c, %subreg.sub0, %a, %subreg.sub1; \
+             %m:vreg_64 = V_PK_MOV_B32 {first}, %x, {second}, %y, 0, 0, 0, 0, 0; %r:vgpr_32 = V_SUB_U32_e32 %m.sub0, %m.sub1"
+        )
+    });
+    let expected = ["proved", "refuted", "refuted", "these modifiers on V_PK_MOV_B32"];
+    assert_eq!(as_code_of(source, "gfx90a", &moves.each_ref().map(String::as_str)), expected);
+}
+
+#[test]
+fn a_selection_of_words_reads_vcc() {
+    let source = "define i32 @f(i32 %a, i32 %b, i32 %c) {\n %h = lshr i32 %b, 16\n %z = icmp eq i32 %c, 0\n\
+        %r = select i1 %z, i32 %h, i32 %a\n ret i32 %r\n}";
+    let selections = ["6, 5", "5, 6"].map(|parts| {
+        format!(
+            "V_CMP_EQ_U32_e32 0, %c, implicit-def $vcc; \
+             %r:vgpr_32 = V_CNDMASK_B32_sdwa 0, %a, 0, %b, 0, 6, 0, {parts}, implicit $vcc"
+        )
+    });
+    assert_eq!(as_code_of(source, "gfx900", &selections.each_ref().map(String::as_str)), ["proved", "refuted"]);
+}
+
+#[test]
+fn each_operand_may_see_other_bits_of_an_undefined_register() {
+    let source = "define i32 @f(i32 %a, i32 %b, i32 %c) {\n ret i32 0\n}";
+    let with_itself = |made: &str| format!("%u:vgpr_32 = IMPLICIT_DEF; {made}; %r:vgpr_32 = V_XOR_B32_e32 %x, %x");
+    let pair = "%p:vreg_64 = REG_SEQUENCE %a, %subreg.sub0, %u, %subreg.sub1";
+    let joined = |other: &str| {
+        format!(
+            "V_CMP_EQ_U32_e32 0, %c, implicit-def $vcc; S_CBRANCH_VCCZ %bb.2, implicit $vcc; \
+             bb.1:; %v:vgpr_32 = {other}; bb.2:; %x:vgpr_32 = PHI %u, %bb.0, %v, %bb.1"
+        )
+    };
+    let cases = [
+        ("%x:vgpr_32 = COPY %u".into(), "Unknown"),
+        ("%x:vgpr_32 = COPY undef %a".into(), "Unknown"),
+        ("%x:vgpr_32 = V_NOT_B32_e32 %u".into(), "proved"),
+        (format!("{pair}; %x:vgpr_32 = COPY %p.sub1"), "Unknown"),
+        (format!("{pair}; %y:vgpr_32 = COPY %p.sub1; %x:vgpr_32 = COPY %p.sub0"), "proved"),
+        (format!("{pair}; %q:vreg_64 = INSERT_SUBREG %p, %b, %subreg.sub1; %x:vgpr_32 = COPY %q.sub1"), "proved"),
+        (format!("{pair}; %q:vreg_64 = INSERT_SUBREG %p, %b, %subreg.sub0; %x:vgpr_32 = COPY %q.sub1"), "Unknown"),
+        (joined("IMPLICIT_DEF"), "Unknown"),
+        (joined("COPY %b"), "proved"),
+    ];
+    for (made, expected) in cases {
+        assert_eq!(as_code_of(source, "gfx900", &[&with_itself(&made)]), [expected], "{made}");
+    }
+    // A failure that needs no such difference counts, and one operand is one reading.
+    let others = [
+        "%u:vgpr_32 = IMPLICIT_DEF; %x:vgpr_32 = V_XOR_B32_e32 %u, %u; %r:vgpr_32 = V_OR_B32_e32 %x, %a",
+        "%u:vgpr_32 = IMPLICIT_DEF; %y:vgpr_32 = COPY %u; %x:vgpr_32 = V_PK_ADD_U16 0, %u, 0, %a, 0, 0, 0, 0, 0; \
+         %r:vgpr_32 = V_PK_SUB_U16 8, %x, 4, %x, 0, 0, 0, 0, 0",
+    ];
+    assert_eq!(as_code_of(source, "gfx900", &others), ["refuted", "proved"]);
+}
