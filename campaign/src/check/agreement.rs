@@ -8,8 +8,8 @@ use super::session::{Miss, Session, Tally};
 use crate::error::Result;
 use crate::native::{Edge, Model};
 use crate::process::thread_cpu_time;
-use laneproof_interp::{Class, Input, Run, explain, run};
-use laneproof_ir::{Denormals, Flags, Function, Lane, Op, Scalar};
+use laneproof_interp::{Class, Input, explain};
+use laneproof_ir::{Denormals, Flags, Function, Op, Scalar};
 use std::time::Duration;
 
 /// The inputs of each round.
@@ -18,20 +18,21 @@ const ROUNDS: [usize; 3] = [1, 3, 12];
 const PATIENCE: Duration = Duration::from_millis(1);
 
 /// A later pass may swap the operands of these, and so change which NaN they give.
-const SWAPPED: [Op; 7] = [Op::FAdd, Op::FSub, Op::FMul, Op::Fma, Op::FMulAdd, Op::ReduceFAdd, Op::ReduceFMul];
+const SWAPPED: [Op; 3] = [Op::FAdd, Op::FMul, Op::Fma];
 
-/// Whether the function has a fast-math flag, or what it does on `input` rests on a broken flag or on such a NaN.
-fn leaves_a_choice(session: &Session, input: &Input) -> bool {
-    let (mut bare, mut strict) = (session.function.clone(), session.function.clone());
+/// Whether what the `source` does on `input` rests on a flag.
+fn rests_on_a_flag(source: &Session, input: &Input) -> bool {
+    let mut bare = source.function.clone();
     bare.body.iter_mut().for_each(|inst| inst.flags = Flags::NONE);
+    source.function.body.iter().any(|inst| !(inst.flags & Flags::FAST).is_empty())
+        || !matches!(explain(&bare, &source.function, input, &source.plain), Ok(None))
+}
+
+/// Whether what the `lifted` instructions do on `input` rests on the NaN of one that may be [`SWAPPED`].
+fn rests_on_a_nan(lifted: &Session, input: &Input) -> bool {
+    let mut strict = lifted.function.clone();
     strict.body.iter_mut().filter(|inst| SWAPPED.contains(&inst.op)).for_each(|inst| inst.flags |= Flags::NNAN);
-    // Where the result is poison anyway, a NaN does not show.
-    let is_poison =
-        |run: Run| run.results.iter().flatten().any(|lane| lane.text.contains(&Lane::Poison.describe(Scalar::BOOL)));
-    let swaps = strict.body.iter().any(|inst| SWAPPED.contains(&inst.op));
-    swaps && run(&strict, input, &session.plain).is_ok_and(is_poison)
-        || session.function.body.iter().any(|inst| !(inst.flags & Flags::FAST).is_empty())
-        || !matches!(explain(&bare, &strict, input, &session.plain), Ok(None))
+    strict != lifted.function && !matches!(explain(&lifted.function, &strict, input, &lifted.plain), Ok(None))
 }
 
 /// Whether the result may come back as packed bits in memory. The compiler's caller unpacks those, rightly or not.
@@ -74,7 +75,11 @@ impl Execution<'_> {
         if tally.misses.is_empty() || may_return_packed(lifted) {
             return Ok(None);
         }
-        let is_choice = |miss: &Miss| miss.class == Class::NanBits || leaves_a_choice(&source, &miss.input);
+        let is_choice = |miss: &Miss| {
+            miss.class == Class::NanBits
+                || rests_on_a_flag(&source, &miss.input)
+                || rests_on_a_nan(&session, &miss.input)
+        };
         Ok(tally.misses.into_iter().find(|miss| !is_choice(miss)).map(|miss| miss.input))
     }
 }

@@ -265,3 +265,16 @@ fn a_word_that_passes_through_a_half_has_no_meaning() {
     let expected = ["f: the upper half of a word that is copied through a 16-bit register"];
     assert_eq!(unproved(mir::read_selected, source, &output, "amdgcn:gfx1100", 22), expected);
 }
+
+#[test]
+fn x86_does_not_negate_a_nan_that_it_multiplies() {
+    let code = "name: f\nbody: |\n  %x:fr32 = COPY $xmm0\n  %k:gr32 = MOV32ri 1065353216\n  %one:fr32 = VMOVDI2SSrr %k\n  \
+        %m:gr32 = MOV32ri -2147483648\n  %zero:fr32 = VMOVDI2SSrr %m\n  %r:fr32 = VFNMADD132SSr %x, %zero, %one\n  \
+        $xmm0 = COPY %r\n  RET 0, $xmm0\n";
+    for (excluded, expected) in [("nan", &[][..]), ("snan", &["f: refuted"])] {
+        let source =
+            format!("define float @f(float nofpclass({excluded}) %x) {{\n %r = fneg float %x\n ret float %r\n}}");
+        let file = format!("--- |\n  target triple = \"x86_64\"\n  {}\n---\n{code}", source.replace('\n', "\n  "));
+        assert_eq!(unproved(mir::read_selected, &source, &file, "x86_64", 22), expected);
+    }
+}

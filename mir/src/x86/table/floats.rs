@@ -1,8 +1,10 @@
 //! Floating-point arithmetic, compares and conversions. The rounding mode is the default one.
 
 use super::{ALONE, Direction, Kind, PACKED, PS_PD, SCALARS, Table, by_immediate, row};
+use laneproof_ir::formula::{Builder, Formula, lane_width};
 use laneproof_ir::row::x86::{alternating, classes, compare, rounding, scaled, to_integer};
-use laneproof_ir::row::{Meaning, formula};
+use laneproof_ir::row::{Meaning, formula, steps};
+use laneproof_ir::{Bits, Constant, DenormalMode, Lane, Op, Operand, Result};
 
 pub(super) fn add(table: &mut Table) {
     for suffixes in [PACKED, SCALARS] {
@@ -30,13 +32,38 @@ pub(super) fn add(table: &mut Table) {
     conversions(table);
 }
 
+/// A number with the other sign, or a NaN with its own.
+fn negated(builder: &mut Builder, value: &Operand) -> Result<Operand> {
+    let value = builder.float(value)?;
+    let ty = builder.ty(&value);
+    let mode = builder.function.mode.denormals(ty.format().expect("it is a float"));
+    // The difference from -0 is far easier to prove, but it must not flush what the instruction reads as it is.
+    if ![DenormalMode::KEPT, DenormalMode::FLUSHED].contains(&mode) {
+        return builder.compute(Formula::of_row("select(is_fpclass(a, nan), a, fneg(a))"), &[&value]);
+    }
+    let zero = Lane::Bits(Bits::sign_bit(lane_width(&ty)));
+    builder.apply(Op::FSub, &[&Constant::splat(ty, zero).into(), &value])
+}
+
+/// A multiply-add with the operands at these places [`negated`].
+fn negating(places: &'static [usize]) -> Meaning {
+    let sum = formula("fma(a, b, c)");
+    steps(move |builder, operands, result| {
+        let mut args = operands.to_vec();
+        for place in places {
+            args[*place] = negated(builder, &args[*place])?;
+        }
+        sum.expand(builder, &args, result)
+    })
+}
+
 fn fused(table: &mut Table) {
-    let (sum, difference) = (|| formula("fma(a, b, c)"), || formula("fma(a, b, fneg(c))"));
+    let (sum, difference) = (|| negating(&[]), || negating(&[2]));
     for (stem, meaning) in [
         ("FMADD", sum()),
         ("FMSUB", difference()),
-        ("FNMADD", formula("fma(fneg(a), b, c)")),
-        ("FNMSUB", formula("fma(fneg(a), b, fneg(c))")),
+        ("FNMADD", negating(&[0])),
+        ("FNMSUB", negating(&[0, 2])),
         ("FMADDSUB", alternating(difference(), sum())),
         ("FMSUBADD", alternating(sum(), difference())),
     ] {
