@@ -3,6 +3,7 @@
 use super::intrinsic::call_with;
 use super::opcode::{Encoding, Kind, MEANINGS, Meaning, is_true16, stem};
 use super::reader::{LowHalf, Reader};
+use super::root;
 use crate::lift::Rest;
 use crate::steps;
 use crate::text::syntax::{Statement, Word};
@@ -179,6 +180,7 @@ impl<'t> Reader<'_, 't> {
             (None, None) => return Err(statement.unsupported()),
         };
         let first = frame.builder.slice(&results[0], 0, &meaning.results[0].ty())?;
+        let first = root::recognised(&mut frame.builder, first, &|index| self.divisions.is_in_own_mode(index))?;
         results[0] = self.divisions.quotients.recognised(&mut frame.builder, call, first)?;
         Ok(results)
     }

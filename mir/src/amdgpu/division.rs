@@ -127,6 +127,11 @@ impl Divisions {
         shapes.iter().zip(last).all(|(shape, value)| shape.matches(builder, value, &keeps_denormals))
     }
 
+    /// Whether the step with this index is computed in the function's own mode.
+    pub fn is_in_own_mode(&self, index: usize) -> bool {
+        self.switched_since.is_none_or(|start| index < start) && !self.switched.iter().any(|it| it.contains(&index))
+    }
+
     /// Sets the [`denormal_bits`] of single precision: to keep all, or back again. What is computed in between has a
     /// meaning only as a part of a division.
     pub fn switch_mode(&mut self, frame: &mut Frame, bits: Option<i64>) -> Result<()> {

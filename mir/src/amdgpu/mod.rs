@@ -19,6 +19,7 @@ pub(crate) mod processor;
 mod quotient;
 mod reader;
 mod registers;
+mod root;
 mod selected;
 mod shape;
 mod special;

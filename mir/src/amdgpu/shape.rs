@@ -11,6 +11,8 @@ pub enum Shape<'s> {
     Of(Op, &'s [Shape<'s>]),
     Row(&'static str, &'s [Shape<'s>]),
     Equal(&'s [Shape<'s>]),
+    /// Of floats, with this predicate.
+    Compare(&'static str, &'s [Shape<'s>]),
 }
 
 /// The value whose bits these are. A truth is the same in a mask of any size.
@@ -50,14 +52,22 @@ impl Shape<'_> {
         let (inst, operands) = match (*self, value) {
             (Shape::Is(other), _) => return are_same(builder, value, other),
             (Shape::Bits(own), _) => return bits_of(value).is_some_and(|bits| bits.saturated() == own),
-            (Shape::Of(_, operands) | Shape::Row(_, operands) | Shape::Equal(operands), Operand::Inst(index))
-                if allows(*index) =>
-            {
-                (&builder.function.body[*index], operands)
-            }
+            (
+                Shape::Of(_, operands) | Shape::Row(_, operands) | Shape::Equal(operands) | Shape::Compare(_, operands),
+                Operand::Inst(index),
+            ) if allows(*index) => (&builder.function.body[*index], operands),
             _ => return false,
         };
         let is_it = match *self {
+            Shape::Compare(name, _) => {
+                let has_sides = |predicate: Predicate, order: [usize; 2]| {
+                    let mut sides = operands.iter().zip(order);
+                    predicate.name(true) == name
+                        && sides.all(|(shape, index)| shape.matches(builder, &inst.args[index], allows))
+                };
+                return inst.op == Op::FCmp
+                    && (has_sides(inst.predicate, [0, 1]) || has_sides(inst.predicate.turned_round(), [1, 0]));
+            }
             Shape::Of(op, _) => inst.op == op,
             Shape::Row(name, _) => matches!(inst.op, Op::Row(row) if row.name == name),
             _ => inst.op == Op::ICmp && inst.predicate == Predicate::EQ,

@@ -79,6 +79,8 @@ pub(super) fn rows(table: &mut Table) {
     row("v_div_fixup_f16", formula(mended), &[("div.fixup.f16", "f16 f16 f16 -> f16", FROM_GFX8)]);
     // All the steps from `v_div_scale` to `v_div_fixup`, which exist to round a quotient correctly.
     row("v_div_sequence", formula("fdiv(a, b)"), &[("", "f32 f32 -> f32", SOME), ("", "f64 f64 -> f64", SOME)]);
+    // The same for a square root, from the scaling of its operand on.
+    row("v_sqrt_sequence", formula("sqrt(a)"), &[("", "f32 -> f32", SOME)]);
 
     row("v_cubeid", by_major_axis([
         "select(fcmp.olt(a, 0.0), 1.0, 0.0)", "select(fcmp.olt(b, 0.0), 3.0, 2.0)", "select(fcmp.olt(c, 0.0), 5.0, 4.0)",

@@ -6,6 +6,7 @@ use laneproof_mir as mir;
 
 const DIVISIONS: &str = include_str!("divisions.ll");
 const DESCRIPTORS: &str = include_str!("descriptors.ll");
+const ROOTS: &str = include_str!("roots.ll");
 const LAUNCH: &str = include_str!("launch.ll");
 
 const SELECTED: &str = "-stop-after=finalize-isel";
@@ -36,6 +37,13 @@ fn the_known_sequences_divide() {
 }
 
 #[test]
+fn the_known_sequences_take_a_root() {
+    for (cpu, release) in [("tahiti", 22), ("gfx900", 19), ("gfx1100", 22)] {
+        assert_proved(mir::read_selected, ROOTS, &format!("amdgcn:{cpu}"), release, SELECTED);
+    }
+}
+
+#[test]
 fn a_division_with_another_step_is_not_proved() {
     let stray = "v_div_fixup outside the known sequence for a division";
     let edits = [
@@ -53,6 +61,17 @@ fn a_division_with_another_step_is_not_proved() {
     let edits =
         [("quotient", "V_CMP_GE_U32", "V_CMP_GT_U32"), ("remainder", "S_MOV_B32 1333788670", "S_MOV_B32 1333788672")];
     assert_eq!(after_edits(mir::read_selected, DIVISIONS, "gfx900", SELECTED, &edits), ["refuted"; 2]);
+}
+
+#[test]
+fn a_root_with_another_step_is_refuted() {
+    let edits = [
+        ("root", "V_CMP_LE_F32", "V_CMP_GE_F32"),
+        ("root", "S_MOV_B32 931135488", "S_MOV_B32 939524096"),
+        ("flushing_root", "V_MOV_B32_e32 608", "V_MOV_B32_e32 96"),
+        ("flushing_root", "S_MOV_B32 -813694976", "S_MOV_B32 1333788672"),
+    ];
+    assert_eq!(after_edits(mir::read_selected, ROOTS, "gfx900", SELECTED, &edits), ["refuted"; 4]);
 }
 
 #[test]

@@ -1289,6 +1289,12 @@ define float @V_DIV_FIXUP_F32(float %a, float %b) {
   ret float %t0
 }
 
+; gfx900 V_SQRT_F32
+define float @corrected_root(float %a) {
+  %t0 = call float @llvm.sqrt.f32(float %a)
+  ret float %t0
+}
+
 ; gfx900 V_RCP_IFLAG_F32
 define i32 @V_RCP_IFLAG_F32(i32 %a, i32 %b) {
   %t0 = udiv i32 %a, %b
