@@ -5,7 +5,8 @@ use laneproof_interp::engine::{Stance, judge};
 use laneproof_interp::{Contested, Input, Options, Outcome, Value};
 use laneproof_ir::signature::{Shape, Slot};
 use laneproof_ir::{
-    Bits, Constant, DenormalMode, Flags, Format, Function, Inst, Lane, Op, Operand, Predicate, Scalar, Target, Type, ll,
+    Bits, Constant, DenormalMode, ErrorKind, Flags, Format, Function, Inst, Lane, Op, Operand, Predicate, Scalar,
+    Target, Type, ll,
 };
 use rustc_hash::FxHashMap;
 use std::time::Duration;
@@ -121,6 +122,10 @@ fn on_refined_operands(function: &Function, input: &Input, random: &mut Random) 
     sides
 }
 
+/// An operation is tried until so many tries have held. Most tries of a division have undefined behaviour.
+const LEAST_HELD: usize = 30;
+const MOST_TRIES: usize = 10_000;
+
 /// Whether `function`, which is one operation, gives a refined result for some operands and others that refine them.
 fn try_on_refined_operands(mut function: Function, random: &mut Random) -> Result<bool, String> {
     let (op, (_, mut options)) = (function.body[0].op, any_reading(random));
@@ -131,7 +136,9 @@ fn try_on_refined_operands(mut function: Function, random: &mut Random) -> Resul
     let [before, after] = on_refined_operands(&function, &input, random);
     match judge(&before, &after, &input, &options, Stance::ForProof) {
         Ok(Outcome::Fails(mismatch)) => Err(format!("{mismatch:?} {options:?}\n{}", ll::print(&[&before, &after], 22))),
-        outcome => Ok(outcome == Ok(Outcome::Holds)),
+        Ok(outcome) => Ok(outcome == Outcome::Holds),
+        Err(error) if error.kind == ErrorKind::Unsupported => Ok(false),
+        Err(error) => Err(format!("{error}\n{}", ll::print(&[&before, &after], 22))),
     }
 }
 
@@ -152,9 +159,9 @@ fn every_row_gives_a_refined_result_for_refined_operands() {
                 break;
             }
         }
-        untried.extend((held == 0).then_some(&row.name));
+        untried.extend((held < 4).then_some((&row.name, held)));
     }
-    assert!(wrong.is_empty() && untried.is_empty(), "{}\nand not tried: {untried:?}", wrong.join("\n"));
+    assert!(wrong.is_empty() && untried.is_empty(), "{}\nand held too seldom: {untried:?}", wrong.join("\n"));
 }
 
 /// What taking a tail off rests on, with the after side as a target runs it.
@@ -171,21 +178,24 @@ fn refined_operands_give_a_refined_result() {
             (Random::for_case(3, Op::ALL.iter().take_while(|other| **other != op).count() as u64), 0, None);
         let functions: Vec<Function> = (0..20_000).filter_map(|_| one_operation(op, &mut random)).take(60).collect();
         if functions.is_empty() {
-            untried.push(op.name());
+            untried.push((op.name(), 0));
             continue;
         }
         // The exceptions must be shown to be needed, which takes rare operands.
         let is_kept = functions[0].body[0].keeps_refinement();
-        for function in functions.iter().cycle().take(if is_kept { 60 } else { 2000 }).cloned() {
+        for (tries, function) in functions.iter().cloned().cycle().take(MOST_TRIES).enumerate() {
+            if held >= LEAST_HELD && tries >= if is_kept { 60 } else { 2000 } {
+                break;
+            }
             match try_on_refined_operands(function, &mut random) {
                 Ok(holds) => held += usize::from(holds),
                 Err(failure) => failed = Some(failure),
             }
         }
-        untried.extend((held == 0).then(|| op.name()));
+        untried.extend((held < LEAST_HELD).then(|| (op.name(), held)));
         wrong.extend((is_kept != failed.is_none()).then(|| format!("{op:?}: {failed:?}")));
     }
-    assert!(wrong.is_empty() && untried.is_empty(), "{wrong:#?}, and not tried: {untried:?}");
+    assert!(wrong.is_empty() && untried.is_empty(), "{wrong:#?}, and held too seldom: {untried:?}");
 }
 
 /// `verify` samples the whole pair before it takes a tail off, so it refutes most wrong pairs whatever the heads say.
