@@ -125,6 +125,7 @@ const INT_NAMES: [&str; 23] = [
 
 impl Predicate {
     pub const EQ: Predicate = Predicate(17);
+    pub(crate) const ULT: Predicate = Predicate(12);
     pub const NE: Predicate = Predicate(22);
 
     /// The predicate of that name on integers, or on floats.

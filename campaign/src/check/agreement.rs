@@ -57,7 +57,7 @@ impl Execution<'_> {
             return Ok(None);
         }
         let (Some(model), vscale) = (self.model_of(lifted), self.lengths()[0]) else { return Ok(None) };
-        let sessions = (Session::new(self, vscale), Session::new(&Execution { model: &model, ..*self }, vscale));
+        let sessions = (self.session(vscale), Execution { model: &model, ..*self }.session(vscale));
         let (Ok(mut source), Ok(mut session)) = sessions else { return Ok(None) };
         let mut drawn =
             Draws::new(&source.function, &source.plain, ROUNDS.iter().sum()).round(&source.oracle).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! "What did my patch break?": compares a compiler with an older one.
 
-use super::build::{Work, settled};
+use super::task::{Work, settled};
 use super::{Batch, Checked, Verdict, witnesses};
 use crate::compiler::Crash;
 use crate::error::Result;

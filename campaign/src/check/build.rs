@@ -1,50 +1,19 @@
 //! Calls the compiler on some functions of a file, and turns what it makes into work for each of them.
 
-use super::route::{End, Route, STOP_FLAGS};
-use super::{Checker, Verdict};
+use super::route::{End, Route, STAGE, STOP_FLAGS};
+use super::task::{Code, Selection, Task, Work, settled};
+use super::{Batch, Checker, Verdict};
 use crate::backend::{BackEnd, Machine};
 use crate::compiler::{Attempt, Platform, Trouble};
+use crate::error::Result;
 use crate::finding::MACHINE_CODE;
-use crate::native::{self, Model, Names, Program, Style, Toolchain, Unit, unknowns};
+use crate::native::{self, Model, Names, Style, Toolchain, Unit, unknowns};
 use crate::source::ModuleText;
 use laneproof_ir::{Function, Module, Target, ll};
 use laneproof_mir as mir;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::sync::Arc;
-
-/// What is left to do about one stage of one function.
-pub(super) struct Task {
-    pub stage: String,
-    pub work: Work,
-}
-
-pub(super) enum Work {
-    /// Prove `after` against the function itself, or against the stage before.
-    Prove {
-        after: Box<Function>,
-        output: String,
-        against_previous: bool,
-    },
-    Run {
-        code: Arc<Code>,
-        row: usize,
-    },
-    /// Stands before the task that runs the code. The two make one step.
-    Selected(Arc<super::selected::Selection>),
-    Settled(Verdict),
-}
-
-/// The machine code of consecutive functions.
-pub(super) struct Code {
-    pub machine: &'static Machine,
-    /// The one that the user's flags give.
-    pub triple: String,
-    pub unit: Unit,
-    /// For each row of the program; `None` for a function that cannot be run.
-    pub models: Vec<Option<Model>>,
-    pub program: Program,
-}
+use std::sync::{Arc, OnceLock};
 
 /// Leaves the function with the compiler's trouble, if it had any.
 macro_rules! attempt {
@@ -189,9 +158,9 @@ impl Builder<'_> {
             let model = Model::of(self.source.function(index).ok_or_else(String::new)?, &toolchain);
             native::obstacle(&toolchain, &unit.runtime, &model.function).map_or(Ok(model), Err)
         };
-        let models: Vec<Result<Model, String>> = range.map(model).collect();
+        let models: Vec<std::result::Result<Model, String>> = range.map(model).collect();
         let obstacles: Vec<Option<String>> = models.iter().map(|model| model.as_ref().err().cloned()).collect();
-        let models: Vec<Option<Model>> = models.into_iter().map(Result::ok).collect();
+        let models: Vec<Option<Model>> = models.into_iter().map(std::result::Result::ok).collect();
         let rows: Vec<Option<&Function>> = models.iter().map(|model| model.as_ref().map(|it| &it.function)).collect();
         let mut code = None;
         if rows.iter().any(Option::is_some) {
@@ -206,12 +175,58 @@ impl Builder<'_> {
     }
 }
 
-fn unknown_target() -> laneproof_ir::Error {
-    laneproof_ir::Error::unsupported(Default::default(), "this CPU")
+impl Builder<'_> {
+    /// This depends on the function alone, and not on its batch.
+    pub(super) fn is_in_proved_share(&self, index: usize) -> bool {
+        let hash = xxhash_rust::xxh3::xxh3_64(self.source.definition(index).as_bytes());
+        hash % 100 < self.checker.settings.proved_percent.into()
+    }
+
+    /// A task for each of these functions, unless the target has no lifter.
+    pub(super) fn selections(&self, indices: &[usize]) -> Vec<Task> {
+        let is_lifted = self.checker.target(self.platform.triple.as_deref(), None).is_some_and(mir::lifts);
+        let selection = Arc::new(Selection { indices: indices.into(), tasks: OnceLock::new() });
+        let task = |_| Task { stage: STAGE.into(), work: Work::Selected(selection.clone()) };
+        indices.iter().filter(|_| is_lifted).map(task).collect()
+    }
+
+    pub(super) fn lift(&self, indices: &[usize]) -> Vec<Task> {
+        let (text, flag) = (self.source.only(indices.iter().copied()), format!("-stop-after={STAGE}"));
+        let verdict = match self.call(&STOP_FLAGS, &[&flag], &text, indices.len()) {
+            Ok(Ok(output)) => return self.selected(indices, STAGE, &output),
+            Ok(Err(_)) | Err(_) => {
+                Verdict::Unsupported("a compiler that does not print its selected instructions".into())
+            }
+        };
+        indices.iter().map(|_| settled(STAGE, verdict.clone())).collect()
+    }
 }
 
-pub(super) fn settled(stage: &str, verdict: Verdict) -> Task {
-    Task { stage: stage.into(), work: Work::Settled(verdict) }
+/// A function as its instructions were selected, and their text.
+pub(super) type Lifted<'s> = std::result::Result<(&'s Function, &'s str), &'s str>;
+
+impl Batch<'_> {
+    pub(super) fn lifted<'s>(&self, index: usize, selection: &'s Selection) -> Result<Lifted<'s>> {
+        let Batch { checker, source, platform, route, .. } = self;
+        let tasks =
+            selection.tasks.get_or_init(|| Builder { checker, source, platform, route }.lift(&selection.indices));
+        checker.go_on()?;
+        Ok(match &tasks[selection.indices.partition_point(|other| *other < index)].work {
+            Work::Prove { after, .. }
+                if after.depends_on_vscale()
+                    && checker.compiler.flags().any(|(name, _)| name.contains("vector-bits")) =>
+            {
+                Err("a vector length that a flag sets")
+            }
+            Work::Prove { after, output, .. } => Ok((after, output)),
+            Work::Settled(Verdict::Unsupported(reason)) => Err(reason),
+            _ => Err("a function that was not lifted"),
+        })
+    }
+}
+
+fn unknown_target() -> laneproof_ir::Error {
+    laneproof_ir::Error::unsupported(Default::default(), "this CPU")
 }
 
 impl From<Trouble> for Verdict {

@@ -2,7 +2,7 @@
 
 use super::Batch;
 use super::baseline::essence;
-use super::build::Work;
+use super::task::Work;
 use crate::compiler::Tool;
 use crate::error::Result;
 use crate::source::text::{symbol, words};

@@ -1,9 +1,9 @@
 //! Runs machine code on many inputs, at each vector length, and asks the interpreter whether the language allows what
 //! it does.
 
-use super::build::Code;
 use super::draws::Draws;
 use super::session::{Session, Tally};
+use super::task::Code;
 use super::{Checker, Verdict};
 use crate::error::Result;
 use crate::native::{self, Edge, Fault, Model, Program, Style, Toolchain};
@@ -34,6 +34,10 @@ impl<'a> Execution<'a> {
         Toolchain::new(self.code.machine, &self.checker.compiler, &self.code.triple).expect("its code was built")
     }
 
+    pub fn session(&self, vscale: Option<u32>) -> laneproof_ir::Result<Session<'a>> {
+        Session::new(self.code.machine, self.row, self.model, self.options, vscale)
+    }
+
     /// The lengths at which it runs; `None` alone if it has no scalable vectors.
     pub fn lengths(&self) -> Vec<Option<u32>> {
         let vscales = native::vscales(&self.toolchain(), &self.model.function).unwrap_or_default();
@@ -46,7 +50,7 @@ impl<'a> Execution<'a> {
         let (mut lengths, mut coverage) = (self.lengths(), Coverage::default());
         lengths.sort_by_key(|length| !hints.iter().any(|hint| hint.vscale == *length));
         for vscale in lengths.iter().copied() {
-            let mut session = match Session::new(self, vscale) {
+            let mut session = match self.session(vscale) {
                 Ok(session) => session,
                 // Its vectors have grown past the limit on lanes.
                 Err(_) if coverage.vscale.len() >= 2 => break,

@@ -1,8 +1,8 @@
 //! The compiler's output for each function as text, which can be compared even where it cannot be read.
 
 use super::Batch;
-use super::build::Work;
 use super::route::{End, Route, STOP_FLAGS};
+use super::task::Work;
 use crate::compiler::{Tool, narrow};
 use crate::error::Result;
 use crate::source::Language;

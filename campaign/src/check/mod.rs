@@ -17,6 +17,7 @@ mod route;
 mod selected;
 mod session;
 mod source_file;
+mod task;
 mod transfer;
 mod variant;
 mod verdict;
@@ -27,7 +28,7 @@ use crate::compiler::{Attempt, Compiler, Crash, Platform, Tool, Trouble, narrow}
 use crate::error::{Error, Result};
 use crate::native::Linker;
 use crate::source::{Language, ModuleText};
-use build::{Builder, Task, Work, settled};
+use build::Builder;
 pub use class::classes;
 use laneproof_interp::{Input, Options};
 use laneproof_ir::{ErrorKind, Function, Target, ll};
@@ -41,6 +42,7 @@ pub use source_file::{SourceBatch, SourceFile};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use task::{Task, Work, settled};
 pub use transfer::transfer_input;
 pub use verdict::{Checked, Failure, Step, Verdict};
 

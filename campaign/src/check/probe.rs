@@ -1,9 +1,9 @@
 //! The quick question that a reducer asks: does a function still fail on just these inputs? No solver is asked and
 //! nothing is confirmed, so what comes of it must go through [`Batch::check`] before it is shown.
 
-use super::build::Work;
 use super::execute::Execution;
-use super::session::{Session, Tally};
+use super::session::Tally;
+use super::task::Work;
 use super::{Batch, Step, class, transfer_input};
 use crate::error::Result;
 use crate::native;
@@ -141,7 +141,7 @@ impl Execution<'_> {
         let mut classes = vec![None; inputs.len()];
         for vscale in self.lengths() {
             let is_wanted = |input: &Input| input.vscale.is_none_or(|own| Some(own) == vscale);
-            let session = inputs.iter().any(is_wanted).then(|| Session::new(self, vscale));
+            let session = inputs.iter().any(is_wanted).then(|| self.session(vscale));
             let Some(Ok(mut session)) = session else { continue };
             for (input, class) in inputs.iter().zip(&mut classes).filter(|(_, class)| class.is_none()) {
                 let mut tally = Tally::default();

@@ -4,16 +4,14 @@
 //! unless the code does something on that input that the lifted function cannot: then the lifter is wrong. Nor does a
 //! proof count where the two [disagree](super::agreement) on another input.
 
-use super::build::{Builder, Task, Work};
 use super::execute::Execution;
-use super::route::{STAGE, STOP_FLAGS};
+use super::route::STAGE;
+use super::task::{Task, Work};
 use super::verdict::NOT_RUN;
 use super::{Batch, Step, Verdict, prove};
 use crate::error::Result;
 use laneproof_interp::{Input, Options, explain};
 use laneproof_ir::Function;
-use laneproof_mir as mir;
-use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 pub(crate) const DISAGREEMENT: &str =
@@ -22,62 +20,7 @@ pub(crate) const DISAGREEMENT: &str =
 /// How the note starts that says why code that ran is not proved.
 pub(crate) const NO_PROOF: &str = "no proof: ";
 
-/// The selected instructions of some functions. The compiler is asked for them when they are first needed.
-pub(super) struct Selection {
-    /// In order.
-    indices: Vec<usize>,
-    tasks: OnceLock<Vec<Task>>,
-}
-
-/// A function as its instructions were selected, and their text.
-type Lifted<'s> = std::result::Result<(&'s Function, &'s str), &'s str>;
-
-impl Builder<'_> {
-    /// This depends on the function alone, and not on its batch.
-    pub(super) fn is_in_proved_share(&self, index: usize) -> bool {
-        let hash = xxhash_rust::xxh3::xxh3_64(self.source.definition(index).as_bytes());
-        hash % 100 < self.checker.settings.proved_percent.into()
-    }
-
-    /// A task for each of these functions, unless the target has no lifter.
-    pub(super) fn selections(&self, indices: &[usize]) -> Vec<Task> {
-        let is_lifted = self.checker.target(self.platform.triple.as_deref(), None).is_some_and(mir::lifts);
-        let selection = Arc::new(Selection { indices: indices.into(), tasks: OnceLock::new() });
-        let task = |_| Task { stage: STAGE.into(), work: Work::Selected(selection.clone()) };
-        indices.iter().filter(|_| is_lifted).map(task).collect()
-    }
-
-    fn lift(&self, indices: &[usize]) -> Vec<Task> {
-        let (text, flag) = (self.source.only(indices.iter().copied()), format!("-stop-after={STAGE}"));
-        let verdict = match self.call(&STOP_FLAGS, &[&flag], &text, indices.len()) {
-            Ok(Ok(output)) => return self.selected(indices, STAGE, &output),
-            Ok(Err(_)) | Err(_) => {
-                Verdict::Unsupported("a compiler that does not print its selected instructions".into())
-            }
-        };
-        indices.iter().map(|_| super::settled(STAGE, verdict.clone())).collect()
-    }
-}
-
 impl Batch<'_> {
-    pub(super) fn lifted<'s>(&self, index: usize, selection: &'s Selection) -> Result<Lifted<'s>> {
-        let Batch { checker, source, platform, route, .. } = self;
-        let tasks =
-            selection.tasks.get_or_init(|| Builder { checker, source, platform, route }.lift(&selection.indices));
-        checker.go_on()?;
-        Ok(match &tasks[selection.indices.partition_point(|other| *other < index)].work {
-            Work::Prove { after, .. }
-                if after.depends_on_vscale()
-                    && checker.compiler.flags().any(|(name, _)| name.contains("vector-bits")) =>
-            {
-                Err("a vector length that a flag sets")
-            }
-            Work::Prove { after, output, .. } => Ok((after, output)),
-            Work::Settled(Verdict::Unsupported(reason)) => Err(reason),
-            _ => Err("a function that was not lifted"),
-        })
-    }
-
     /// The step for the back end, given the step of the run.
     pub(super) fn with_proof(
         &self,

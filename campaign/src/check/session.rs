@@ -1,8 +1,8 @@
 //! The runs of one function's machine code at one vector length.
 
 use super::draws::{SLOW_ROUND, may_be_rewritten};
-use super::execute::Execution;
 use super::{Failure, Verdict};
+use crate::backend::Machine;
 use crate::error::Result;
 use crate::finding::shell_words;
 use crate::native::{Edge, Fault, Model, Placer, Program};
@@ -61,17 +61,23 @@ fn mismatch(oracle: &Oracle, outcome: Outcome, seen: Option<(&Input, &Observatio
 }
 
 impl<'a> Session<'a> {
-    pub fn new(execution: &Execution<'a>, vscale: Option<u32>) -> laneproof_ir::Result<Self> {
-        let (model, mut plain) = (execution.model, execution.options.clone());
+    pub fn new(
+        machine: &Machine,
+        row: usize,
+        model: &'a Model,
+        options: &Options,
+        vscale: Option<u32>,
+    ) -> laneproof_ir::Result<Self> {
+        let mut plain = options.clone();
         (plain.undef_input, plain.poison_input) = (false, false);
         let function = at_length(&model.function, vscale)?;
         Ok(Session {
             model,
-            row: execution.row,
+            row,
             oracle: Oracle::for_observations(&function, &plain)?,
-            placer: Placer::new(execution.code.machine, &function),
+            placer: Placer::new(machine, &function),
             may_be_rewritten: may_be_rewritten(&function),
-            is_emulated: execution.code.machine.host.is_none(),
+            is_emulated: machine.host.is_none(),
             function,
             plain,
         })

@@ -4,8 +4,8 @@
 use crate::signature::{Kind, Slot};
 use crate::{
     Bits, Constant, Effect, Error, Flags, Format, Function, Inst, Lane, Op, Operand, Output, Position, Predicate,
+    Result, Scalar, Type,
 };
-use crate::{Result, Scalar, Type};
 use rustc_hash::FxHashMap;
 
 pub struct Builder {
@@ -84,7 +84,7 @@ fn folded(inst: &Inst) -> Option<Operand> {
         Op::Trunc | Op::ZExt => a.resize(width),
         Op::SExt => a.resize_signed(width),
         Op::ICmp if inst.predicate == Predicate::EQ => Bits::from_bool(a == known(1)?),
-        Op::ICmp if inst.predicate.name(false) == "ult" => Bits::from_bool(a.cmp_unsigned(known(1)?).is_lt()),
+        Op::ICmp if inst.predicate == Predicate::ULT => Bits::from_bool(a.cmp_unsigned(known(1)?).is_lt()),
         _ => return None,
     };
     Some(Constant::splat(inst.ty.clone(), Lane::Bits(bits)).into())

@@ -1,9 +1,8 @@
 //! Splits a file into rules, and a rule into its parts.
 
-use super::expression::joined;
 use super::infer::infer;
 use super::lexer::{self, Token, spell};
-use super::parser::Parser;
+use super::parser::{Parser, joined};
 use super::syntax::{Body, ExprKind, Statement};
 use super::variables::{self, Binding, too_many_instances};
 use super::{Form, Fuel, Instance, Rule, RuleDefinition};

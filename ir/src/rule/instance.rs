@@ -1,10 +1,10 @@
 //! A rule with a value for every variable and a type for every value.
 
-use super::build::{Setting, build};
+use super::build::{Setting, build, decided};
 use super::builtin::Builtin;
-use super::condition::decided;
 use super::infer::Template;
 use super::syntax::{Action, ExprKind};
+use super::typed::Typed;
 use super::unify::{Choice, Ty};
 use super::{Fuel, Rewrite};
 use crate::signature::Kind;
@@ -13,9 +13,8 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Instance {
-    pub(super) template: Arc<Template>,
+    template: Arc<Template>,
     choices: Arc<[Choice]>,
-    /// The width of the integers that only expressions constrain.
     scratch: u32,
     /// The name and value of each variable.
     values: Arc<[(String, String)]>,
@@ -49,13 +48,17 @@ impl Instance {
             let (choices, values, formats) = (choices.into(), values.into(), Arc::default());
             let instance = Instance { template, choices, scratch, values, label, formats };
             fuel.spend(instance.size(), instance.template.at)?;
-            Ok(build(&instance, None).map(|_| Instance { formats: instance.find_formats().into(), ..instance }))
+            Ok(build(instance.typed(), None).map(|_| Instance { formats: instance.find_formats().into(), ..instance }))
         };
         ways.into_iter().map(candidate).collect()
     }
 
-    pub(super) fn resolve(&self, ty: Ty) -> Type {
-        self.template.variables.resolve(ty, &self.choices, self.scratch)
+    fn typed(&self) -> Typed<'_> {
+        Typed { template: &self.template, choices: &self.choices, scratch: self.scratch }
+    }
+
+    fn resolve(&self, ty: Ty) -> Type {
+        self.typed().resolve(ty)
     }
 
     /// A measure of the work that building it takes.
@@ -105,7 +108,7 @@ impl Instance {
     }
 
     fn admits(&self, target: Option<&Target>, mode: FpMode) -> bool {
-        decided(self, Some(Setting { target, mode }), &self.template.body.precondition, true) != Some(false)
+        decided(self.typed(), Some(Setting { target, mode }), &self.template.body.precondition, true) != Some(false)
     }
 
     fn admits_in_some_mode(&self, target: &Target) -> bool {
@@ -188,7 +191,7 @@ impl Instance {
     /// `None` if its conditions exclude that target or mode, or the target lacks one of its operations.
     pub fn build(&self, target: Option<&Target>, mode: FpMode) -> Option<Rewrite> {
         let applies = self.admits(target, mode) && target.is_none_or(|target| self.lacking(target).is_none());
-        let build = || build(self, Some(Setting { target, mode })).expect("reading built the whole instance");
+        let build = || build(self.typed(), Some(Setting { target, mode })).expect("reading built the whole instance");
         applies.then(build)
     }
 }

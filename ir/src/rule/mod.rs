@@ -7,21 +7,16 @@
 mod amend;
 mod build;
 mod builtin;
-mod condition;
-mod expansion;
-mod expression;
 mod file;
-mod float;
 mod fold;
 mod infer;
 mod instance;
 mod lexer;
 mod names;
 mod parser;
-mod statement;
 mod syntax;
+mod typed;
 mod unify;
-mod value;
 mod variables;
 
 pub use amend::Amendment;

@@ -2,7 +2,7 @@
 
 use super::syntax::Action;
 use crate::signature::Slot;
-use crate::{Flags, Op, Owner, Spelling, node, row};
+use crate::{Flags, Op, Owner, Predicate, Spelling, node, row};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -115,6 +115,14 @@ pub(super) fn unknown_operation(name: &str) -> String {
     let bare = name.rsplit("::").next().unwrap_or(name).trim_start_matches("G_");
     let hint = suggestion(bare, ACTIONS.keys().map(String::as_str));
     format!("unknown operation `{name}`{}", hint.unwrap_or("; `laneproof targets` lists them".into()))
+}
+
+/// A predicate as LLVM IR or SelectionDAG spells it.
+pub(super) fn predicate(name: &str, is_float: bool) -> Option<Predicate> {
+    let lower = name.to_lowercase();
+    let Some(code) = lower.strip_prefix("set") else { return Predicate::parse(name, is_float) };
+    let code = [("o", "ord"), ("uo", "uno")].into_iter().find(|(own, _)| *own == code).map_or(code, |(_, name)| name);
+    Predicate::parse(code, is_float).or_else(|| Predicate::parse(&format!("s{code}"), is_float))
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Reads expressions. What depends on numbers alone is worked out here, exactly, whatever type it later gets.
 
-use super::builtin::Builtin;
-use super::lexer::{Kind, Token};
-use super::parser::Parser;
-use super::syntax::{Element, Expr, ExprKind, Stated, TargetSet};
+use super::Parser;
+use crate::rule::builtin::Builtin;
+use crate::rule::lexer::{Kind, Token};
+use crate::rule::syntax::{Element, Expr, ExprKind, Stated, TargetSet};
 use crate::{Op, Position, Result, Target, limits};
 use ExprKind::{Binary, Bool, Compare, Number};
 
@@ -96,7 +96,7 @@ fn folded(kind: ExprKind, mut args: Vec<Expr>, at: Position) -> Expr {
 }
 
 /// The conjunction or the disjunction of `parts`.
-pub(super) fn joined(all: bool, mut parts: Vec<Expr>, at: Position) -> Expr {
+pub(in crate::rule) fn joined(all: bool, mut parts: Vec<Expr>, at: Position) -> Expr {
     parts.retain(|part| part.kind != Bool(all));
     match &parts[..] {
         [] => Expr::new(Bool(all), Vec::new(), at),
@@ -261,7 +261,7 @@ impl<'t> Parser<'t> {
             }
             _ => {}
         }
-        let hint = || super::names::suggestion(&name.text, Builtin::names()).unwrap_or_default();
+        let hint = || crate::rule::names::suggestion(&name.text, Builtin::names()).unwrap_or_default();
         let unknown = || name.invalid(format!("unknown function `{}`{}", name.text, hint()));
         let builtin = Builtin::named(&name.text).ok_or_else(unknown)?;
         let (args, arity) = (if self.cursor.peek().is(")") { Vec::new() } else { self.list()? }, builtin.row().arity);

@@ -1,6 +1,6 @@
 //! Constant expressions on floats. They are what a compiler folds, whatever the mode of the code that it compiles.
 
-use super::build::Builder;
+use super::Builder;
 use super::value::{int, splat};
 use crate::{Bits, Error, Format, Op, Operand, Result, Type, class};
 

@@ -1,20 +1,12 @@
 //! Reads the statements of one line.
 
-use super::lexer::{Kind, Token};
-use super::names;
-use super::parser::Parser;
-use super::syntax::{Action, Expr, ExprKind, Statement};
-use crate::{Error, Flags, Op, Predicate, Result};
+use super::Parser;
+use crate::rule::lexer::{Kind, Token};
+use crate::rule::names;
+use crate::rule::syntax::{Action, Expr, ExprKind, Statement};
+use crate::{Error, Flags, Op, Result};
 
 const CONTROL: [&str; 4] = ["br", "ret", "switch", "unreachable"];
-
-/// A predicate as LLVM IR or SelectionDAG spells it.
-pub(super) fn predicate(name: &str, is_float: bool) -> Option<Predicate> {
-    let lower = name.to_lowercase();
-    let Some(code) = lower.strip_prefix("set") else { return Predicate::parse(name, is_float) };
-    let code = [("o", "ord"), ("uo", "uno")].into_iter().find(|(own, _)| *own == code).map_or(code, |(_, name)| name);
-    Predicate::parse(code, is_float).or_else(|| Predicate::parse(&format!("s{code}"), is_float))
-}
 
 impl<'t> Parser<'t> {
     /// A line with several results is a statement for each. `side` keeps the names that are made up for it apart.
@@ -178,7 +170,7 @@ impl<'t> Parser<'t> {
 
     fn predicate(&mut self, action: Action) -> Result<String> {
         let token = self.cursor.take();
-        let (int, float) = (predicate(&token.text, false), predicate(&token.text, true));
+        let (int, float) = (names::predicate(&token.text, false), names::predicate(&token.text, true));
         let known = match action {
             Action::Apply(Op::ICmp) => int,
             Action::Apply(Op::FCmp) => float.filter(|predicate| !predicate.ignores_nan()),

@@ -1,9 +1,9 @@
 //! Builds a statement that is several instructions.
 
-use super::build::Builder;
-use super::syntax::Statement;
+use super::Builder;
 use crate::formula::{self, Expander, lane_width};
 use crate::node::{self, Call, Node};
+use crate::rule::syntax::Statement;
 use crate::{Constant, Error, Flags, Inst, Lane, Op, Operand, Predicate, Result, Type};
 
 impl Builder<'_> {

@@ -1,11 +1,19 @@
 //! Turns an instance of a rule into its two functions.
 
+mod condition;
+mod expansion;
+mod float;
+mod value;
+
 use super::builtin::Analysis;
 use super::syntax::{Action, Expr, ExprKind, Statement};
+use super::typed::Typed;
 use super::unify::Ty;
-use super::{Instance, Rewrite, Role};
-use crate::{Constant, Error, FpMode, Function, Inst, Lane, Op, Operand, Output, Position, Predicate};
-use crate::{Result, Target, Type};
+use super::{Rewrite, Role};
+use crate::{
+    Constant, Error, FpMode, Function, Inst, Lane, Op, Operand, Output, Position, Predicate, Result, Target, Type,
+};
+pub(super) use condition::decided;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a rule's conditions may ask about.
@@ -17,7 +25,7 @@ pub(super) struct Setting<'a> {
 
 /// Builds one side.
 pub(super) struct Builder<'a> {
-    pub instance: &'a Instance,
+    pub typed: Typed<'a>,
     /// `None` leaves every condition open, so that all of the rule is built and its types are checked.
     pub setting: Option<Setting<'a>>,
     pub function: Function,
@@ -28,10 +36,10 @@ pub(super) struct Builder<'a> {
     pub at: Position,
 }
 
-pub(super) fn build<'a>(instance: &'a Instance, setting: Option<Setting<'a>>) -> Result<Rewrite> {
-    let (template, body) = (&*instance.template, &instance.template.body);
-    let mut before = Builder::new(instance, setting);
-    let mut after = Builder::new(instance, setting);
+pub(super) fn build<'a>(typed: Typed<'a>, setting: Option<Setting<'a>>) -> Result<Rewrite> {
+    let (template, body) = (typed.template, &typed.template.body);
+    let mut before = Builder::new(typed, setting);
+    let mut after = Builder::new(typed, setting);
 
     // For each statement, its operand and the instructions that it made.
     let mut made = Vec::new();
@@ -103,12 +111,12 @@ fn needed_from_before<'a>(before: &'a [Statement], after: &'a [Statement]) -> Fx
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(instance: &'a Instance, setting: Option<Setting<'a>>) -> Self {
-        let template = &*instance.template;
+    pub fn new(typed: Typed<'a>, setting: Option<Setting<'a>>) -> Self {
+        let template = typed.template;
         let mode = setting.map(|setting| setting.mode).unwrap_or_default();
         let function = Function { at: template.at, mode, ..Function::new(&template.name) };
         let (values, written) = Default::default();
-        let mut this = Builder { instance, setting, function, values, written, at: template.at };
+        let mut this = Builder { typed, setting, function, values, written, at: template.at };
         for (index, input) in template.inputs.iter().enumerate() {
             let name = input.name.trim_start_matches('%');
             let name = match input.analysis {
@@ -117,7 +125,7 @@ impl<'a> Builder<'a> {
                 Some(Analysis::SignBits) => format!("{name}.sign_bits"),
                 None => name.into(),
             };
-            let param = this.function.add_param(name, instance.resolve(input.ty));
+            let param = this.function.add_param(name, typed.resolve(input.ty));
             this.function.params[index].attrs.noundef = input.analysis.is_some() || !input.name.starts_with('%');
             if input.analysis.is_none() {
                 this.values.insert(&input.name, param);
@@ -142,7 +150,7 @@ impl<'a> Builder<'a> {
 
     fn statement(&mut self, statement: &'a Statement) -> Result<Operand> {
         let mut args = statement.args.iter().map(|arg| self.operand(arg)).collect::<Result<Vec<_>>>()?;
-        let ty = self.instance.resolve(statement.ty);
+        let ty = self.typed.resolve(statement.ty);
         self.at = statement.at;
         let op = match statement.action {
             Action::Apply(op) => Some(op),
@@ -177,7 +185,7 @@ impl<'a> Builder<'a> {
         inst.name = statement.name.trim_start_matches('%').into();
         (inst.flags, inst.align) = (statement.flags, statement.align);
         if statement.pointee_ty != Ty::Void {
-            inst.pointee = self.instance.resolve(statement.pointee_ty);
+            inst.pointee = self.typed.resolve(statement.pointee_ty);
         }
         if matches!(inst.op, Op::ExtractValue | Op::InsertValue) {
             inst.path = vec![statement.member];
@@ -191,7 +199,7 @@ impl<'a> Builder<'a> {
     pub fn predicate(&self, statement: &Statement, compared: &Operand) -> Result<Predicate> {
         let (ty, name) = (self.function.type_of(compared), &statement.predicate);
         let misfit = || Error::invalid(statement.at, format!("`{name}` does not compare {ty}"));
-        super::statement::predicate(name, ty.format().is_some()).ok_or_else(misfit)
+        super::names::predicate(name, ty.format().is_some()).ok_or_else(misfit)
     }
 
     fn operand(&mut self, expr: &Expr) -> Result<Operand> {

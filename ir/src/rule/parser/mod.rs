@@ -1,10 +1,14 @@
 //! Reads types from the tokens of one line.
 
+mod expression;
+mod statement;
+
 use super::Fuel;
 use super::lexer::Token;
 use super::syntax::{Element, Expr, Stated};
 use crate::cursor::Cursor;
 use crate::{Error, Format, Result, Scalar, limits};
+pub(super) use expression::joined;
 
 pub(super) struct Parser<'t> {
     pub cursor: Cursor<'t, Token<'t>, &'t Token<'t>>,

@@ -1,10 +1,10 @@
 //! Builds the instructions of a constant expression. All are total: none is poison or undefined behaviour, and
 //! none depends on the floating-point mode. Where LLVM IR gives no value they follow SMT-LIB, as Alive does.
 
-use super::build::{Builder, resizing};
-use super::builtin::{Analysis, Builtin};
-use super::syntax::{Expr, ExprKind};
-use super::unify::Ty;
+use super::{Builder, resizing};
+use crate::rule::builtin::{Analysis, Builtin};
+use crate::rule::syntax::{Expr, ExprKind};
+use crate::rule::unify::Ty;
 use crate::{Bits, Constant, Error, Inst, Lane, Op, Operand, Predicate, Result, Scalar, Type};
 
 pub(super) use crate::formula::lane_width;
@@ -51,12 +51,12 @@ fn fold(op: Op, a: &Operand, b: &Operand) -> Option<Bits> {
 
 impl Builder<'_> {
     pub fn value(&mut self, expr: &Expr) -> Result<Operand> {
-        let ty = self.instance.resolve(expr.ty);
+        let ty = self.typed.resolve(expr.ty);
         match &expr.kind {
             _ if expr.is_condition() => return self.condition(expr, true),
             ExprKind::Value(name) | ExprKind::Constant(name) => return Ok(self.values[name.as_str()].clone()),
             ExprKind::Call(Builtin::Width) => {
-                let width = lane_width(&self.instance.resolve(expr.args[0].ty));
+                let width = lane_width(&self.typed.resolve(expr.args[0].ty));
                 return holds_count(&ty, width, expr).map(|()| int(&ty, width.into()));
             }
             _ => {}
@@ -85,7 +85,7 @@ impl Builder<'_> {
     }
 
     fn literal(&self, expr: &Expr, text: &str, ty: &Type) -> Result<Operand> {
-        let is_inferred = matches!(expr.ty, Ty::Lanes(var) if self.instance.template.variables.is_inferred(var));
+        let is_inferred = matches!(expr.ty, Ty::Lanes(var) if self.typed.template.variables.is_inferred(var));
         let bits = match ty.format() {
             Some(format) => format.parse(text).map(|bits| Bits::new(format.width(), bits)),
             None => integer(text, lane_width(ty), is_inferred),
@@ -145,7 +145,7 @@ impl Builder<'_> {
             (Builtin::Count(op), _) => self.count(op, a)?,
             (Builtin::Log2, _) => self.integer_log2(a)?,
             (Builtin::Analysis(analysis), _) if written.varies => {
-                let mut inputs = self.instance.template.inputs.iter();
+                let mut inputs = self.typed.template.inputs.iter();
                 let index = inputs.position(|it| it.analysis == Some(analysis) && Some(&*it.name) == written.name());
                 Operand::Param(index.expect("inference gave each analysis an input"))
             }

@@ -3,21 +3,21 @@
 //! A condition on a run-time value is a question to an analysis, which may answer "no" whatever the truth is. So
 //! "yes" is an [`Op::Known`] fact, and "no" tells nothing: under a negation the question is left out.
 
-use super::build::Builder;
-use super::builtin::{Analysis, Builtin};
-use super::syntax::{Expr, ExprKind};
 use super::value::{int, lane_width, splat};
-use super::{Instance, build::Setting};
+use super::{Builder, Setting};
+use crate::rule::builtin::{Analysis, Builtin};
+use crate::rule::syntax::{Expr, ExprKind};
+use crate::rule::typed::Typed;
 use crate::{Bits, Error, Flags, Inst, Op, Operand, Result, Scalar, Type, class};
 
 /// The value of a condition, if it needs no input. `positive` is false under an odd number of negations.
-pub(super) fn decided(instance: &Instance, setting: Option<Setting>, expr: &Expr, positive: bool) -> Option<bool> {
+pub(in crate::rule) fn decided(typed: Typed, setting: Option<Setting>, expr: &Expr, positive: bool) -> Option<bool> {
     match &expr.kind {
         ExprKind::Bool(truth) => Some(*truth),
-        ExprKind::Not => decided(instance, setting, &expr.args[0], !positive).map(|truth| !truth),
+        ExprKind::Not => decided(typed, setting, &expr.args[0], !positive).map(|truth| !truth),
         ExprKind::All | ExprKind::Any => {
             let neutral = expr.kind == ExprKind::All;
-            let parts: Vec<_> = expr.args.iter().map(|part| decided(instance, setting, part, positive)).collect();
+            let parts: Vec<_> = expr.args.iter().map(|part| decided(typed, setting, part, positive)).collect();
             let is_settled = parts.iter().all(Option::is_some);
             if parts.contains(&Some(!neutral)) { Some(!neutral) } else { is_settled.then_some(neutral) }
         }
@@ -28,7 +28,7 @@ pub(super) fn decided(instance: &Instance, setting: Option<Setting>, expr: &Expr
         }
         ExprKind::Call(Builtin::LittleEndian) => Some(!setting?.target.is_some_and(|target| target.big_endian)),
         ExprKind::Call(Builtin::Denormals(wanted)) => {
-            Some(setting?.mode.denormals(instance.resolve(expr.args[0].ty).format()?) == *wanted)
+            Some(setting?.mode.denormals(typed.resolve(expr.args[0].ty).format()?) == *wanted)
         }
         ExprKind::Call(Builtin::OneUse) => Some(positive),
         _ => (expr.varies && !positive).then_some(false),
@@ -41,7 +41,7 @@ impl Builder<'_> {
         match expr.kind {
             ExprKind::All => expr.args.iter().try_for_each(|part| self.conjuncts(part, conditions, one_use))?,
             ExprKind::Call(Builtin::OneUse) => one_use.push(self.value(&expr.args[0])?),
-            _ if decided(self.instance, self.setting, expr, true) == Some(true) => {}
+            _ if decided(self.typed, self.setting, expr, true) == Some(true) => {}
             _ => conditions.push(self.condition(expr, true)?),
         }
         Ok(())
@@ -49,7 +49,7 @@ impl Builder<'_> {
 
     /// One `i1`, which is never poison.
     pub fn condition(&mut self, expr: &Expr, positive: bool) -> Result<Operand> {
-        if let Some(truth) = decided(self.instance, self.setting, expr, positive) {
+        if let Some(truth) = decided(self.typed, self.setting, expr, positive) {
             return Ok(int(&Type::BOOL, truth.into()));
         }
         let lanes = match &expr.kind {
@@ -112,7 +112,7 @@ impl Builder<'_> {
         let op = if expr.kind == ExprKind::All { Op::And } else { Op::Or };
         let mut whole = None;
         for part in &expr.args {
-            if decided(self.instance, self.setting, part, positive).is_none() {
+            if decided(self.typed, self.setting, part, positive).is_none() {
                 let part = self.condition(part, positive)?;
                 whole = Some(if let Some(whole) = whole { self.total(op, whole, part)? } else { part });
             }
