@@ -156,14 +156,15 @@ impl<'a> Execution<'a> {
         tally.misses.sort_by_key(|miss| miss.class);
         let mut open_question = None;
         for miss in tally.misses.iter().take(ENOUGH_FAILURES) {
-            if let Some(own) = session.doubt_about(miss) {
+            if let Some(own) = session.open_question_about(miss) {
                 open_question = open_question.or(Some(own));
                 continue;
             }
             let simple = session.simplified(program, miss.clone())?;
             for input in [&simple.input, &miss.input] {
                 program.restart();
-                if let Some(miss) = session.miss_on(program, input)?.filter(|miss| session.doubt_about(miss).is_none())
+                if let Some(miss) =
+                    session.miss_on(program, input)?.filter(|miss| session.open_question_about(miss).is_none())
                 {
                     return Ok(session.refuted(miss));
                 }

@@ -146,7 +146,11 @@ impl Execution<'_> {
             for (input, class) in inputs.iter().zip(&mut classes).filter(|(_, class)| class.is_none()) {
                 let mut tally = Tally::default();
                 session.round(&self.code.program, session.at_both_edges(input), &mut tally)?;
-                *class = tally.misses.first().filter(|miss| session.doubt_about(miss).is_none()).map(|miss| miss.class);
+                *class = tally
+                    .misses
+                    .first()
+                    .filter(|miss| session.open_question_about(miss).is_none())
+                    .map(|miss| miss.class);
             }
         }
         Ok(classes)

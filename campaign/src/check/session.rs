@@ -149,7 +149,7 @@ impl<'a> Session<'a> {
     }
 
     /// What may explain `miss`, other than a fault of the compiler.
-    pub fn doubt_about(&self, miss: &Miss) -> Option<String> {
+    pub fn open_question_about(&self, miss: &Miss) -> Option<String> {
         let Some(name) = self.model.replaced.first().filter(|_| self.model.open_question.is_none()) else {
             return self.model.open_question.clone();
         };
