@@ -14,7 +14,6 @@ pub struct Shown {
     pub bits: Option<Bits>,
     /// Such as `poison`, `any NaN`, `undef bits 0x??01` or `-0.0 0x8000`.
     pub text: String,
-    pub may_be_poison: bool,
 }
 
 /// An address as an offset into an object, whose end counts if no other starts there.
@@ -59,7 +58,7 @@ pub(crate) fn possible_values(g: &Graph, term: Term) -> Vec<Bits> {
 pub(crate) fn show(g: &Graph, world: &World, lane: Sym, ty: Scalar) -> Shown {
     let poison = possible_values(g, lane.poison);
     if poison.iter().all(Bits::is_ones) {
-        return Shown { bits: None, text: "poison".into(), may_be_poison: true };
+        return Shown { bits: None, text: "poison".into() };
     }
     let describe = |bits: &Bits| match ty {
         Scalar::Pointer { .. } if !bits.is_zero() => {
@@ -88,8 +87,7 @@ pub(crate) fn show(g: &Graph, world: &World, lane: Sym, ty: Scalar) -> Shown {
         format!("{kind} {}", pattern(known_bits(g, lane.bits)))
     };
     let bits = (values.len() == 1 && poison.len() == 1).then(|| values[0].clone());
-    let may_be_poison = poison.len() > 1;
-    Shown { bits, text: if may_be_poison { format!("{text} or poison") } else { text }, may_be_poison }
+    Shown { bits, text: if poison.len() > 1 { format!("{text} or poison") } else { text } }
 }
 
 /// Digits, with `?` for those that are not known: in hexadecimal if that loses nothing.
