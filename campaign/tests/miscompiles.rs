@@ -7,7 +7,7 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use std::path::Path;
 
 /// Lines for a reader.
-const REMARKS: [&str; 5] = ["why", "report", "witness", "confirmed-by", "note"];
+const REMARKS: [&str; 6] = ["why", "report", "witness", "confirmed-by", "note", "also-run"];
 const FAILURES: [VerdictKind; 2] = [Refuted, Crashed];
 
 struct Expectation {

@@ -1,5 +1,6 @@
 ; report: not searched for upstream
 ; run: llc -mtriple=amdgcn-- -mcpu=gfx1100
+; also-run: llc -mtriple=riscv64-linux-gnu -mattr=+v,+m,+d
 ; wrong-on: 22
 ; right-on: none
 ; witness: <0,0,0,0> <0,0,0,0> <0,0,1,0>; expected <0,0,1,0>, obtained <0,0,0,0>

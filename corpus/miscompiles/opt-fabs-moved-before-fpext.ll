@@ -1,5 +1,6 @@
 ; report: no upstream report found
 ; run: opt -passes=instcombine
+; also-run: opt -mtriple=aarch64 -passes=instcombine
 ; wrong-on: 16 19 22
 ; right-on: none
 ; witness: 0x7e00; expected qNaN 0x7fc00000, obtained qNaN 0xffc00000

@@ -1,5 +1,6 @@
 ; report: llvm/llvm-project#170486
 ; run: opt -passes=instcombine
+; also-run: opt -mtriple=aarch64 -passes=instcombine
 ; wrong-on: 22
 ; right-on: 16 19
 ; witness: expected 0.0 0x00000000 or -0.0 0x80000000, obtained qNaN 0x7fc00000

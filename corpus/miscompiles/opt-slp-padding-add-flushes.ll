@@ -14,3 +14,11 @@ define <2 x float> @f(float %x, float %a, float %b) "denormal-fp-math"="preserve
   %r = insertelement <2 x float> %low, float %more, i32 1
   ret <2 x float> %r
 }
+
+; The same padding changes the bits of a NaN.
+define <2 x float> @g(float %x, float %a, float %b) {
+  %sum = fadd float %a, %b
+  %low = insertelement <2 x float> poison, float %sum, i32 0
+  %r = insertelement <2 x float> %low, float %x, i32 1
+  ret <2 x float> %r
+}

@@ -1,5 +1,6 @@
 ; report: not searched for
 ; run: llc -mtriple=riscv64-linux-gnu -mattr=+v,+m,+d
+; also-run: llc -mtriple=amdgcn-- -mcpu=gfx1100
 ; wrong-on: 19 22
 ; right-on: none
 ; witness: 0x00000000 vscale=2; expected 0.0 0x00000000, obtained -0.0 0x80000000

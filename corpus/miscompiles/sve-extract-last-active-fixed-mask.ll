@@ -1,5 +1,7 @@
 ; report: not searched for
 ; run: llc -mtriple=aarch64-linux-gnu -mattr=+sve
+; also-run: llc -mtriple=armv8a-none-eabihf -mattr=+neon,+fullfp16
+; also-run: llc -mtriple=powerpc64le-linux-gnu -mcpu=pwr10
 ; wrong-on: 22
 ; right-on: none
 ; witness: <0,0,0,0,0,0,0,0,0,0,0,0,0,0,2,0> <1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0> 0 vscale=1; expected 0, obtained 2

@@ -8,8 +8,9 @@ use std::path::Path;
 const UNRELATED: usize = 40;
 /// These do not outlive burying: they need undef arguments, or stale bits in a register that other code takes away, or
 /// are no longer refuted behind a select.
-const FRAGILE: [&str; 6] = [
+const FRAGILE: [&str; 7] = [
     "a64-freeze-undef-two-values.ll",
+    "arm-fptoui-poison-lane-spills.ll",
     "opt-splat-undef-condition.ll",
     "opt-square-of-undef-sign.ll",
     "ppc-maxnum-taken-for-never-nan.ll",
