@@ -6,18 +6,21 @@ use crate::error::Result;
 use crate::native::unknowns;
 use laneproof_interp::Class;
 
-/// How the names start of the instructions that some release of `qemu-ppc` runs wrongly, each with the one class of
+/// The instructions that some release of an emulator runs wrongly: how its name and theirs start, and the one class of
 /// failure that this can explain, or `None` for any.
-const MISRUN_BY_QEMU_PPC: [(&str, Option<Class>); 6] = [
+const MISRUN: [(&str, &str, Option<Class>); 8] = [
     // A denormal is in every class.
-    ("xststdcsp", None),
+    ("qemu-ppc", "xststdcsp", None),
     // In a conversion to integers, a NaN spoils the other lanes.
-    ("xvcvdpsx", None),
-    ("xvcvdpux", None),
-    ("xvcvspsx", None),
-    ("xvcvspux", None),
+    ("qemu-ppc", "xvcvdpsx", None),
+    ("qemu-ppc", "xvcvdpux", None),
+    ("qemu-ppc", "xvcvspsx", None),
+    ("qemu-ppc", "xvcvspux", None),
     // Of two zeros qemu gives the first, and LLVM expects the second.
-    ("xsmaxc", Some(Class::ZeroSign)),
+    ("qemu-ppc", "xsmaxc", Some(Class::ZeroSign)),
+    // In long vectors, a 64-bit lane with its top bit set is taken as negative.
+    ("qemu-aarch64", "uqxtnb", None),
+    ("qemu-aarch64", "uqxtnt", None),
 ];
 
 impl Batch<'_> {
@@ -56,15 +59,16 @@ impl Batch<'_> {
 
     /// An instruction in the code of `file` with which the emulator may cause a failure of that class.
     fn doubted_instruction(&self, execution: &Execution, file: &str, class: Class) -> Result<Option<String>> {
-        if !execution.code.machine.emulator.program.starts_with("qemu-ppc") {
+        let emulator = execution.code.machine.emulator.program;
+        let explains = |(name, _, explained): &&(&str, _, Option<Class>)| {
+            emulator.starts_with(name) && explained.is_none_or(|it| it == class)
+        };
+        let starts: Vec<&str> = MISRUN.iter().filter(explains).map(|(_, start, _)| *start).collect();
+        if starts.is_empty() {
             return Ok(None);
         }
         let assembly = self.checker.call(&[], &[], file, 1)?.unwrap_or_default();
-        let is_doubted = |opcode: &&str| {
-            MISRUN_BY_QEMU_PPC
-                .iter()
-                .any(|(start, explained)| opcode.starts_with(start) && explained.is_none_or(|it| it == class))
-        };
+        let is_doubted = |opcode: &&str| starts.iter().any(|start| opcode.starts_with(start));
         Ok(String::from_utf8_lossy(&assembly).lines().filter_map(crate::opcode).find(is_doubted).map(String::from))
     }
 }

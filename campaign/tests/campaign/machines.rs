@@ -133,6 +133,41 @@ fn scalable_vectors_run_at_each_length_that_is_allowed() {
 }
 
 #[test]
+fn a_reordering_may_round_where_the_source_does_not() {
+    // The constant cancels `%x`, or `%x` is scaled down, before `%y` comes in. LLVM takes `%y` first.
+    for (op, x, constant, y) in [
+        ("fadd", "0x4170000000000000", "0xC170000000000000", "1.0"),
+        ("fmul", "0x4630000000000000", "0x39B0000000000000", "0x4630000000000000"),
+    ] {
+        let text = format!(
+            "define float @f() {{\n %p = alloca float\n %q = alloca float\n store volatile float {x}, ptr %p\n \
+            store volatile float {y}, ptr %q\n %x = load volatile float, ptr %p\n %y = load volatile float, ptr %q\n \
+            %a = {op} reassoc nsz float %x, {constant}\n %r = {op} reassoc nsz float %a, %y\n ret float %r\n}}"
+        );
+        let reordering = Faulty::editing("llc-22", &format!("s/%x, {constant}/%x, %y/; s/%a, %y/%a, {constant}/"));
+        let checked = check_all(&checker(&format!("{} -mtriple=riscv64 -mattr=+f", reordering.path())), &text);
+        assert!(checked[0].worst().verdict.class().is_none(), "{checked:?}");
+    }
+}
+
+#[test]
+fn aarch64_may_commute_its_minima_and_maxima() {
+    for name in ["fmin", "fmax", "fminnm", "fmaxnm"] {
+        let call = format!("<4 x float> @llvm.aarch64.neon.{name}.v4f32");
+        let text = format!(
+            "define <4 x float> @f(<4 x float> %x, <4 x float> %y) {{\n \
+            %r = call {call}(<4 x float> %x, <4 x float> %y)\n ret <4 x float> %r\n}}"
+        );
+        for (operands, is_right) in [("%y, <4 x float> %x)", true), ("%y, <4 x float> %y)", false)] {
+            let edited = Faulty::editing("llc-22", &format!("/call/s/%x, <4 x float> %y)/{operands}/"));
+            let checked = check_all(&checker(&format!("{} -mtriple=aarch64", edited.path())), &text);
+            let wanted: &[_] = if is_right { &["proved", "tested"] } else { &["refuted"] };
+            assert!(wanted.contains(&checked[0].worst().verdict.name()), "{checked:?}");
+        }
+    }
+}
+
+#[test]
 fn the_runtime_serves_a_large_frame_on_windows_and_a_loosely_aligned_stack() {
     let frame = "define i8 @f(i8 %x) {\n %a = alloca [9000 x i8]\n store volatile i8 %x, ptr %a\n ret i8 %x\n}";
     let least = "declare half @llvm.minnum.f16(half, half)\n\
@@ -148,12 +183,19 @@ fn the_runtime_serves_a_large_frame_on_windows_and_a_loosely_aligned_stack() {
 #[test]
 fn a_fault_of_the_emulator_is_not_the_compilers() {
     let (power, risc_v) = ("powerpc64le -mcpu=pwr9", "riscv64 -mattr=+v,+zvfh");
+    let (sve, wide, narrow) = ("aarch64 -mattr=+sve2", "<vscale x 2 x i64>", "<vscale x 4 x i32>");
     for (flags, [from, to], body) in [
         (power, ["<4 x float>", "<4 x i32>"], "%r = fptosi <4 x float> %x to <4 x i32>"),
         (power, ["<2 x double>", "<2 x i64>"], "%r = fptoui <2 x double> %x to <2 x i64>"),
         (power, ["float", "i1"], "%r = call i1 @llvm.is.fpclass.f32(float %x, i32 1)"),
         (power, ["float", "float"], "%c = fcmp ogt float %x, %y\n %r = select i1 %c, float %x, float %y"),
         (risc_v, ["<4 x half>", "<4 x i16>"], "%r = fptoui <4 x half> %x to <4 x i16>"),
+        (sve, [wide, narrow], &format!("%r = call {narrow} @llvm.aarch64.sve.uqxtnb.nxv2i64({wide} %x)")),
+        (
+            sve,
+            [wide, narrow],
+            &format!("%r = call {narrow} @llvm.aarch64.sve.uqxtnt.nxv2i64({narrow} zeroinitializer, {wide} %x)"),
+        ),
     ] {
         let text = format!("define {to} @f({from} %x, {from} %y) {{\n {body}\n ret {to} %r\n}}");
         let checked = check_all(&checker_with(&format!("llc-22 -mtriple={flags}"), Limits::default(), 2000), &text);

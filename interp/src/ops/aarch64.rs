@@ -35,11 +35,9 @@ pub(super) fn lanes(step: &Step, op: AArch64, args: &[Vec<Sym>]) -> Vec<Sym> {
 fn min_max(step: &Step, is_max: bool, prefers_numbers: bool, lanes: &[Sym]) -> Sym {
     let (g, format) = (step.g, step.to.format().expect("the result is a float"));
     flagged(step, step.inst.flags, lanes, |floats, [a, b, _]| {
-        let floats = floats.on_hardware();
-        let number = floats.number_min_max(is_max, true, format, a, b);
-        Sym::plain(match prefers_numbers {
-            true => number,
-            false => g.ite(g.unordered(format, a, b), floats.nan(format, &[a, b], false), number),
-        })
+        let number = floats.on_hardware().number_min_max(is_max, true, format, a, b);
+        let is_nan = if prefers_numbers { g.is_nan(format, number) } else { g.unordered(format, a, b) };
+        // LLVM commutes these, so which NaN comes out has the reading of its side.
+        Sym::plain(g.ite(is_nan, floats.nan(format, &[a, b], true), number))
     })
 }

@@ -11,6 +11,7 @@ pub(crate) mod reals;
 mod replies;
 mod roots;
 mod source;
+mod span;
 mod stand_ins;
 
 pub use cells::{Table, Wanted, given_cell};
@@ -75,6 +76,8 @@ pub struct World {
     /// The arithmetic that the before side did with no right to reorder it, and what the rest comes to exactly.
     pub fixed_arithmetic: RefCell<FxHashSet<(FloatOp, Format, Vec<Term>)>>,
     pub reals: RefCell<reals::Reals>,
+    /// Where the after side is only run, the operands of each format that it may have reordered.
+    pub reordered: Option<RefCell<BTreeMap<Format, span::Span>>>,
     /// The after side is machine code, or has operations of a target, which may be estimates.
     pub may_estimate: bool,
     /// The functions that were called, and whose values laneproof does not know.
@@ -159,6 +162,7 @@ impl World {
             excuses: RefCell::default(),
             fixed_arithmetic: RefCell::default(),
             reals: RefCell::default(),
+            reordered: (functions.len() == 1).then(RefCell::default),
             may_estimate: functions.get(1).is_none_or(|after| !is_all_ir || Target::implied_by(&[after]).is_some()),
             open_questions: RefCell::default(),
             unmodelled: RefCell::default(),

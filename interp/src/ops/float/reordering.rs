@@ -94,7 +94,27 @@ impl<'a> Floats<'a> {
             g.or(g.and(g.eq(up, down), g.is_in_class(format, up, class::NORMAL)), g.are_zeros(format, up, down));
         let is_estimate =
             op == FloatOp::Div && world.may_estimate && !(self.flags & (Flags::AFN | Flags::ARCP)).is_empty();
-        self.excuse_unless(g.and(g.truth(op != FloatOp::Sqrt && !is_estimate), is_exact));
+        let may_count = op != FloatOp::Sqrt && !is_estimate && self.is_exact_in_any_order(op, format, args);
+        self.excuse_unless(g.and(g.truth(may_count), is_exact));
+    }
+
+    /// Whether code that is only run cannot have rounded by reordering this operation with those before it.
+    fn is_exact_in_any_order(self, op: FloatOp, format: Format, args: &[Term]) -> bool {
+        let is_reordered = self.flags.contains(Flags::REASSOC) && !matches!(op, FloatOp::Convert(_) | FloatOp::Scale);
+        let Some(spans) = self.machine.world.reordered.as_ref().filter(|_| is_reordered) else { return true };
+        let size = |arg: &Term| Some(format.widen(self.g.as_word(self.g.magnitude(*arg))?)).filter(|it| it.is_finite());
+        let Some(mut sizes) = args.iter().map(size).collect::<Option<Vec<f64>>>() else { return false };
+        if op == FloatOp::Fma {
+            sizes.push(sizes[0] * sizes[1]);
+        }
+        // Factors that are far from 1 may leave the range in another order.
+        if op != FloatOp::Add {
+            sizes.push(1.0);
+        }
+        let mut spans = spans.borrow_mut();
+        let span = spans.entry(format).or_default();
+        sizes.into_iter().for_each(|size| span.add(size));
+        span.fits(format)
     }
 
     /// The rounded result; under [`Stance::OverReals`], bits that stand for the exact one.
