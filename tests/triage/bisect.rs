@@ -16,7 +16,7 @@ fn a_step_or_a_rule_is_blamed_with_a_command_for_each_side() {
     for (file, name) in [
         (MISSING_FNEG, "dagcombine step "),
         ("opt-fabs-moved-before-fpext.ll", "instcombine-visit step "),
-        ("opt-slp-padding-add-flushes.ll", "slp-vectorized step "),
+        ("opt-slp-sub-becomes-add-keeps-nuw.ll", "slp-vectorized step "),
         ("gisel-select-legacy-min-zero.mir", "rule "),
     ] {
         let desk = Desk::new();
