@@ -485,12 +485,12 @@ define float @tgt_one_folded_and_one_kept() {
 }
 declare float @llvm.pow.f32(float, float)
 
-define float @src_power_of_two(i32 noundef %n) {
+define float @src_base_two_of_an_integer(i32 noundef %n) {
   %x = sitofp i32 %n to float
   %p = call float @llvm.pow.f32(float 2.0, float %x)
   ret float %p
 }
-define float @tgt_power_of_two(i32 noundef %n) {
+define float @tgt_base_two_of_an_integer(i32 noundef %n) {
   %x = sitofp i32 %n to float
   %p = call float @llvm.exp2.f32(float %x)
   ret float %p
